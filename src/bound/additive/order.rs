@@ -1,0 +1,42 @@
+//! Ranks the order in which a group's tiles, numbered from 0, stand when the board is read row by row.
+//!
+//! Each tile has a digit: how many lower tiles come after it. A tile that passes another changes
+//! one digit by one. The five lowest tiles, the minors, make the low 7 bits of a rank; so the 128
+//! bits of a *lane* hold all their orders, for given places of the others.
+
+pub const MOST_TILES: usize = 8;
+pub const MINORS: usize = 5;
+pub const LANE_BITS: usize = 128;
+
+const WEIGHTS: [usize; MOST_TILES + 1] = [1, 1, 2, 6, 24, LANE_BITS, 6 * LANE_BITS, 42 * LANE_BITS, 336 * LANE_BITS];
+
+pub fn lanes(tiles: usize) -> usize {
+    WEIGHTS[tiles].div_ceil(LANE_BITS)
+}
+
+pub fn count(tiles: usize) -> usize {
+    (1..=tiles).product()
+}
+
+/// What the rank gains when `tile` goes from before `other` to after it.
+pub fn gain(tile: u8, other: u8) -> i16 {
+    WEIGHTS[usize::from(tile.max(other))] as i16 * (i16::from(other) - i16::from(tile)).signum()
+}
+
+pub fn rank(order: &[u8]) -> usize {
+    let digit = |place: usize| order[place + 1..].iter().filter(|&&later| later < order[place]).count();
+    (0..order.len()).map(|place| digit(place) * WEIGHTS[usize::from(order[place])]).sum()
+}
+
+pub fn unrank(rank: usize, tiles: usize) -> Vec<u8> {
+    let mut order = Vec::with_capacity(tiles);
+    for tile in 0..tiles {
+        order.insert(tile - rank % WEIGHTS[tile + 1] / WEIGHTS[tile], tile as u8);
+    }
+    order
+}
+
+/// Takes the tile in place `from` to place `to`.
+pub fn shift(order: &mut [u8], from: usize, to: usize) {
+    if from < to { order[from..=to].rotate_left(1) } else { order[to..=from].rotate_right(1) }
+}

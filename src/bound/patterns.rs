@@ -1,0 +1,255 @@
+//! Pattern tables for any layout of up to 64 slots (Culberson and Schaeffer, 1998).
+//!
+//! A table tells a few classes apart, and makes the other pieces alike. Any solution solves that
+//! simpler puzzle too, so its exact distance, a byte for each position, is a lower bound.
+
+use super::manhattan::Manhattan;
+use super::table::Cost;
+use super::{Recipe, Rung, Table};
+use crate::control::{Pace, Stop, Watch};
+use crate::machine::{prefetch, zeroed};
+use crate::search::{Bound, UNREACHABLE};
+use crate::space::subsets::{arrangements, below, binomial, members, unrank};
+use crate::space::{ANY, Class, EMPTY, Grid, Layout, Packing, Slots, Space, State, Step};
+use crate::wording::{counted, thousands};
+
+/// With the empty cell and the merged pieces, so many classes take four bits a slot.
+const MOST_KEPT: usize = 14;
+const MOST_TABLES: usize = 4;
+/// Stands for every distance from here on.
+const FAR: u8 = 254;
+const UNSEEN: u8 = 255;
+
+type Pattern = [u64; 4];
+
+pub fn without_tables<T: State>(layout: &Layout) -> Rung<T> {
+    let name = if layout.grid().is_some() { "the Manhattan distance" } else { "no bound" };
+    rung(layout, name.into(), Vec::new())
+}
+
+pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
+    if layout.slots() > 64 {
+        return None;
+    }
+    let mut choices: Vec<Vec<Vec<Class>>> =
+        [12, 16, 20, 24, 28].map(|bits| groups(layout, f64::from(1 << bits))).into();
+    choices.dedup();
+    choices.retain(|groups| !groups.is_empty());
+    let make = |groups: Vec<Vec<Class>>| {
+        let simpler: Vec<Abstraction> = groups.iter().map(|kept| Abstraction::new(layout, kept)).collect();
+        let entries = thousands(simpler.iter().map(Abstraction::entries).sum::<usize>());
+        rung(layout, format!("{} of {entries} positions", counted(simpler.len(), "pattern table")), simpler)
+    };
+    Some(choices.into_iter().map(make).collect())
+}
+
+fn rung<T: State>(layout: &Layout, name: String, simpler: Vec<Abstraction>) -> Rung<T> {
+    let (layout, words) = (layout.clone(), layout.packing().words());
+    let each_child = 2e-8 + 2e-9 * (words + simpler.len().min(2) * layout.slots()) as f64;
+    Rung {
+        name,
+        recipes: simpler.iter().map(|abstraction| Box::new(abstraction.clone()) as _).collect(),
+        is_exact: false,
+        node_seconds: 0.7 * layout.branching() * each_child,
+        assemble: Box::new(move |tables| {
+            Box::new(Patterns {
+                packing: layout.packing(),
+                manhattan: layout.grid().map(|grid| (grid.clone(), Manhattan::new(&layout, grid, |_| true))),
+                tables: simpler.iter().cloned().zip(tables).collect(),
+            })
+        }),
+    }
+}
+
+/// Splits the classes that the goals name into runs, each with a table of at most `entries`.
+fn groups(layout: &Layout, entries: f64) -> Vec<Vec<Class>> {
+    let fits = |kept: &[Class]| kept.len() <= MOST_KEPT && arrangements(&Abstraction::counts(layout, kept)) <= entries;
+    let is_named = |class: &Class| layout.goals.iter().any(|goal| goal.contains(class));
+    let named: Vec<Class> =
+        (1..layout.counts.len() as Class).filter(|&class| is_named(&class) && fits(&[class])).collect();
+    let (mut groups, mut first) = (Vec::new(), 0);
+    while first < named.len() && groups.len() < MOST_TABLES {
+        let end = (first + 1..=named.len()).take_while(|&end| fits(&named[first..end])).last().unwrap_or(first + 1);
+        // The last run reaches back as far as it has room.
+        let from = (0..=first).find(|&from| fits(&named[from..end])).unwrap_or(first);
+        groups.push(named[from..end].to_vec());
+        first = end;
+    }
+    if groups.is_empty() && layout.grid().is_some() && is_named(&EMPTY) && fits(&[]) {
+        groups.push(Vec::new());
+    }
+    groups
+}
+
+/// A simpler puzzle. Its classes are the empty cell, the kept ones, and last all the others.
+#[derive(Clone)]
+struct Abstraction {
+    layout: Layout,
+    /// What becomes of each class of the real puzzle.
+    classes: Vec<u8>,
+}
+
+impl Abstraction {
+    fn counts(layout: &Layout, kept: &[Class]) -> Vec<usize> {
+        let mut counts: Vec<usize> = [EMPTY].iter().chain(kept).map(|&class| layout.counts[class as usize]).collect();
+        counts.push(layout.slots() - counts.iter().sum::<usize>());
+        counts
+    }
+
+    fn new(real: &Layout, kept: &[Class]) -> Self {
+        let mut classes = vec![kept.len() as u8 + 1; real.counts.len()];
+        [EMPTY].iter().chain(kept).zip(0..).for_each(|(&class, simpler)| classes[class as usize] = simpler);
+        let simplify = |&class: &Class| if class == ANY { ANY } else { classes[class as usize].into() };
+        let mut goals: Vec<Vec<Class>> = real.goals.iter().map(|goal| goal.iter().map(simplify).collect()).collect();
+        goals.sort_unstable();
+        goals.dedup();
+        Self { layout: Layout { counts: Self::counts(real, kept), goals, moves: real.moves.clone() }, classes }
+    }
+
+    fn entries(&self) -> usize {
+        arrangements(&self.layout.counts).round() as usize
+    }
+
+    /// Ranks each class's slots among those that the earlier classes leave.
+    #[inline(always)]
+    fn rank(&self, slots: usize, class_in: impl Fn(usize) -> usize) -> usize {
+        let mut masks = [0_u64; 16];
+        (0..slots).for_each(|slot| masks[class_in(slot) % 16] |= 1 << slot);
+        let (mut rank, mut free, mut room) = (0, below(slots), slots);
+        for (&mask, &count) in masks.iter().zip(&self.layout.counts[..self.layout.counts.len() - 1]) {
+            let places = members(mask).map(|slot| (free & below(slot)).count_ones() as usize);
+            rank =
+                rank * binomial(room, count) + places.zip(1..).map(|(place, size)| binomial(place, size)).sum::<u64>();
+            (free, room) = (free & !mask, room - count);
+        }
+        rank as usize
+    }
+
+    fn unrank(&self, mut rank: u64, packing: Packing) -> Pattern {
+        let counts = &self.layout.counts;
+        let last = counts.len() - 1;
+        // From the last class back, each is threaded in among the later ones.
+        let (mut row, mut room) = ([last as u8; 64], counts[last]);
+        for class in (0..last).rev() {
+            let ways = binomial(room + counts[class], counts[class]);
+            for place in members(unrank(rank % ways, room + counts[class], counts[class])) {
+                row.copy_within(place..room, place + 1);
+                (row[place], room) = (class as u8, room + 1);
+            }
+            rank /= ways;
+        }
+        packing.pack(row[..room].iter().map(|&class| class.into()))
+    }
+}
+
+impl Recipe for Abstraction {
+    fn key(&self) -> String {
+        format!("pattern {}", self.layout.fingerprint())
+    }
+
+    fn about(&self) -> String {
+        let counts = &self.layout.counts;
+        let kept = counted(counts[1..counts.len() - 1].iter().sum::<usize>(), "piece");
+        format!("pattern table of {kept} in {}", counted(self.layout.slots(), "place"))
+    }
+
+    fn cost(&self) -> Cost {
+        let each = (1.0 + self.layout.branching()) * (2e-8 + 2e-9 * self.layout.slots() as f64);
+        Cost { bytes: self.entries() as u64, scratch_bytes: 0, seconds: self.entries() as f64 * each }
+    }
+
+    /// Breadth-first from the goals, with the moves backwards: the table itself holds the frontier.
+    fn build(&self, watch: &Watch<'_>) -> Result<Table, Stop> {
+        const CHUNK: usize = 1 << 10;
+        let space: Slots<Pattern> = Slots::new(&self.layout);
+        let packing = space.packing;
+        let rank = |state: &Pattern| self.rank(packing.slots, |slot| packing.get(state, slot) as usize);
+        let (mut table, mut pace) = (zeroed(self.entries())?, Pace::default());
+        table.chunks_mut(1 << 20).try_for_each(|chunk| watch.check().map(|()| chunk.fill(UNSEEN)))?;
+        space.each_goal(|goal| {
+            table[rank(&goal)] = 0;
+            pace.after(goal.bytes(), watch)
+        })?;
+        let mut found = Vec::new();
+        for depth in 0..FAR {
+            self.announce(u32::from(depth) + 1, watch);
+            let mut has_grown = false;
+            for first in (0..table.len()).step_by(CHUNK) {
+                for entry in (first..table.len().min(first + CHUNK)).filter(|&entry| table[entry] == depth) {
+                    space.predecessors(&self.unrank(entry as u64, packing), |state| found.push(rank(&state)));
+                }
+                pace.after(CHUNK / 8 + found.len() * size_of::<Pattern>(), watch)?;
+                found.iter().for_each(|&entry| prefetch(&table, entry));
+                for entry in found.drain(..) {
+                    has_grown |= table[entry] == UNSEEN;
+                    table[entry] = table[entry].min(depth + 1);
+                }
+            }
+            if !has_grown {
+                return Table::new(table, depth.into());
+            }
+        }
+        table.iter_mut().for_each(|distance| *distance = FAR.min(*distance));
+        Table::new(table, FAR.into())
+    }
+}
+
+/// The Manhattan distance, where tiles slide, and then each table.
+struct Patterns {
+    packing: Packing,
+    manhattan: Option<(Grid, Manhattan)>,
+    tables: Vec<(Abstraction, Table)>,
+}
+
+#[derive(Clone, Copy)]
+struct Memo {
+    manhattan: u32,
+    entry: u32,
+}
+
+impl Patterns {
+    #[inline(always)]
+    fn entry<T: State>(&self, table: usize, state: &T) -> usize {
+        let simpler = &self.tables[table].0;
+        simpler.rank(self.packing.slots, |slot| simpler.classes[self.packing.get(state, slot) as usize].into())
+    }
+
+    #[inline(always)]
+    fn distance(&self, table: usize, entry: usize) -> u32 {
+        match self.tables[table].1[entry] {
+            UNSEEN => UNREACHABLE,
+            distance => distance.into(),
+        }
+    }
+}
+
+impl<T: State> Bound<T> for Patterns {
+    type Memo = Memo;
+
+    fn begin(&self, state: &T) -> (Memo, u32) {
+        let manhattan = self.manhattan.as_ref().map_or(0, |(_, sum)| sum.total(self.packing, state, UNREACHABLE / 2));
+        let distances = (0..self.tables.len()).map(|table| self.distance(table, self.entry(table, state)));
+        (Memo { manhattan, entry: 0 }, distances.fold(manhattan, u32::max))
+    }
+
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        1 + self.tables.len()
+    }
+
+    #[inline(always)]
+    fn request(&self, stage: usize, memo: &mut Memo, step: Step, state: &T) {
+        if let Some(table) = stage.checked_sub(1) {
+            memo.entry = self.entry(table, state) as u32;
+            prefetch(&self.tables[table].1, memo.entry as usize);
+        } else if let Some((grid, manhattan)) = &self.manhattan {
+            let (from, to) = grid.ends(step);
+            memo.manhattan = manhattan.moved(memo.manhattan, self.packing.get(state, to), from, to);
+        }
+    }
+
+    #[inline(always)]
+    fn read(&self, stage: usize, memo: &mut Memo) -> u32 {
+        stage.checked_sub(1).map_or(memo.manhattan, |table| self.distance(table, memo.entry as usize))
+    }
+}

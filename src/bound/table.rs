@@ -1,0 +1,59 @@
+//! A distance table, and how one is made.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use memmap2::{Mmap, MmapMut};
+
+use crate::control::{Progress, Stop, Watch};
+
+/// Read-only bytes, newly built or mapped from the cache, and aligned to a page.
+#[derive(Clone)]
+pub struct Table {
+    pub(super) memory: Arc<Mmap>,
+    pub(super) length: usize,
+    /// No distance in it is greater.
+    pub depth: u32,
+}
+
+impl Table {
+    pub fn new(memory: MmapMut, depth: u32) -> Result<Self, Stop> {
+        let length = memory.len();
+        Ok(Self { memory: Arc::new(memory.make_read_only().map_err(|_| Stop::Memory)?), length, depth })
+    }
+}
+
+impl Deref for Table {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.memory[..self.length]
+    }
+}
+
+/// A table's needs, estimated before it is built.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub bytes: u64,
+    /// What building takes besides.
+    pub scratch_bytes: u64,
+    /// On one thread of an ordinary machine. Only its ratio to a rung's `node_seconds` matters much.
+    pub seconds: f64,
+}
+
+pub trait Recipe: Send {
+    /// All that the table's bytes depend on. Equal keys must mean equal tables.
+    fn key(&self) -> String;
+
+    /// What the table is, for a person.
+    fn about(&self) -> String;
+
+    fn cost(&self) -> Cost;
+
+    fn build(&self, watch: &Watch<'_>) -> Result<Table, Stop>;
+
+    fn announce(&self, pass: u32, watch: &Watch<'_>) {
+        watch.report(Progress::Building { table: &self.about(), pass });
+    }
+}

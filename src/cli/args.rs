@@ -1,0 +1,225 @@
+//! Every flag, with its help.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use etcetera::BaseStrategy;
+
+use crate::control::Control;
+use crate::format::moves::Notation;
+use crate::plan::{Engine, Options};
+use crate::puzzle::Metric;
+
+const EXAMPLES: &str = "\
+Examples:
+  fewest solve \"1 2 3/4 0 6/7 5 8\"
+  fewest solve floyd --all
+  fewest solve flamingoes --steps
+  fewest show foxhole:H9 > mine.toml
+
+Exit codes: 0 answered, 1 impossible or not a solution, 2 bad input, 3 a limit came first, 130 interrupted.";
+
+/// Provably shortest solutions to sliding and permutation puzzles.
+#[derive(Parser)]
+#[command(name = "fewest", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find the shortest solution, all of them, or why there is none
+    Solve(SolveArgs),
+    /// Play moves, and say whether they are legal and reach the goal
+    Check(CheckArgs),
+    /// Answer the foxhole contest problem: orders such as "C 6", one a line
+    Foxhole(FoxholeArgs),
+    /// List the puzzles that have names
+    List {
+        /// Print a JSON object for each
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a puzzle as a file to edit
+    Show(PuzzleArgs),
+    /// List, build or clear the cached distance tables
+    Tables {
+        #[command(subcommand)]
+        action: TablesAction,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum TablesAction {
+    /// List the tables in the cache
+    List {
+        /// Print a JSON object for each
+        #[arg(long)]
+        json: bool,
+    },
+    /// Build a puzzle's tables now, as large as the memory allows
+    Build {
+        #[command(flatten)]
+        puzzle: Box<PuzzleArgs>,
+        #[command(flatten)]
+        limits: Limits,
+    },
+    /// Delete the tables in the cache, and nothing else
+    Clear,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+pub struct Common {
+    /// Where tables are kept [default: the platform's cache folder]
+    #[arg(long, global = true, env = "FEWEST_CACHE", value_name = "DIR", hide_env_values = true)]
+    cache: Option<std::ffi::OsString>,
+    /// Print the bare result, and no progress
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct PuzzleArgs {
+    /// A name from `fewest list`, a file, - for standard input, or a board such as "1 2 3/4 0 6/7 5 8"
+    pub puzzle: String,
+    /// Start from this position
+    #[arg(long, value_name = "POSITION", help_heading = "Puzzle", allow_hyphen_values = true)]
+    pub start: Option<String>,
+    /// Start from the goal, after these moves
+    #[arg(long, value_name = "MOVES", help_heading = "Puzzle", conflicts_with = "start")]
+    pub scramble: Option<String>,
+    /// Another goal: a position, where ? is anything; or blank-last, blank-first or snail
+    #[arg(long, value_name = "POSITION", help_heading = "Puzzle", allow_hyphen_values = true)]
+    pub goal: Option<String>,
+    /// The goal is any word of this list
+    #[arg(long, value_name = "english|FILE", help_heading = "Puzzle", conflicts_with = "goal")]
+    pub words: Option<String>,
+    /// What counts as one move: step for tiles; listed or inverses for permutations
+    #[arg(long, value_name = "NAME", help_heading = "Puzzle")]
+    pub metric: Option<Metric>,
+    /// Use only these moves
+    #[arg(long, value_name = "A,B", help_heading = "Puzzle")]
+    pub moves: Option<String>,
+    /// With one empty cell, a move is the way the tile goes, the way the blank goes, or the piece's label
+    #[arg(long, value_name = "NAME", help_heading = "Puzzle", default_value = "tile", ignore_case = true, value_parser = one_of(NOTATIONS))]
+    pub notation: Notation,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Stop after so long, for each start [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    time: Option<Duration>,
+    /// Use at most so much, such as 500MB or 2GiB [default: half of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<u64>,
+    /// Use so many threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct SolveArgs {
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+    /// Solve many starts, one a line; - is standard input
+    #[arg(long, value_name = "FILE", help_heading = "Puzzle", conflicts_with_all = ["start", "scramble"])]
+    pub batch: Option<String>,
+    /// List every shortest solution, and count them
+    #[arg(long, help_heading = "Answer")]
+    pub all: bool,
+    /// Only count the shortest solutions
+    #[arg(long, help_heading = "Answer")]
+    pub count: bool,
+    /// List at most so many; implies --all [default: 1000]
+    #[arg(long, value_name = "N|all", help_heading = "Answer", value_parser = limit)]
+    pub limit: Option<usize>,
+    /// Show the position after each move
+    #[arg(long, help_heading = "Answer")]
+    pub steps: bool,
+    /// Show the steps, each with its number in the tree of move sequences
+    #[arg(long, help_heading = "Answer")]
+    pub tree_index: bool,
+    /// Say how the answer was reached
+    #[arg(long, help_heading = "Answer")]
+    pub explain: bool,
+    /// Print a JSON object for each start
+    #[arg(long, help_heading = "Answer")]
+    pub json: bool,
+    /// Force a method of search; the answer is the same
+    #[arg(long, value_name = "NAME", help_heading = "Answer", default_value = "auto", ignore_case = true, value_parser = one_of(ENGINES))]
+    pub engine: Engine,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+    /// The moves, separated by spaces; - reads them from standard input
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    pub solution: String,
+    /// Print a JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct FoxholeArgs {
+    /// The orders; - is standard input
+    #[arg(value_name = "IN", default_value = "prob20.in")]
+    pub input: String,
+    /// Where the moves go; - is standard output
+    #[arg(value_name = "OUT", default_value = "prob20.out")]
+    pub output: String,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+const NOTATIONS: &[(&str, Notation)] =
+    &[("tile", Notation::Tile), ("blank", Notation::Blank), ("piece", Notation::Piece)];
+const ENGINES: &[(&str, Engine)] =
+    &[("auto", Engine::Auto), ("bfs", Engine::Bfs), ("bidirectional", Engine::Bidirectional), ("ida", Engine::Ida)];
+
+fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).map(move |typed| {
+        choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&typed)).expect("the parser admits only these").1
+    })
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        text.trim().trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("write a number of seconds, such as 10 or 0.5")
+}
+
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    parse_size::parse_size(text).map_err(|_| "write a size, such as 500MB or 2GiB")
+}
+
+fn limit(text: &str) -> Result<usize, &'static str> {
+    if text.eq_ignore_ascii_case("all") { Ok(usize::MAX) } else { text.parse().map_err(|_| "write a number, or all") }
+}
+
+impl Common {
+    pub fn cache(&self) -> Option<PathBuf> {
+        let given = self.cache.as_ref().filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        given.or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest")))
+    }
+}
+
+impl Limits {
+    pub fn options(&self, common: &Common, control: Control) -> Options {
+        let Self { time, memory, threads } = *self;
+        Options { time, memory, threads, cache: common.cache(), control, ..Options::default() }
+    }
+}

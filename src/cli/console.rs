@@ -1,0 +1,148 @@
+//! Standard error and Ctrl-C: errors that point into the text, warnings, and a line of progress.
+
+use std::io::{IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::SIGINT;
+
+use crate::control::{Control, Progress};
+use crate::error::Error;
+use crate::wording::{counted, thousands};
+
+/// Work that ends sooner shows no progress.
+const PATIENCE: Duration = Duration::from_millis(300);
+const REFRESH: Duration = Duration::from_millis(100);
+
+/// Nothing can be done about a standard error that cannot be written.
+fn say(text: &str) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+pub fn show_error(error: &Error) {
+    let message = error.to_string();
+    let mut group = Group::with_title(Level::ERROR.primary_title(&message));
+    if let Some(place) = error.place.as_deref().filter(|place| !place.bytes.is_empty()) {
+        let marked = AnnotationKind::Primary.span(place.bytes.clone());
+        group = group.element(Snippet::source(&place.text).line_start(place.line).annotation(marked));
+    }
+    say(&Renderer::plain().render(&[group]));
+}
+
+pub struct Console {
+    control: Control,
+    screen: Arc<Mutex<Screen>>,
+    is_watched: bool,
+}
+
+#[derive(Default)]
+struct Screen {
+    /// The place in a batch, and what is being done there.
+    place: String,
+    work: String,
+    bar: Option<ProgressBar>,
+    is_closed: bool,
+}
+
+fn lock(screen: &Mutex<Screen>) -> MutexGuard<'_, Screen> {
+    screen.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+impl Screen {
+    /// Takes the line of progress away, until its next refresh.
+    fn clear(&mut self) {
+        self.bar.take().inspect(|bar| bar.finish_and_clear());
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.clear();
+        say(&format!("warning: {warning}"));
+    }
+}
+
+impl Console {
+    /// Call it once the input is read: from here on Ctrl-C stops the search, and a second one the process.
+    pub fn open(quiet: bool) -> Self {
+        let (screen, is_watched) = (Arc::<Mutex<Screen>>::default(), !quiet && std::io::stderr().is_terminal());
+        let shown = screen.clone();
+        let control = Control::new().on_progress(move |progress| {
+            lock(&shown).work = match progress {
+                Progress::Warning(warning) => return lock(&shown).warn(warning),
+                _ if !is_watched => return,
+                Progress::Building { table, pass } => format!("building the {table}, pass {pass}"),
+                Progress::Searching { lower_bound, expanded } => {
+                    format!("searching at depth {lower_bound}, after {}", counted(expanded, "position"))
+                }
+                Progress::Gathering { length } => format!("gathering the solutions of {}", counted(length, "move")),
+            };
+        });
+        // Without the handlers Ctrl-C still ends the process.
+        let _ = signal_hook::flag::register_conditional_shutdown(SIGINT, 130, control.cancelled.clone())
+            .and_then(|_| signal_hook::flag::register(SIGINT, control.cancelled.clone()));
+        if is_watched {
+            let screen = screen.clone();
+            let _ = std::thread::Builder::new().spawn(move || animate(&screen));
+        }
+        Self { control, screen, is_watched }
+    }
+
+    pub fn control(&self) -> Control {
+        self.control.clone()
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.control.is_cancelled()
+    }
+
+    pub fn place(&self, noun: &str, done: usize, all: usize) {
+        if self.is_watched {
+            let mut screen = lock(&self.screen);
+            screen.place = format!("{noun} {} of {}: ", thousands(done + 1), thousands(all));
+            screen.work = "searching".into();
+        }
+    }
+
+    /// Prints with the line of progress out of the way.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        let mut screen = lock(&self.screen);
+        screen.clear();
+        print()
+    }
+
+    pub fn warn(&self, warning: &str) {
+        lock(&self.screen).warn(warning);
+    }
+
+    /// For a person at a terminal only.
+    pub fn remark(&self, remark: &str) {
+        if self.is_watched {
+            self.aside(|| say(remark));
+        }
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        let mut screen = lock(&self.screen);
+        screen.is_closed = true;
+        screen.clear();
+    }
+}
+
+fn animate(screen: &Mutex<Screen>) {
+    let began = Instant::now();
+    std::thread::sleep(PATIENCE);
+    let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+    loop {
+        let mut screen = lock(screen);
+        if screen.is_closed {
+            return;
+        }
+        let message = format!("{:.0} s  {}{}", began.elapsed().as_secs_f64(), screen.place, screen.work);
+        screen.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style.clone())).set_message(message);
+        drop(screen);
+        std::thread::sleep(REFRESH);
+    }
+}

@@ -1,0 +1,118 @@
+//! The command: flags, progress and exit codes. It is public only for the binary's sake.
+
+mod args;
+mod console;
+mod foxhole;
+mod input;
+mod solve;
+mod tables;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use args::{Arguments, Command, PuzzleArgs};
+use clap::Parser;
+
+use crate::catalog;
+use crate::control::Stop;
+use crate::error::Error;
+use crate::report;
+
+/// In rising order of which one a batch ends with.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Answered,
+    Impossible,
+    Limit,
+    BadInput,
+    Interrupted,
+}
+
+impl From<Stop> for Exit {
+    fn from(stop: Stop) -> Self {
+        if stop == Stop::Cancelled { Self::Interrupted } else { Self::Limit }
+    }
+}
+
+enum Failure {
+    Input(Error),
+    /// Standard output could not be written.
+    Output(io::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Input(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+type Outcome = Result<Exit, Failure>;
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let Arguments { command, common } = Arguments::parse();
+    let out = &mut io::BufWriter::new(io::stdout().lock());
+    let outcome = match command {
+        Command::Solve(args) => solve::run(&args, &common, out),
+        Command::Check(args) => check(&args, common.quiet, out),
+        Command::Foxhole(args) => foxhole::run(&args, &common, out),
+        Command::List { json } => list(json, out),
+        Command::Show(args) => show(&args, out),
+        Command::Tables { action } => tables::run(&action, &common, out),
+    };
+    let exit = outcome.and_then(|exit| Ok(out.flush().map(|()| exit)?)).unwrap_or_else(|failure| {
+        match failure {
+            Failure::Input(error) => console::show_error(&error),
+            // The reader has all that it wants.
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            Failure::Output(error) => {
+                console::show_error(&Error::new(format!("the output cannot be written: {error}")))
+            }
+        }
+        Exit::BadInput
+    });
+    ExitCode::from(match exit {
+        Exit::Answered => 0,
+        Exit::Impossible => 1,
+        Exit::BadInput => 2,
+        Exit::Limit => 3,
+        Exit::Interrupted => 130,
+    })
+}
+
+fn check(args: &args::CheckArgs, quiet: bool, out: &mut dyn Write) -> Outcome {
+    input::one_reader(&[&args.puzzle.puzzle, &args.solution])?;
+    let puzzle = input::puzzle(&args.puzzle, true)?;
+    let moves = if args.solution == "-" { input::text("-")? } else { args.solution.clone() };
+    let verdict =
+        puzzle.check(input::start(&puzzle)?, &moves, args.puzzle.notation).map_err(|error| error.from("--solution"))?;
+    if args.json {
+        report::json::verdict(out, &verdict)?;
+    } else if !quiet {
+        report::text::verdict(out, &verdict)?;
+    }
+    Ok(if verdict.solved { Exit::Answered } else { Exit::Impossible })
+}
+
+fn list(json: bool, out: &mut dyn Write) -> Outcome {
+    let width = catalog::ENTRIES.iter().map(|entry| entry.example.len()).max().unwrap_or(0);
+    for entry in catalog::ENTRIES {
+        if json {
+            writeln!(out, "{}", serde_json::json!({"name": entry.example, "about": entry.summary}))?;
+        } else {
+            writeln!(out, "{:width$}  {}", entry.example, entry.summary)?;
+        }
+    }
+    Ok(Exit::Answered)
+}
+
+fn show(args: &PuzzleArgs, out: &mut dyn Write) -> Outcome {
+    write!(out, "{}", input::puzzle(args, true)?.to_toml())?;
+    Ok(Exit::Answered)
+}

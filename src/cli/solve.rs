@@ -1,0 +1,122 @@
+//! `fewest solve`
+
+use std::io::Write;
+
+use super::args::{Common, SolveArgs};
+use super::console::Console;
+use super::{Exit, Outcome, input};
+use crate::error::Error;
+use crate::plan::{Answer, Options, Solver, Status};
+use crate::puzzle::Rules;
+use crate::report::{Report, json, text};
+use crate::wording::{counted, thousands};
+
+const DEFAULT_LIMIT: usize = 1000;
+
+pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
+    input::one_reader(&[&args.puzzle.puzzle, args.batch.as_deref().unwrap_or_default()])?;
+    let puzzle = input::puzzle(&args.puzzle, args.batch.is_none())?;
+    if args.tree_index && !matches!(puzzle.rules, Rules::Permutation(_)) {
+        return Err(Error::new("--tree-index needs moves that are always legal, as a permutation puzzle's are").into());
+    }
+    let batch = args.batch.as_deref().map(input::text).transpose()?;
+    let console = Console::open(common.quiet);
+    let lists_all = args.all || args.limit.is_some();
+    let mut solver = Solver::new(Options {
+        limit: if lists_all { args.limit.unwrap_or(DEFAULT_LIMIT) } else { usize::from(!args.count) },
+        count: lists_all || args.count,
+        steps: args.steps || args.tree_index,
+        explain: args.explain,
+        notation: args.puzzle.notation,
+        engine: args.engine,
+        ..args.limits.options(common, console.control())
+    });
+    let is_chatty = !args.json && !common.quiet;
+    let write = if args.json {
+        json::answer
+    } else if common.quiet {
+        text::bare
+    } else {
+        text::answer
+    };
+    let mut print = |outcome: Result<&Answer, &str>, line: Option<usize>| {
+        let report = Report { puzzle: &puzzle, outcome, line, tree_index: args.tree_index };
+        console.aside(|| write(out, &report).and_then(|()| out.flush()))
+    };
+    let Some(batch) = batch else {
+        let answer = solver.solve(&puzzle, input::start(&puzzle)?)?;
+        print(Ok(&answer), None)?;
+        drop(console);
+        leave_to_the_system(solver);
+        return Ok(exit(&answer));
+    };
+    let (mut tally, starts) = (Tally::default(), puzzle.batch_lines(&batch).count());
+    if starts == 0 {
+        return Err(
+            Error::new(format!("{} has no starts", input::origin(args.batch.as_deref().unwrap_or_default()))).into()
+        );
+    }
+    let mut worst = Exit::Answered;
+    for (done, (line, text)) in puzzle.batch_lines(&batch).enumerate() {
+        console.place("start", done, starts);
+        solver.expect((starts - done) as u64);
+        let outcome = puzzle.position(text).and_then(|start| solver.solve(&puzzle, &start));
+        print(outcome.as_ref().map_err(Error::message), Some(line))?;
+        if let (Err(error), false) = (&outcome, is_chatty) {
+            console.warn(&format!("line {line}: {}", error.message()));
+        }
+        tally.add(outcome.as_ref().ok());
+        worst = worst.max(outcome.as_ref().map_or(Exit::BadInput, exit));
+        if console.is_interrupted() {
+            worst = Exit::Interrupted;
+            break;
+        }
+    }
+    drop(console);
+    leave_to_the_system(solver);
+    if is_chatty {
+        writeln!(out, "{}", tally.summary())?;
+    }
+    Ok(worst)
+}
+
+/// The process is about to end, which frees millions of positions faster than dropping them does.
+fn leave_to_the_system<T>(memory: T) {
+    std::mem::forget(memory);
+}
+
+fn exit(answer: &Answer) -> Exit {
+    match answer.stopped {
+        Some(stop) => stop.into(),
+        None if answer.status == Status::Impossible => Exit::Impossible,
+        None => Exit::Answered,
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    /// Solved, impossible, unknown and invalid.
+    starts: [u64; 4],
+    moves: u64,
+}
+
+impl Tally {
+    fn add(&mut self, answer: Option<&Answer>) {
+        let kind = match answer.map(|answer| answer.status) {
+            Some(Status::Optimal) => 0,
+            Some(Status::Impossible) => 1,
+            Some(Status::Unknown) => 2,
+            None => 3,
+        };
+        self.starts[kind] += 1;
+        self.moves += answer.and_then(|answer| answer.length).unwrap_or(0);
+    }
+
+    fn summary(&self) -> String {
+        let solved = format!("solved in {}", counted(self.moves, "move"));
+        let kinds =
+            self.starts.iter().zip([&solved, "impossible", "unknown", "invalid"]).filter(|&(&starts, _)| starts > 0);
+        let parts: Vec<String> = kinds.map(|(starts, kind)| format!("{} {kind}", thousands(starts))).collect();
+        format!("{}: {}.", counted(self.starts.iter().sum::<u64>(), "start"), parts.join(", "))
+    }
+}

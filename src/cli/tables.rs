@@ -1,0 +1,83 @@
+//! `fewest tables`
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::args::{Common, Limits, PuzzleArgs, TablesAction};
+use super::console::{Console, show_error};
+use super::{Exit, Outcome, input};
+use crate::bound::cache::{Stored, contents};
+use crate::control::Stop;
+use crate::error::Error;
+use crate::plan::Solver;
+use crate::wording::{counted, size};
+
+pub fn run(action: &TablesAction, common: &Common, out: &mut dyn Write) -> Outcome {
+    let folder = common.cache().ok_or_else(|| Error::new("there is no cache folder here: name one with --cache"))?;
+    let stored = || contents(&folder).map_err(|error| fault(&folder, "read", &error));
+    let total = |stored: &[Stored]| {
+        format!("{}, {}", counted(stored.len(), "table"), size(stored.iter().map(|file| file.bytes).sum()))
+    };
+    let mut silence = io::sink();
+    let remarks: &mut dyn Write = if common.quiet { &mut silence } else { out };
+    match action {
+        TablesAction::Build { puzzle, limits } => return build(puzzle, limits, common, &folder, remarks),
+        TablesAction::Clear => {
+            let stored = stored()?;
+            for Stored { path, .. } in &stored {
+                std::fs::remove_file(path).map_err(|error| fault(path, "deleted", &error))?;
+            }
+            writeln!(remarks, "Deleted {}, from {}", total(&stored), folder.display())?;
+        }
+        TablesAction::List { json } => {
+            let stored = stored()?;
+            for Stored { path, bytes, about } in &stored {
+                let about = about.as_deref().unwrap_or("unfinished, damaged or of another version");
+                if *json {
+                    writeln!(
+                        out,
+                        "{}",
+                        serde_json::json!({"file": path.to_string_lossy(), "bytes": bytes, "about": about})
+                    )?;
+                } else {
+                    writeln!(out, "{:>10}  {}  {about}", size(*bytes), path.file_name().unwrap_or_default().display())?;
+                }
+            }
+            if !json && !common.quiet {
+                writeln!(out, "{}, in {}", total(&stored), folder.display())?;
+            }
+        }
+    }
+    Ok(Exit::Answered)
+}
+
+fn fault(path: &Path, action: &str, error: &io::Error) -> Error {
+    Error::new(format!("{} cannot be {action}: {error}", path.display()))
+}
+
+fn build(args: &PuzzleArgs, limits: &Limits, common: &Common, folder: &Path, out: &mut dyn Write) -> Outcome {
+    let puzzle = input::puzzle(args, true)?;
+    let console = Console::open(common.quiet);
+    let built = Solver::new(limits.options(common, console.control())).build_tables(&puzzle)?;
+    drop(console);
+    let stock = match built {
+        Ok(stock) => stock,
+        Err(stop) => {
+            let cause = if stop == Stop::Cancelled { "interrupted" } else { "the time limit was reached" };
+            show_error(&Error::new(format!("{cause}; the tables that were finished are kept")));
+            return Ok(stop.into());
+        }
+    };
+    if let Some(error) = stock.unwritten {
+        return Err(fault(folder, "written", &error).into());
+    }
+    for (name, bytes) in &stock.ready {
+        writeln!(out, "Ready: {name} ({})", size(*bytes))?;
+    }
+    match &stock.too_large {
+        Some((name, bytes)) => writeln!(out, "Left out: {name} (needs about {} of memory)", size(*bytes))?,
+        None if stock.ready.is_empty() => writeln!(out, "This puzzle has no table that is worth keeping.")?,
+        None => {}
+    }
+    Ok(if stock.ready.is_empty() && stock.too_large.is_some() { Exit::Limit } else { Exit::Answered })
+}

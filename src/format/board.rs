@@ -1,0 +1,205 @@
+//! Numbered boards: drawings that are a whole puzzle, since their goal goes without saying.
+
+use super::drawing::{Drawing, is_number, is_numeric};
+use super::position::{Role, tiles};
+use crate::error::{Error, Result};
+use crate::puzzle::{Board, Cell, Direction, Goal, Position, Puzzle, Rules, Style, mismatch};
+use crate::wording::{quoted, suggestion};
+
+const GOAL_NAMES: [&str; 3] = ["blank-last", "blank-first", "snail"];
+
+impl Puzzle {
+    /// Reads a numbered board, such as `1 2 3/4 0 6/7 5 8`. Its goal has the numbers in order and the blank last.
+    pub fn from_board(text: &str) -> Result<Self> {
+        read(text, None, false)
+    }
+}
+
+/// Reads a board that is a file's whole text, where `#` starts a comment unless it makes sense only as a wall.
+pub(crate) fn read_file(text: &str, goal: Option<&str>) -> Result<Puzzle> {
+    if goal.is_some_and(|goal| goal.contains('#')) {
+        return read(text, goal, false);
+    }
+    read(text, goal, true).or_else(|error| read(text, goal, false).map_err(|_| error))
+}
+
+/// Reads a board. Where its `goal` will be given, that may lend it a size, and its tiles may be any.
+pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puzzle> {
+    let drawn_goal = goal.filter(|goal| !GOAL_NAMES.iter().any(|name| goal.trim().eq_ignore_ascii_case(name)));
+    let read = || {
+        let drawing = Drawing::loose(text, comments)?;
+        if let Some(stranger) =
+            drawing.cells().find(|cell| drawn_goal.is_none() && !is_numeric(cell) && size(&[cell]).is_none())
+        {
+            let message = format!("{} is not a number; a board with other labels needs a goal", quoted(stranger));
+            return Err(drawing.error(stranger, message));
+        }
+        let start = unsized_board(drawing, Role::Start, drawn_goal)?;
+        let board = Board::under(&start);
+        let in_order = default_goal(&board);
+        if drawn_goal.is_none() {
+            check_numbers(&start, &in_order, &board)
+                .map_err(|error| error.at(text, repeated_number(text, comments).unwrap_or_default()))?;
+        }
+        Ok(Puzzle::new(Rules::Tiles(board), Some(start), Goal::Positions(vec![in_order])))
+    };
+    read().map_err(|error: Error| error.within(text))
+}
+
+fn check_numbers(start: &Position, in_order: &Position, board: &Board) -> Result<()> {
+    let Some(faults) = mismatch(start, in_order, &Rules::Tiles(board.clone())) else { return Ok(()) };
+    let (width, height, last) = (board.width, board.height(), in_order.labels().count());
+    Err(Error::new(format!("{faults}: a {width}×{height} board holds 1 to {last} and a blank, once each")))
+}
+
+/// The second of two equal numbers, or else the largest: where a mistyped board is likely to be wrong.
+fn repeated_number(text: &str, comments: bool) -> Option<&str> {
+    let mut drawing = Drawing::loose(text, comments).ok()?;
+    take_size(&mut drawing);
+    without_blanks_place(&mut drawing).ok()?;
+    let mut seen = hashbrown::HashSet::new();
+    let numbers = drawing.cells().filter(|cell| is_number(cell));
+    numbers.clone().find(|&cell| !seen.insert(cell)).or_else(|| numbers.max_by_key(|cell| (cell.len(), *cell)))
+}
+
+/// Reads the first position of a tiles puzzle, which gives the board its size.
+pub(super) fn unsized_board(mut drawing: Drawing<'_>, role: Role, goal: Option<&str>) -> Result<Position> {
+    let numeric = drawing.rows.iter().skip(1).flat_map(|row| &row.cells).all(|cell| is_numeric(cell));
+    let stated = if numeric { take_size(&mut drawing) } else { None };
+    let goal_size = goal
+        .and_then(|goal| Drawing::loose(goal, false).ok()?.rectangle().ok())
+        .map(|(width, cells)| (width, cells.len()));
+    let lent =
+        goal_size.filter(|&(width, cells)| width < cells && cells == drawing.cells().count()).map(|(width, _)| width);
+    if stated.or(lent).is_none() {
+        without_blanks_place(&mut drawing)?;
+    }
+    let is_short = |row: &super::drawing::Row<'_>| row.cells.len() == 1;
+    if !drawing.spaced
+        && drawing.is_numeric()
+        && drawing.rows.len() > 10
+        && drawing.rows.iter().filter(|row| is_short(row)).count() == 10
+    {
+        drawing.join_characters();
+    }
+    let (mut width, cells) = drawing.rectangle()?;
+    if drawing.rows.len() == 1 {
+        let square = Some(width.isqrt())
+            .filter(|side| side * side == width && *side >= 3 && drawing.is_numeric() && !cells.contains(&"#"));
+        let repeats = || cells.iter().collect::<hashbrown::HashSet<_>>().len() < cells.len();
+        width = stated.or(lent).or(square.filter(|_| goal.is_none() || !repeats())).unwrap_or(width);
+    }
+    tiles(&drawing, width, &cells, role, true)
+}
+
+/// `3`, `4 3` or `4x3`
+fn size(cells: &[&str]) -> Option<(usize, usize)> {
+    let joined = cells.join("x");
+    let sides: Vec<usize> = joined
+        .split(['x', 'X', '×'])
+        .filter(|side| !side.is_empty())
+        .map(|side| side.parse().ok())
+        .collect::<Option<_>>()?;
+    match sides[..] {
+        [side] if cells.len() == 1 && is_number(cells[0]) => Some((side, side)),
+        [width, height] => Some((width, height)),
+        _ => None,
+    }
+}
+
+/// Removes a first row that gives the board's size, and returns the width that it states.
+fn take_size(drawing: &mut Drawing<'_>) -> Option<usize> {
+    let (first, rest) = drawing.rows.split_first()?;
+    let whole = [first.text.trim_matches([',', ';', '\t'])];
+    let (width, height) = size(&whole).or_else(|| size(&first.cells))?;
+    let cells: usize = rest.iter().map(|row| row.cells.len()).sum();
+    // `2 3` could be the top of a board two cells wide, but then no number would come again.
+    let is_a_row =
+        rest.iter().all(|row| row.cells.len() == first.cells.len()) && first.cells.iter().all(|cell| is_numeric(cell));
+    let comes_again = || first.cells.iter().any(|cell| rest.iter().any(|row| row.cells.contains(cell)));
+    if width.checked_mul(height) != Some(cells)
+        || cells < 2
+        || (is_a_row && !(drawing.spaced && comes_again() && has_distinct_cells(rest)))
+    {
+        return None;
+    }
+    drawing.rows.remove(0);
+    Some(width)
+}
+
+fn has_distinct_cells(rows: &[super::drawing::Row<'_>]) -> bool {
+    let mut seen = hashbrown::HashSet::new();
+    rows.iter().flat_map(|row| &row.cells).all(|cell| seen.insert(cell))
+}
+
+/// Turns Floyd's ten digits, the blank's place and then the 3×3 board, into the board alone.
+pub(super) fn without_blanks_place(drawing: &mut Drawing<'_>) -> Result<()> {
+    let [row] = &mut drawing.rows[..] else { return Ok(()) };
+    if drawing.spaced || row.cells.len() != 10 || !is_number(row.text) {
+        return Ok(());
+    }
+    let stated = row.cells.remove(0);
+    match row.cells.iter().position(|&cell| cell == "0").map(|place| (place + 1).to_string()) {
+        Some(place) if place != stated => {
+            let message = format!(
+                "the first of ten digits is the blank's place, but it says {stated} and the blank is in place {place}"
+            );
+            Err(drawing.error(stated, message))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The goal that `text` names, if it is a name and not a drawing.
+pub(crate) fn named_goal(board: &Board, text: &str) -> Result<Option<Position>> {
+    let name = text.trim().to_ascii_lowercase().replace(['_', ' '], "-");
+    let cells = match name.as_str() {
+        "blank-last" => blank_last(board),
+        "blank-first" => {
+            let mut cells = blank_last(board);
+            let first = cells.len().min(1);
+            cells.rotate_left(first);
+            cells
+        }
+        "snail" => spiral(board),
+        _ if GOAL_NAMES.iter().any(|known| name.len() < 20 && strsim::levenshtein(known, &name) <= known.len() / 4)
+            && name.len() != board.walls.len() =>
+        {
+            return Err(Error::new(format!("there is no goal {}{}", quoted(text), suggestion(&name, GOAL_NAMES))));
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(in_order(board, cells)))
+}
+
+fn blank_last(board: &Board) -> Vec<usize> {
+    (0..board.walls.len()).filter(|&cell| !board.walls[cell]).collect()
+}
+
+/// The open cells, clockwise and inwards from the top left.
+fn spiral(board: &Board) -> Vec<usize> {
+    let mut outline = Board::plain(board.width, board.height());
+    let mut turns = [Direction::Right, Direction::Down, Direction::Left, Direction::Up];
+    let cells = std::iter::successors(Some(0), |&cell| {
+        outline.walls[cell] = true;
+        let turn = turns.iter().position(|&direction| outline.beside(cell, direction).is_some())?;
+        turns.rotate_left(turn);
+        outline.beside(cell, turns[0])
+    });
+    cells.filter(|&cell| !board.walls[cell]).collect()
+}
+
+/// Numbers `cells` from 1, but for the last, which is the blank.
+fn in_order(board: &Board, cells: Vec<usize>) -> Position {
+    let mut position = vec![Cell::Wall; board.walls.len()];
+    for (index, &cell) in cells.iter().enumerate() {
+        position[cell] =
+            if index + 1 == cells.len() { Cell::Empty } else { Cell::Piece((index + 1).to_string().into()) };
+    }
+    Position { cells: position, rows: vec![board.width; board.height()].into(), style: Style::Numbered }
+}
+
+/// The usual goal of a numbered board.
+pub(crate) fn default_goal(board: &Board) -> Position {
+    in_order(board, blank_last(board))
+}

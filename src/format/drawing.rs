@@ -1,0 +1,251 @@
+//! Cuts a drawing into rows of cells, as people type it or a spreadsheet saves it.
+//!
+//! Every row and cell is a slice of the text, so that an error can point at it.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{lines, without_comment};
+use crate::error::{Error, Result};
+use crate::puzzle::MAX_CELLS;
+use crate::wording::{counted, thousands};
+
+const BARS: [char; 4] = ['|', '│', '┃', '║'];
+const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
+
+pub struct Row<'a> {
+    pub text: &'a str,
+    /// A field that is left empty is `""`.
+    pub cells: Vec<&'a str>,
+    /// Walls that the row implies before its cells, by being indented.
+    pub indent: usize,
+}
+
+pub struct Drawing<'a> {
+    pub source: &'a str,
+    pub rows: Vec<Row<'a>>,
+    /// Whether anything stood between the cells.
+    pub spaced: bool,
+}
+
+pub fn is_number(cell: &str) -> bool {
+    !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a numbered board could have this cell.
+pub fn is_numeric(cell: &str) -> bool {
+    is_number(cell) || matches!(cell, "" | "_" | "x" | "X" | "." | "*" | "#" | "?")
+}
+
+impl<'a> Drawing<'a> {
+    /// Reads the plain form alone: rows split by lines or `/`, and cells by spaces or by character.
+    pub fn plain(source: &'a str) -> Result<Self> {
+        Self::from_rows(source, plain_rows(lines(source).collect()))
+    }
+
+    /// Reads the plain form, and also boxes, nested lists, other separators, and a title above numbers.
+    pub fn loose(source: &'a str, comments: bool) -> Result<Self> {
+        let mut lines: Vec<&str> =
+            lines(source).map(|line| if comments { without_comment(line) } else { line }).collect();
+        lines.retain(|line| !line.trim().is_empty());
+        let titles = lines.iter().take_while(|line| has_word(line)).count();
+        let numeric = is_all_numeric(&lines[titles..]);
+        if numeric {
+            lines.drain(..titles);
+        }
+        let boxed = lines.iter().any(|line| is_border(line)) && lines.iter().any(|line| line.contains(BARS));
+        if boxed || numeric {
+            lines.retain(|line| !is_border(line) && !is_only_separators(line));
+        }
+        if boxed || (numeric && lines.iter().all(|line| line.trim().starts_with(BARS))) {
+            lines.iter_mut().for_each(|line| *line = inside_bars(line));
+        }
+        let rows = if numeric { numeric_rows(&lines) } else { plain_rows(lines) };
+        match fields(&rows, numeric, boxed) {
+            Some(rows) => Self::checked(source, rows, true),
+            None if numeric && rows.iter().any(|(row, _)| row.contains(is_punctuation)) => {
+                let split = |&(text, _): &(&'a str, usize)| Row { text, cells: tokens(text).collect(), indent: 0 };
+                Self::checked(source, rows.iter().map(split).collect(), true)
+            }
+            None => Self::from_rows(source, rows),
+        }
+    }
+
+    fn from_rows(source: &'a str, rows: Vec<(&'a str, usize)>) -> Result<Self> {
+        let spaced = rows.iter().any(|(row, _)| row.trim().contains(char::is_whitespace));
+        let margin = rows.iter().map(|&(_, indent)| indent).min().unwrap_or(0);
+        let split = |&(text, indent): &(&'a str, usize)| {
+            let text = text.trim();
+            if spaced {
+                Row { text, cells: text.split_whitespace().take(MAX_CELLS + 2).collect(), indent: 0 }
+            } else {
+                Row { text, cells: text.graphemes(true).take(MAX_CELLS + 2).collect(), indent: indent - margin }
+            }
+        };
+        Self::checked(source, rows.iter().map(split).collect(), spaced)
+    }
+
+    fn checked(source: &'a str, rows: Vec<Row<'a>>, spaced: bool) -> Result<Self> {
+        let drawing = Self { source, rows, spaced };
+        match drawing.cells().count() {
+            0 => Err(Error::new("there are no cells here")),
+            // A line that gives the size may still be among them.
+            cells if cells > MAX_CELLS + 2 => Err(too_large()),
+            _ => Ok(drawing),
+        }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.rows.iter().flat_map(|row| row.cells.iter().copied())
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        self.cells().all(is_numeric)
+    }
+
+    pub fn error(&self, part: &str, message: String) -> Error {
+        Error::new(message).at(self.source, part)
+    }
+
+    /// Takes each row of characters as one cell: the only way to draw a column of long labels.
+    pub fn join_characters(&mut self) {
+        self.rows.iter_mut().for_each(|row| (row.cells, row.indent) = (vec![row.text], 0));
+        self.spaced = true;
+    }
+
+    /// The width and the cells, with the walls that indented rows imply, or an error at a row that does not fit.
+    pub fn rectangle(&self) -> Result<(usize, Vec<&'a str>)> {
+        let lengths = || self.rows.iter().filter(|row| row.indent == 0).map(|row| row.cells.len());
+        // Most rows are right, so the one that differs from them is the one to blame.
+        let mut tally = std::collections::BTreeMap::new();
+        lengths().for_each(|length| *tally.entry(length).or_insert(0) += 1);
+        let width = tally.into_iter().max_by_key(|&(_, rows)| rows).map_or(0, |(length, _)| length);
+        if width * self.rows.len() > MAX_CELLS {
+            return Err(too_large());
+        }
+        let mut cells = Vec::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            let length = row.indent + row.cells.len();
+            if length > width || (length < width && row.indent == 0) {
+                let fault = if length < width { "short" } else { "long" };
+                let others = if self.rows.len() > 2 { "the others have" } else { "the other has" };
+                let found = counted(length, "cell");
+                return Err(self.error(
+                    row.text,
+                    format!("row {} is too {fault}: it has {found}, and {others} {width}", index + 1),
+                ));
+            }
+            cells.extend(std::iter::repeat_n("#", row.indent).chain(row.cells.iter().copied()));
+            cells.resize((index + 1) * width, "#");
+        }
+        Ok((width, cells))
+    }
+}
+
+pub fn too_large() -> Error {
+    Error::new(format!("this is past the limit of {} cells", thousands(MAX_CELLS)))
+}
+
+/// Each row with its indentation, which counts only where the row has a line to itself.
+fn plain_rows(lines: Vec<&str>) -> Vec<(&str, usize)> {
+    let joined = lines.iter().any(|line| line.contains('/'));
+    let rows = lines.into_iter().flat_map(|line| line.split('/')).filter(|row| !row.trim().is_empty());
+    let indent = |row: &str| if joined { 0 } else { row.chars().take_while(|c| c.is_whitespace()).count() };
+    rows.map(|row| (row, indent(row))).collect()
+}
+
+/// Rows of numbers, which may also be inner lists, or be joined by a second separator: `1 2 3; 4 5 0`.
+fn numeric_rows<'a>(lines: &[&'a str]) -> Vec<(&'a str, usize)> {
+    if lines.iter().any(|line| line.contains(BRACKETS)) {
+        let lists = lines.iter().flat_map(|line| line.split(BRACKETS));
+        let lists: Vec<&str> =
+            lists.map(|list| list.trim_matches([',', ' ', '\t'])).filter(|list| !is_only_separators(list)).collect();
+        return numeric_rows(&lists);
+    }
+    let rows = plain_rows(lines.to_vec());
+    let [(line, _)] = rows[..] else { return rows };
+    let split_by = |separator: char| {
+        let parts: Vec<&str> = line.split(separator).filter(|part| !is_only_separators(part)).collect();
+        let is_row = |part: &&str| tokens(part).count() > 1;
+        (parts.len() > 1 && parts.iter().all(is_row)).then(|| parts.into_iter().map(|part| (part, 0)).collect())
+    };
+    [';', '|', ','].into_iter().find_map(split_by).unwrap_or(rows)
+}
+
+/// The rows as fields of one separator, if they are written so.
+fn fields<'a>(rows: &[(&'a str, usize)], numeric: bool, boxed: bool) -> Option<Vec<Row<'a>>> {
+    let split_by = |separator: &[char]| {
+        let field = |field: &'a str| if numeric { field.trim().trim_matches(['"', '\'']).trim() } else { field.trim() };
+        let split = |&(text, _): &(&'a str, usize)| Row {
+            text: text.trim(),
+            cells: text.split(separator).map(field).collect(),
+            indent: 0,
+        };
+        if !rows.iter().any(|(row, _)| row.contains(separator)) {
+            return None;
+        }
+        let rows: Vec<Row<'a>> = rows.iter().map(split).collect();
+        // Among other labels a comma may be a label too, unless it stands between all the cells.
+        let between_all = |row: &Row<'_>| {
+            let (short, padded) =
+                (row.cells.iter().all(|cell| cell.graphemes(true).count() == 1), row.text.contains(' '));
+            row.cells.len() > 1 && !row.cells.contains(&"") && (short || padded)
+        };
+        let single = |cell: &&str| if numeric { is_numeric(cell) } else { !cell.contains(char::is_whitespace) };
+        rows.iter().all(|row| row.cells.iter().all(single) && (numeric || boxed || between_all(row))).then_some(rows)
+    };
+    let mut rows = [&BARS[..], &[';'], &[','], &['\t']].into_iter().find_map(split_by)?;
+    if numeric {
+        drop_padding(&mut rows);
+    }
+    Some(rows)
+}
+
+/// Drops the empty fields that cannot be the blank: all where it is written out, else whole empty columns.
+fn drop_padding(rows: &mut [Row<'_>]) {
+    let is_blank =
+        |cell: &&str| !cell.is_empty() && !matches!(*cell, "#" | "?") && !cell.contains(|c| ('1'..='9').contains(&c));
+    let written = rows.iter().any(|row| row.cells.iter().any(is_blank));
+    let mut used = vec![rows.len() == 1; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
+    rows.iter()
+        .flat_map(|row| row.cells.iter().enumerate())
+        .for_each(|(column, cell)| used[column] |= !cell.is_empty());
+    for row in rows {
+        let mut columns = used.iter();
+        row.cells.retain(|cell| columns.next() == Some(&true) && !(written && cell.is_empty()));
+    }
+}
+
+fn is_punctuation(c: char) -> bool {
+    matches!(c, ',' | ';' | '"' | '\'') || BARS.contains(&c)
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || is_punctuation(c)).filter(|token| !token.is_empty())
+}
+
+fn is_only_separators(line: &str) -> bool {
+    tokens(line).next().is_none()
+}
+
+pub fn has_word(line: &str) -> bool {
+    line.chars().zip(line.chars().skip(1)).any(|(first, second)| first.is_alphabetic() && second.is_alphabetic())
+}
+
+fn is_all_numeric(lines: &[&str]) -> bool {
+    let fits = |c: char| {
+        c.is_ascii_digit() || c.is_whitespace() || is_punctuation(c) || BRACKETS.contains(&c) || "_xX×.*#?/".contains(c)
+    };
+    lines.iter().any(|line| line.contains(|c: char| c.is_ascii_digit()))
+        && lines.iter().all(|line| is_border(line) || line.chars().all(fits))
+}
+
+/// `+---+---+`, or the like in box-drawing characters.
+fn is_border(line: &str) -> bool {
+    let is_rule = |c: char| "-=─━═".contains(c);
+    line.matches(is_rule).count() > 1
+        && line.chars().all(|c| is_rule(c) || c.is_whitespace() || "+|:".contains(c) || ('─'..='╿').contains(&c))
+}
+
+fn inside_bars(line: &str) -> &str {
+    line.trim().strip_prefix(BARS).and_then(|line| line.strip_suffix(BARS)).unwrap_or(line)
+}

@@ -1,0 +1,243 @@
+//! Reads Fewest's puzzle files, which are TOML.
+
+use std::ops::Range;
+use std::path::Path;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::board::{default_goal, unsized_board};
+use super::drawing::Drawing;
+use super::position::{Role, unsized_sets};
+use super::{shuffle, words};
+use crate::error::{Error, Result};
+use crate::puzzle::{Board, Goal, Position, Puzzle, Rules, Shuffle, Shuffles, Style, Words};
+use crate::wording::{quoted, suggestion, thousands};
+
+const KINDS: [&str; 2] = ["tiles", "permutation"];
+const KEYS: [&str; 9] = ["kind", "name", "about", "metric", "start", "goal", "words", "fixed", "moves"];
+/// The most listed moves times places.
+const MAX_MOVE_ENTRIES: usize = 16_000_000;
+
+type Value<'a> = Spanned<DeValue<'a>>;
+
+impl Puzzle {
+    /// Reads the text of a puzzle file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        read(text, None)
+    }
+}
+
+/// Reads a puzzle file, whose word list may be a file in `folder`.
+pub(crate) fn read(text: &str, folder: Option<&Path>) -> Result<Puzzle> {
+    let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let parsed = DeTable::parse(text).map_err(|error| syntax_error(text, &error));
+    parsed.and_then(|table| File::new(text, table.get_ref())?.puzzle(folder)).map_err(|error| error.within(text))
+}
+
+fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
+    let span = error.span().unwrap_or(0..0);
+    let line = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |end| end + 1);
+    let hint = if text[line..].lines().next().is_some_and(|line| line.contains(['=', '['])) {
+        ""
+    } else {
+        "; a title or remark must start with #"
+    };
+    Error::new(format!("this is not valid TOML: {}{hint}", error.message())).spanning(span)
+}
+
+struct File<'a> {
+    source: &'a str,
+    /// In the order of `KEYS`.
+    values: [Option<&'a Value<'a>>; KEYS.len()],
+}
+
+impl<'a> File<'a> {
+    fn new(source: &'a str, table: &'a DeTable<'a>) -> Result<Self> {
+        let mut values = [None; KEYS.len()];
+        // A kind that does not exist explains its unknown keys.
+        if let Some((_, kind)) = table.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case("kind")) {
+            kind_of(kind)?;
+        }
+        for (key, value) in table {
+            let name = key.get_ref();
+            let Some(index) = KEYS.iter().position(|known| known.eq_ignore_ascii_case(name)) else {
+                return Err(at(key.span(), format!("there is no key {}{}", quoted(name), suggestion(name, KEYS))));
+            };
+            if values[index].replace(value).is_some() {
+                return Err(at(key.span(), format!("`{}` is given twice", KEYS[index])));
+            }
+        }
+        Ok(Self { source, values })
+    }
+
+    fn get(&self, key: &str) -> Option<&'a Value<'a>> {
+        self.values[KEYS.iter().position(|known| *known == key).expect("a known key")]
+    }
+
+    /// Reads a string with `parse`, whose errors then point into the file.
+    fn parse<T>(&self, value: &Value<'_>, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        let text = string(value)?;
+        parse(text).map_err(|error| error.quoted_in(self.source, value.span(), text))
+    }
+
+    fn puzzle(&self, folder: Option<&Path>) -> Result<Puzzle> {
+        let kind = self
+            .get("kind")
+            .ok_or_else(|| at(0..0, "the file needs kind = \"tiles\" or kind = \"permutation\"".into()))?;
+        let goals = self.get("goal").map_or(Ok(&[][..]), |goals| non_empty("goal", goals))?;
+        let mut puzzle = if kind_of(kind)? == "tiles" { self.tiles(goals)? } else { self.permutation(goals)? };
+        let read_goal = |goal| {
+            self.parse(goal, |text| puzzle.read_goal(text).and_then(|goal| puzzle.check_goal(&goal).map(|()| goal)))
+        };
+        puzzle.goal = match (self.get("words"), &puzzle.rules, &puzzle.start) {
+            (Some(words), ..) if !goals.is_empty() => {
+                return Err(at(words.span(), "give `goal` or `words`, not both".into()));
+            }
+            (Some(words), ..) => Goal::Words(self.words(words, folder)?),
+            (None, Rules::Tiles(board), Some(start)) if goals.is_empty() && start.style == Style::Numbered => {
+                Goal::Positions(vec![default_goal(board)])
+            }
+            _ => Goal::Positions(goals.iter().map(read_goal).collect::<Result<_>>()?),
+        };
+        let has_goal = !matches!(&puzzle.goal, Goal::Positions(goals) if goals.is_empty());
+        if let (Some(start), Some(blamed), true) = (&puzzle.start, self.get("goal").or(self.get("start")), has_goal) {
+            puzzle.admit(start).map_err(|error| error.spanning(blamed.span()))?;
+        }
+        puzzle.name = self.get("name").map(string).transpose()?.map(str::to_owned);
+        puzzle.about = self.get("about").map(string).transpose()?.map(str::to_owned);
+        match self.get("metric") {
+            Some(metric) => self.parse(metric, |name| puzzle.with_metric(name.parse()?)),
+            None => Ok(puzzle),
+        }
+    }
+
+    /// The start or else the first goal, which gives the puzzle its size, and the start if that is it.
+    fn first_position(
+        &self,
+        goals: &[Value<'_>],
+        read: impl Fn(&str, Role) -> Result<Position>,
+    ) -> Result<(Position, Option<Position>)> {
+        match (self.get("start"), goals.first()) {
+            (Some(start), _) => {
+                self.parse(start, |text| read(text, Role::Start)).map(|start| (start.clone(), Some(start)))
+            }
+            (None, Some(goal)) => Ok((self.parse(goal, |text| read(text, Role::Goal))?, None)),
+            (None, None) => Err(at(0..0, "the file needs a `start` or a `goal`".into())),
+        }
+    }
+
+    fn tiles(&self, goals: &[Value<'_>]) -> Result<Puzzle> {
+        let goal = goals.first().map(string).transpose()?;
+        let (first, start) =
+            self.first_position(goals, |text, role| unsized_board(Drawing::loose(text, false)?, role, goal))?;
+        let mut board = Board::under(&first);
+        for value in self.get("fixed").map_or(&[][..], items) {
+            let label = label(value)?;
+            if start.as_ref().is_some_and(|start| !start.labels().any(|other| &**other == label)) {
+                return Err(at(value.span(), format!("the fixed tile {} is not in the start", quoted(label))));
+            }
+            board.fixed.push(label.into());
+        }
+        let puzzle = Puzzle::new(Rules::Tiles(board), start, Goal::Positions(Vec::new()));
+        let Some(moves) = self.get("moves") else { return Ok(puzzle) };
+        let directions = items(moves).iter().map(string).collect::<Result<Vec<_>>>();
+        let directions = directions.map_err(|_| {
+            at(moves.span(), "a tiles puzzle's `moves` is a list of directions, such as [\"U\", \"L\"]".into())
+        })?;
+        puzzle.with_moves(&directions).map_err(|error| error.spanning(moves.span()))
+    }
+
+    fn permutation(&self, goals: &[Value<'_>]) -> Result<Puzzle> {
+        if let Some(fixed) = self.get("fixed") {
+            return Err(at(
+                fixed.span(),
+                "`fixed` is for tiles; a permutation's piece stays put where no move takes it".into(),
+            ));
+        }
+        let (first, start) = self.first_position(goals, unsized_sets)?;
+        let moves = self.get("moves");
+        let Some(DeValue::Table(table)) =
+            moves.map(Spanned::get_ref).filter(|moves| moves.as_table().is_some_and(|table| !table.is_empty()))
+        else {
+            return Err(at(
+                moves.map_or(0..0, Spanned::span),
+                "a permutation puzzle needs a [moves] table, with lines such as swap = \"(1 2)\"".into(),
+            ));
+        };
+        if table.len() * first.cells.len() > MAX_MOVE_ENTRIES {
+            return Err(at(0..0, format!("moves times places is past the limit of {}", thousands(MAX_MOVE_ENTRIES))));
+        }
+        let listed = table.iter().map(|(name, value)| self.shuffle(name, value, &first.rows)).collect::<Result<_>>()?;
+        Ok(Puzzle::new(
+            Rules::Permutation(Shuffles::new(first.rows.to_vec(), listed)),
+            start,
+            Goal::Positions(Vec::new()),
+        ))
+    }
+
+    fn shuffle(&self, key: &Spanned<impl AsRef<str>>, value: &Value<'_>, sets: &[usize]) -> Result<Shuffle> {
+        let name = key.get_ref().as_ref();
+        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c.is_control() || c == ',') {
+            return Err(at(key.span(), format!("{} cannot name a move: names hold no space or comma", quoted(name))));
+        }
+        let pull = match value.get_ref() {
+            DeValue::Array(places) => {
+                let places = places.iter().map(label).collect::<Result<Vec<_>>>()?;
+                shuffle::read(&(places.join(",") + ","), sets)
+                    .map_err(|error| Error::new(error.message()).spanning(value.span()))
+            }
+            _ => self.parse(value, |text| shuffle::read(text, sets)),
+        };
+        let misplaced = if KEYS.contains(&name) { "; keys of the puzzle must stand above [moves]" } else { "" };
+        let pull =
+            pull.map_err(|error| error.reworded(|fault| format!("the move {} {fault}{misplaced}", quoted(name))))?;
+        Ok(Shuffle { name: name.to_owned(), pull })
+    }
+
+    fn words(&self, value: &Value<'_>, folder: Option<&Path>) -> Result<Words> {
+        if value.get_ref().is_str() {
+            return self.parse(value, |name| words::named(name, folder));
+        }
+        let words = non_empty("words", value)?.iter().map(string).collect::<Result<Vec<_>>>()?;
+        Ok(Words::new(words.into_iter().flat_map(str::split_whitespace)))
+    }
+}
+
+fn at(span: Range<usize>, message: String) -> Error {
+    Error::new(message).spanning(span)
+}
+
+fn kind_of(value: &Value<'_>) -> Result<&'static str> {
+    let name = string(value)?.trim();
+    let known = KINDS.into_iter().find(|kind| kind.eq_ignore_ascii_case(name));
+    known.ok_or_else(|| at(value.span(), format!("there is no kind {}{}", quoted(name), suggestion(name, KINDS))))
+}
+
+fn string<'v>(value: &'v Value<'_>) -> Result<&'v str> {
+    value.get_ref().as_str().ok_or_else(|| {
+        at(value.span(), format!("expected text in quotes, and found this {}", value.get_ref().type_str()))
+    })
+}
+
+/// Text, or a number that stands for its digits.
+fn label<'v>(value: &'v Value<'_>) -> Result<&'v str> {
+    match value.get_ref() {
+        DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str()),
+        _ => string(value),
+    }
+}
+
+/// A list's items, or a single value as a list of one.
+fn items<'v, 'a>(value: &'v Value<'a>) -> &'v [Value<'a>] {
+    match value.get_ref() {
+        DeValue::Array(items) => items,
+        _ => std::slice::from_ref(value),
+    }
+}
+
+fn non_empty<'v, 'a>(key: &str, value: &'v Value<'a>) -> Result<&'v [Value<'a>]> {
+    Some(items(value))
+        .filter(|items| !items.is_empty())
+        .ok_or_else(|| at(value.span(), format!("`{key}` is an empty list")))
+}

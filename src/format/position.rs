@@ -1,0 +1,170 @@
+//! Fits a drawing to a puzzle, as its start or its goal.
+
+use super::board::{named_goal, without_blanks_place};
+use super::drawing::{Drawing, is_number, too_large};
+use crate::error::{Error, Result};
+use crate::puzzle::{Board, Cell, Goal, MAX_CELLS, Position, Puzzle, Rules, Style, mismatch};
+use crate::wording::{counted, listed, quoted};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Start,
+    Goal,
+}
+
+impl Puzzle {
+    /// Reads a start for this puzzle, in any form that `fewest solve --start` takes.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        self.read_start(text).map_err(|error| error.within(text))
+    }
+
+    /// The same puzzle with another goal: a position, or `blank-last`, `blank-first` or `snail`.
+    pub fn with_goal(mut self, text: &str) -> Result<Self> {
+        self.goal = Goal::Positions(vec![self.read_goal(text).map_err(|error| error.within(text))?]);
+        Ok(self)
+    }
+
+    pub(crate) fn read_start(&self, text: &str) -> Result<Position> {
+        let zero_is_a_tile = matches!(&self.goal, Goal::Positions(goals) if goals.iter().any(has_blank_sign));
+        let start = read(&self.rules, text, Role::Start, !zero_is_a_tile)?;
+        self.admit(&start).map_err(|error| error.at(text, text.trim()))?;
+        Ok(start)
+    }
+
+    pub(crate) fn read_goal(&self, text: &str) -> Result<Position> {
+        if let Rules::Tiles(board) = &self.rules
+            && let Some(goal) = named_goal(board, text)?
+        {
+            return Ok(goal);
+        }
+        read(&self.rules, text, Role::Goal, !self.start.as_ref().is_some_and(has_blank_sign))
+    }
+
+    /// Checks a goal against the puzzle's own start, and blames the goal for what differs.
+    pub(crate) fn check_goal(&self, goal: &Position) -> Result<()> {
+        let Some(start) = self.start.as_ref().filter(|_| goal.is_complete()) else { return Ok(()) };
+        mismatch(goal, start, &self.rules)
+            .map_or(Ok(()), |faults| Err(Error::new(format!("the goal does not have the start's pieces: {faults}"))))
+    }
+}
+
+/// Whether a tile has a label that a numbered board would take for the blank.
+fn has_blank_sign(position: &Position) -> bool {
+    position.labels().any(|label| matches!(&**label, "0" | "_" | "x" | "X"))
+}
+
+fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool) -> Result<Position> {
+    let fit = |drawing: Drawing<'_>| match rules {
+        Rules::Tiles(board) => fit_board(board, drawing, role, may_be_numbered),
+        Rules::Permutation(shuffles) => fit_sets(&shuffles.sets, &drawing, role),
+    };
+    let loose = Drawing::loose(text, false)?;
+    // What looks like a separator is a label where only that fills the puzzle.
+    let cells: usize = rules.sets().iter().sum();
+    match (loose.cells().count() < cells).then(|| Drawing::plain(text)).transpose()? {
+        Some(plain) if plain.cells().count() == cells && !loose.is_numeric() => fit(plain),
+        _ => fit(loose),
+    }
+}
+
+fn fit_board(board: &Board, mut drawing: Drawing<'_>, role: Role, may_be_numbered: bool) -> Result<Position> {
+    let (width, height) = (board.width, board.height());
+    if (width, height) == (3, 3) {
+        without_blanks_place(&mut drawing)?;
+    }
+    if width == 1 && drawing.rows.len() == height && !drawing.spaced {
+        drawing.join_characters();
+    }
+    let (found, cells) = drawing.rectangle()?;
+    if cells.len() != width * height || (found != width && drawing.rows.len() > 1) {
+        let found = if drawing.rows.len() > 1 {
+            format!("is {found}×{}", drawing.rows.len())
+        } else {
+            format!("has {}", counted(found, "cell"))
+        };
+        let message =
+            format!("this {found}, but the board is {width}×{height}, which is {}", counted(width * height, "cell"));
+        return Err(drawing.error(drawing.source.trim(), message));
+    }
+    let position = tiles(&drawing, width, &cells, role, may_be_numbered)?;
+    let what = if role == Role::Start { "start" } else { "goal" };
+    board.check_walls(&position, what).map_err(|error| error.at(drawing.source, drawing.source.trim()))?;
+    Ok(position)
+}
+
+/// The position that `cells` of a drawing make, in rows of `width`.
+pub(super) fn tiles(
+    drawing: &Drawing<'_>,
+    width: usize,
+    cells: &[&str],
+    role: Role,
+    may_be_numbered: bool,
+) -> Result<Position> {
+    // A capital X beside another empty cell is a marked tile.
+    let is_other_blank =
+        |cell: &&str| matches!(*cell, "" | "." | "*" | "_" | "x") || cell.bytes().all(|byte| byte == b'0');
+    let marked = cells.contains(&"X") && (cells.iter().any(is_other_blank) || cells.contains(&"?"));
+    let has_number = cells.iter().any(|cell| is_number(cell));
+    let numbered = may_be_numbered && drawing.is_numeric() && has_number && !marked;
+    let read = |&cell: &&str| match cell {
+        "#" => Ok(Cell::Wall),
+        "" | "." | "*" => Ok(Cell::Empty),
+        "?" => piece(drawing, cell, role),
+        _ if numbered => Ok(match cell.trim_start_matches('0') {
+            "" | "_" | "x" | "X" => Cell::Empty,
+            number => Cell::Piece(number.into()),
+        }),
+        _ => piece(drawing, cell, role),
+    };
+    let style = if numbered { Style::Numbered } else { style(drawing) };
+    Ok(Position {
+        cells: cells.iter().map(read).collect::<Result<_>>()?,
+        rows: vec![width; cells.len() / width].into(),
+        style,
+    })
+}
+
+/// Reads the first position of a permutation puzzle, which gives its sets their sizes.
+pub(super) fn unsized_sets(text: &str, role: Role) -> Result<Position> {
+    let drawing = Drawing::loose(text, false)?;
+    let sets: Vec<usize> = drawing.rows.iter().map(|row| row.cells.len()).collect();
+    if sets.iter().sum::<usize>() > MAX_CELLS {
+        return Err(too_large());
+    }
+    fit_sets(&sets, &drawing, role)
+}
+
+fn fit_sets(sets: &[usize], drawing: &Drawing<'_>, role: Role) -> Result<Position> {
+    let found: Vec<usize> = drawing.rows.iter().map(|row| row.cells.len()).collect();
+    let is_flat = found.len() == 1 || sets.len() == 1;
+    if found != sets && !(is_flat && found.iter().sum::<usize>() == sets.iter().sum::<usize>()) {
+        let sizes = |sets: &[usize], noun: &str| match sets {
+            [only] => counted(only, noun),
+            _ => format!("sets of {} {noun}s", listed(sets)),
+        };
+        let message = format!("this has {}, but the puzzle has {}", sizes(&found, "piece"), sizes(sets, "place"));
+        return Err(drawing.error(drawing.source.trim(), message));
+    }
+    let cells = drawing.cells().map(|cell| piece(drawing, cell, role)).collect::<Result<_>>()?;
+    Ok(Position { cells, rows: sets.into(), style: style(drawing) })
+}
+
+fn style(drawing: &Drawing<'_>) -> Style {
+    if drawing.spaced { Style::Spaced } else { Style::Compact }
+}
+
+fn piece(drawing: &Drawing<'_>, label: &str, role: Role) -> Result<Cell> {
+    let fault = match label {
+        "?" if role == Role::Goal => return Ok(Cell::Any),
+        "?" => "`?` stands for anything, which only a goal may ask for".into(),
+        "" => "a piece is missing between two separators".into(),
+        _ if label.contains([':', '@', '+']) => {
+            format!("{} cannot be a label: labels hold no `:`, `@` or `+`", quoted(label))
+        }
+        _ if label.contains(|c: char| c.is_control() || c == '\u{fffd}') => {
+            format!("{} is not readable text: save the file as UTF-8", quoted(label))
+        }
+        _ => return Ok(Cell::Piece(label.into())),
+    };
+    Err(drawing.error(label, fault))
+}

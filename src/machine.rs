@@ -1,0 +1,101 @@
+//! What the hardware offers: vector code chosen at run time, prefetch, huge pages and threads.
+
+use std::sync::Mutex;
+
+use memmap2::MmapMut;
+
+use crate::control::Stop;
+
+/// Proof that this processor has AVX2, BMI and POPCNT.
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+impl Avx2 {
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+        {
+            return Some(Self(()));
+        }
+        None
+    }
+}
+
+/// Runs `work` as compiled for the best instructions that this processor has.
+///
+/// Only what is inlined into it gains, so mark the closure and its hot callees `#[inline(always)]`.
+#[inline(always)]
+pub fn accelerated<T>(work: impl FnOnce(Option<Avx2>) -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Avx2::detect() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_avx2<T>(avx2: Avx2, work: impl FnOnce(Option<Avx2>) -> T) -> T {
+            work(Some(avx2))
+        }
+        // SAFETY: `detect` has just found each of the enabled features.
+        return unsafe { with_avx2(avx2, work) };
+    }
+    work(None)
+}
+
+/// Starts loading `items[index]`, so that a later read need not wait for it.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is a hint that cannot fault, and every x86-64 has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch is a hint that cannot fault, and it writes nothing.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
+/// Zeroed, page-aligned memory, in huge pages where the system gives them.
+pub fn zeroed(bytes: usize) -> Result<MmapMut, Stop> {
+    let memory = MmapMut::map_anon(bytes).map_err(|_| Stop::Memory)?;
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}
+
+/// Half of the memory that is available, to the machine or to its container.
+pub fn default_memory() -> u64 {
+    const UNKNOWN: u64 = 1 << 30;
+ let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    match system.available_memory().min(container) {
+        0 => UNKNOWN,
+        available => available / 2,
+    }
+}
+
+/// Hands out `jobs` in order, each to the next of `workers` to be free, with a thread a worker.
+/// A worker whose job fails takes no more.
+pub fn share<W: Send, J: Send>(
+    workers: &mut [W],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut W, J) -> Result<(), Stop> + Sync,
+) -> Result<(), Stop> {
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().expect("no thread panics while it takes a job").next();
+    let run = |worker: &mut W| std::iter::from_fn(next).try_for_each(|job| work(worker, job));
+    let (first, others) = workers.split_first_mut().expect("there is always one worker");
+    std::thread::scope(|scope| {
+        // A thread that the system refuses only leaves more jobs to the others.
+        let spawn = |worker| std::thread::Builder::new().spawn_scoped(scope, || run(worker)).ok();
+        let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+        let own = run(first);
+        let joined = threads.into_iter().map(|thread| thread.join().unwrap_or_else(|e| std::panic::resume_unwind(e)));
+        joined.fold(own, Result::and)
+    })
+}

@@ -1,0 +1,85 @@
+use super::Engine;
+use crate::control::Stop;
+use crate::puzzle::Position;
+
+/// What a [`Solver`](crate::Solver) found for one start.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// What has been proved.
+    pub status: Status,
+    /// The moves in a solution, if one was found.
+    pub length: Option<u64>,
+    /// The fewest moves not yet ruled out, unless the puzzle is impossible.
+    pub lower_bound: Option<u64>,
+    /// The first shortest solutions, in order.
+    pub solutions: Vec<Solution>,
+    /// How many shortest solutions there are, in decimal digits, if they were to be counted and no limit came first.
+    pub count: Option<String>,
+    /// Why there is no solution, or why the answer is not complete, in one sentence.
+    pub reason: Option<String>,
+    /// The limit that cut the work short, if one did. That may be after the length was proved.
+    pub stopped: Option<Stop>,
+    /// What the answer took.
+    pub stats: Stats,
+    /// How the answer was reached, in lines for a person. Their wording may change.
+    pub explanation: Vec<String>,
+}
+
+/// What an [`Answer`] proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a solution of the given length, and none shorter.
+    Optimal,
+    /// There is no solution.
+    Impossible,
+    /// A limit came first.
+    Unknown,
+}
+
+/// A solution, which has been replayed by the puzzle's rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Separated by spaces, as [`Puzzle::check`](crate::Puzzle::check) takes them.
+    pub moves: String,
+    /// The position that they reach.
+    pub end: Position,
+    /// Every position from the start to the end, if [`Options::steps`](crate::Options::steps) is set.
+    pub positions: Vec<Position>,
+}
+
+/// The work behind an [`Answer`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Positions whose successors were generated, over all iterations and threads.
+    pub expanded: u64,
+    /// The whole time.
+    pub seconds: f64,
+    /// The part of it that went on building and loading tables.
+    pub table_seconds: f64,
+    /// The engine that searched last, or none if no search was needed.
+    pub engine: Option<Engine>,
+}
+
+impl Answer {
+    pub(super) fn unknown() -> Self {
+        Self {
+            status: Status::Unknown,
+            length: None,
+            lower_bound: Some(0),
+            solutions: Vec::new(),
+            count: None,
+            reason: None,
+            stopped: None,
+            stats: Stats::default(),
+            explanation: Vec::new(),
+        }
+    }
+
+    pub(super) fn refute(&mut self, reason: String) {
+        (self.status, self.lower_bound, self.reason) = (Status::Impossible, None, Some(reason));
+    }
+}

@@ -1,0 +1,220 @@
+//! Gives the engines their turns at one start, and gathers the solutions of the one that finishes.
+//!
+//! Where both layers and IDA* may serve, no structure tells which is faster. So they alternate,
+//! and the one that has ruled out more gets most of the time.
+
+use std::time::Instant;
+
+use super::ladder::Ladder;
+use super::session::Task;
+use super::{Answer, Engine, Status};
+use crate::control::{Progress, Stop, Watch};
+use crate::search::{Bidirectional, Search, Seen, Turn, UNREACHABLE, solutions};
+use crate::space::{Slots, State};
+
+/// Seconds that the layers have to themselves, which is all that an easy puzzle needs.
+const HEAD_START: f64 = 4e-3;
+/// The leader works so many times as long as the other.
+const LEAD: f64 = 4.0;
+/// Once the layers have filled the memory, IDA* has so many times as long as they took to pass them.
+const GRACE: f64 = 8.0;
+
+pub struct Contest<'a, T: State> {
+    pub space: &'a Slots<T>,
+    pub start: &'a T,
+    pub task: &'a Task<'a>,
+    pub answer: &'a mut Answer,
+    pub layers: Option<Bidirectional<'a, Slots<T>>>,
+    pub layers_node_seconds: f64,
+    /// Whether the layers go on alone while they have memory.
+    pub is_small: bool,
+    pub clocks: Clocks,
+}
+
+/// Each engine's seconds, reckoned from its expansions, and its own lower bound.
+#[derive(Default)]
+pub struct Clocks {
+    layers: f64,
+    layers_bound: u32,
+    ida: f64,
+    ida_bound: u32,
+}
+
+/// Why the turns on one rung of the ladder have ended.
+enum Break {
+    Answered,
+    Climb,
+}
+
+impl<T: State> Contest<'_, T> {
+    pub fn run(mut self, ladder: Option<&mut Ladder<T>>, seen: &mut [Seen<T>]) -> Result<(), Stop> {
+        let watch = self.task.watch;
+        let Some(ladder) = ladder else {
+            while !self.layers_turn(&watch)? {}
+            return Ok(());
+        };
+        ladder.new_start();
+        loop {
+            let guide = ladder.guide.clone();
+            let mut ida = guide.aim(self.space, self.start, self.clocks.ida_bound, seen);
+            let ended = self.alternate(&mut *ida, ladder);
+            if let Some(lines) = self.task.options.explain.then(|| ida.explain()).filter(|lines| !lines.is_empty()) {
+                self.answer.explanation.push(format!("IDA*, guided by {}:", ladder.rung.name));
+                self.answer.explanation.extend(lines);
+            }
+            match ended {
+                Ok(Break::Climb) => self.climb(ladder, ida.bytes())?,
+                ended => {
+                    self.retire_layers(false);
+                    return ended.map(drop);
+                }
+            }
+        }
+    }
+
+    fn alternate(&mut self, ida: &mut dyn Search<T>, ladder: &mut Ladder<T>) -> Result<Break, Stop> {
+        let (task, mut is_fresh) = (self.task, !ladder.rung.recipes.is_empty());
+        self.raise(ida.lower_bound());
+        loop {
+            let is_early = self.layers.is_some() && self.clocks.layers < HEAD_START / (1 + task.later_starts) as f64;
+            let allowance = if is_early {
+                f64::INFINITY
+            } else {
+                ladder.allowance(task.later_starts, task.options.cache.as_deref(), &task.watch)
+            };
+            if allowance <= 0.0 && !is_fresh {
+                return Ok(Break::Climb);
+            }
+            let leads = ida.lower_bound() > self.clocks.layers_bound;
+            let Clocks { layers: layers_time, ida: ida_time, .. } = self.clocks;
+            let turn = match &self.layers {
+                Some(_) if is_early || self.is_small => 0.0,
+                Some(_) => match layers_time * if leads { LEAD } else { 1.0 / LEAD } - ida_time {
+                    // A round that is paused starts again, so turns must grow.
+                    owed if owed > 0.0 => owed.max(ida_time),
+                    _ => 0.0,
+                },
+                None if layers_time == 0.0 || task.solvable || (leads && !ladder.lacks_exact(&task.watch)) => {
+                    f64::INFINITY
+                }
+                None if ida_time < GRACE * layers_time => GRACE * layers_time - ida_time,
+                None => return Err(Stop::Memory),
+            };
+            let watch = task.watch.beside(ladder.bytes());
+            // A new table may hold the answer, which a turn of no length finds.
+            if turn == 0.0 && !std::mem::take(&mut is_fresh) {
+                match self.layers_turn(&watch.beside(ida.bytes())) {
+                    Ok(true) => return Ok(Break::Answered),
+                    Err(Stop::Memory) if self.answer.status == Status::Unknown => self.retire_layers(true),
+                    going => drop(going?),
+                }
+                ladder.spend((self.clocks.layers - layers_time) / LEAD);
+                continue;
+            }
+            is_fresh = false;
+            let (watch, before) = (watch.beside(self.layers.as_ref().map_or(0, Search::bytes)), ida.expanded());
+            let finished =
+                self.turn(ida, Engine::Ida, (turn.min(allowance) / ladder.rung.node_seconds).ceil() as u64, &watch);
+            let seconds = (ida.expanded() - before) as f64 * ladder.rung.node_seconds;
+            ladder.spend(seconds);
+            (self.clocks.ida, self.clocks.ida_bound) = (ida_time + seconds, ida.lower_bound());
+            match finished {
+                Ok(true) => return Ok(Break::Answered),
+                Err(Stop::Memory) if self.layers.is_some() && self.answer.status == Status::Unknown => {
+                    self.retire_layers(true)
+                }
+                going => drop(going?),
+            }
+        }
+    }
+
+    fn climb(&mut self, ladder: &mut Ladder<T>, ida_bytes: u64) -> Result<(), Stop> {
+        let Some((rung, bytes)) = ladder.choose(&self.task.watch) else { return Ok(()) };
+        let layers_bytes = |layers: &Option<Bidirectional<'_, _>>| layers.as_ref().map_or(0, Search::bytes);
+        if bytes + ida_bytes + layers_bytes(&self.layers) > self.task.watch.memory {
+            self.retire_layers(true);
+        }
+        let (began, watch) = (Instant::now(), self.task.watch.beside(ida_bytes + layers_bytes(&self.layers)));
+        let climbed = ladder.climb(rung, self.task.options.cache.as_deref(), &watch);
+        self.answer.stats.table_seconds += began.elapsed().as_secs_f64();
+        climbed.inspect_err(|_| self.retire_layers(false))
+    }
+
+    /// Says whether the answer is complete.
+    fn layers_turn(&mut self, watch: &Watch<'_>) -> Result<bool, Stop> {
+        let mut layers = self.layers.take().expect("the layers have a turn only while they last");
+        let engine = if self.task.options.engine == Engine::Bfs { Engine::Bfs } else { Engine::Bidirectional };
+        let finished = self.turn(&mut layers, engine, u64::MAX, watch);
+        self.clocks.layers = (1 + layers.expanded()) as f64 * self.layers_node_seconds;
+        self.clocks.layers_bound = layers.lower_bound();
+        self.layers = Some(layers);
+        if finished != Ok(false) && self.task.options.engine != Engine::Auto {
+            self.retire_layers(false);
+        }
+        finished
+    }
+
+    /// Ends the layers' part. The goal's side is kept for the next start, unless its memory is needed.
+    fn retire_layers(&mut self, needs_memory: bool) {
+        let Some(mut layers) = self.layers.take() else { return };
+        if self.task.options.explain {
+            self.answer.explanation.extend(layers.explain());
+        }
+        if needs_memory {
+            layers.release();
+        }
+    }
+
+    fn raise(&mut self, lower_bound: u32) {
+        if lower_bound < UNREACHABLE {
+            self.answer.lower_bound = self.answer.lower_bound.max(Some(lower_bound.into()));
+        }
+    }
+
+    /// Says whether the answer is complete.
+    fn turn(
+        &mut self,
+        search: &mut dyn Search<T>,
+        engine: Engine,
+        budget: u64,
+        watch: &Watch<'_>,
+    ) -> Result<bool, Stop> {
+        let before = search.expanded();
+        self.answer.stats.engine = Some(engine);
+        let turn = search.advance(budget, watch);
+        self.raise(search.lower_bound());
+        let finished = turn.and_then(|turn| match turn {
+            Turn::Going => watch.check().map(|()| false),
+            Turn::Found => self.gather(search, watch).map(|()| true),
+            Turn::Exhausted(reason) => {
+                self.answer.refute(reason);
+                Ok(true)
+            }
+        });
+        self.answer.stats.expanded += search.expanded() - before;
+        if let (Ok(false), Some(lower_bound)) = (finished, self.answer.lower_bound) {
+            watch.report(Progress::Searching { lower_bound, expanded: self.answer.stats.expanded });
+        }
+        finished
+    }
+
+    /// Lists before it counts, so that a limit leaves a solution if it can.
+    fn gather(&mut self, search: &mut dyn Search<T>, watch: &Watch<'_>) -> Result<(), Stop> {
+        let (Task { options, replay, .. }, answer) = (self.task, &mut *self.answer);
+        let length = search.lower_bound();
+        watch.report(Progress::Gathering { length: length.into() });
+        let (room, each) = (watch.beside(search.bytes()), replay.bytes(length as usize));
+        solutions::list(self.space, self.start, search, watch, |steps| {
+            room.allow(answer.solutions.len() as u64 * each + if options.steps { each } else { 0 })?;
+            let solution = replay.solution(steps, watch)?;
+            (answer.status, answer.length) = (Status::Optimal, Some(length.into()));
+            answer.solutions.extend((options.limit > 0).then_some(solution));
+            Ok(answer.solutions.len() < options.limit)
+        })?;
+        if options.count {
+            let watch = watch.beside(answer.solutions.len() as u64 * each);
+            answer.count = Some(solutions::count(self.space, self.start, search, &watch)?.to_string());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,195 @@
+//! Pays for a table only when the searches have earned it.
+//!
+//! The ladder holds one rung's bound. It climbs when the work done on that rung, with what the rest
+//! of the batch would add, reaches the price of a higher one. Work is reckoned from expansions and
+//! not from the clock, so a run on one thread does the same each time.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::bound::{self, AnyGuide, Recipe, Rung, Table, cache};
+use crate::control::{Progress, Stop, Watch};
+use crate::space::{Layout, State};
+
+/// Mapping a table and checking its sum.
+const LOADED_BYTES_A_SECOND: f64 = 6e9;
+/// A table that is built faster than this is not worth a file.
+const WORTH_KEEPING_SECONDS: f64 = 1e-3;
+/// An exact table ends all search, so it is bought at this fraction of its price.
+const EXACT_DISCOUNT: f64 = 1.0 / 64.0;
+/// A higher rung is preferred to the cheapest if it costs at most so many times as much.
+const STRETCH: f64 = 3.0;
+
+pub struct Ladder<T: State> {
+    pub guide: Arc<AnyGuide<T>>,
+    pub rung: Rung<T>,
+    /// The rung's tables, by their keys.
+    tables: Vec<(String, Table)>,
+    above: Vec<Rung<T>>,
+    /// For each rung above, once the cache has been asked.
+    offers: Vec<Offer>,
+    /// Seconds of search, and starts, on this rung.
+    spent: f64,
+    starts: u64,
+    has_warned: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Offer {
+    seconds: f64,
+    price: f64,
+    peak_bytes: u64,
+}
+
+/// What `tables build` has done.
+#[derive(Default)]
+pub struct Stock {
+    /// Each bound that is now in the cache, and its size.
+    pub ready: Vec<(String, u64)>,
+    /// The first that did not fit, and the memory that it needs.
+    pub too_large: Option<(String, u64)>,
+    pub unwritten: Option<std::io::Error>,
+}
+
+impl<T: State> Ladder<T> {
+    pub fn new(layout: &Layout, exact_only: bool) -> Self {
+        let mut above = bound::rungs(layout);
+        let rung = above.remove(0);
+        above.retain(|rung| rung.is_exact || !exact_only);
+        let guide = Arc::new((rung.assemble)(Vec::new()));
+        Self { guide, rung, tables: Vec::new(), above, offers: Vec::new(), spent: 0.0, starts: 0, has_warned: false }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.tables.iter().map(|(_, table)| table.len() as u64).sum()
+    }
+
+    pub fn new_start(&mut self) {
+        self.starts += 1;
+    }
+
+    pub fn spend(&mut self, seconds: f64) {
+        self.spent += seconds;
+    }
+
+    /// Whether a bound that would end the search is out of reach.
+    pub fn lacks_exact(&self, watch: &Watch<'_>) -> bool {
+        self.above.iter().zip(&self.offers).any(|(rung, offer)| rung.is_exact && offer.peak_bytes > watch.memory)
+    }
+
+    fn held(&self, recipe: &dyn Recipe) -> Option<&Table> {
+        let key = recipe.key();
+        self.tables.iter().find(|(held, _)| *held == key).map(|(_, table)| table)
+    }
+
+    fn offer(&self, rung: &Rung<T>, cache: Option<&Path>) -> Offer {
+        let (mut seconds, mut bytes, mut peak_bytes) = (0.0, self.bytes(), 0);
+        for recipe in rung.recipes.iter().filter(|recipe| self.held(&***recipe).is_none()) {
+            let (cost, is_cached) = (recipe.cost(), cache.is_some_and(|folder| cache::has(folder, &**recipe)));
+            seconds += if is_cached { 5e-5 + cost.bytes as f64 / LOADED_BYTES_A_SECOND } else { cost.seconds };
+            bytes += cost.bytes;
+            peak_bytes = peak_bytes.max(bytes + if is_cached { 0 } else { cost.scratch_bytes });
+        }
+        Offer { seconds, price: seconds * if rung.is_exact { EXACT_DISCOUNT } else { 1.0 }, peak_bytes }
+    }
+
+    /// The rungs that the limits allow, with their prices.
+    fn affordable(&self, watch: &Watch<'_>) -> impl Iterator<Item = (usize, f64)> {
+        let (memory, seconds) = (watch.memory, watch.seconds_left());
+        let offers = self.offers.iter().enumerate();
+        offers
+            .filter(move |(_, offer)| offer.peak_bytes <= memory && offer.seconds <= seconds)
+            .map(|(rung, offer)| (rung, offer.price))
+    }
+
+    /// The seconds of search that are left before it is time to climb.
+    pub fn allowance(&mut self, later_starts: u64, cache: Option<&Path>, watch: &Watch<'_>) -> f64 {
+        if self.offers.len() != self.above.len() {
+            self.offers = self.above.iter().map(|rung| self.offer(rung, cache)).collect();
+        }
+        // A few starts say little of the rest, as some are a thousand times harder than others.
+        let foreseen = 1.0 + later_starts as f64 / (self.starts + 3) as f64;
+        self.affordable(watch).map(|(_, price)| price).fold(f64::INFINITY, f64::min) / foreseen - self.spent
+    }
+
+    /// The rung to climb to, and the memory that this takes.
+    pub fn choose(&self, watch: &Watch<'_>) -> Option<(usize, u64)> {
+        let cheapest = self.affordable(watch).map(|(_, price)| price).fold(f64::INFINITY, f64::min);
+        let (rung, _) = self.affordable(watch).filter(|&(_, price)| price <= STRETCH * cheapest).last()?;
+        Some((rung, self.offers[rung].peak_bytes))
+    }
+
+    /// Takes a rung. One that proves too large or too slow is not tried again.
+    pub fn climb(&mut self, rung: usize, cache: Option<&Path>, watch: &Watch<'_>) -> Result<(), Stop> {
+        self.offers.clear();
+        let (next, mut unwritten) = (self.above.remove(rung), None);
+        let tables = self.obtain(&next, cache, &mut unwritten, watch);
+        if let (Some(error), Some(folder), false) = (unwritten, cache, self.has_warned) {
+            self.has_warned = true;
+            watch.report(Progress::Warning(&format!("tables cannot be kept in {}: {error}", folder.display())));
+        }
+        self.tables = match tables {
+            Err(Stop::Memory) => return Ok(()),
+            tables => tables?,
+        };
+        self.guide = Arc::new((next.assemble)(self.tables.iter().map(|(_, table)| table.clone()).collect()));
+        self.above.drain(..rung);
+        (self.rung, self.spent, self.starts) = (next, 0.0, 1);
+        Ok(())
+    }
+
+    fn obtain(
+        &self,
+        rung: &Rung<T>,
+        cache: Option<&Path>,
+        unwritten: &mut Option<std::io::Error>,
+        watch: &Watch<'_>,
+    ) -> Result<Vec<(String, Table)>, Stop> {
+        let (mut tables, mut watch) = (Vec::new(), watch.beside(self.bytes()));
+        for recipe in rung.recipes.iter().map(|recipe| &**recipe) {
+            if let Some(table) = self.held(recipe) {
+                tables.push((recipe.key(), table.clone()));
+                continue;
+            }
+            let (cost, folder) = (recipe.cost(), cache.filter(|_| recipe.cost().seconds >= WORTH_KEEPING_SECONDS));
+            let table = match folder.map(|folder| cache::load(folder, recipe, &watch)).transpose()?.flatten() {
+                Some(table) => table,
+                None => {
+                    watch.allow(cost.bytes + cost.scratch_bytes)?;
+                    let table = recipe.build(&watch)?;
+                    if let Some(Err(error)) =
+                        folder.map(|folder| cache::store(folder, recipe, &table, &watch)).transpose()?
+                    {
+                        *unwritten = Some(error);
+                    }
+                    table
+                }
+            };
+            watch = watch.beside(table.len() as u64);
+            tables.push((recipe.key(), table));
+        }
+        Ok(tables)
+    }
+
+    /// Fills the cache with every rung that fits the memory. The lower ones serve easy starts, as they load faster.
+    pub fn stock(&self, cache: Option<&Path>, watch: &Watch<'_>) -> Result<Stock, Stop> {
+        let mut stock = Stock::default();
+        for rung in self
+            .above
+            .iter()
+            .filter(|rung| rung.recipes.iter().any(|recipe| recipe.cost().seconds >= WORTH_KEEPING_SECONDS))
+        {
+            let needed = self.offer(rung, cache).peak_bytes;
+            match watch.allow(needed).and_then(|()| self.obtain(rung, cache, &mut stock.unwritten, watch)) {
+                Err(Stop::Memory) => stock.too_large = Some((rung.name.clone(), needed)),
+                tables => {
+                    stock.ready.push((rung.name.clone(), tables?.iter().map(|(_, table)| table.len() as u64).sum()))
+                }
+            }
+            if stock.too_large.is_some() || stock.unwritten.is_some() {
+                break;
+            }
+        }
+        Ok(stock)
+    }
+}

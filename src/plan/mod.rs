@@ -1,0 +1,138 @@
+//! Picks proof, space, bound and engine from a puzzle's structure.
+//!
+//! A [`Solver`] tries the proofs, and then compiles the start. Starts with one layout share a
+//! `Session`, whose `Ladder` buys tables as the searches earn them. A `Contest` gives the engines
+//! their turns, and `Replay` checks each solution by the plain rules as it writes it out.
+
+mod answer;
+mod contest;
+mod ladder;
+mod options;
+mod replay;
+mod session;
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+pub use answer::{Answer, Solution, Stats, Status};
+pub use options::{Engine, Options};
+use replay::Replay;
+use session::{AnySession, Task};
+
+use crate::control::{Stop, Watch};
+use crate::error::{Error, Result};
+use crate::format::moves::Player;
+use crate::machine::default_memory;
+use crate::proof::{Finding, examine};
+use crate::puzzle::{Position, Puzzle, Targets};
+use crate::space::{Compiled, Layout};
+use crate::wording::{counted, size};
+
+/// More would only cost memory.
+const MOST_THREADS: usize = 1024;
+
+/// Solves puzzles. It keeps its tables from one start to the next, so use one for a whole batch.
+pub struct Solver {
+    options: Options,
+    memory: u64,
+    threads: usize,
+    /// Starts that are still to come.
+    expected: u64,
+    session: Option<(Layout, Box<dyn AnySession>)>,
+}
+
+impl Solver {
+    /// A solver with no tables yet.
+    pub fn new(options: Options) -> Self {
+        let memory = options.memory.unwrap_or_else(default_memory);
+        let threads =
+            options.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        Self { options, memory, threads: threads.min(MOST_THREADS), expected: 0, session: None }
+    }
+
+    /// Says that so many starts of one puzzle will follow, so that the tables which they need are built early.
+    pub fn expect(&mut self, starts: u64) {
+        self.expected = starts;
+    }
+
+    /// Finds the shortest solutions from `start`, or the reason why there are none.
+    ///
+    /// It fails if `start` is no position of this puzzle, or if the notation does not suit it.
+    pub fn solve(&mut self, puzzle: &Puzzle, start: &Position) -> Result<Answer> {
+        let began = Instant::now();
+        let Self { options, memory, threads, expected, session } = self;
+        let watch = Watch::new(&options.control, options.time, *memory, *threads);
+        *expected = expected.saturating_sub(1);
+        puzzle.admit(start)?;
+        let (player, targets) = (Player::new(puzzle, start, options.notation)?, puzzle.goal.targets(start));
+        let mut answer = Answer::unknown();
+        match compile(puzzle, start, &targets) {
+            Err(reason) => {
+                answer.refute(reason);
+                answer
+                    .explanation
+                    .extend(options.explain.then(|| "The reason is a proof: nothing was searched.".into()));
+            }
+            Ok((compiled, solvable)) => {
+                let replay = Replay { player, compiled: &compiled, targets: &targets, keeps_positions: options.steps };
+                let task = Task { start: &compiled.start, solvable, later_starts: *expected, options, replay, watch };
+                if let Err(stop) = enter(session, &compiled.layout).solve(&task, &mut answer) {
+                    (answer.stopped, answer.reason) = (Some(stop), Some(why_stopped(stop, &answer, options, *memory)));
+                }
+            }
+        }
+        if answer.status == Status::Impossible && options.count {
+            answer.count = Some("0".into());
+        }
+        answer.stats.seconds = began.elapsed().as_secs_f64();
+        Ok(answer)
+    }
+
+    /// Puts into the cache every table for `puzzle` that fits the memory, and names the bounds that they serve.
+    pub(crate) fn build_tables(&mut self, puzzle: &Puzzle) -> Result<Result<ladder::Stock, Stop>> {
+        let sample = puzzle.goal.complete().or(puzzle.start.as_ref());
+        let sample = sample.ok_or_else(|| Error::new("the tables depend on the pieces, so give a start"))?;
+        let (compiled, _) = compile(puzzle, sample, &puzzle.goal.targets(sample))
+            .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
+        let watch = Watch::new(&self.options.control, self.options.time, self.memory, self.threads);
+        Ok(enter(&mut self.session, &compiled.layout).stock(&self.options, &watch))
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Solver").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+/// The start, compiled for the goals that no proof rules out, and whether it is sure to reach one; or why it cannot.
+fn compile(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Result<(Compiled, bool), String> {
+    let start = targets.comparable(start);
+    match examine(puzzle, &start, targets) {
+        Finding::Impossible(reason) => Err(reason),
+        Finding::Open { goals, solvable } => {
+            let goals: Vec<&Position> = goals.into_iter().map(|goal| &targets.patterns[goal]).collect();
+            Ok((Compiled::new(&puzzle.rules, &start, &goals), solvable))
+        }
+    }
+}
+
+/// The session for `layout`, which takes the place of any other.
+fn enter<'a>(session: &'a mut Option<(Layout, Box<dyn AnySession>)>, layout: &Layout) -> &'a mut dyn AnySession {
+    session.take_if(|(held, _)| held != layout);
+    &mut *session.get_or_insert_with(|| (layout.clone(), session::open(layout))).1
+}
+
+fn why_stopped(stop: Stop, answer: &Answer, options: &Options, memory: u64) -> String {
+    let cause = match stop {
+        Stop::Time => format!("The time limit of {} s was reached", options.time.unwrap_or_default().as_secs_f64()),
+        Stop::Memory => format!("The memory limit of {} was reached", size(memory)),
+        Stop::Cancelled => "The search was interrupted".into(),
+    };
+    match (answer.status, answer.lower_bound) {
+        (Status::Optimal, _) => format!("{cause} before the shortest solutions were all listed and counted."),
+        (_, None | Some(0)) => format!("{cause} before anything was ruled out."),
+        (_, Some(bound)) => format!("{cause}; no solution has fewer than {}.", counted(bound, "move")),
+    }
+}

@@ -1,0 +1,79 @@
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::control::Control;
+use crate::format::moves::Notation;
+
+/// What to ask of a [`Solver`](crate::Solver), and within what limits. Start from the default, and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The most shortest solutions to list. The default is 1.
+    pub limit: usize,
+    /// Whether to count all shortest solutions.
+    pub count: bool,
+    /// Whether to fill [`Solution::positions`](crate::Solution::positions).
+    pub steps: bool,
+    /// Whether to fill [`Answer::explanation`](crate::Answer::explanation).
+    pub explain: bool,
+    /// How moves are written.
+    pub notation: Notation,
+    /// Which search to use. It changes the time that an answer takes, and never the answer.
+    pub engine: Engine,
+    /// The limit for each start. By default there is none.
+    pub time: Option<Duration>,
+    /// The limit in bytes. The default is half of what is available.
+    pub memory: Option<u64>,
+    /// The default is one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The folder in which tables are kept between runs. By default none are kept.
+    pub cache: Option<PathBuf>,
+    /// Follows and cancels the work.
+    pub control: Control,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            limit: 1,
+            count: false,
+            steps: false,
+            explain: false,
+            notation: Notation::default(),
+            engine: Engine::default(),
+            time: None,
+            memory: None,
+            threads: None,
+            cache: None,
+            control: Control::new(),
+        }
+    }
+}
+
+/// A method of search. It displays as its name in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Chosen from the puzzle's structure.
+    #[default]
+    Auto,
+    /// Breadth-first from the start.
+    Bfs,
+    /// Breadth-first from the start and from the goal.
+    Bidirectional,
+    /// Iterative-deepening A*, with distance tables.
+    Ida,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Auto => "auto",
+            Self::Bfs => "bfs",
+            Self::Bidirectional => "bidirectional",
+            Self::Ida => "ida",
+        })
+    }
+}

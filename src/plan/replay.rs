@@ -1,0 +1,39 @@
+//! Turns an engine's steps into a solution, by the puzzle's plain rules.
+
+use super::Solution;
+use crate::control::{Pace, Stop, Watch};
+use crate::format::moves::Player;
+use crate::puzzle::{Position, Targets};
+use crate::space::{Compiled, Step};
+
+pub struct Replay<'a> {
+    /// At the start.
+    pub player: Player<'a>,
+    pub compiled: &'a Compiled,
+    pub targets: &'a Targets<'a>,
+    pub keeps_positions: bool,
+}
+
+impl Replay<'_> {
+    /// The memory that a solution of so many moves takes.
+    pub fn bytes(&self, moves: usize) -> u64 {
+        let position = size_of::<Position>() + size_of_val(&*self.player.position.cells) + 16;
+        (size_of::<Solution>() + 12 * moves + position * if self.keeps_positions { moves + 2 } else { 1 }) as u64
+    }
+
+    /// Panics if the steps are no solution: that would be a fault of ours, and must never be printed as an answer.
+    pub fn solution(&self, steps: &[Step], watch: &Watch<'_>) -> Result<Solution, Stop> {
+        let (mut player, mut moves, mut positions) = (self.player.clone(), Vec::new(), Vec::new());
+        let mut pace = Pace::default();
+        positions.extend(self.keeps_positions.then(|| player.position.clone()));
+        for &step in steps {
+            let step = self.compiled.meaning(step);
+            moves.push(player.spell(step));
+            player.play(step).expect("an engine's moves are legal");
+            positions.extend(self.keeps_positions.then(|| player.position.clone()));
+            pace.after(player.position.cells.len(), watch)?;
+        }
+        assert!(self.targets.are_met_by(&player.position), "an engine's solution reaches the goal");
+        Ok(Solution { moves: moves.join(" "), end: player.position, positions })
+    }
+}

@@ -1,0 +1,37 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::Error;
+use crate::wording::{quoted, suggestion};
+
+/// What counts as one move. It parses from, and displays as, its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Metric {
+    /// One tile, one cell.
+    Step,
+    /// A listed move, one way only.
+    Listed,
+    /// A listed move or its inverse.
+    Inverses,
+}
+
+const NAMES: [(&str, Metric); 3] = [("step", Metric::Step), ("listed", Metric::Listed), ("inverses", Metric::Inverses)];
+
+impl fmt::Display for Metric {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, _) = NAMES.iter().find(|(_, metric)| metric == self).expect("every metric has a name");
+        out.write_str(name)
+    }
+}
+
+impl FromStr for Metric {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        found.map(|&(_, metric)| metric).ok_or_else(|| {
+            Error::new(format!("there is no metric {}{}", quoted(text), suggestion(text, NAMES.map(|(name, _)| name))))
+        })
+    }
+}

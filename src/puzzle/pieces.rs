@@ -1,0 +1,69 @@
+//! Compares the pieces of two positions, and words the difference.
+
+use hashbrown::HashMap;
+
+use super::{Cell, Position, Rules};
+use crate::wording::{counted, listed};
+
+/// How often one label, or the empty cell, stands in one set of each of two positions.
+struct Tally<'a> {
+    cell: &'a Cell,
+    times: [usize; 2],
+}
+
+/// The tallies that differ, in order of first appearance.
+fn differences<'a>(positions: [&'a Position; 2], rules: &Rules) -> Vec<Tally<'a>> {
+    let mut tallies: Vec<Tally<'a>> = Vec::new();
+    let mut first = 0;
+    for length in rules.sets() {
+        let mut known: HashMap<&Cell, usize> = HashMap::with_capacity(length);
+        for (side, position) in positions.into_iter().enumerate() {
+            for cell in
+                position.cells[first..first + length].iter().filter(|cell| !matches!(cell, Cell::Any | Cell::Wall))
+            {
+                let index = *known.entry(cell).or_insert_with(|| {
+                    tallies.push(Tally { cell, times: [0; 2] });
+                    tallies.len() - 1
+                });
+                tallies[index].times[side] += 1;
+            }
+        }
+        first += length;
+    }
+    tallies.retain(|tally| tally.times[0] != tally.times[1]);
+    tallies
+}
+
+fn times(number: usize) -> String {
+    match number {
+        1 => "once".into(),
+        2 => "twice".into(),
+        _ => counted(number, "time"),
+    }
+}
+
+/// What is wrong with the pieces of `position`, if they should be those of `model`.
+pub fn mismatch(position: &Position, model: &Position, rules: &Rules) -> Option<String> {
+    let fault = |tally: &Tally<'_>| {
+        let name = tally.cell.label().map_or("the blank".into(), |label| format!("{} {label}", rules.piece_noun()));
+        match tally.times {
+            [0, _] => format!("{name} is missing"),
+            [_, 0] => format!("{name} does not belong"),
+            [found, 1] => format!("{name} is there {}", times(found)),
+            [found, wanted] => format!("{name} is there {} instead of {}", times(found), times(wanted)),
+        }
+    };
+    let faults = differences([position, model], rules);
+    (!faults.is_empty()).then(|| listed(faults.iter().map(fault)))
+}
+
+/// Something that `goal` names more often than `start` has it.
+pub fn lacking(start: &Position, goal: &Position, rules: &Rules) -> Option<String> {
+    let tally = differences([start, goal], rules).into_iter().find(|tally| tally.times[0] < tally.times[1])?;
+    let name = tally.cell.label().map_or("an empty cell".into(), |label| format!("{} {label}", rules.piece_noun()));
+    Some(match tally.times {
+        [0, _] if rules.sets().len() > 1 => format!("{name}, which the start lacks in that set"),
+        [0, _] => format!("{name}, which the start lacks"),
+        [has, wanted] => format!("{name} {}, and the start has it {}", times(wanted), times(has)),
+    })
+}

@@ -1,0 +1,113 @@
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) type Label = Arc<str>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Cell {
+    Wall,
+    Empty,
+    Piece(Label),
+    /// In a goal only: whatever is there will do.
+    Any,
+}
+
+/// How a position was written, and so is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// A character a cell.
+    Compact,
+    Spaced,
+    /// Spaced, with `0` for an empty cell.
+    Numbered,
+}
+
+/// Where every piece is. It displays as one line, which [`Puzzle::position`](crate::Puzzle::position) reads back.
+#[derive(Clone, Debug)]
+pub struct Position {
+    /// In reading order.
+    pub(crate) cells: Vec<Cell>,
+    /// The length of each row of a board, or set of a permutation.
+    pub(crate) rows: Arc<[usize]>,
+    pub(crate) style: Style,
+}
+
+impl Cell {
+    pub fn label(&self) -> Option<&Label> {
+        match self {
+            Self::Piece(label) => Some(label),
+            _ => None,
+        }
+    }
+}
+
+impl Position {
+    pub(crate) fn empty_cells(&self) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(|&cell| self.cells[cell] == Cell::Empty)
+    }
+
+    /// The empty cell, if there is exactly one.
+    pub(crate) fn only_empty_cell(&self) -> Option<usize> {
+        let mut empty = self.empty_cells();
+        empty.next().filter(|_| empty.next().is_none())
+    }
+
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &Label> {
+        self.cells.iter().filter_map(Cell::label)
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        !self.cells.contains(&Cell::Any)
+    }
+
+    /// Rearranges the cells, so that place `i` holds what was in place `pull[i]`.
+    pub(crate) fn pull(&mut self, pull: &[usize]) {
+        self.cells = pull.iter().map(|&place| self.cells[place].clone()).collect();
+    }
+
+    pub(crate) fn symbol(&self, cell: usize) -> &str {
+        match &self.cells[cell] {
+            Cell::Wall => "#",
+            Cell::Empty if self.style == Style::Numbered => "0",
+            Cell::Empty => ".",
+            Cell::Piece(label) => label,
+            Cell::Any => "?",
+        }
+    }
+
+    /// The rows as text, each cell at least `width` characters wide where cells are spaced.
+    pub(crate) fn lines(&self, width: usize) -> Vec<String> {
+        let (gap, width) = if self.style == Style::Compact { ("", 0) } else { (" ", width) };
+        let mut cells = 0..self.cells.len();
+        let mut line = |length: usize| {
+            let mut line = String::new();
+            for (column, cell) in cells.by_ref().take(length).enumerate() {
+                let symbol = self.symbol(cell);
+                line.push_str(if column == 0 { "" } else { gap });
+                line.extend(std::iter::repeat_n(' ', width.saturating_sub(symbol.chars().count())));
+                line.push_str(symbol);
+            }
+            line
+        };
+        self.rows.iter().map(|&length| line(length)).collect()
+    }
+
+    /// The rows with their columns lined up.
+    pub(crate) fn drawing(&self) -> Vec<String> {
+        self.lines(self.labels().map(|label| label.chars().count()).max().unwrap_or(0))
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells == other.cells && self.rows == other.rows
+    }
+}
+
+impl Eq for Position {}
+
+impl fmt::Display for Position {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.lines(0).join("/"))
+    }
+}

@@ -1,0 +1,77 @@
+use std::borrow::Cow;
+
+/// A word list.
+#[derive(Clone, Debug)]
+pub struct Words {
+    /// Set for a list that is built in.
+    pub name: Option<&'static str>,
+    /// In lower case, each ended by a newline, the shorter first.
+    text: Cow<'static, str>,
+}
+
+impl Words {
+    pub fn english() -> Self {
+        Self { name: Some("english"), text: Cow::Borrowed(include_str!("english/words.txt")) }
+    }
+
+    pub fn new<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut words: Vec<String> = words.into_iter().map(|word| fold(word) + "\n").collect();
+        words.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        words.dedup();
+        Self { name: None, text: Cow::Owned(words.concat()) }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.text.lines()
+    }
+
+    /// The words of exactly so many bytes.
+    pub fn of_length(&self, bytes: usize) -> impl Iterator<Item = &str> {
+        let run = &self.text[self.first_of_at_least(bytes)..self.first_of_at_least(bytes + 1)];
+        (0..run.len()).step_by(bytes + 1).map(move |start| &run[start..start + bytes])
+    }
+
+    /// Bisects the text itself, so that the built-in list costs nothing to open.
+    fn first_of_at_least(&self, bytes: usize) -> usize {
+        let text = self.text.as_bytes();
+        let (mut low, mut high) = (0, text.len());
+        while low < high {
+            let middle = (low + high) / 2;
+            let start = text[..middle].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+            let length = text[start..].iter().take_while(|&&byte| byte != b'\n').count();
+            if length < bytes {
+                low = start + length + 1;
+            } else {
+                high = start;
+            }
+        }
+        low
+    }
+}
+
+/// Lower case that does not depend on a letter's place in its word, as `str::to_lowercase` does for Σ.
+pub fn fold(text: &str) -> String {
+    text.chars().flat_map(char::to_lowercase).map(|letter| if letter == 'ς' { 'σ' } else { letter }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bisection_finds_what_a_scan_finds() {
+        for words in [Words::english(), Words::new(["Été", "a", "TWO", "one", "one"]), Words::new([])] {
+            for length in 1..30 {
+                let scanned: Vec<&str> = words.iter().filter(|word| word.len() == length).collect();
+                assert_eq!(words.of_length(length).collect::<Vec<_>>(), scanned);
+            }
+        }
+    }
+
+    #[test]
+    fn english_has_plain_lower_case_words_only() {
+        let words = Words::english();
+        assert_eq!(words.iter().count(), 63_875);
+        assert!(words.iter().all(|word| word.bytes().all(|letter| letter.is_ascii_lowercase())));
+    }
+}

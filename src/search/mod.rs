@@ -1,0 +1,88 @@
+//! The engines. They know a [`Space`](crate::space::Space) and perhaps a [`Bound`], and no puzzle.
+//!
+//! An engine is a [`Search`]: it rules out lengths, a turn at a time, until it finds the shortest.
+//! It then says which moves stay on a shortest solution, and `solutions` lists and counts from
+//! that alone. So every engine gives the same solutions in the same order.
+
+mod bidirectional;
+mod dive;
+mod ida;
+mod layers;
+mod seen;
+pub mod solutions;
+mod trail;
+
+pub use bidirectional::Bidirectional;
+pub use ida::Guide;
+pub use layers::Layers;
+pub use seen::Seen;
+
+use crate::control::{Stop, Watch};
+use crate::space::Step;
+
+/// The bound of a position from which no goal can be reached. Adding a depth to it cannot overflow.
+pub const UNREACHABLE: u32 = u32::MAX / 2;
+
+/// What a search knows after a turn.
+pub enum Turn {
+    Going,
+    /// Its lower bound is the shortest length.
+    Found,
+    /// There is no solution, for the reason in this sentence.
+    Exhausted(String),
+}
+
+pub trait Search<T> {
+    /// Rules out more lengths. A search that can pause does so after about `budget` expansions.
+    fn advance(&mut self, budget: u64, watch: &Watch<'_>) -> Result<Turn, Stop>;
+
+    /// The fewest moves not yet ruled out.
+    fn lower_bound(&self) -> u32;
+
+    fn expanded(&self) -> u64;
+
+    /// The memory that it holds.
+    fn bytes(&self) -> u64;
+
+    /// After [`Turn::Found`]: whether a shortest solution that has come to `from` can go on by
+    /// `step` to `to`, as its move number `depth`.
+    fn leads(&mut self, from: &T, step: Step, to: &T, depth: u32, watch: &Watch<'_>) -> Result<bool, Stop>;
+
+    /// What it has done, in lines for a person.
+    fn explain(&self) -> Vec<String>;
+}
+
+/// Never more than the moves that a position needs.
+///
+/// It is the largest of a few stages. Each is requested, for many positions, before it is read, so
+/// that their waits for memory overlap; and a position that one stage rules out skips the rest.
+pub trait Bound<T>: Sync {
+    /// What a position's bound is updated from, move by move.
+    type Memo: Copy + Send + Sync;
+
+    /// The memo and the bound of any position.
+    fn begin(&self, state: &T) -> (Self::Memo, u32);
+
+    fn stages(&self) -> usize;
+
+    /// Starts bringing one stage of `memo` up to date, after `step` has led to `state`.
+    fn request(&self, stage: usize, memo: &mut Self::Memo, step: Step, state: &T);
+
+    /// Completes the stage that was last requested, and returns its bound.
+    fn read(&self, stage: usize, memo: &mut Self::Memo) -> u32;
+
+    /// Whether a position with this bound needs exactly so many moves.
+    fn is_exact(&self, _bound: u32) -> bool {
+        false
+    }
+
+    /// All stages at once.
+    fn after(&self, mut memo: Self::Memo, step: Step, state: &T) -> (Self::Memo, u32) {
+        let mut bound = 0;
+        for stage in 0..self.stages() {
+            self.request(stage, &mut memo, step, state);
+            bound = bound.max(self.read(stage, &mut memo));
+        }
+        (memo, bound)
+    }
+}

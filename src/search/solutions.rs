@@ -1,0 +1,82 @@
+//! Lists and counts the shortest solutions of a search that has found their length.
+
+use hashbrown::HashMap;
+use num_bigint::BigUint;
+
+use super::Search;
+use crate::control::{Pace, Stop, Watch};
+use crate::space::{Space, State, Step};
+
+fn successors<S: Space>(space: &S, state: &S::State) -> std::vec::IntoIter<(Step, S::State)> {
+    let mut moves = Vec::new();
+    space.successors(state, |step, next| moves.push((step, next)));
+    moves.into_iter()
+}
+
+/// Hands the solutions to `take` in order, for as long as it asks for more.
+pub fn list<S: Space>(
+    space: &S,
+    start: &S::State,
+    search: &mut dyn Search<S::State>,
+    watch: &Watch<'_>,
+    mut take: impl FnMut(&[Step]) -> Result<bool, Stop>,
+) -> Result<(), Stop> {
+    let length = search.lower_bound();
+    if length == 0 {
+        return take(&[]).map(drop);
+    }
+    let (mut path, mut forks) = (Vec::new(), vec![(start.clone(), successors(space, start))]);
+    while let Some((from, untried)) = forks.last_mut() {
+        let Some((step, to)) = untried.next() else {
+            forks.pop();
+            path.pop();
+            continue;
+        };
+        let depth = path.len() as u32 + 1;
+        if !search.leads(from, step, &to, depth, watch)? {
+            continue;
+        }
+        path.push(step);
+        if depth < length {
+            let untried = successors(space, &to);
+            forks.push((to, untried));
+        } else if take(&path)? {
+            path.pop();
+            watch.check()?;
+        } else {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Counts the ways to each position on a shortest solution, a layer at a time.
+pub fn count<S: Space>(
+    space: &S,
+    start: &S::State,
+    search: &mut dyn Search<S::State>,
+    watch: &Watch<'_>,
+) -> Result<BigUint, Stop> {
+    let mut pace = Pace::default();
+    let mut layer = HashMap::from([(start.clone(), BigUint::from(1_u8))]);
+    for depth in 1..=search.lower_bound() {
+        let mut next: HashMap<S::State, BigUint> = HashMap::new();
+        for (from, ways) in &layer {
+            for (step, to) in successors(space, from) {
+                if pace.is_due(8 * to.bytes()) {
+                    // A growing map holds its old entries beside room for twice as many.
+                    let entry = to.bytes() + size_of::<BigUint>() + ways.bits() as usize / 8 + 32;
+                    watch.check()?;
+                    watch.allow(search.bytes() + ((layer.capacity() + 3 * next.capacity()) * entry) as u64)?;
+                }
+                if let Some(sum) = next.get_mut(&to) {
+                    *sum += ways;
+                } else if search.leads(from, step, &to, depth, watch)? {
+                    next.insert(to, ways.clone());
+                }
+            }
+        }
+        layer = next;
+    }
+    Ok(layer.into_values().sum())
+}

@@ -1,0 +1,131 @@
+//! Positions packed into words, a field of bits for each slot.
+
+use std::hash::Hash;
+
+use super::Class;
+
+pub trait State: Clone + Eq + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> + 'static {
+    /// All zero, with at least so many words.
+    fn zero(words: usize) -> Self;
+
+    /// `word`, in a form that lets the compiler drop the bounds check.
+    fn index(word: usize) -> usize;
+
+    /// The memory that one state takes.
+    fn bytes(&self) -> usize;
+
+    /// A hash that is well mixed in all its bits.
+    #[inline(always)]
+    fn scatter(&self) -> u64 {
+        let mix = |hash: u64, word: &u64| {
+            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        };
+        self.as_ref().iter().fold(0x243f_6a88_85a3_08d3, mix).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(26)
+    }
+}
+
+impl<const WORDS: usize> State for [u64; WORDS] {
+    #[inline(always)]
+    fn zero(_: usize) -> Self {
+        [0; WORDS]
+    }
+
+    #[inline(always)]
+    fn index(word: usize) -> usize {
+        word % WORDS
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+    }
+}
+
+impl State for Box<[u64]> {
+    fn zero(words: usize) -> Self {
+        vec![0; words].into()
+    }
+
+    #[inline(always)]
+    fn index(word: usize) -> usize {
+        word
+    }
+
+    fn bytes(&self) -> usize {
+        const ALLOCATION: usize = 16;
+        size_of::<Self>() + size_of_val(&**self) + ALLOCATION
+    }
+}
+
+/// Where each slot's field lies. Its width is a power of two, so that none straddles two words.
+#[derive(Clone, Copy)]
+pub struct Packing {
+    pub slots: usize,
+    log_width: u32,
+    /// All bits of the first field.
+    field: u64,
+    /// The top bit of every field.
+    tops: u64,
+}
+
+impl Packing {
+    pub fn new(slots: usize, classes: usize) -> Self {
+        let width = ((classes.max(2) - 1).ilog2() + 1).next_power_of_two();
+        let field = (1 << width) - 1;
+        Self { slots, log_width: width.ilog2(), field, tops: (u64::MAX / field) << (width - 1) }
+    }
+
+    pub fn words(&self) -> usize {
+        (self.slots << self.log_width).div_ceil(64).max(1)
+    }
+
+    /// The word that holds `slot`, and the lowest bit of its field.
+    #[inline(always)]
+    pub fn locate(&self, slot: usize) -> (usize, u32) {
+        let bit = slot << self.log_width;
+        (bit / 64, (bit % 64) as u32)
+    }
+
+    /// A class with every bit set, for making masks.
+    pub fn full(&self) -> Class {
+        self.field as Class
+    }
+
+    #[inline(always)]
+    pub fn get<T: State>(&self, state: &T, slot: usize) -> Class {
+        let (word, shift) = self.locate(slot);
+        (state.as_ref()[T::index(word)] >> shift & self.field) as Class
+    }
+
+    /// Puts `class` into an empty slot, or takes it out of its slot.
+    #[inline(always)]
+    pub fn toggle<T: State>(&self, state: &mut T, slot: usize, class: Class) {
+        let (word, shift) = self.locate(slot);
+        state.as_mut()[T::index(word)] ^= u64::from(class) << shift;
+    }
+
+    pub fn pack<T: State>(&self, classes: impl IntoIterator<Item = Class>) -> T {
+        let mut state = T::zero(self.words());
+        for (slot, class) in classes.into_iter().enumerate() {
+            self.toggle(&mut state, slot, class);
+        }
+        state
+    }
+
+    /// The first empty slot at or after `from`.
+    #[inline(always)]
+    pub fn next_empty<T: State>(&self, state: &T, from: usize) -> Option<usize> {
+        let (first, mut shift) = self.locate(from);
+        for (index, &word) in state.as_ref().iter().enumerate().skip(first) {
+            // The sum carries into a field's top bit unless the bits below it are all zero.
+            let empty = !(((word & !self.tops) + !self.tops) | word) & self.tops & u64::MAX << shift;
+            if empty != 0 {
+                let slot = (index * 64 + empty.trailing_zeros() as usize) >> self.log_width;
+                return (slot < self.slots).then_some(slot);
+            }
+            shift = 0;
+        }
+        None
+    }
+}

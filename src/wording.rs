@@ -1,0 +1,65 @@
+//! Numbers, lists and suggestions as they stand in a sentence.
+
+use std::fmt::Display;
+
+/// `1,202,248`
+pub fn thousands(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 move`, `2 moves`
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let number = thousands(number);
+    let plural = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// `17.5 MiB`
+pub fn size(bytes: u64) -> String {
+    let units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
+    let unit = (bytes.max(1).ilog(1024) as usize).min(units.len() - 1);
+    let amount = format!("{:.1}", bytes as f64 / 1024_f64.powi(unit as i32));
+    format!("{} {}", amount.trim_end_matches(".0"), units[unit])
+}
+
+/// `a, b and c`, cut short after a few.
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    const MOST: usize = 10;
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{} more", thousands(more))),
+    }
+    match shown.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// The user's text in quotes, cut short if long.
+pub fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(40).is_some() { "…" } else { "" })
+}
+
+/// `; did you mean `goal`?`, or the choices where none is near.
+pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let typed: String = typed.chars().take(40).collect::<String>().to_lowercase();
+    let distances = known.iter().map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name));
+    match distances.min_by_key(|(distance, _)| *distance) {
+        Some((distance, name)) if distance <= name.len().div_ceil(3) && distance < name.len() => {
+            format!("; did you mean `{name}`?")
+        }
+        _ => format!("; the choices are {}", listed(known)),
+    }
+}
