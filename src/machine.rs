@@ -70,7 +70,7 @@ pub fn zeroed(bytes: usize) -> Result<MmapMut, Stop> {
 /// Half of the memory that is available, to the machine or to its container.
 pub fn default_memory() -> u64 {
     const UNKNOWN: u64 = 1 << 30;
- let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };
+    let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
     match system.available_memory().min(container) {

@@ -6,7 +6,6 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use memmap2::Mmap;
 use twox_hash::XxHash3_64;
@@ -89,7 +88,7 @@ pub fn load(folder: &Path, recipe: &dyn Recipe, watch: &Watch<'_>) -> Result<Opt
     let (table, rest) = file.split_at(trailer.table);
     let (rest, sum) = rest.split_at(rest.len() - 8);
     let is_whole = rest[..trailer.key] == *key.as_bytes() && checksum(table, rest, watch)? == sum;
-    Ok(is_whole.then(|| Table { memory: Arc::new(file), length: trailer.table, depth: trailer.depth }))
+    Ok(is_whole.then(|| Table::mapped(file, trailer.table, trailer.depth)))
 }
 
 /// Writes a table. A limit that comes meanwhile is the outer error, and leaves nothing behind.

@@ -241,10 +241,16 @@ impl<T: State> Bound<T> for Patterns {
     fn request(&self, stage: usize, memo: &mut Memo, step: Step, state: &T) {
         if let Some(table) = stage.checked_sub(1) {
             memo.entry = self.entry(table, state) as u32;
-            prefetch(&self.tables[table].1, memo.entry as usize);
         } else if let Some((grid, manhattan)) = &self.manhattan {
             let (from, to) = grid.ends(step);
             memo.manhattan = manhattan.moved(memo.manhattan, self.packing.get(state, to), from, to);
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, stage: usize, memo: &mut Memo) {
+        if let Some(table) = stage.checked_sub(1) {
+            prefetch(&self.tables[table].1, memo.entry as usize);
         }
     }
 

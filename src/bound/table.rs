@@ -10,8 +10,9 @@ use crate::control::{Progress, Stop, Watch};
 /// Read-only bytes, newly built or mapped from the cache, and aligned to a page.
 #[derive(Clone)]
 pub struct Table {
-    pub(super) memory: Arc<Mmap>,
-    pub(super) length: usize,
+    /// Borrowed from `_memory`, and so never handed out for longer than the table lives.
+    bytes: &'static [u8],
+    _memory: Arc<Mmap>,
     /// No distance in it is greater.
     pub depth: u32,
 }
@@ -19,7 +20,14 @@ pub struct Table {
 impl Table {
     pub fn new(memory: MmapMut, depth: u32) -> Result<Self, Stop> {
         let length = memory.len();
-        Ok(Self { memory: Arc::new(memory.make_read_only().map_err(|_| Stop::Memory)?), length, depth })
+        Ok(Self::mapped(memory.make_read_only().map_err(|_| Stop::Memory)?, length, depth))
+    }
+
+    /// The first `length` bytes of `memory`.
+    pub(super) fn mapped(memory: Mmap, length: usize, depth: u32) -> Self {
+        // SAFETY: a mapping's bytes do not move with it, and every clone of the table keeps it alive.
+        let bytes = unsafe { &*std::ptr::from_ref(&memory[..length]) };
+        Self { bytes, _memory: Arc::new(memory), depth }
     }
 }
 
@@ -28,7 +36,7 @@ impl Deref for Table {
 
     #[inline(always)]
     fn deref(&self) -> &[u8] {
-        &self.memory[..self.length]
+        self.bytes
     }
 }
 

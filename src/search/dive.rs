@@ -31,7 +31,10 @@ pub struct Dive<'a, S: Space, B: Bound<S::State>> {
     pub seen: &'a mut Seen<S::State>,
     /// The last comes first.
     pub stack: Vec<Node<S::State, B::Memo>>,
+    /// As many count as there are `steps`.
     children: Vec<Node<S::State, B::Memo>>,
+    /// The children's moves, each after its parent's place.
+    steps: Vec<(u32, Step)>,
     /// The places of the children that are not yet ruled out.
     hopeful: Vec<usize>,
     trail: Trail,
@@ -43,8 +46,8 @@ pub struct Dive<'a, S: Space, B: Bound<S::State>> {
 impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
     pub fn new(space: &'a S, bound: &'a B, seen: &'a mut Seen<S::State>) -> Self {
         seen.new_start();
-        let (stack, children, hopeful, trail) = Default::default();
-        Self { space, bound, seen, stack, children, hopeful, trail, next_length: UNREACHABLE, expanded: 0 }
+        let (stack, children, steps, hopeful, trail) = Default::default();
+        Self { space, bound, seen, stack, children, steps, hopeful, trail, next_length: UNREACHABLE, expanded: 0 }
     }
 
     pub fn new_round(&mut self) {
@@ -82,9 +85,10 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
                     if self.trail.is_cluttered() {
                         self.trail.tidy(self.stack.iter_mut().map(|node| &mut node.path));
                     }
-                    self.expand(width);
-                    self.cut_off(length);
-                    if let Some(goal) = self.descend(length) {
+                    let rest = self.stack.len().saturating_sub(width);
+                    self.expand(rest);
+                    let hopeful = self.cut_off(length);
+                    if let Some(goal) = self.descend(rest, hopeful, length) {
                         return Some(self.steps_to(&self.children[goal]));
                     }
                 }
@@ -93,71 +97,83 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
         )
     }
 
+    /// Makes the children of the stack's positions from `rest` on.
     #[inline(always)]
-    fn expand(&mut self, width: usize) {
-        let Self { space, bound, stack, children, trail, .. } = self;
-        let rest = stack.len().saturating_sub(width);
-        children.clear();
-        for parent in stack[rest..].iter().rev() {
+    fn expand(&mut self, rest: usize) {
+        let Self { space, bound, stack, children, trail, steps, hopeful, .. } = self;
+        let (space, bound, parents) = (*space, *bound, &mut stack[rest..]);
+        steps.clear();
+        for (place, parent) in parents.iter_mut().enumerate().rev() {
+            parent.path = trail.extend(parent.path, parent.step);
             // No shortest solution takes a move back.
-            let (undo, path) = (space.undo(parent.step), trail.extend(parent.path, parent.step));
-            space.successors(
-                &parent.state,
-                #[inline(always)]
-                |step, state| {
-                    if step != undo {
-                        children.push(Node { state, memo: parent.memo, depth: parent.depth + 1, step, path });
-                    }
-                },
-            );
+            space.continuations(&parent.state, parent.step, place as u32, steps);
+        }
+        if children.len() < steps.len() {
+            children.resize(steps.len(), parents[0].clone());
+            hopeful.resize(steps.len(), 0);
+        }
+        let children = &mut children[..steps.len()];
+        for (child, &(place, step)) in children.iter_mut().zip(&*steps) {
+            let parent = &parents[place as usize];
+            child.memo = parent.memo;
+            child.state = space.apply(&parent.state, step);
+            (child.depth, child.step, child.path) = (parent.depth + 1, step, parent.path);
         }
         for child in children.iter_mut() {
             bound.request(0, &mut child.memo, child.step, &child.state);
         }
-        self.expanded += (stack.len() - rest) as u64;
-        stack.truncate(rest);
+        for child in children.iter_mut() {
+            bound.prefetch(0, &mut child.memo);
+        }
+        self.expanded += parents.len() as u64;
     }
 
-    /// Drops the children whose bound shows that they cannot make `length`.
+    /// Says how many children are hopeful: their bound does not show that they cannot make `length`.
     #[inline(always)]
-    fn cut_off(&mut self, length: u32) {
-        let Self { bound, children, hopeful, seen, .. } = self;
-        hopeful.clear();
-        hopeful.extend(0..children.len());
-        let mut next_length = self.next_length;
-        for stage in 0..bound.stages() {
-            // Without branches, which would go either way at random.
-            let mut kept = 0;
-            for index in 0..hopeful.len() {
-                let place = hopeful[index];
-                let child = &mut children[place];
-                let least = child.depth + bound.read(stage, &mut child.memo);
-                hopeful[kept] = place;
-                kept += usize::from(least <= length);
-                next_length = next_length.min(std::hint::select_unpredictable(least <= length, UNREACHABLE, least));
-            }
-            hopeful.truncate(kept);
+    fn cut_off(&mut self, length: u32) -> usize {
+        let (bound, children, hopeful) = (self.bound, &mut self.children[..self.steps.len()], &mut self.hopeful[..]);
+        // Less `length + 1`, the lengths that are within reach wrap round to the greatest numbers.
+        let (mut excess, mut kept) = (self.next_length.wrapping_sub(length + 1), 0);
+        // Without branches, which would go either way at random.
+        let mut is_hopeful = |stage: usize, child: &mut Node<_, _>| {
+            let least = child.depth + bound.read(stage, &mut child.memo);
+            excess = excess.min(least.wrapping_sub(length + 1));
+            usize::from(least <= length)
+        };
+        for (place, child) in children.iter_mut().enumerate() {
+            hopeful[kept] = place;
+            kept += is_hopeful(0, child);
+        }
+        for stage in 1..bound.stages() {
+            let hopeful = &mut hopeful[..std::mem::take(&mut kept)];
             for &place in hopeful.iter() {
                 let child = &mut children[place];
-                if stage + 1 < bound.stages() {
-                    bound.request(stage + 1, &mut child.memo, child.step, &child.state);
-                } else {
-                    seen.request(&child.state);
-                }
+                bound.request(stage, &mut child.memo, child.step, &child.state);
+            }
+            for &place in hopeful.iter() {
+                bound.prefetch(stage, &mut children[place].memo);
+            }
+            for index in 0..hopeful.len() {
+                hopeful[kept] = hopeful[index];
+                kept += is_hopeful(stage, &mut children[hopeful[index]]);
             }
         }
-        self.next_length = next_length;
+        for &place in &hopeful[..kept] {
+            self.seen.request(&children[place].state);
+        }
+        self.next_length = excess + length + 1;
+        kept
     }
 
-    /// Stacks the hopeful children that are new, or returns the first that is a goal.
+    /// Stacks the hopeful children that are new in place of their parents, or returns the first that is a goal.
     #[inline(always)]
-    fn descend(&mut self, length: u32) -> Option<usize> {
-        let mut kept = 0;
-        for index in 0..self.hopeful.len() {
-            let place = self.hopeful[index];
-            let child = &self.children[place];
+    fn descend(&mut self, rest: usize, hopeful: usize, length: u32) -> Option<usize> {
+        let (children, hopeful, mut kept) = (&self.children[..], &mut self.hopeful[..hopeful], 0);
+        for index in 0..hopeful.len() {
+            let place = hopeful[index];
+            let child = &children[place];
             if child.depth < length {
-                self.hopeful[kept] = place;
+                hopeful[kept] = place;
                 kept += usize::from(self.seen.is_new(&child.state, child.depth));
             } else if self.space.is_goal(&child.state) {
                 return Some(place);
@@ -165,7 +181,17 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
                 self.next_length = length + 1;
             }
         }
-        self.stack.extend(self.hopeful[..kept].iter().rev().map(|&place| self.children[place].clone()));
+        if self.stack.len() < rest + kept {
+            self.stack.resize(rest + kept, children[0].clone());
+        }
+        self.stack.truncate(rest + kept);
+        // Field by field: a whole node would go by way of the call stack, and stall.
+        for (node, &place) in self.stack[rest..].iter_mut().rev().zip(&*hopeful) {
+            let child = &children[place];
+            node.memo = child.memo;
+            node.state.clone_from(&child.state);
+            (node.depth, node.step, node.path) = (child.depth, child.step, child.path);
+        }
         None
     }
 }

@@ -13,7 +13,7 @@ use crate::space::{Space, State, Step};
 use crate::wording::thousands;
 
 /// Positions that are expanded together.
-const WIDTH: usize = 16;
+const WIDTH: usize = 20;
 /// A round stays on one thread for so many expansions, which is about what starting another costs.
 const ALONE: u64 = 2048;
 

@@ -68,6 +68,9 @@ pub trait Bound<T>: Sync {
     /// Starts bringing one stage of `memo` up to date, after `step` has led to `state`.
     fn request(&self, stage: usize, memo: &mut Self::Memo, step: Step, state: &T);
 
+    /// Starts loading what the stage that was last requested will read.
+    fn prefetch(&self, stage: usize, memo: &mut Self::Memo);
+
     /// Completes the stage that was last requested, and returns its bound.
     fn read(&self, stage: usize, memo: &mut Self::Memo) -> u32;
 

@@ -30,8 +30,11 @@ pub trait Space: Sync {
     /// Visits each position from which one move leads to `state`.
     fn predecessors(&self, state: &Self::State, visit: impl FnMut(Self::State));
 
-    /// A move that takes back `step`, or else [`NO_STEP`].
-    fn undo(&self, step: Step) -> Step;
+    /// Appends the legal moves in order, each with `tag`, but for any that takes back `last`, which led to `state`.
+    fn continuations(&self, state: &Self::State, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>);
+
+    /// The result of a legal move.
+    fn apply(&self, state: &Self::State, step: Step) -> Self::State;
 
     fn is_goal(&self, state: &Self::State) -> bool;
 

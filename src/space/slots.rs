@@ -13,12 +13,14 @@ pub struct Slots<T> {
     mover: Mover,
     /// For each step.
     undo: Vec<Step>,
+    /// For each step, where it alone decides which steps can follow: those, and how many they are.
+    followers: Vec<([Step; 3], u32)>,
     goals: Vec<Pattern<T>>,
     goal_count: f64,
 }
 
 enum Mover {
-    Slides { forwards: Slides, backwards: Slides },
+    Slides { grid: Grid, forwards: Slides, backwards: Slides },
     Shuffles { forwards: Vec<Shuffle>, backwards: Vec<Shuffle> },
 }
 
@@ -47,7 +49,21 @@ impl<T: State> Slots<T> {
             }
         };
         let goal_count = layout.goals.iter().map(|goal| arrangements(&layout.unplaced(goal))).sum();
-        Self { packing, mover, undo, goals: layout.goals.iter().map(pattern).collect(), goal_count }
+        let followers = match &mover {
+            Mover::Slides { forwards, .. } if forwards.one_empty => {
+                (0..).zip(&undo).map(|(last, &undo)| forwards.followers(last, undo)).collect()
+            }
+            _ => Vec::new(),
+        };
+        Self { packing, mover, undo, followers, goals: layout.goals.iter().map(pattern).collect(), goal_count }
+    }
+
+    #[inline(always)]
+    fn each_step(&self, state: &T, visit: impl FnMut(Step)) {
+        match &self.mover {
+            Mover::Slides { forwards, .. } => forwards.each(self.packing, state, visit),
+            Mover::Shuffles { forwards, .. } => (0..forwards.len() as Step).for_each(visit),
+        }
     }
 }
 
@@ -56,27 +72,47 @@ impl<T: State> Space for Slots<T> {
 
     #[inline(always)]
     fn successors(&self, state: &T, mut visit: impl FnMut(Step, T)) {
-        match &self.mover {
-            Mover::Slides { forwards, .. } => forwards.each(self.packing, state, visit),
-            Mover::Shuffles { forwards, .. } => {
-                for (shuffle, step) in forwards.iter().zip(0..) {
-                    visit(step, shuffle.apply(state));
-                }
-            }
-        }
+        self.each_step(
+            state,
+            #[inline(always)]
+            |step| visit(step, self.apply(state, step)),
+        );
     }
 
     #[inline(always)]
     fn predecessors(&self, state: &T, mut visit: impl FnMut(T)) {
         match &self.mover {
-            Mover::Slides { backwards, .. } => backwards.each(self.packing, state, |_, state| visit(state)),
+            Mover::Slides { backwards, .. } => {
+                backwards.each(self.packing, state, |step| visit(self.apply(state, step)))
+            }
             Mover::Shuffles { backwards, .. } => backwards.iter().for_each(|shuffle| visit(shuffle.apply(state))),
         }
     }
 
     #[inline(always)]
-    fn undo(&self, step: Step) -> Step {
-        self.undo.get(step as usize).copied().unwrap_or(NO_STEP)
+    fn continuations(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
+        if let Some(&(followers, count)) = self.followers.get(last as usize) {
+            // Writing all three and taking some back needs no branch on how many there are.
+            let end = steps.len() + count as usize;
+            steps.extend(followers.map(|step| (tag, step)));
+            return steps.truncate(end);
+        }
+        let undo = self.undo.get(last as usize).copied();
+        self.each_step(state, |step| steps.extend((Some(step) != undo).then_some((tag, step))));
+    }
+
+    #[inline(always)]
+    fn apply(&self, state: &T, step: Step) -> T {
+        match &self.mover {
+            Mover::Slides { grid, .. } => {
+                let ((from, to), mut next) = (grid.ends(step), state.clone());
+                let class = self.packing.get(state, from);
+                self.packing.toggle(&mut next, from, class);
+                self.packing.toggle(&mut next, to, class);
+                next
+            }
+            Mover::Shuffles { forwards, .. } => forwards[step as usize].apply(state),
+        }
     }
 
     #[inline(always)]
@@ -134,24 +170,27 @@ fn slides(grid: &Grid, empty: usize) -> (Mover, Vec<Step>) {
             undo[step as usize] = back;
         }
     }
-    (Mover::Slides { forwards, backwards }, undo)
+    (Mover::Slides { grid: grid.clone(), forwards, backwards }, undo)
 }
 
 impl Slides {
+    /// The steps into the slot that `last` has left. One of the four ways leads back, so three are the most.
+    fn followers(&self, last: Step, undo: Step) -> ([Step; 3], u32) {
+        let steps = self.entering[last as usize / 4].into_iter().filter(|&step| step != NO_STEP && step != undo);
+        let mut followers = [NO_STEP; 3];
+        let count = followers.iter_mut().zip(steps).map(|(follower, step)| *follower = step).count();
+        (followers, count as u32)
+    }
+
     #[inline(always)]
-    fn each<T: State>(&self, packing: Packing, state: &T, mut visit: impl FnMut(Step, T)) {
+    fn each<T: State>(&self, packing: Packing, state: &T, mut visit: impl FnMut(Step)) {
         let Some(first) = packing.next_empty(state, 0) else { return };
         for direction in 0..4 {
             let mut to = first;
             loop {
                 let step = self.entering[to][direction];
-                let from = step as usize / 4;
-                let class = if step == NO_STEP { EMPTY } else { packing.get(state, from) };
-                if class != EMPTY {
-                    let mut next = state.clone();
-                    packing.toggle(&mut next, from, class);
-                    packing.toggle(&mut next, to, class);
-                    visit(step, next);
+                if step != NO_STEP && packing.get(state, step as usize / 4) != EMPTY {
+                    visit(step);
                 }
                 match if self.one_empty { None } else { packing.next_empty(state, to + 1) } {
                     Some(empty) => to = empty,

@@ -83,7 +83,7 @@ impl Packing {
     /// The word that holds `slot`, and the lowest bit of its field.
     #[inline(always)]
     pub fn locate(&self, slot: usize) -> (usize, u32) {
-        let bit = slot << self.log_width;
+        let bit = self.offset(slot);
         (bit / 64, (bit % 64) as u32)
     }
 
@@ -94,8 +94,18 @@ impl Packing {
 
     #[inline(always)]
     pub fn get<T: State>(&self, state: &T, slot: usize) -> Class {
-        let (word, shift) = self.locate(slot);
-        (state.as_ref()[T::index(word)] >> shift & self.field) as Class
+        self.get_at(state, self.offset(slot))
+    }
+
+    /// The lowest bit of a slot's field, counted through all words.
+    #[inline(always)]
+    pub fn offset(&self, slot: usize) -> usize {
+        slot << self.log_width
+    }
+
+    #[inline(always)]
+    pub fn get_at<T: State>(&self, state: &T, offset: usize) -> Class {
+        (state.as_ref()[T::index(offset / 64)] >> (offset % 64) & self.field) as Class
     }
 
     /// Puts `class` into an empty slot, or takes it out of its slot.

@@ -32,7 +32,7 @@ pub fn unrank(rank: usize, tiles: usize) -> Vec<u8> {
     let mut order = Vec::with_capacity(tiles);
     for tile in 0..tiles {
         let digits = if tile < MINORS { rank % LANE_BITS } else { rank };
- order.insert(tile - digits % WEIGHTS[tile + 1] / WEIGHTS[tile], tile as u8);
+        order.insert(tile - digits % WEIGHTS[tile + 1] / WEIGHTS[tile], tile as u8);
     }
     order
 }

@@ -8,14 +8,6 @@ pub fn split(frame: &Frame, size: usize) -> Vec<u32> {
     let mut homes: Vec<usize> = members(frame.homes.into()).collect();
     // A frame has its blank as early as can be. The full groups begin at the other end.
     homes.reverse();
-    if let Some(groups) =
-        std::env::var("PART").ok().filter(|_| size == std::env::var("PARTK").unwrap().parse::<usize>().unwrap())
-    {
-        return (b'a'..=b'g')
-            .map(|g| groups.bytes().enumerate().filter(|x| x.1 == g).map(|x| 1 << x.0).sum())
-            .filter(|&m| m != 0)
-            .collect();
-    }
     let spread = |homes: &[usize]| -> u32 {
         let pairs =
             homes.chunks(size).flat_map(|group| group.iter().flat_map(move |&a| group.iter().map(move |&b| (a, b))));

@@ -58,7 +58,12 @@ impl Shapes<'_> {
 
     #[inline(always)]
     pub fn block(self, shape: u32, blank: usize) -> usize {
-        let record: &[u8; RECORD] = &self.0.as_chunks().0[small_rank(shape)];
+        self.ranked_block(small_rank(shape), blank)
+    }
+
+    #[inline(always)]
+    pub fn ranked_block(self, rank: usize, blank: usize) -> usize {
+        let record = &self.0.as_chunks::<RECORD>().0[rank];
         let region = record[4 + blank / 2 % 16] >> (blank % 2 * 4) & 15;
         u32::from_le_bytes([record[0], record[1], record[2], record[3]]) as usize + usize::from(region)
     }

@@ -147,6 +147,10 @@ impl<T: State> Bound<T> for Marked {
     #[inline(always)]
     fn request(&self, _: usize, entry: &mut usize, _: Step, state: &T) {
         *entry = self.entry(state);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, _: usize, entry: &mut usize) {
         prefetch(&self.table, *entry);
     }
 

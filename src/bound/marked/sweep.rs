@@ -169,9 +169,12 @@ fn relax<const LANES: usize>(
     changes: &mut Row<LANES>,
 ) {
     let (moved, old, next) = (next[usize::from(to) % LANES], *row, *next);
-    let new: Row<LANES> =
-        std::array::from_fn(|lane| (next[lane].min(moved | keep[lane]) | hide[lane]).saturating_add(1).min(old[lane]));
-    *changes = std::array::from_fn(|lane| changes[lane] | (new[lane] ^ old[lane]));
+    let mut new = old;
+    // A plain loop is sure to be inlined, and so to become vector code.
+    for lane in 0..LANES {
+        new[lane] = (next[lane].min(moved | keep[lane]) | hide[lane]).saturating_add(1).min(old[lane]);
+        changes[lane] |= new[lane] ^ old[lane];
+    }
     *row = new;
 }
 
