@@ -38,6 +38,8 @@ mod puzzle;
 mod report;
 mod search;
 mod space;
+#[cfg(test)]
+mod trials;
 mod wording;
 
 pub use control::{Control, Progress, Stop};

@@ -32,15 +32,18 @@ pub fn decides(board: &Board, start: &Position, goal: &Position) -> bool {
 /// The cell that each cell's content must go to, if the goal leaves no choice.
 fn destinations(start: &Position, goal: &Position) -> Option<Vec<usize>> {
     let open = |cell: &usize| start.cells[*cell] != Cell::Wall;
-    let mut homes: HashMap<&Cell, usize> = HashMap::with_capacity(goal.cells.len());
-    if (0..goal.cells.len()).filter(open).any(|cell| homes.insert(&goal.cells[cell], cell).is_some()) {
+    let mut homes: HashMap<&Cell, Option<usize>> = HashMap::with_capacity(goal.cells.len());
+    if (0..goal.cells.len()).filter(open).any(|cell| homes.insert(&goal.cells[cell], Some(cell)).is_some()) {
         return None;
     }
-    // One `?` can only be the piece that the goal does not name.
+    // One `?` can only be the piece that the goal does not name. A second copy of a named piece would leave a choice.
     let mut spare = homes.remove(&Cell::Any);
-    (0..start.cells.len())
-        .map(|cell| if open(&cell) { homes.remove(&start.cells[cell]).or_else(|| spare.take()) } else { Some(cell) })
-        .collect()
+    let destination = |cell: usize| match homes.get_mut(&start.cells[cell]) {
+        _ if !open(&cell) => Some(cell),
+        Some(home) => home.take(),
+        None => spare.take().flatten(),
+    };
+    (0..start.cells.len()).map(destination).collect()
 }
 
 fn is_odd(mut permutation: Vec<usize>) -> bool {

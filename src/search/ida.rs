@@ -260,7 +260,7 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
     }
 
     fn explain(&self) -> Vec<String> {
-        if self.is_exact || self.length >= UNREACHABLE {
+        if self.is_exact || (self.length >= UNREACHABLE && self.rounds.is_empty()) {
             return vec!["The table gives the answer without search.".into()];
         }
         let row = |length: &str, expanded: &str| format!("{length:>7}{expanded:>16}");

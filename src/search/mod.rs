@@ -68,7 +68,7 @@ pub trait Bound<T>: Sync {
     /// Starts bringing one stage of `memo` up to date, after `step` has led to `state`.
     fn request(&self, stage: usize, memo: &mut Self::Memo, step: Step, state: &T);
 
-    /// Starts loading what the stage that was last requested will read.
+    /// Finds what the stage that was last requested will read, and starts loading it. It is never left out.
     fn prefetch(&self, stage: usize, memo: &mut Self::Memo);
 
     /// Completes the stage that was last requested, and returns its bound.
@@ -84,6 +84,7 @@ pub trait Bound<T>: Sync {
         let mut bound = 0;
         for stage in 0..self.stages() {
             self.request(stage, &mut memo, step, state);
+            self.prefetch(stage, &mut memo);
             bound = bound.max(self.read(stage, &mut memo));
         }
         (memo, bound)
