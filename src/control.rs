@@ -18,7 +18,7 @@ pub struct Control {
 type Observer = dyn Fn(Progress<'_>) + Send + Sync;
 
 /// What a search is doing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Progress<'a> {
     /// A distance table is being built.

@@ -63,3 +63,10 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
         _ => format!("; the choices are {}", listed(known)),
     }
 }
+
+/// An error's message, standing alone.
+pub fn sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    let end = if message.ends_with('?') { "" } else { "." };
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(end.chars()).collect()
+}

@@ -11,8 +11,9 @@ use std::path::PathBuf;
 use clap::Parser;
 use process::Timing;
 
-/// Each has its name.
-const GROUPS: &[(&str, fn(&Bench))] = &[
+type Group = fn(&Bench);
+
+const GROUPS: &[(&str, Group)] = &[
     ("fifteen", tiles::fifteen),
     ("hardest", tiles::hardest),
     ("foxhole", classics::foxhole),

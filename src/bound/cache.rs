@@ -65,7 +65,7 @@ fn checksum(table: &[u8], rest: &[u8], watch: &Watch<'_>) -> Result<[u8; 8], Sto
 }
 
 fn path(folder: &Path, key: &str) -> PathBuf {
-    folder.join(format!("{PREFIX}{:016x}{FINISHED}", XxHash3_64::oneshot(key.as_bytes())))
+    folder.join(format!("{PREFIX}{:016x}{FINISHED}", XxHash3_64::oneshot_with_seed(VERSION, key.as_bytes())))
 }
 
 fn map(path: &Path) -> Option<Mmap> {
@@ -75,8 +75,9 @@ fn map(path: &Path) -> Option<Mmap> {
     unsafe { Mmap::map(&file) }.ok()
 }
 
+/// Whether the table seems to be there. Only [`load`] checks all of it.
 pub fn has(folder: &Path, recipe: &dyn Recipe) -> bool {
-    path(folder, &recipe.key()).is_file()
+    map(&path(folder, &recipe.key())).is_some_and(|file| Trailer::read(&file).is_some())
 }
 
 /// The table, if the folder has it whole and in this version.

@@ -122,7 +122,7 @@ pub struct Limits {
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<u64>,
     /// Use so many threads [default: all cores]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = threads)]
     threads: Option<NonZeroUsize>,
 }
 
@@ -204,6 +204,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 fn bytes(text: &str) -> Result<u64, &'static str> {
     parse_size::parse_size(text).map_err(|_| "write a size, such as 500MB or 2GiB")
+}
+
+fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "write a number from 1 up")
 }
 
 fn limit(text: &str) -> Result<usize, &'static str> {

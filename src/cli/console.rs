@@ -21,6 +21,10 @@ fn say(text: &str) {
     let _ = writeln!(std::io::stderr(), "{text}");
 }
 
+pub fn warn(warning: &str) {
+    say(&format!("warning: {warning}"));
+}
+
 pub fn show_error(error: &Error) {
     let message = error.to_string();
     let mut group = Group::with_title(Level::ERROR.primary_title(&message));
@@ -58,7 +62,7 @@ impl Screen {
 
     fn warn(&mut self, warning: &str) {
         self.clear();
-        say(&format!("warning: {warning}"));
+        warn(warning);
     }
 }
 
@@ -72,9 +76,8 @@ impl Console {
                 Progress::Warning(warning) => return lock(&shown).warn(warning),
                 _ if !is_watched => return,
                 Progress::Building { table, pass } => format!("building the {table}, pass {pass}"),
-                Progress::Searching { lower_bound, expanded } => {
-                    format!("searching at depth {lower_bound}, after {}", counted(expanded, "position"))
-                }
+                Progress::Searching { lower_bound, .. } => format!("searching at depth {lower_bound}"),
+
                 Progress::Gathering { length } => format!("gathering the solutions of {}", counted(length, "move")),
             };
         });

@@ -1,7 +1,9 @@
 //! `fewest foxhole`
 
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::fs::{File, canonicalize};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use super::args::{Common, FoxholeArgs};
 use super::console::{Console, show_error};
@@ -14,6 +16,11 @@ use crate::wording::counted;
 
 pub fn run(args: &FoxholeArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     let orders = read_orders(&input::text(&args.input)?).map_err(|error| error.from(input::origin(&args.input)))?;
+    if args.input != "-"
+        && canonicalize(&args.output).is_ok_and(|output| canonicalize(&args.input).is_ok_and(|input| input == output))
+    {
+        return Err(Error::new(format!("{} holds the orders, so the output needs another name", args.input)).into());
+    }
     let console = Console::open(common.quiet);
     let mut solver = Solver::new(Options { steps: true, ..args.limits.options(common, console.control()) });
     // Sorted by squad, since a squad's orders share their table.
@@ -21,7 +28,7 @@ pub fn run(args: &FoxholeArgs, common: &Common, out: &mut dyn Write) -> Outcome 
     let distinct: Vec<_> = replies.keys().copied().collect();
     for (done, &order) in distinct.iter().enumerate() {
         console.place("order", done, distinct.len());
-        solver.expect(distinct[done..].iter().filter(|later| later.squad == order.squad).count() as u64);
+        solver.foresee(distinct[done..].iter().filter(|later| later.squad == order.squad).count() as u64);
         let puzzle = order.puzzle();
         let answer = solver.solve(&puzzle, input::start(&puzzle)?)?;
         if let (Some(stop), Some(reason)) = (answer.stopped, &answer.reason) {
@@ -41,9 +48,22 @@ pub fn run(args: &FoxholeArgs, common: &Common, out: &mut dyn Write) -> Outcome 
     if args.output == "-" {
         console.aside(|| write(out))?;
     } else {
-        let written = std::fs::File::create(&args.output).and_then(|file| write(&mut std::io::BufWriter::new(file)));
-        written.map_err(|error| Error::new(format!("{} cannot be written: {error}", args.output)))?;
+        replace(Path::new(&args.output), write)
+            .map_err(|error| Error::new(format!("{} cannot be written: {error}", args.output)))?;
+
         console.remark(&format!("Answered {} in {}.", counted(orders.len(), "order"), args.output));
     }
     Ok(Exit::Answered)
+}
+
+/// An earlier file gives way only to a whole new one.
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    if !path.is_file() {
+        return write(&mut BufWriter::new(File::create(path)?));
+    }
+    let path = canonicalize(path)?;
+    let mut new =
+        tempfile::Builder::new().permissions(path.metadata()?.permissions()).tempfile_in(path.with_file_name(""))?;
+    write(&mut BufWriter::new(&mut new))?;
+    Ok(new.persist(path).map(drop)?)
 }

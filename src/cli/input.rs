@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::args::PuzzleArgs;
+use super::console::warn;
 use crate::catalog;
 use crate::error::{Error, Result};
 use crate::format::{board, file, read_text, words};
@@ -36,6 +37,10 @@ pub fn start(puzzle: &Puzzle) -> Result<&Position> {
 /// The puzzle with the options' changes. `own_start` is false where a batch will bring the starts.
 pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
     let mut puzzle = unchanged(args)?;
+    let not_a_file = |text: &str, error: Error| match Path::new(text).is_file() {
+        true => Error::new(format!("this takes a position, and {text} is a file")),
+        false => error,
+    };
     let keeps_start = own_start && args.start.is_none() && args.scramble.is_none();
     if let Some(metric) = args.metric {
         puzzle = puzzle.with_metric(metric).map_err(|error| error.from("--metric"))?;
@@ -47,7 +52,10 @@ pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
     }
     if let Some(text) = &args.goal {
         let checked = |goal: Position| if keeps_start { puzzle.check_goal(&goal).map(|()| goal) } else { Ok(goal) };
-        let goal = puzzle.read_goal(text).and_then(checked).map_err(|error| error.within(text).from("--goal"))?;
+        let goal = puzzle
+            .read_goal(text)
+            .and_then(checked)
+            .map_err(|error| not_a_file(text, error.within(text)).from("--goal"))?;
         puzzle.goal = Goal::Positions(vec![goal]);
     }
     if let Some(name) = &args.words {
@@ -57,7 +65,7 @@ pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
         return Err(Error::new("the puzzle has no goal: give it one in its file, or with --goal or --words"));
     }
     if let Some(text) = &args.start {
-        puzzle.start = Some(puzzle.position(text).map_err(|error| error.from("--start"))?);
+        puzzle.start = Some(puzzle.position(text).map_err(|error| not_a_file(text, error).from("--start"))?);
     } else if let Some(moves) = &args.scramble {
         puzzle.start = Some(puzzle.scrambled(moves, args.notation).map_err(|error| error.from("--scramble"))?);
     } else if let Some(start) = puzzle.start().filter(|_| keeps_start) {
@@ -86,12 +94,16 @@ fn unchanged(args: &PuzzleArgs) -> Result<Puzzle> {
         return Err(Error::new(format!("there is no file {name}")));
     }
     if goal.is_none()
-        && name.starts_with(|c: char| c.is_alphabetic() && !"xX".contains(c))
+        && name.contains(|c: char| c.is_alphabetic() && !"xX".contains(c))
         && !name.contains([' ', '/', '\n'])
     {
         return Err(Error::new(format!("there is no puzzle or file {}{}", quoted(name), catalog::nearest(name))));
     }
-    board::read(name, goal, false)
+    let puzzle = board::read(name, goal, false)?;
+    if puzzle.start().is_some_and(|start| goal.is_none() && start.rows.len() == 1 && start.cells.len() > 3) {
+        warn("this list is no square, so it is a board of one row; join rows by `/` for another shape");
+    }
+    Ok(puzzle)
 }
 
 /// Whether a line gives the `kind` that every puzzle file has.

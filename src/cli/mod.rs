@@ -1,4 +1,4 @@
-//! The command: flags, progress and exit codes. It is public only for the binary's sake.
+//! The command: flags, progress and exit codes. It is public only for the binary's sake, and is no part of the API.
 
 mod args;
 mod console;

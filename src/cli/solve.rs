@@ -59,7 +59,7 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     let mut worst = Exit::Answered;
     for (done, (line, text)) in puzzle.batch_lines(&batch).enumerate() {
         console.place("start", done, starts);
-        solver.expect((starts - done) as u64);
+        solver.foresee((starts - done) as u64);
         let outcome = puzzle.position(text).and_then(|start| solver.solve(&puzzle, &start));
         print(outcome.as_ref().map_err(Error::message), Some(line))?;
         if let (Err(error), false) = (&outcome, is_chatty) {

@@ -76,7 +76,10 @@ fn build(args: &PuzzleArgs, limits: &Limits, common: &Common, folder: &Path, out
     }
     match &stock.too_large {
         Some((name, bytes)) => writeln!(out, "Left out: {name} (needs about {} of memory)", size(*bytes))?,
-        None if stock.ready.is_empty() => writeln!(out, "This puzzle has no table that is worth keeping.")?,
+        None if stock.ready.is_empty() => writeln!(
+            out,
+            "This puzzle has no table to keep: it is too small to need one, or of a size or kind that has none."
+        )?,
         None => {}
     }
     Ok(if stock.ready.is_empty() && stock.too_large.is_some() { Exit::Limit } else { Exit::Answered })

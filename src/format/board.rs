@@ -1,6 +1,6 @@
 //! Numbered boards: drawings that are a whole puzzle, since their goal goes without saying.
 
-use super::drawing::{Drawing, is_number, is_numeric};
+use super::drawing::{Drawing, Extras, is_number, is_numeric};
 use super::position::{Role, tiles};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Direction, Goal, Position, Puzzle, Rules, Style, mismatch};
@@ -26,8 +26,11 @@ pub(crate) fn read_file(text: &str, goal: Option<&str>) -> Result<Puzzle> {
 /// Reads a board. Where its `goal` will be given, that may lend it a size, and its tiles may be any.
 pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puzzle> {
     let drawn_goal = goal.filter(|goal| !GOAL_NAMES.iter().any(|name| goal.trim().eq_ignore_ascii_case(name)));
+    // Where the goal has other labels, a first row of letters is no title.
+    let title = drawn_goal.is_none_or(|goal| Drawing::loose(goal).is_ok_and(|goal| goal.is_numeric()));
+    let extras = Extras { comments, title };
     let read = || {
-        let drawing = Drawing::loose(text, comments)?;
+        let drawing = Drawing::among(text, extras)?;
         if let Some(stranger) =
             drawing.cells().find(|cell| drawn_goal.is_none() && !is_numeric(cell) && size(&[cell]).is_none())
         {
@@ -39,7 +42,7 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
         let in_order = default_goal(&board);
         if drawn_goal.is_none() {
             check_numbers(&start, &in_order, &board)
-                .map_err(|error| error.at(text, repeated_number(text, comments).unwrap_or_default()))?;
+                .map_err(|error| error.at(text, repeated_number(text, extras).unwrap_or_default()))?;
         }
         Ok(Puzzle::new(Rules::Tiles(board), Some(start), Goal::Positions(vec![in_order])))
     };
@@ -49,12 +52,23 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
 fn check_numbers(start: &Position, in_order: &Position, board: &Board) -> Result<()> {
     let Some(faults) = mismatch(start, in_order, &Rules::Tiles(board.clone())) else { return Ok(()) };
     let (width, height, last) = (board.width, board.height(), in_order.labels().count());
-    Err(Error::new(format!("{faults}: a {width}×{height} board holds 1 to {last} and a blank, once each")))
+    let copies = |cell: &Cell| start.cells.iter().filter(|&other| other == cell).count();
+    let hint = if height > 2
+        && copies(&Cell::Empty) > 1
+        && start.cells.iter().take(4).all(|cell| copies(cell) == copies(&Cell::Empty))
+    {
+        "; for many boards, one a line, use `tiles:WxH --batch FILE`"
+    } else if height == 1 {
+        "; rows are joined by `/`"
+    } else {
+        ""
+    };
+    Err(Error::new(format!("{faults}: a board of {width}×{height} holds 1 to {last} and a blank, once each{hint}")))
 }
 
 /// The second of two equal numbers, or else the largest: where a mistyped board is likely to be wrong.
-fn repeated_number(text: &str, comments: bool) -> Option<&str> {
-    let mut drawing = Drawing::loose(text, comments).ok()?;
+fn repeated_number(text: &str, extras: Extras) -> Option<&str> {
+    let mut drawing = Drawing::among(text, extras).ok()?;
     take_size(&mut drawing);
     without_blanks_place(&mut drawing).ok()?;
     let mut seen = hashbrown::HashSet::new();
@@ -66,9 +80,8 @@ fn repeated_number(text: &str, comments: bool) -> Option<&str> {
 pub(super) fn unsized_board(mut drawing: Drawing<'_>, role: Role, goal: Option<&str>) -> Result<Position> {
     let numeric = drawing.rows.iter().skip(1).flat_map(|row| &row.cells).all(|cell| is_numeric(cell));
     let stated = if numeric { take_size(&mut drawing) } else { None };
-    let goal_size = goal
-        .and_then(|goal| Drawing::loose(goal, false).ok()?.rectangle().ok())
-        .map(|(width, cells)| (width, cells.len()));
+    let goal_size =
+        goal.and_then(|goal| Drawing::loose(goal).ok()?.rectangle().ok()).map(|(width, cells)| (width, cells.len()));
     let lent =
         goal_size.filter(|&(width, cells)| width < cells && cells == drawing.cells().count()).map(|(width, _)| width);
     if stated.or(lent).is_none() {
@@ -162,7 +175,10 @@ pub(crate) fn named_goal(board: &Board, text: &str) -> Result<Option<Position>> 
             cells
         }
         "snail" => spiral(board),
-        _ if GOAL_NAMES.iter().any(|known| name.len() < 20 && strsim::levenshtein(known, &name) <= known.len() / 4)
+        _ if (name == "spiral"
+            || GOAL_NAMES
+                .iter()
+                .any(|known| name.len() < 20 && strsim::levenshtein(known, &name) <= known.len() / 4))
             && name.len() != board.walls.len() =>
         {
             return Err(Error::new(format!("there is no goal {}{}", quoted(text), suggestion(&name, GOAL_NAMES))));

@@ -27,6 +27,14 @@ pub struct Drawing<'a> {
     pub spaced: bool,
 }
 
+/// What a text may hold besides its drawing.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub comments: bool,
+    /// Lines of words above numbers.
+    pub title: bool,
+}
+
 pub fn is_number(cell: &str) -> bool {
     !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -42,16 +50,21 @@ impl<'a> Drawing<'a> {
         Self::from_rows(source, plain_rows(lines(source).collect()))
     }
 
-    /// Reads the plain form, and also boxes, nested lists, other separators, and a title above numbers.
-    pub fn loose(source: &'a str, comments: bool) -> Result<Self> {
+    /// Reads the plain form, and also boxes, nested lists and other separators.
+    pub fn loose(source: &'a str) -> Result<Self> {
+        Self::among(source, Extras::default())
+    }
+
+    pub fn among(source: &'a str, Extras { comments, title }: Extras) -> Result<Self> {
         let mut lines: Vec<&str> =
             lines(source).map(|line| if comments { without_comment(line) } else { line }).collect();
         lines.retain(|line| !line.trim().is_empty());
-        let titles = lines.iter().take_while(|line| has_word(line)).count();
+        let titles = lines.iter().take_while(|line| title && has_word(line)).count();
         let numeric = is_all_numeric(&lines[titles..]);
         if numeric {
             lines.drain(..titles);
         }
+
         let boxed = lines.iter().any(|line| is_border(line)) && lines.iter().any(|line| line.contains(BARS));
         if boxed || numeric {
             lines.retain(|line| !is_border(line) && !is_only_separators(line));
@@ -129,9 +142,14 @@ impl<'a> Drawing<'a> {
                 let fault = if length < width { "short" } else { "long" };
                 let others = if self.rows.len() > 2 { "the others have" } else { "the other has" };
                 let found = counted(length, "cell");
+                let hint = if self.spaced && width == 1 {
+                    "; a space separates cells, and an empty cell is drawn as `.`"
+                } else {
+                    ""
+                };
                 return Err(self.error(
                     row.text,
-                    format!("row {} is too {fault}: it has {found}, and {others} {width}", index + 1),
+                    format!("row {} is too {fault}: it has {found}, and {others} {width}{hint}", index + 1),
                 ));
             }
             cells.extend(std::iter::repeat_n("#", row.indent).chain(row.cells.iter().copied()));

@@ -17,7 +17,7 @@ use crate::wording::{quoted, suggestion, thousands};
 const KINDS: [&str; 2] = ["tiles", "permutation"];
 const KEYS: [&str; 9] = ["kind", "name", "about", "metric", "start", "goal", "words", "fixed", "moves"];
 /// The most listed moves times places.
-const MAX_MOVE_ENTRIES: usize = 16_000_000;
+const MAX_MOVE_ENTRIES: usize = 2_000_000;
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -38,11 +38,12 @@ pub(crate) fn read(text: &str, folder: Option<&Path>) -> Result<Puzzle> {
 fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
     let span = error.span().unwrap_or(0..0);
     let line = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |end| end + 1);
-    let hint = if text[line..].lines().next().is_some_and(|line| line.contains(['=', '['])) {
-        ""
-    } else {
-        "; a title or remark must start with #"
+    let hint = match text[line..].lines().next().unwrap_or_default() {
+        line if line.contains('=') && !line.contains(['"', '\'', '[']) => "; text must stand in quotes",
+        line if line.contains(['=', '[']) => "",
+        _ => "; a title or remark must start with #",
     };
+
     Error::new(format!("this is not valid TOML: {}{hint}", error.message())).spanning(span)
 }
 
@@ -130,7 +131,7 @@ impl<'a> File<'a> {
     fn tiles(&self, goals: &[Value<'_>]) -> Result<Puzzle> {
         let goal = goals.first().map(string).transpose()?;
         let (first, start) =
-            self.first_position(goals, |text, role| unsized_board(Drawing::loose(text, false)?, role, goal))?;
+            self.first_position(goals, |text, role| unsized_board(Drawing::loose(text)?, role, goal))?;
         let mut board = Board::under(&first);
         for value in self.get("fixed").map_or(&[][..], items) {
             let label = label(value)?;
@@ -216,7 +217,8 @@ fn kind_of(value: &Value<'_>) -> Result<&'static str> {
 
 fn string<'v>(value: &'v Value<'_>) -> Result<&'v str> {
     value.get_ref().as_str().ok_or_else(|| {
-        at(value.span(), format!("expected text in quotes, and found this {}", value.get_ref().type_str()))
+        let hint = if value.get_ref().is_array() { "; a position is one text, such as \"1 2/3 0\"" } else { "" };
+        at(value.span(), format!("expected text in quotes, and found this {}{hint}", value.get_ref().type_str()))
     })
 }
 

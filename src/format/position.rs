@@ -58,7 +58,7 @@ fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool) -> Result<
         Rules::Tiles(board) => fit_board(board, drawing, role, may_be_numbered),
         Rules::Permutation(shuffles) => fit_sets(&shuffles.sets, &drawing, role),
     };
-    let loose = Drawing::loose(text, false)?;
+    let loose = Drawing::loose(text)?;
     // What looks like a separator is a label where only that fills the puzzle.
     let cells: usize = rules.sets().iter().sum();
     match (loose.cells().count() < cells).then(|| Drawing::plain(text)).transpose()? {
@@ -126,7 +126,7 @@ pub(super) fn tiles(
 
 /// Reads the first position of a permutation puzzle, which gives its sets their sizes.
 pub(super) fn unsized_sets(text: &str, role: Role) -> Result<Position> {
-    let drawing = Drawing::loose(text, false)?;
+    let drawing = Drawing::loose(text)?;
     let sets: Vec<usize> = drawing.rows.iter().map(|row| row.cells.len()).collect();
     if sets.iter().sum::<usize>() > MAX_CELLS {
         return Err(too_large());

@@ -12,7 +12,7 @@ pub struct Answer {
     pub length: Option<u64>,
     /// The fewest moves not yet ruled out, unless the puzzle is impossible.
     pub lower_bound: Option<u64>,
-    /// The first shortest solutions, in order.
+    /// Solutions of that length. Where the status is optimal, they are the first in the order of moves.
     pub solutions: Vec<Solution>,
     /// How many shortest solutions there are, in decimal digits, if they were to be counted and no limit came first.
     pub count: Option<String>,

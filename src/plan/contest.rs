@@ -14,8 +14,9 @@ use crate::space::{Slots, State};
 
 /// Seconds that the layers have to themselves, which is all that an easy puzzle needs.
 const HEAD_START: f64 = 4e-3;
-/// The leader works so many times as long as the other.
+/// The leader works so many times as long as the other. Layers that are far ahead get that cubed.
 const LEAD: f64 = 4.0;
+
 /// Once the layers have filled the memory, IDA* has so many times as long as they took to pass them.
 const GRACE: f64 = 8.0;
 
@@ -38,6 +39,30 @@ pub struct Clocks {
     layers_bound: u32,
     ida: f64,
     ida_bound: u32,
+    /// Whether the user has been told that only a solution can end the search.
+    is_endless: bool,
+}
+
+/// Whose turn it is.
+enum Next {
+    Layers,
+    /// For so many seconds.
+    Ida(f64),
+}
+
+impl Clocks {
+    /// While both engines run.
+    fn next(&self, ida_bound: u32) -> Next {
+        let lead = match i64::from(ida_bound) - i64::from(self.layers_bound) {
+            1.. => 1,
+            behind => (behind - 1).max(-3),
+        };
+        match self.layers * LEAD.powi(lead as i32) - self.ida {
+            // A round that is paused starts again, so turns must grow.
+            owed if owed > 0.0 => Next::Ida(owed.max(self.ida)),
+            _ => Next::Layers,
+        }
+    }
 }
 
 /// Why the turns on one rung of the ladder have ended.
@@ -73,6 +98,7 @@ impl<T: State> Contest<'_, T> {
     }
 
     fn alternate(&mut self, ida: &mut dyn Search<T>, ladder: &mut Ladder<T>) -> Result<Break, Stop> {
+        // A new table may hold the answer, which a turn of no length finds.
         let (task, mut is_fresh) = (self.task, !ladder.rung.recipes.is_empty());
         self.raise(ida.lower_bound());
         loop {
@@ -85,39 +111,18 @@ impl<T: State> Contest<'_, T> {
             if allowance <= 0.0 && !is_fresh {
                 return Ok(Break::Climb);
             }
-            let leads = ida.lower_bound() > self.clocks.layers_bound;
-            let Clocks { layers: layers_time, ida: ida_time, .. } = self.clocks;
-            let turn = match &self.layers {
-                Some(_) if is_early || self.is_small => 0.0,
-                Some(_) => match layers_time * if leads { LEAD } else { 1.0 / LEAD } - ida_time {
-                    // A round that is paused starts again, so turns must grow.
-                    owed if owed > 0.0 => owed.max(ida_time),
-                    _ => 0.0,
-                },
-                None if layers_time == 0.0 || task.solvable || (leads && !ladder.lacks_exact(&task.watch)) => {
-                    f64::INFINITY
-                }
-                None if ida_time < GRACE * layers_time => GRACE * layers_time - ida_time,
-                None => return Err(Stop::Memory),
+            let next = match self.layers {
+                Some(_) if is_early || self.is_small => Next::Layers,
+                Some(_) => self.clocks.next(ida.lower_bound()),
+                None => Next::Ida(self.seconds_alone(ida.lower_bound(), ladder)?),
             };
-            let watch = task.watch.beside(ladder.bytes());
-            // A new table may hold the answer, which a turn of no length finds.
-            if turn == 0.0 && !std::mem::take(&mut is_fresh) {
-                match self.layers_turn(&watch.beside(ida.bytes())) {
-                    Ok(true) => return Ok(Break::Answered),
-                    Err(Stop::Memory) if self.answer.status == Status::Unknown => self.retire_layers(true),
-                    going => drop(going?),
-                }
-                ladder.spend((self.clocks.layers - layers_time) / LEAD);
-                continue;
-            }
-            is_fresh = false;
-            let (watch, before) = (watch.beside(self.layers.as_ref().map_or(0, Search::bytes)), ida.expanded());
-            let finished =
-                self.turn(ida, Engine::Ida, (turn.min(allowance) / ladder.rung.node_seconds).ceil() as u64, &watch);
-            let seconds = (ida.expanded() - before) as f64 * ladder.rung.node_seconds;
-            ladder.spend(seconds);
-            (self.clocks.ida, self.clocks.ida_bound) = (ida_time + seconds, ida.lower_bound());
+            let (watch, layers_before) = (task.watch.beside(ladder.bytes()), self.clocks.layers);
+            let finished = match (next, std::mem::take(&mut is_fresh)) {
+                (Next::Layers, false) => self.layers_turn(&watch.beside(ida.bytes())),
+                (Next::Layers, true) => self.ida_turn(ida, ladder, 0.0, &watch),
+                (Next::Ida(seconds), _) => self.ida_turn(ida, ladder, seconds.min(allowance), &watch),
+            };
+            ladder.spend((self.clocks.layers - layers_before) / LEAD);
             match finished {
                 Ok(true) => return Ok(Break::Answered),
                 Err(Stop::Memory) if self.layers.is_some() && self.answer.status == Status::Unknown => {
@@ -126,6 +131,42 @@ impl<T: State> Contest<'_, T> {
                 going => drop(going?),
             }
         }
+    }
+
+    /// How long IDA* may go on without the layers. If they have filled the memory, it must show that it can do better.
+    fn seconds_alone(&mut self, ida_bound: u32, ladder: &Ladder<T>) -> Result<f64, Stop> {
+        let (Task { solvable, watch, .. }, clocks) = (self.task, &mut self.clocks);
+        if clocks.layers == 0.0 || *solvable {
+            return Ok(f64::INFINITY);
+        }
+        if clocks.ida < GRACE * clocks.layers {
+            return Ok(GRACE * clocks.layers - clocks.ida);
+        }
+        if ida_bound <= clocks.layers_bound || ladder.lacks_exact(watch) {
+            return Err(Stop::Memory);
+        }
+        if !std::mem::replace(&mut clocks.is_endless, true) {
+            watch.report(Progress::Warning(
+                "the memory is too small to try every position, so if there is no solution, this search may never end",
+            ));
+        }
+        Ok(f64::INFINITY)
+    }
+
+    /// Says whether the answer is complete.
+    fn ida_turn(
+        &mut self,
+        ida: &mut dyn Search<T>,
+        ladder: &mut Ladder<T>,
+        seconds: f64,
+        watch: &Watch<'_>,
+    ) -> Result<bool, Stop> {
+        let (watch, before) = (watch.beside(self.layers.as_ref().map_or(0, Search::bytes)), ida.expanded());
+        let finished = self.turn(ida, Engine::Ida, (seconds / ladder.rung.node_seconds).ceil() as u64, &watch);
+        let seconds = (ida.expanded() - before) as f64 * ladder.rung.node_seconds;
+        ladder.spend(seconds);
+        (self.clocks.ida, self.clocks.ida_bound) = (self.clocks.ida + seconds, ida.lower_bound());
+        finished
     }
 
     fn climb(&mut self, ladder: &mut Ladder<T>, ida_bytes: u64) -> Result<(), Stop> {
@@ -181,6 +222,8 @@ impl<T: State> Contest<'_, T> {
     ) -> Result<bool, Stop> {
         let before = search.expanded();
         self.answer.stats.engine = Some(engine);
+        let lower_bound = self.answer.lower_bound.unwrap_or(0);
+        watch.report(Progress::Searching { lower_bound, expanded: self.answer.stats.expanded });
         let turn = search.advance(budget, watch);
         self.raise(search.lower_bound());
         let finished = turn.and_then(|turn| match turn {
@@ -192,29 +235,26 @@ impl<T: State> Contest<'_, T> {
             }
         });
         self.answer.stats.expanded += search.expanded() - before;
-        if let (Ok(false), Some(lower_bound)) = (finished, self.answer.lower_bound) {
-            watch.report(Progress::Searching { lower_bound, expanded: self.answer.stats.expanded });
-        }
         finished
     }
 
-    /// Lists before it counts, so that a limit leaves a solution if it can.
+    /// Lists before it counts, so that a limit leaves a solution if it can. A list that fills the memory is still counted.
     fn gather(&mut self, search: &mut dyn Search<T>, watch: &Watch<'_>) -> Result<(), Stop> {
         let (Task { options, replay, .. }, answer) = (self.task, &mut *self.answer);
         let length = search.lower_bound();
         watch.report(Progress::Gathering { length: length.into() });
         let (room, each) = (watch.beside(search.bytes()), replay.bytes(length as usize));
-        solutions::list(self.space, self.start, search, watch, |steps| {
-            room.allow(answer.solutions.len() as u64 * each + if options.steps { each } else { 0 })?;
+        let listed = solutions::list(self.space, self.start, search, watch, |steps| {
+            room.allow(answer.solutions.len() as u64 * each * 8 / 7 + if options.steps { each } else { 0 })?;
             let solution = replay.solution(steps, watch)?;
             (answer.status, answer.length) = (Status::Optimal, Some(length.into()));
             answer.solutions.extend((options.limit > 0).then_some(solution));
             Ok(answer.solutions.len() < options.limit)
-        })?;
-        if options.count {
+        });
+        if options.count && answer.status == Status::Optimal {
             let watch = watch.beside(answer.solutions.len() as u64 * each);
             answer.count = Some(solutions::count(self.space, self.start, search, &watch)?.to_string());
         }
-        Ok(())
+        listed
     }
 }

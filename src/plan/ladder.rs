@@ -23,6 +23,7 @@ const STRETCH: f64 = 3.0;
 pub struct Ladder<T: State> {
     pub guide: Arc<AnyGuide<T>>,
     pub rung: Rung<T>,
+    pub exact_only: bool,
     /// The rung's tables, by their keys.
     tables: Vec<(String, Table)>,
     above: Vec<Rung<T>>,
@@ -57,7 +58,17 @@ impl<T: State> Ladder<T> {
         let rung = above.remove(0);
         above.retain(|rung| rung.is_exact || !exact_only);
         let guide = Arc::new((rung.assemble)(Vec::new()));
-        Self { guide, rung, tables: Vec::new(), above, offers: Vec::new(), spent: 0.0, starts: 0, has_warned: false }
+        Self {
+            guide,
+            rung,
+            exact_only,
+            tables: Vec::new(),
+            above,
+            offers: Vec::new(),
+            spent: 0.0,
+            starts: 0,
+            has_warned: false,
+        }
     }
 
     pub fn bytes(&self) -> u64 {

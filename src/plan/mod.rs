@@ -13,6 +13,7 @@ mod session;
 
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 pub use answer::{Answer, Solution, Stats, Status};
@@ -31,12 +32,15 @@ use crate::wording::{counted, size};
 
 /// More would only cost memory.
 const MOST_THREADS: usize = 1024;
+/// There are no more threads than leave each so much.
+const THREAD_BYTES: u64 = 4 << 20;
 
 /// Solves puzzles. It keeps its tables from one start to the next, so use one for a whole batch.
 pub struct Solver {
     options: Options,
-    memory: u64,
-    threads: usize,
+    /// The defaults, asked of the system once at most.
+    memory: OnceLock<u64>,
+    cores: OnceLock<Option<NonZeroUsize>>,
     /// Starts that are still to come.
     expected: u64,
     session: Option<(Layout, Box<dyn AnySession>)>,
@@ -45,24 +49,34 @@ pub struct Solver {
 impl Solver {
     /// A solver with no tables yet.
     pub fn new(options: Options) -> Self {
-        let memory = options.memory.unwrap_or_else(default_memory);
-        let threads =
-            options.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        Self { options, memory, threads: threads.min(MOST_THREADS), expected: 0, session: None }
+        Self { options, memory: OnceLock::new(), cores: OnceLock::new(), expected: 0, session: None }
     }
 
-    /// Says that so many starts of one puzzle will follow, so that the tables which they need are built early.
-    pub fn expect(&mut self, starts: u64) {
+    /// The options for the next starts. The tables are kept, so after a cancel give it a new [`Control`](crate::Control).
+    pub fn options_mut(&mut self) -> &mut Options {
+        &mut self.options
+    }
+
+    /// A hint that the next so many calls of [`solve`](Self::solve) are for one puzzle, whose tables then pay sooner.
+    pub fn foresee(&mut self, starts: u64) {
         self.expected = starts;
+    }
+
+    /// The memory and the threads that may be used.
+    fn resources(&self) -> (u64, usize) {
+        let threads =
+            self.options.threads.or_else(|| *self.cores.get_or_init(|| std::thread::available_parallelism().ok()));
+        let memory = self.options.memory.unwrap_or_else(|| *self.memory.get_or_init(default_memory));
+        (memory, threads.map_or(1, NonZeroUsize::get).min(MOST_THREADS).min(1 + (memory / THREAD_BYTES) as usize))
     }
 
     /// Finds the shortest solutions from `start`, or the reason why there are none.
     ///
     /// It fails if `start` is no position of this puzzle, or if the notation does not suit it.
     pub fn solve(&mut self, puzzle: &Puzzle, start: &Position) -> Result<Answer> {
-        let began = Instant::now();
-        let Self { options, memory, threads, expected, session } = self;
-        let watch = Watch::new(&options.control, options.time, *memory, *threads);
+        let (began, (memory, threads)) = (Instant::now(), self.resources());
+        let Self { options, expected, session, .. } = self;
+        let watch = Watch::new(&options.control, options.time, memory, threads);
         *expected = expected.saturating_sub(1);
         puzzle.admit(start)?;
         let (player, targets) = (Player::new(puzzle, start, options.notation)?, puzzle.goal.targets(start));
@@ -78,7 +92,7 @@ impl Solver {
                 let replay = Replay { player, compiled: &compiled, targets: &targets, keeps_positions: options.steps };
                 let task = Task { start: &compiled.start, solvable, later_starts: *expected, options, replay, watch };
                 if let Err(stop) = enter(session, &compiled.layout).solve(&task, &mut answer) {
-                    (answer.stopped, answer.reason) = (Some(stop), Some(why_stopped(stop, &answer, options, *memory)));
+                    (answer.stopped, answer.reason) = (Some(stop), Some(why_stopped(stop, &answer, options, memory)));
                 }
             }
         }
@@ -95,7 +109,8 @@ impl Solver {
         let sample = sample.ok_or_else(|| Error::new("the tables depend on the pieces, so give a start"))?;
         let (compiled, _) = compile(puzzle, sample, &puzzle.goal.targets(sample))
             .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
-        let watch = Watch::new(&self.options.control, self.options.time, self.memory, self.threads);
+        let (memory, threads) = self.resources();
+        let watch = Watch::new(&self.options.control, self.options.time, memory, threads);
         Ok(enter(&mut self.session, &compiled.layout).stock(&self.options, &watch))
     }
 }
@@ -108,13 +123,9 @@ impl fmt::Debug for Solver {
 
 /// The start, compiled for the goals that no proof rules out, and whether it is sure to reach one; or why it cannot.
 fn compile(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Result<(Compiled, bool), String> {
-    let start = targets.comparable(start);
-    match examine(puzzle, &start, targets) {
+    match examine(puzzle, start, targets) {
         Finding::Impossible(reason) => Err(reason),
-        Finding::Open { goals, solvable } => {
-            let goals: Vec<&Position> = goals.into_iter().map(|goal| &targets.patterns[goal]).collect();
-            Ok((Compiled::new(&puzzle.rules, &start, &goals), solvable))
-        }
+        Finding::Open { goals, solvable } => Ok((Compiled::new(&puzzle.rules, start, targets, &goals), solvable)),
     }
 }
 
@@ -131,6 +142,9 @@ fn why_stopped(stop: Stop, answer: &Answer, options: &Options, memory: u64) -> S
         Stop::Cancelled => "The search was interrupted".into(),
     };
     match (answer.status, answer.lower_bound) {
+        (Status::Optimal, _) if answer.count.is_some() => {
+            format!("{cause} before the shortest solutions were all listed.")
+        }
         (Status::Optimal, _) => format!("{cause} before the shortest solutions were all listed and counted."),
         (_, None | Some(0)) => format!("{cause} before anything was ruled out."),
         (_, Some(bound)) => format!("{cause}; no solution has fewer than {}.", counted(bound, "move")),

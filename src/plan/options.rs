@@ -20,7 +20,7 @@ pub struct Options {
     pub explain: bool,
     /// How moves are written.
     pub notation: Notation,
-    /// Which search to use. It changes the time that an answer takes, and never the answer.
+    /// Which search to use. It changes the time that an answer takes, and never a proved answer.
     pub engine: Engine,
     /// The limit for each start. By default there is none.
     pub time: Option<Duration>,

@@ -83,6 +83,7 @@ impl<T: State> AnySession for Session<T> {
             is_small,
             clocks: Default::default(),
         };
+        ladder.take_if(|ladder| has_tables && ladder.exact_only != is_small);
         contest.run(has_tables.then(|| ladder.get_or_insert_with(|| Ladder::new(layout, is_small))), seen)
     }
 

@@ -4,13 +4,8 @@ mod line;
 mod parity;
 mod still;
 
-use crate::puzzle::{Board, Goal, Position, Puzzle, Rules, Targets};
+use crate::puzzle::{Goal, Position, Puzzle, Rules, Targets};
 use crate::wording::counted;
-
-/// Says why tiles cannot go from a start to one goal, if it can.
-type TileProof = fn(&Board, &Position, &Position) -> Option<String>;
-
-const TILE_PROOFS: [TileProof; 3] = [still::refute, line::refute, parity::refute];
 
 pub enum Finding {
     Impossible(String),
@@ -21,7 +16,6 @@ pub enum Finding {
     },
 }
 
-/// Examines `start`, which is [`Targets::comparable`].
 pub fn examine(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Finding {
     let goals = &targets.patterns;
     if goals.is_empty() && matches!(puzzle.goal, Goal::Words(_)) {
@@ -31,8 +25,13 @@ pub fn examine(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Find
     let Rules::Tiles(board) = &puzzle.rules else {
         return Finding::Open { goals: (0..goals.len()).collect(), solvable: false };
     };
-    let reasons: Vec<Option<String>> =
-        goals.iter().map(|goal| TILE_PROOFS.iter().find_map(|refute| refute(board, start, goal))).collect();
+    let (still, start) = (board.still_cells(start), &*targets.comparable(start));
+    let refute = |goal| {
+        still::refute(board, &still, start, goal)
+            .or_else(|| line::refute(board, start, goal))
+            .or_else(|| parity::refute(board, start, goal))
+    };
+    let reasons: Vec<Option<String>> = goals.iter().map(refute).collect();
     let open: Vec<usize> = (0..goals.len()).filter(|&goal| reasons[goal].is_none()).collect();
     match &reasons[..] {
         _ if !open.is_empty() => Finding::Open {

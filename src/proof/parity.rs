@@ -25,7 +25,8 @@ pub fn decides(board: &Board, start: &Position, goal: &Position) -> bool {
     let plain = board.width > 1
         && board.height() > 1
         && board.directions == Direction::ALL
-        && !start.cells.iter().any(|cell| board.is_still(cell));
+        && board.fixed.is_empty()
+        && !board.walls.contains(&true);
     plain && start.only_empty_cell().is_some() && destinations(start, goal).is_some()
 }
 

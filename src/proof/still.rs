@@ -1,20 +1,29 @@
-//! A fixed tile is where it is.
+//! A fixed piece is where it is.
 
-use crate::puzzle::{Board, Cell, Position};
+use hashbrown::HashMap;
 
-pub fn refute(board: &Board, start: &Position, goal: &Position) -> Option<String> {
+use crate::puzzle::{Board, Cell, Label, Position};
+
+/// `still` tells the cells that never change.
+pub fn refute(board: &Board, still: &[bool], start: &Position, goal: &Position) -> Option<String> {
     if board.fixed.is_empty() {
         return None;
     }
-    let mut pairs = start.cells.iter().zip(&goal.cells).enumerate();
-    pairs.find_map(|(cell, (here, wanted))| match (here, wanted) {
-        _ if here == wanted || *wanted == Cell::Any => None,
-        (Cell::Piece(label), _) if board.is_still(here) => {
-            Some(format!("{label} is fixed in {}, which the goal wants otherwise.", board.describe(cell)))
-        }
-        (_, Cell::Piece(label)) if board.is_still(wanted) => {
-            Some(format!("{label} is fixed, and the goal wants it in {}.", board.describe(cell)))
-        }
-        _ => None,
+    let cells = |are_still: bool| (0..still.len()).filter(move |&cell| still[cell] == are_still);
+    if let Some(cell) = cells(true).find(|&cell| ![&start.cells[cell], &Cell::Any].contains(&&goal.cells[cell])) {
+        return Some(format!(
+            "{} is fixed in {}, which the goal wants otherwise.",
+            start.symbol(cell),
+            board.describe(cell)
+        ));
+    }
+    let mut loose: HashMap<&Label, usize> = HashMap::new();
+    cells(false).filter_map(|cell| start.cells[cell].label()).for_each(|label| *loose.entry(label).or_insert(0) += 1);
+    cells(false).find_map(|cell| {
+        let label = goal.cells[cell].label()?;
+        let left = loose.entry(label).or_insert(0);
+        let is_lacking = *left == 0;
+        *left = left.saturating_sub(1);
+        is_lacking.then(|| format!("{label} is fixed, and the goal wants it in {}.", board.describe(cell)))
     })
 }

@@ -75,9 +75,11 @@ impl Board {
         (self.walls.get(next) == Some(&false)).then_some(next)
     }
 
-    /// Whether what is in a cell can never change.
-    pub fn is_still(&self, cell: &Cell) -> bool {
-        *cell == Cell::Wall || cell.label().is_some_and(|label| self.fixed.contains(label))
+    /// For each cell, whether what `start` has there can never change.
+    pub fn still_cells(&self, start: &Position) -> Vec<bool> {
+        let is_still =
+            |cell: &Cell| *cell == Cell::Wall || cell.label().is_some_and(|label| self.fixed.contains(label));
+        start.cells.iter().map(is_still).collect()
     }
 
     pub fn describe(&self, cell: usize) -> String {

@@ -8,7 +8,7 @@ use crate::wording::{quoted, suggestion};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Metric {
-    /// One tile, one cell.
+    /// One piece, one cell.
     Step,
     /// A listed move, one way only.
     Listed,

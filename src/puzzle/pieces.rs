@@ -1,7 +1,8 @@
 //! Compares the pieces of two positions, and words the difference.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
+use super::words::fold;
 use super::{Cell, Position, Rules};
 use crate::wording::{counted, listed};
 
@@ -44,17 +45,36 @@ fn times(number: usize) -> String {
 
 /// What is wrong with the pieces of `position`, if they should be those of `model`.
 pub fn mismatch(position: &Position, model: &Position, rules: &Rules) -> Option<String> {
-    let fault = |tally: &Tally<'_>| {
-        let name = tally.cell.label().map_or("the blank".into(), |label| format!("{} {label}", rules.piece_noun()));
-        match tally.times {
-            [0, _] => format!("{name} is missing"),
-            [_, 0] => format!("{name} does not belong"),
-            [found, 1] => format!("{name} is there {}", times(found)),
-            [found, wanted] => format!("{name} is there {} instead of {}", times(found), times(wanted)),
+    let (tallies, noun) = (differences([position, model], rules), rules.piece_noun());
+    // Pieces with the same fault are named together.
+    let mut groups: Vec<([usize; 2], Vec<&Cell>)> = Vec::new();
+    let mut places = HashMap::new();
+    for &Tally { cell, times } in &tallies {
+        let times = if times.contains(&0) { times.map(|times| times.min(1)) } else { times };
+        let place = *places.entry((times, cell.label().is_some())).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), || (times, Vec::new()));
+        groups[place].1.push(cell);
+    }
+    let fault = |(tally, cells): &([usize; 2], Vec<&Cell>)| {
+        let labels = listed(cells.iter().filter_map(|cell| cell.label()));
+        let (name, is, does) = match cells[..] {
+            [Cell::Empty] => ("the blank".into(), "is", "does"),
+            [_] => (format!("{noun} {labels}"), "is", "does"),
+            _ => (format!("{noun}s {labels}"), "are", "do"),
+        };
+        match *tally {
+            [0, _] => format!("{name} {is} missing"),
+            [_, 0] => format!("{name} {does} not belong"),
+            [found, 1] => format!("{name} {is} there {}", times(found)),
+            [found, wanted] => format!("{name} {is} there {} instead of {}", times(found), times(wanted)),
         }
     };
-    let faults = differences([position, model], rules);
-    (!faults.is_empty()).then(|| listed(faults.iter().map(fault)))
+    let folded = |side: usize| {
+        tallies.iter().filter(move |tally| tally.times[side] == 0).filter_map(|tally| Some(fold(tally.cell.label()?)))
+    };
+    let missing: HashSet<String> = folded(0).collect();
+    let hint = if folded(1).any(|label| missing.contains(&label)) { " (labels are case-sensitive)" } else { "" };
+    (!groups.is_empty()).then(|| listed(groups.iter().map(fault)) + hint)
 }
 
 /// Something that `goal` names more often than `start` has it.

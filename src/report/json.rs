@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{Report, tree};
 use crate::format::moves::Verdict;
 use crate::plan::{Solution, Status};
+use crate::wording::sentence;
 
 fn without_nulls(value: Value) -> Map<String, Value> {
     let Value::Object(mut fields) = value else { unreachable!("every report is an object") };
@@ -25,7 +26,11 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     let answer = match report.outcome {
         Ok(answer) => answer,
         Err(reason) => {
-            return writeln!(out, "{}", json!({"status": "invalid", "metric": metric, "line": line, "reason": reason}));
+            return writeln!(
+                out,
+                "{}",
+                json!({"status": "invalid", "metric": metric, "line": line, "solutions": [], "reason": sentence(reason)})
+            );
         }
     };
     let status = match answer.status {

@@ -6,7 +6,7 @@ use super::{Report, tree};
 use crate::format::moves::Verdict;
 use crate::plan::{Answer, Solution, Status};
 use crate::puzzle::Rules;
-use crate::wording::{counted, thousands};
+use crate::wording::{counted, sentence, thousands};
 
 pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     if let Some(line) = report.line {
@@ -14,7 +14,7 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     }
     let answer = match report.outcome {
         Ok(answer) => answer,
-        Err(reason) => return writeln!(out, "Invalid: {reason}."),
+        Err(reason) => return writeln!(out, "Invalid. {}", sentence(reason)),
     };
     let reason = answer.reason.as_deref().unwrap_or_default();
     match answer.status {
@@ -45,7 +45,9 @@ fn optimal(out: &mut dyn Write, report: &Report<'_>, answer: &Answer) -> io::Res
         let verb = if count == "1" { "is" } else { "are" };
         write!(out, " There {verb} {}", counted(count, "shortest solution"))?;
         match listed {
-            1.. if *count != listed.to_string() => write!(out, "; --limit shows the first {}.", thousands(listed))?,
+            1.. if *count != listed.to_string() && answer.stopped.is_none() => {
+                write!(out, "; --limit shows the first {}.", thousands(listed))?
+            }
             _ => write!(out, ".")?,
         }
     }

@@ -69,9 +69,18 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
         steps
     }
 
-    pub fn bytes(&self) -> u64 {
+    pub fn stack_bytes(&self) -> u64 {
         let each = size_of::<Node<S::State, B::Memo>>() + self.stack.first().map_or(0, |node| node.state.bytes());
-        self.seen.bytes() + ((self.stack.len() + self.children.len()) * each) as u64
+        ((self.stack.len() + self.children.len()) * each) as u64
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.seen.bytes() + self.stack_bytes()
+    }
+
+    /// Frees the room that a wide expansion has taken.
+    pub fn shed(&mut self) {
+        (self.children, self.steps, self.hopeful) = Default::default();
     }
 
     /// Expands about `nodes` positions, `width` at a time, and returns the solution if it meets one.

@@ -82,7 +82,8 @@ struct Pacing<'a> {
     length: u32,
     width: usize,
     stint: u64,
-    /// One thread's share.
+    /// What one thread's transposition table may take.
+    table_memory: u64,
     watch: Watch<'a>,
 }
 
@@ -90,7 +91,7 @@ impl Pacing<'_> {
     fn run<S: Space, B: Bound<S::State>>(&self, dive: &mut Dive<'_, S, B>) -> Result<Option<Vec<Step>>, Stop> {
         self.watch.check()?;
         self.watch.allow(dive.bytes())?;
-        Ok(dive.run(self.length, self.width, self.stint, self.watch.memory / 4))
+        Ok(dive.run(self.length, self.width, self.stint, self.table_memory))
     }
 }
 
@@ -105,8 +106,10 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
             });
         }
         let (threads, stint) = (self.dives.len(), ((1 << 13) / root.state.bytes()).max(1));
-        let watch = watch.beside(watch.memory - watch.memory / threads as u64);
-        let pacing = Pacing { length: self.length, width: WIDTH.min(stint), stint: stint as u64, watch };
+        let table_memory = watch.memory / 4 / threads as u64;
+        let pacing =
+            Pacing { length: self.length, width: WIDTH.min(stint), stint: stint as u64, table_memory, watch: *watch };
+
         self.dives.iter_mut().for_each(Dive::new_round);
         let parts =
             (self.rounds.last().map_or(0, |&(_, expanded)| expanded / 64) as usize).clamp(64 * threads, 2048 * threads);
@@ -119,7 +122,9 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
                 return Ok(Round::Paused);
             }
             let is_large = threads > 1 && spent >= ALONE;
-            if is_large && first.stack.len() >= parts.min(4 * stint * threads) {
+            if is_large
+                && (first.stack.len() >= parts.min(4 * stint * threads) || first.stack_bytes() > watch.memory / 256)
+            {
                 return self.divide(pacing, budget - spent);
             }
             // Expanding the whole stack at once splits it into parts for the threads.
@@ -135,6 +140,9 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
     fn divide(&mut self, pacing: Pacing<'_>, budget: u64) -> Result<Round, Stop> {
         let stack = std::mem::take(&mut self.dives[0].stack);
         let prefixes: Vec<Vec<Step>> = stack.iter().rev().map(|node| self.dives[0].steps_to(node)).collect();
+        self.dives[0].shed();
+        let share_of_memory = pacing.watch.memory / self.dives.len() as u64;
+        let pacing = Pacing { watch: pacing.watch.beside(pacing.watch.memory - share_of_memory), ..pacing };
         let (winner, paused, spent) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(usize::MAX), AtomicU64::new(0));
         let solutions = Mutex::new(Vec::new());
         let is_wanted = |part: usize| part < winner.load(Relaxed) && paused.load(Relaxed) == usize::MAX;
@@ -190,7 +198,7 @@ fn note_useless<T: State>(useless: &mut HashMap<T, u32>, state: T, depth: u32) {
 impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
     fn advance(&mut self, budget: u64, watch: &Watch<'_>) -> Result<Turn, Stop> {
         if self.length >= UNREACHABLE {
-            let reason = "A table of every position that can reach the goal, with some pieces made alike, does not have the start.";
+            let reason = "A search of every position, looking only at some of the pieces, shows that those cannot get to their places.";
             return Ok(Turn::Exhausted(reason.into()));
         }
         if self.is_exact {

@@ -34,7 +34,8 @@ impl<T: State> Default for Seen<T> {
 
 impl<T: State> Seen<T> {
     pub fn new_start(&mut self) {
-        if self.round > u32::MAX / 2 {
+        // A hard start must not leave the next one short of memory.
+        if self.round > u32::MAX / 2 || self.bytes() > 1 << 22 {
             *self = Self::default();
         }
         (self.first_round, self.active) = (self.round + 1, self.active.min(1 << 12));

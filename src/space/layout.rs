@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Packing, Step};
-use crate::puzzle::{Board, Cell, Direction, Label, Move, Position, Rules};
+use crate::puzzle::{Board, Cell, Direction, Label, Move, Position, Rules, Targets};
 
 /// A kind of piece. Pieces of one class are interchangeable.
 pub type Class = u32;
@@ -123,12 +123,14 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// `start` has all that each of `goals` names, and agrees with it on the fixed tiles.
-    pub fn new(rules: &Rules, start: &Position, goals: &[&Position]) -> Self {
-        let all = 0..start.cells.len();
+    /// `start` has all that each of the `open` goals names, and agrees with it on the fixed tiles.
+    pub fn new(rules: &Rules, start: &Position, targets: &Targets<'_>, open: &[usize]) -> Self {
+        let (all, goals) = (0..start.cells.len(), open.iter().map(|&goal| &targets.patterns[goal]).collect::<Vec<_>>());
         let (cells, moves) = match rules {
             Rules::Tiles(board) => {
-                let cells: Vec<usize> = all.filter(|&cell| !board.is_still(&start.cells[cell])).collect();
+                let still = board.still_cells(start);
+                let cells: Vec<usize> = all.filter(|&cell| !still[cell]).collect();
+
                 let grid = Grid::new(board, &cells);
                 (cells, Moves::Slides(grid))
             }
@@ -150,7 +152,7 @@ impl Compiled {
             };
             cells.iter().map(class).collect()
         };
-        let start = classes(start);
+        let start = classes(&targets.comparable(start));
         let mut counts = vec![0; start.iter().max().map_or(1, |&last| last as usize + 1)];
         start.iter().for_each(|&class| counts[class as usize] += 1);
         let goals = goals.iter().map(|goal| classes(goal)).collect();

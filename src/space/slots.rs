@@ -1,7 +1,5 @@
 //! The space of a layout: pieces in slots, which slide or are shuffled.
 
-use std::collections::BTreeMap;
-
 use hashbrown::HashMap;
 
 use super::subsets::arrangements;
@@ -227,7 +225,7 @@ fn shuffles(pulls: &[Vec<usize>], packing: Packing) -> (Mover, Vec<Step>) {
 
 impl Shuffle {
     fn new(pull: &[usize], packing: Packing) -> Self {
-        let mut masks = BTreeMap::new();
+        let mut masks: HashMap<_, u64> = HashMap::new();
         for (to, &from) in pull.iter().enumerate() {
             let ((from_word, from_bit), (to_word, to_bit)) = (packing.locate(from), packing.locate(to));
             let travel = (from_word as u32, to_word as u32, to_bit.wrapping_sub(from_bit) % 64);

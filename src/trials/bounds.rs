@@ -23,8 +23,8 @@ fn guide(usual: u64, make: fn(&mut Random) -> Sample) -> BTreeSet<String> {
         let (start, file) = (puzzle.start().unwrap(), &sample.file);
         let targets = puzzle.goal.targets(start);
         let Finding::Open { goals, .. } = examine(&puzzle, start, &targets) else { continue };
-        let goals: Vec<_> = goals.into_iter().map(|goal| &targets.patterns[goal]).collect();
-        let Compiled { layout, start, .. } = Compiled::new(&puzzle.rules, start, &goals);
+        let Compiled { layout, start, .. } = Compiled::new(&puzzle.rules, start, &targets, &goals);
+
         let space = Slots::<State>::new(&layout);
         let start = space.packing.pack(start);
         for rung in rungs::<State>(&layout) {

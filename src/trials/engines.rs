@@ -3,9 +3,11 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use rand::SeedableRng;
+
 use super::plain::{self, Truth};
-use super::{Random, Sample, permutations, samples, tiles};
-use crate::{Engine, Notation, Options, Puzzle, Solver, Status};
+use super::{Random, Sample, drawn, permutations, pick, samples, tiles, wander};
+use crate::{Answer, Engine, Notation, Options, Puzzle, Solver, Status};
 
 const RUNS: [(Engine, usize); 6] = [
     (Engine::Auto, 1),
@@ -15,6 +17,11 @@ const RUNS: [(Engine, usize); 6] = [
     (Engine::Ida, 1),
     (Engine::Ida, 3),
 ];
+
+fn claim(answer: &Answer) -> Option<Truth> {
+    let first = answer.solutions.iter().map(|solution| solution.moves.clone()).collect();
+    answer.length.map(|length| Truth { length, count: answer.count.clone().unwrap(), first })
+}
 
 fn agree(usual: u64, make: fn(&mut Random) -> Sample) {
     let (mut judged, mut longest) = (0, 0);
@@ -36,9 +43,8 @@ fn agree(usual: u64, make: fn(&mut Random) -> Sample) {
                 continue;
             }
             assert_eq!(answer.stopped, None, "{engine}\n{}", sample.file);
-            let first = answer.solutions.iter().map(|solution| solution.moves.clone()).collect();
-            let found = answer.length.map(|length| Truth { length, count: answer.count.clone().unwrap(), first });
-            assert_eq!(found, truth, "{engine} on {threads:?}\n{}", sample.file);
+
+            assert_eq!(claim(&answer), truth, "{engine} on {threads:?}\n{}", sample.file);
         }
         for moves in truth.iter().flat_map(|truth| &truth.first) {
             let verdict = puzzle.check(start, moves, Notation::Tile).unwrap();
@@ -71,4 +77,32 @@ fn small_permutations() {
 #[test]
 fn large_permutations() {
     agree(60, permutations::large);
+}
+
+/// What one start leaves behind, even at a limit, must not mislead the next.
+#[test]
+fn one_solver_serves_many_starts_in_little_memory() {
+    let (mut random, mut proved, mut stopped) = (Random::seed_from_u64(0), 0, 0);
+    for mut sample in samples(60, tiles::small).chain(samples(60, permutations::small)) {
+        let (puzzle, mut solver) = (sample.puzzle(), Solver::new(Options::default()));
+        for _ in 0..6 {
+            sample.start = wander(&mut random, &sample.start, &sample.moves, 9);
+            let Ok(truth) = plain::solve(&sample, 20_000) else { break };
+            let (engine, memory) = (pick(&mut random, &RUNS).0, Some(pick(&mut random, &[1 << 13, 1 << 16, 1 << 24])));
+            let time = Some(Duration::from_millis(10));
+            *solver.options_mut() =
+                Options { limit: plain::LIMIT, count: true, engine, memory, time, ..Options::default() };
+            solver.foresee(6);
+            let start = puzzle.position(&drawn(&sample.start, puzzle.start().unwrap().rows.iter().copied())).unwrap();
+            let answer = solver.solve(&puzzle, &start).unwrap();
+            if answer.stopped.is_some() {
+                assert!(truth.is_none_or(|truth| answer.lower_bound <= Some(truth.length)), "{start}\n{}", sample.file);
+                stopped += 1;
+            } else {
+                assert_eq!(claim(&answer), truth, "{engine} from {start}\n{}", sample.file);
+                proved += 1;
+            }
+        }
+    }
+    assert!(proved > 100 && stopped > 10, "{proved} proved and {stopped} stopped");
 }

@@ -25,5 +25,5 @@ fn judge(usual: u64, make: fn(&mut Random) -> Sample) -> (u64, u64) {
 #[test]
 fn small_boards() {
     let (refuted, promised) = judge(4000, tiles::small);
-    assert!(refuted > 200 && promised > 50, "{refuted} refuted and {promised} promised");
+    assert!(refuted > 100 && promised > 50, "{refuted} refuted and {promised} promised");
 }

@@ -72,3 +72,20 @@ fn a_bad_line_does_not_stop_a_batch() {
         answers.iter().map(|answer| format!("{} {}", answer["line"], answer["status"])).collect();
     assert_eq!(summary, [r#"1 "optimal""#, r#"4 "invalid""#, r#"5 "impossible""#, r#"6 "optimal""#]);
 }
+
+#[test]
+fn a_first_row_of_letters_is_no_title_where_tiles_may_be_letters() {
+    let desk = Desk::new();
+    desk.write("p.toml", "kind = 'tiles'\nstart = \"\"\"\nRED\n1.2\"\"\"\nwords = ['red12']")
+        .write("board.txt", "RED\n1.2");
+    assert_eq!(moves(&desk.solve("p.toml")), ["L"]);
+    assert_eq!(moves(&desk.solve("board.txt --goal RED/12.")), ["L"]);
+}
+
+#[test]
+fn common_slips_get_a_hint() {
+    assert!(fewest("solve '4 1 2 0 5 3'").exits(1).err.contains("one row"));
+    fewest("solve flamingoes --goal flamingoes").refuses(&["pieces f, l, a", "case-sensitive"]);
+    Desk::new().pipe("1 2/3 0\n1 2/0 3\n0 2/1 3", "solve -").refuses(&["--batch"]);
+    Desk::new().write("in", "C 6").run("foxhole in ./in").refuses(&["holds the orders"]);
+}

@@ -52,3 +52,14 @@ fn a_closed_pipe_is_no_panic() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(2), &b""[..]));
 }
+
+#[test]
+fn many_threads_need_no_more_memory_than_one() {
+    let board = "'14 13 15 7/11 12 9 5/6 0 2 1/4 8 10 3' --goal blank-first";
+    fewest(&format!("solve {board} --threads 32 --memory 20MB")).exits(0).prints("57 moves");
+}
+
+#[test]
+fn a_list_that_fills_the_memory_is_still_counted() {
+    fewest("solve foxhole:H9 --limit all --memory 4MB").exits(3).prints("1,202,248").prints("memory limit");
+}

@@ -90,3 +90,21 @@ fn parity_is_no_proof_where_an_open_cell_hides_a_second_copy() {
     let file = "kind = 'tiles'\nstart = '.b/ba'\ngoal = 'b./a?'";
     assert_eq!(Desk::new().write("p.toml", file).solve("p.toml")["length"], 3);
 }
+
+#[test]
+fn a_fixed_letter_is_one_case_only_where_the_goal_is_a_word() {
+    let desk = Desk::new();
+    for (fixed, start, words, length) in [
+        ("T", "CA/.T", "['cat']", None),
+        ("a", "ah./..A", "['aha']", Some(1)),
+        ("a", "a.Ac/..b.", "['aabc', 'acab']", Some(2)),
+    ] {
+        let file = format!("kind = 'tiles'\nfixed = '{fixed}'\nstart = '{start}'\nwords = {words}");
+        let answer = desk.write("p.toml", file).solve("p.toml");
+        assert_eq!(
+            (answer["length"].as_u64(), answer["status"] == "impossible"),
+            (length, length.is_none()),
+            "{start}"
+        );
+    }
+}
