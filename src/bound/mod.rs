@@ -1,6 +1,6 @@
 //! Lower bounds, their tables, and the cache that keeps those.
 //!
-//! Every layout has the Manhattan bound, which needs no table. Above it stand [`Rung`]s: ever
+//! Every layout has the bound of `travel`, which needs no table. Above it stand [`Rung`]s: ever
 //! better bounds with ever larger tables. Each kind of bound derives its own rungs from the
 //! layout's structure, and says what their tables cost, so that a search can decide when they pay.
 
@@ -10,6 +10,7 @@ mod manhattan;
 mod marked;
 mod patterns;
 mod table;
+mod travel;
 
 pub use table::{Recipe, Table};
 

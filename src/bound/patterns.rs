@@ -1,16 +1,16 @@
-//! Pattern tables for any layout of up to 64 slots (Culberson and Schaeffer, 1998).
+//! Pattern tables for one-cell pieces in up to 64 slots (Culberson and Schaeffer, 1998).
 //!
 //! A table tells a few classes apart, and makes the other pieces alike. Any solution solves that
 //! simpler puzzle too, so its exact distance, a byte for each position, is a lower bound.
 
-use super::manhattan::Manhattan;
 use super::table::Cost;
+use super::travel::Travel;
 use super::{Recipe, Rung, Table};
 use crate::control::{Pace, Stop, Watch};
 use crate::machine::{prefetch, zeroed};
 use crate::search::{Bound, UNREACHABLE};
 use crate::space::subsets::{arrangements, below, binomial, members, unrank};
-use crate::space::{ANY, Class, EMPTY, Grid, Layout, Packing, Slots, Space, State, Step};
+use crate::space::{ANY, Class, EMPTY, Layout, Moves, Packing, Sense, Slots, Space, State, Step};
 use crate::wording::{counted, thousands};
 
 /// With the empty cell and the merged pieces, so many classes take four bits a slot.
@@ -23,12 +23,11 @@ const UNSEEN: u8 = 255;
 type Pattern = [u64; 4];
 
 pub fn without_tables<T: State>(layout: &Layout) -> Rung<T> {
-    let name = if layout.grid().is_some() { "the Manhattan distance" } else { "no bound" };
-    rung(layout, name.into(), Vec::new())
+    rung(layout, Travel::name(layout).into(), Vec::new())
 }
 
 pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
-    if layout.slots() > 64 {
+    if layout.slots() > 64 || layout.has_blocks() {
         return None;
     }
     let mut choices: Vec<Vec<Vec<Class>>> =
@@ -50,15 +49,20 @@ fn rung<T: State>(layout: &Layout, name: String, simpler: Vec<Abstraction>) -> R
         name,
         recipes: simpler.iter().map(|abstraction| Box::new(abstraction.clone()) as _).collect(),
         is_exact: false,
-        node_seconds: 0.7 * layout.branching() * each_child,
+        node_seconds: 0.7 * layout.branching() * each_child + listing_seconds(&layout),
         assemble: Box::new(move |tables| {
             Box::new(Patterns {
                 packing: layout.packing(),
-                manhattan: layout.grid().map(|grid| (grid.clone(), Manhattan::new(&layout, grid, |_| true))),
+                travel: Travel::new(&layout),
                 tables: simpler.iter().cloned().zip(tables).collect(),
             })
         }),
     }
+}
+
+/// What it takes to find one position's moves, where that counts beside making them.
+fn listing_seconds(layout: &Layout) -> f64 {
+    if matches!(layout.moves, Moves::Routes(_)) { 2e-7 + 3e-8 * layout.slots() as f64 } else { 0.0 }
 }
 
 /// Splits the classes that the goals name into runs, each with a table of at most `entries`.
@@ -75,7 +79,7 @@ fn groups(layout: &Layout, entries: f64) -> Vec<Vec<Class>> {
         groups.push(named[from..end].to_vec());
         first = end;
     }
-    if groups.is_empty() && layout.grid().is_some() && is_named(&EMPTY) && fits(&[]) {
+    if groups.is_empty() && is_named(&EMPTY) && fits(&[]) {
         groups.push(Vec::new());
     }
     groups
@@ -170,14 +174,16 @@ impl Recipe for Abstraction {
             table[rank(&goal)] = 0;
             pace.after(goal.bytes(), watch)
         })?;
-        let mut found = Vec::new();
+        let (mut batch, mut near, mut found) = (Vec::new(), Vec::new(), Vec::new());
         for depth in 0..FAR {
             self.announce(u32::from(depth) + 1, watch);
             let mut has_grown = false;
             for first in (0..table.len()).step_by(CHUNK) {
-                for entry in (first..table.len().min(first + CHUNK)).filter(|&entry| table[entry] == depth) {
-                    space.predecessors(&self.unrank(entry as u64, packing), |state| found.push(rank(&state)));
-                }
+                let entries = (first..table.len().min(first + CHUNK)).filter(|&entry| table[entry] == depth);
+                batch.clear();
+                batch.extend(entries.map(|entry| self.unrank(entry as u64, packing)));
+                space.neighbours(&batch, Sense::Backwards, &mut near);
+                found.extend(near.drain(..).map(|state| rank(&state)));
                 pace.after(CHUNK / 8 + found.len() * size_of::<Pattern>(), watch)?;
                 found.iter().for_each(|&entry| prefetch(&table, entry));
                 for entry in found.drain(..) {
@@ -194,16 +200,16 @@ impl Recipe for Abstraction {
     }
 }
 
-/// The Manhattan distance, where tiles slide, and then each table.
+/// The way that pieces must still travel, and then each table.
 struct Patterns {
     packing: Packing,
-    manhattan: Option<(Grid, Manhattan)>,
+    travel: Travel,
     tables: Vec<(Abstraction, Table)>,
 }
 
 #[derive(Clone, Copy)]
 struct Memo {
-    manhattan: u32,
+    travel: u32,
     entry: u32,
 }
 
@@ -227,9 +233,9 @@ impl<T: State> Bound<T> for Patterns {
     type Memo = Memo;
 
     fn begin(&self, state: &T) -> (Memo, u32) {
-        let manhattan = self.manhattan.as_ref().map_or(0, |(_, sum)| sum.total(self.packing, state, UNREACHABLE / 2));
+        let travel = self.travel.total(self.packing, state);
         let distances = (0..self.tables.len()).map(|table| self.distance(table, self.entry(table, state)));
-        (Memo { manhattan, entry: 0 }, distances.fold(manhattan, u32::max))
+        (Memo { travel, entry: 0 }, distances.fold(self.travel.moves(travel), u32::max))
     }
 
     #[inline(always)]
@@ -241,9 +247,8 @@ impl<T: State> Bound<T> for Patterns {
     fn request(&self, stage: usize, memo: &mut Memo, step: Step, state: &T) {
         if let Some(table) = stage.checked_sub(1) {
             memo.entry = self.entry(table, state) as u32;
-        } else if let Some((grid, manhattan)) = &self.manhattan {
-            let (from, to) = grid.ends(step);
-            memo.manhattan = manhattan.moved(memo.manhattan, self.packing.get(state, to), from, to);
+        } else {
+            memo.travel = self.travel.after(memo.travel, self.packing, step, state);
         }
     }
 
@@ -256,6 +261,8 @@ impl<T: State> Bound<T> for Patterns {
 
     #[inline(always)]
     fn read(&self, stage: usize, memo: &mut Memo) -> u32 {
-        stage.checked_sub(1).map_or(memo.manhattan, |table| self.distance(table, memo.entry as usize))
+        stage
+            .checked_sub(1)
+            .map_or_else(|| self.travel.moves(memo.travel), |table| self.distance(table, memo.entry as usize))
     }
 }

@@ -1,11 +1,11 @@
 //! Named puzzles: ordinary puzzle files, and families that take a size.
 
 pub(crate) mod foxhole;
+mod sized;
 
 use crate::error::{Error, Result};
-use crate::format::board::default_goal;
-use crate::puzzle::{Board, Goal, MAX_CELLS, Puzzle, Rules};
-use crate::wording::{quoted, suggestion, thousands};
+use crate::puzzle::Puzzle;
+use crate::wording::{quoted, suggestion};
 
 pub(crate) struct Entry {
     /// The name, with an example's argument for a family.
@@ -14,23 +14,36 @@ pub(crate) struct Entry {
     make: fn(&str) -> Result<Puzzle>,
 }
 
+/// The puzzle in the file of that name.
+macro_rules! from_file {
+    ($name:literal, $summary:literal) => {
+        Entry { example: $name, summary: $summary, make: |_| Puzzle::from_toml(include_str!(concat!($name, ".toml"))) }
+    };
+}
+
 pub(crate) const ENTRIES: &[Entry] = &[
-    Entry {
-        example: "flamingoes",
-        summary: "ten letters and two one-way moves: make an English word",
-        make: |_| Puzzle::from_toml(include_str!("flamingoes.toml")),
-    },
-    Entry {
-        example: "floyd",
-        summary: "the 8-puzzle, from backwards to forwards",
-        make: |_| Puzzle::from_toml(include_str!("floyd.toml")),
-    },
+    from_file!("century", "blocks: Conway's harder layout on Klotski's board"),
+    from_file!("century-and-a-half", "blocks: turn the Century puzzle upside down"),
+    from_file!("climb12", "blocks: bring a T up through eleven others"),
+    from_file!("dads-puzzler", "blocks: the Pennant Puzzle of 1909"),
+    from_file!("flamingoes", "ten letters and two one-way moves: make an English word"),
+    from_file!("floyd", "the 8-puzzle, from backwards to forwards"),
     Entry {
         example: "foxhole:H9",
         summary: "bring a soldier (H) of a squad (3, 6, … 24) to the sergeant",
         make: foxhole::named,
     },
-    Entry { example: "tiles:4x4", summary: "a numbered board of any width and height, without a start", make: tiles },
+    from_file!("klotski", "blocks: free the large square (L'Âne Rouge, Huarong Dao)"),
+    from_file!("mas-puzzle", "blocks: join two L shapes"),
+    from_file!("mini-ma", "blocks: two L shapes, on a smaller board"),
+    from_file!("rush-hour", "cars in a lot; --start and --batch take boards of 36 characters"),
+    Entry { example: "store:4x4", summary: "one item out of a full store of any width and height", make: sized::store },
+    Entry {
+        example: "tiles:4x4",
+        summary: "a numbered board of any width and height, without a start",
+        make: sized::tiles,
+    },
+    from_file!("traffic-jam", "blocks: a square across a board of 6×5"),
 ];
 
 impl Entry {
@@ -60,28 +73,4 @@ impl Puzzle {
             _ => Err(Error::new(format!("write {} as in `{}`", quoted(name), entry.example))),
         }
     }
-}
-
-fn tiles(size: &str) -> Result<Puzzle> {
-    let side = |side: &str| side.trim().parse::<u128>().ok().filter(|&side| side > 0);
-    let Some((width, height)) =
-        size.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)))
-    else {
-        return Err(Error::new(format!(
-            "{} is no size: write the width and then the height, as in `tiles:4x3`",
-            quoted(size)
-        )));
-    };
-    if width.saturating_mul(height) > MAX_CELLS as u128 {
-        return Err(Error::new(format!(
-            "a {width}×{height} board is past the limit of {} cells",
-            thousands(MAX_CELLS)
-        )));
-    }
-    let board = Board::plain(width as usize, height as usize);
-    let goal = Goal::Positions(vec![default_goal(&board)]);
-    Ok(Puzzle {
-        name: Some(format!("Numbered tiles, {width}×{height}")),
-        ..Puzzle::new(Rules::Tiles(board), None, goal)
-    })
 }

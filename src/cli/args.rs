@@ -101,7 +101,7 @@ pub struct PuzzleArgs {
     /// The goal is any word of this list
     #[arg(long, value_name = "english|FILE", help_heading = "Puzzle", conflicts_with = "goal")]
     pub words: Option<String>,
-    /// What counts as one move: step for tiles; listed or inverses for permutations
+    /// What counts as one move: step, push, slide or path on a board; listed or inverses for permutations
     #[arg(long, value_name = "NAME", help_heading = "Puzzle")]
     pub metric: Option<Metric>,
     /// Use only these moves

@@ -50,6 +50,12 @@ pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
             moves.split(|c: char| c == ',' || c.is_whitespace()).filter(|name| !name.is_empty()).collect();
         puzzle = puzzle.with_moves(&names).map_err(|error| error.from("--moves"))?;
     }
+    if let Some(text) = args.start.as_ref().filter(|_| puzzle.rules.follows_start()) {
+        // The goal is read for the start's board.
+        puzzle = puzzle
+            .fitted(&puzzle.position(text).map_err(|error| not_a_file(text, error).from("--start"))?)
+            .into_owned();
+    }
     if let Some(text) = &args.goal {
         let checked = |goal: Position| if keeps_start { puzzle.check_goal(&goal).map(|()| goal) } else { Ok(goal) };
         let goal = puzzle

@@ -44,13 +44,13 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
             check_numbers(&start, &in_order, &board)
                 .map_err(|error| error.at(text, repeated_number(text, extras).unwrap_or_default()))?;
         }
-        Ok(Puzzle::new(Rules::Tiles(board), Some(start), Goal::Positions(vec![in_order])))
+        Ok(Puzzle::new(Rules::Sliding(board), Some(start), Goal::Positions(vec![in_order])))
     };
     read().map_err(|error: Error| error.within(text))
 }
 
 fn check_numbers(start: &Position, in_order: &Position, board: &Board) -> Result<()> {
-    let Some(faults) = mismatch(start, in_order, &Rules::Tiles(board.clone())) else { return Ok(()) };
+    let Some(faults) = mismatch(start, in_order, &Rules::Sliding(board.clone())) else { return Ok(()) };
     let (width, height, last) = (board.width, board.height(), in_order.labels().count());
     let copies = |cell: &Cell| start.cells.iter().filter(|&other| other == cell).count();
     let hint = if height > 2

@@ -7,10 +7,12 @@ mod batch;
 pub(crate) mod board;
 mod drawing;
 pub(crate) mod file;
+mod lot;
 pub(crate) mod moves;
 pub(crate) mod position;
 mod show;
 mod shuffle;
+mod slides;
 pub(crate) mod words;
 
 use std::io::Read;

@@ -2,8 +2,9 @@
 
 use super::board::{named_goal, without_blanks_place};
 use super::drawing::{Drawing, is_number, too_large};
+use super::lot;
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Cell, Goal, MAX_CELLS, Position, Puzzle, Rules, Style, mismatch};
+use crate::puzzle::{Blocks, Board, Cell, Goal, MAX_CELLS, Position, Puzzle, Rules, Style, mismatch};
 use crate::wording::{counted, listed, quoted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,13 +27,17 @@ impl Puzzle {
 
     pub(crate) fn read_start(&self, text: &str) -> Result<Position> {
         let zero_is_a_tile = matches!(&self.goal, Goal::Positions(goals) if goals.iter().any(has_blank_sign));
-        let start = read(&self.rules, text, Role::Start, !zero_is_a_tile)?;
+        let start = if self.rules.follows_start() {
+            lot::read(text)?
+        } else {
+            read(&self.rules, text, Role::Start, !zero_is_a_tile)?
+        };
         self.admit(&start).map_err(|error| error.at(text, text.trim()))?;
         Ok(start)
     }
 
     pub(crate) fn read_goal(&self, text: &str) -> Result<Position> {
-        if let Rules::Tiles(board) = &self.rules
+        if let Rules::Sliding(board) = &self.rules
             && let Some(goal) = named_goal(board, text)?
         {
             return Ok(goal);
@@ -42,8 +47,13 @@ impl Puzzle {
 
     /// Checks a goal against the puzzle's own start, and blames the goal for what differs.
     pub(crate) fn check_goal(&self, goal: &Position) -> Result<()> {
-        let Some(start) = self.start.as_ref().filter(|_| goal.is_complete()) else { return Ok(()) };
-        mismatch(goal, start, &self.rules)
+        let Some(start) = &self.start else { return Ok(()) };
+        if let Some(board) = self.rules.board().filter(|board| board.blocks().is_some()) {
+            Blocks::check_shapes(board, start, goal)?;
+        }
+        goal.is_complete()
+            .then(|| mismatch(goal, start, &self.rules))
+            .flatten()
             .map_or(Ok(()), |faults| Err(Error::new(format!("the goal does not have the start's pieces: {faults}"))))
     }
 }
@@ -55,7 +65,7 @@ fn has_blank_sign(position: &Position) -> bool {
 
 fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool) -> Result<Position> {
     let fit = |drawing: Drawing<'_>| match rules {
-        Rules::Tiles(board) => fit_board(board, drawing, role, may_be_numbered),
+        Rules::Sliding(board) => fit_board(board, drawing, role, may_be_numbered),
         Rules::Permutation(shuffles) => fit_sets(&shuffles.sets, &drawing, role),
     };
     let loose = Drawing::loose(text)?;
@@ -75,7 +85,12 @@ fn fit_board(board: &Board, mut drawing: Drawing<'_>, role: Role, may_be_numbere
     if width == 1 && drawing.rows.len() == height && !drawing.spaced {
         drawing.join_characters();
     }
-    let (found, cells) = drawing.rectangle()?;
+    let (found, cells) =
+        if board.is_graph() { (drawing.cells().count(), drawing.cells().collect()) } else { drawing.rectangle()? };
+    if board.is_graph() && found != width {
+        return Err(drawing
+            .error(drawing.source.trim(), format!("this has {}, but the graph has {width}", counted(found, "cell"))));
+    }
     if cells.len() != width * height || (found != width && drawing.rows.len() > 1) {
         let found = if drawing.rows.len() > 1 {
             format!("is {found}×{}", drawing.rows.len())

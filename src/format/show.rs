@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use crate::puzzle::{Direction, Goal, Position, Puzzle, Rules, Shuffle};
+use crate::puzzle::{Blocks, Direction, Goal, Kind, Position, Puzzle, Rules, Shuffle};
 
 impl Puzzle {
     /// The puzzle as a file to edit, which [`from_toml`](Self::from_toml) reads back.
@@ -14,8 +14,17 @@ impl Puzzle {
         put("about", self.about.as_deref().map(text));
         put("kind", Some(text(self.rules.kind())));
         put("metric", Some(text(&self.metric.to_string())));
-        if let Rules::Tiles(board) = &self.rules {
+        if let Rules::Sliding(board) = &self.rules {
             put("fixed", (!board.fixed.is_empty()).then(|| list(board.fixed.iter().map(|label| &**label))));
+            match &board.kind {
+                Kind::Tiles => {}
+                Kind::Graph(links) => put("edges", Some(edges(links))),
+                Kind::Blocks(Blocks { lengthwise, alike, .. }) => {
+                    put("lengthwise", lengthwise.then_some(true.into()));
+                    let groups = alike.iter().map(|group| list(group.iter().map(|label| &**label)));
+                    put("alike", (!alike.is_empty()).then(|| Value::Array(groups.collect())));
+                }
+            }
             put(
                 "moves",
                 (board.directions != Direction::ALL).then(|| list(board.directions.iter().map(|way| way.letter()))),
@@ -27,6 +36,7 @@ impl Puzzle {
                 put("goal", Some(Value::Array(goals.iter().map(|goal| text(&goal.to_string())).collect())))
             }
             Goal::Positions(goals) => put("goal", goals.first().map(|goal| self.drawn(goal))),
+            Goal::Exit(label) => put("exit", Some(text(label))),
             Goal::Words(words) => put("words", Some(words.name.map_or_else(|| list(words.iter()), text))),
         }
         if let Rules::Permutation(shuffles) = &self.rules {
@@ -38,7 +48,7 @@ impl Puzzle {
 
     fn drawn(&self, position: &Position) -> Value {
         match self.rules {
-            Rules::Tiles(_) if position.rows.len() > 1 && position.rows[0] > 1 => {
+            Rules::Sliding(_) if position.rows.len() > 1 && position.rows[0] > 1 => {
                 (position.drawing().join("\n") + "\n").into()
             }
             _ => position.to_string().into(),
@@ -48,6 +58,12 @@ impl Puzzle {
 
 fn list<'a>(items: impl Iterator<Item = &'a str>) -> Value {
     Value::Array(items.map(Value::from).collect())
+}
+
+fn edges(links: &[Vec<usize>]) -> Value {
+    let ends = links.iter().enumerate().flat_map(|(one, others)| others.iter().map(move |&other| [one, other]));
+    let edge = |ends: [usize; 2]| Value::from(ends.map(|cell| cell as i64 + 1).to_vec());
+    Value::Array(ends.filter(|[one, other]| one < other).map(edge).collect())
 }
 
 fn new_order(shuffle: &Shuffle, sets: &[usize]) -> Value {

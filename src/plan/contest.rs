@@ -136,7 +136,7 @@ impl<T: State> Contest<'_, T> {
     /// How long IDA* may go on without the layers. If they have filled the memory, it must show that it can do better.
     fn seconds_alone(&mut self, ida_bound: u32, ladder: &Ladder<T>) -> Result<f64, Stop> {
         let (Task { solvable, watch, .. }, clocks) = (self.task, &mut self.clocks);
-        if clocks.layers == 0.0 || *solvable {
+        if clocks.layers == 0.0 {
             return Ok(f64::INFINITY);
         }
         if clocks.ida < GRACE * clocks.layers {
@@ -145,7 +145,7 @@ impl<T: State> Contest<'_, T> {
         if ida_bound <= clocks.layers_bound || ladder.lacks_exact(watch) {
             return Err(Stop::Memory);
         }
-        if !std::mem::replace(&mut clocks.is_endless, true) {
+        if !solvable && !std::mem::replace(&mut clocks.is_endless, true) {
             watch.report(Progress::Warning(
                 "the memory is too small to try every position, so if there is no solution, this search may never end",
             ));

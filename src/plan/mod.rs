@@ -78,8 +78,8 @@ impl Solver {
         let Self { options, expected, session, .. } = self;
         let watch = Watch::new(&options.control, options.time, memory, threads);
         *expected = expected.saturating_sub(1);
-        puzzle.admit(start)?;
-        let (player, targets) = (Player::new(puzzle, start, options.notation)?, puzzle.goal.targets(start));
+        let puzzle = &*puzzle.admit(start)?;
+        let (player, targets) = (Player::new(puzzle, start, options.notation)?, puzzle.targets(start));
         let mut answer = Answer::unknown();
         match compile(puzzle, start, &targets) {
             Err(reason) => {
@@ -107,7 +107,8 @@ impl Solver {
     pub(crate) fn build_tables(&mut self, puzzle: &Puzzle) -> Result<Result<ladder::Stock, Stop>> {
         let sample = puzzle.goal.complete().or(puzzle.start.as_ref());
         let sample = sample.ok_or_else(|| Error::new("the tables depend on the pieces, so give a start"))?;
-        let (compiled, _) = compile(puzzle, sample, &puzzle.goal.targets(sample))
+        let puzzle = &*puzzle.admit(sample)?;
+        let (compiled, _) = compile(puzzle, sample, &puzzle.targets(sample))
             .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
         let (memory, threads) = self.resources();
         let watch = Watch::new(&self.options.control, self.options.time, memory, threads);
@@ -125,7 +126,7 @@ impl fmt::Debug for Solver {
 fn compile(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Result<(Compiled, bool), String> {
     match examine(puzzle, start, targets) {
         Finding::Impossible(reason) => Err(reason),
-        Finding::Open { goals, solvable } => Ok((Compiled::new(&puzzle.rules, start, targets, &goals), solvable)),
+        Finding::Open { goals, solvable } => Ok((Compiled::new(puzzle, start, targets, &goals), solvable)),
     }
 }
 

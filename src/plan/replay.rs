@@ -27,9 +27,9 @@ impl Replay<'_> {
         let mut pace = Pace::default();
         positions.extend(self.keeps_positions.then(|| player.position.clone()));
         for &step in steps {
-            let step = self.compiled.meaning(step);
-            moves.push(player.spell(step));
-            player.play(step).expect("an engine's moves are legal");
+            let step = self.compiled.meaning(step, &player.puzzle.rules, &player.position);
+            moves.push(player.spell(&step));
+            player.play(&step, true).expect("an engine's moves are legal");
             positions.extend(self.keeps_positions.then(|| player.position.clone()));
             pace.after(player.position.cells.len(), watch)?;
         }

@@ -7,7 +7,7 @@ use super::{Answer, Engine, Options};
 use crate::control::{Stop, Watch};
 use crate::search::{Bidirectional, Layers, Seen};
 use crate::space::subsets::arrangements;
-use crate::space::{Class, Layout, Slots, State};
+use crate::space::{Class, Layout, NO_STEP, Slots, Space, State};
 
 /// A space of at most so many positions is searched whole sooner than a table is built.
 const SMALL: f64 = 1e6;
@@ -33,6 +33,7 @@ pub trait AnySession: Send {
 pub fn open(layout: &Layout) -> Box<dyn AnySession> {
     match layout.packing().words() {
         1 => Box::new(Session::<[u64; 1]>::new(layout)),
+        2 => Box::new(Session::<[u64; 2]>::new(layout)),
         ..=4 => Box::new(Session::<[u64; 4]>::new(layout)),
         _ => Box::new(Session::<Box<[u64]>>::new(layout)),
     }
@@ -63,12 +64,16 @@ impl<T: State> AnySession for Session<T> {
     fn solve(&mut self, task: &Task<'_>, answer: &mut Answer) -> Result<(), Stop> {
         let Self { layout, space, ladder, backward, seen } = self;
         let (engine, start) = (task.options.engine, space.packing.pack(task.start.iter().copied()));
+        // Every engine holds the successors of one position at once.
+        let mut moves = Vec::new();
+        space.continuations(&start, NO_STEP, 0, &mut moves);
+        task.watch.allow(2 * (moves.len() * start.bytes()) as u64)?;
         let is_small = engine == Engine::Auto && arrangements(&layout.counts) <= SMALL;
-        // Only layers are sure to end where there is no solution. Where there is one, a large space is IDA*'s.
+        // Only layers are sure to end where there is no solution. Where there is one, a large tree is IDA*'s.
         let sharers = match engine {
             Engine::Bfs => Some(0),
             Engine::Ida => None,
-            Engine::Auto if task.solvable && !is_small => None,
+            Engine::Auto if task.solvable && !is_small && layout.is_tree_like() => None,
             Engine::Auto | Engine::Bidirectional => Some(1 + task.later_starts),
         };
         let has_tables = matches!(engine, Engine::Auto | Engine::Ida);

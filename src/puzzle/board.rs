@@ -1,68 +1,64 @@
-//! One-cell tiles on a grid.
+//! Where pieces slide: a grid or a graph.
 
-use super::{Cell, Label, Position};
+use super::{Blocks, Cell, Direction, Label, Metric, Position};
 use crate::error::{Error, Result};
-use crate::wording::{quoted, suggestion};
+use crate::wording::{quoted, suggestion, thousands};
 
-/// Declared in the order that sorts solutions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
-    Up,
-    Down,
-    Right,
-    Left,
-}
-
-impl Direction {
-    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Right, Self::Left];
-
-    pub fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 1]
-    }
-
-    pub fn letter(self) -> &'static str {
-        ["U", "D", "R", "L"][self as usize]
-    }
-
-    pub fn word(self) -> &'static str {
-        ["up", "down", "right", "left"][self as usize]
-    }
-
-    /// Reads a letter or a word, in either case.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|way| name.eq_ignore_ascii_case(way.letter()) || name.eq_ignore_ascii_case(way.word()))
-    }
-}
+/// The most cells of any board but a grid of tiles in the metric `step`.
+pub const MAX_ROUTED_CELLS: usize = 32_000;
 
 #[derive(Clone, Debug)]
 pub struct Board {
+    /// A graph is one row.
     pub width: usize,
     /// For each cell, in reading order.
     pub walls: Vec<bool>,
-    /// Labels of the tiles that never move.
+    /// Labels of the pieces that never move.
     pub fixed: Vec<Label>,
-    /// The ways that tiles may go, in order.
+    /// The ways that pieces may go on a grid, in order.
     pub directions: Vec<Direction>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Each cell's label is one tile.
+    Tiles,
+    /// Tiles on a graph: the neighbours of each cell, in ascending order.
+    Graph(Vec<Vec<usize>>),
+    /// The cells that share a label are one block.
+    Blocks(Blocks),
 }
 
 impl Board {
-    /// The board that `position` is drawn on.
+    /// The grid that `position` is drawn on.
     pub fn under(position: &Position) -> Self {
         let walls = position.cells.iter().map(|cell| *cell == Cell::Wall).collect();
-        Self { width: position.rows[0], walls, fixed: Vec::new(), directions: Direction::ALL.to_vec() }
+        Self { walls, ..Self::plain(position.rows[0], 0) }
     }
 
     pub fn plain(width: usize, height: usize) -> Self {
-        Self { width, walls: vec![false; width * height], fixed: Vec::new(), directions: Direction::ALL.to_vec() }
+        let (walls, directions) = (vec![false; width * height], Direction::ALL.to_vec());
+        Self { width, walls, fixed: Vec::new(), directions, kind: Kind::Tiles }
     }
 
     pub fn height(&self) -> usize {
         self.walls.len() / self.width
     }
 
-    /// The open cell next to `cell`.
+    pub fn blocks(&self) -> Option<&Blocks> {
+        if let Kind::Blocks(blocks) = &self.kind { Some(blocks) } else { None }
+    }
+
+    pub fn is_graph(&self) -> bool {
+        matches!(self.kind, Kind::Graph(_))
+    }
+
+    pub fn piece_noun(&self) -> &'static str {
+        if self.blocks().is_some() { "block" } else { "tile" }
+    }
+
+    /// The open cell next to `cell` on a grid.
     pub fn beside(&self, cell: usize, direction: Direction) -> Option<usize> {
         let column = cell % self.width;
         let next = match direction {
@@ -75,6 +71,21 @@ impl Board {
         (self.walls.get(next) == Some(&false)).then_some(next)
     }
 
+    /// The way from a cell of a grid to one beside it.
+    pub fn direction(&self, from: usize, to: usize) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&way| !self.is_graph() && self.beside(from, way) == Some(to))
+    }
+
+    /// The open cells next to `cell`, in the order that sorts routes.
+    pub fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let (ways, linked) = match &self.kind {
+            Kind::Graph(links) => (&[][..], &links[cell][..]),
+            _ => (&Direction::ALL[..], &[][..]),
+        };
+        let linked = linked.iter().copied().filter(|&next| !self.walls[next]);
+        ways.iter().filter_map(move |&way| self.beside(cell, way)).chain(linked)
+    }
+
     /// For each cell, whether what `start` has there can never change.
     pub fn still_cells(&self, start: &Position) -> Vec<bool> {
         let is_still =
@@ -82,15 +93,27 @@ impl Board {
         start.cells.iter().map(is_still).collect()
     }
 
+    /// Whether every piece that can move is a single cell.
+    pub fn has_only_tiles(&self, position: &Position) -> bool {
+        self.blocks().is_none()
+            || position.blocks().iter().all(|(label, cells)| cells.len() == 1 || self.fixed.contains(label))
+    }
+
     pub fn describe(&self, cell: usize) -> String {
-        format!("row {}, column {}", cell / self.width + 1, cell % self.width + 1)
+        match self.kind {
+            Kind::Graph(_) => format!("cell {}", cell + 1),
+            _ => format!("row {}, column {}", cell / self.width + 1, cell % self.width + 1),
+        }
     }
 
     pub(super) fn allow_only(&mut self, names: &[&str]) -> Result<()> {
+        if self.is_graph() {
+            return Err(Error::new("a graph has no directions to choose among; take away edges instead"));
+        }
         let read = |name: &&str| {
             Direction::named(name).ok_or_else(|| {
                 let choices = suggestion(name, Direction::ALL.map(Direction::letter));
-                Error::new(format!("{} is no way for a tile to go{choices}", quoted(name)))
+                Error::new(format!("{} is no way for a {} to go{choices}", quoted(name), self.piece_noun()))
             })
         };
         let allowed = names.iter().map(read).collect::<Result<Vec<_>>>()?;
@@ -98,15 +121,26 @@ impl Board {
         Ok(())
     }
 
-    pub(super) fn admit(&self, start: &Position) -> Result<()> {
+    pub fn check_size(&self, metric: Metric) -> Result<()> {
+        if self.walls.len() <= MAX_ROUTED_CELLS || (matches!(self.kind, Kind::Tiles) && metric == Metric::Step) {
+            return Ok(());
+        }
+        let limit = thousands(MAX_ROUTED_CELLS);
+        Err(Error::new(format!(
+            "this is past the limit of {limit} cells for blocks, graphs and metrics other than step"
+        )))
+    }
+
+    pub(super) fn admit(&self, start: &Position, metric: Metric) -> Result<()> {
         if start.rows.len() != self.height() || start.rows.iter().any(|&length| length != self.width) {
             return Err(Error::new(format!("the start is not a board of {}×{} cells", self.width, self.height())));
         }
+        self.check_size(metric)?;
         self.check_walls(start, "start")?;
-        match self.fixed.iter().find(|&fixed| !start.labels().any(|label| label == fixed)) {
-            Some(absent) => Err(Error::new(format!("the fixed tile {absent} is not in the start"))),
-            None => Ok(()),
+        if let Some(absent) = self.fixed.iter().find(|&fixed| !start.labels().any(|label| label == fixed)) {
+            return Err(Error::new(format!("the fixed {} {absent} is not in the start", self.piece_noun())));
         }
+        self.blocks().map_or(Ok(()), |blocks| blocks.admit(self, start))
     }
 
     /// Checks that a start or goal has this board's walls. A `?` may stand for one.
@@ -117,29 +151,5 @@ impl Board {
         let Some(cell) = (0..self.walls.len()).find(differs) else { return Ok(()) };
         let (has, board) = if self.walls[cell] { ("no wall", "one") } else { ("a wall", "none") };
         Err(Error::new(format!("the {what} has {has} in {}, where the board has {board}", self.describe(cell))))
-    }
-
-    pub(super) fn slide(&self, position: &mut Position, cell: usize, direction: Direction) -> Result<(), String> {
-        if !self.directions.contains(&direction) {
-            return Err(format!("no tile may go {}", direction.word()));
-        }
-        self.slide_any_way(position, cell, direction)
-    }
-
-    /// Slides a tile, even in a direction that a solution may not use.
-    pub fn slide_any_way(&self, position: &mut Position, cell: usize, direction: Direction) -> Result<(), String> {
-        let Some(label) = position.cells[cell].label() else {
-            return Err(format!("there is no tile in {}", self.describe(cell)));
-        };
-        if self.fixed.contains(label) {
-            return Err(format!("{label} is fixed"));
-        }
-        match self.beside(cell, direction) {
-            Some(to) if position.cells[to] == Cell::Empty => {
-                position.cells.swap(cell, to);
-                Ok(())
-            }
-            _ => Err(format!("{label} has no empty cell to go {} to", direction.word())),
-        }
     }
 }

@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::pieces::{lacking, mismatch};
 use super::words::fold;
-use super::{Cell, Label, Position, Rules, Words};
+use super::{Blocks, Board, Cell, Label, Position, Puzzle, Rules, Shape, Words};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -16,22 +16,33 @@ pub enum Goal {
     Positions(Vec<Position>),
     /// The pieces spell a word in reading order, and any empty cells come last.
     Words(Words),
+    /// This block touches the right edge.
+    Exit(Label),
 }
 
 /// The goal as it stands for one start: patterns, to be met by positions made [`comparable`](Self::comparable).
 pub struct Targets<'a> {
     pub patterns: Cow<'a, [Position]>,
     ignores_case: bool,
+    /// For each block that is alike with others, the first of them.
+    firsts: HashMap<&'a Label, &'a Label>,
+}
+
+impl Puzzle {
+    /// The goal for a start that has been admitted.
+    pub(crate) fn targets(&self, start: &Position) -> Targets<'_> {
+        let patterns = match &self.goal {
+            Goal::Positions(patterns) => Cow::Borrowed(&patterns[..]),
+            Goal::Words(words) => Cow::Owned(anagrams(words, &folded(start))),
+            Goal::Exit(label) => Cow::Owned(exits(label, start)),
+        };
+        let groups = self.rules.blocks().map_or(&[][..], |blocks| &blocks.alike);
+        let firsts = groups.iter().flat_map(|group| group.iter().map(|label| (label, &group[0]))).collect();
+        Targets { patterns, ignores_case: matches!(self.goal, Goal::Words(_)), firsts }
+    }
 }
 
 impl Goal {
-    pub fn targets(&self, start: &Position) -> Targets<'_> {
-        match self {
-            Self::Positions(patterns) => Targets { patterns: Cow::Borrowed(patterns), ignores_case: false },
-            Self::Words(words) => Targets { patterns: Cow::Owned(anagrams(words, &folded(start))), ignores_case: true },
-        }
-    }
-
     /// The goal, if it is a single position with no `?`.
     pub fn complete(&self) -> Option<&Position> {
         match self {
@@ -44,6 +55,13 @@ impl Goal {
         let patterns = match self {
             Self::Positions(patterns) if patterns.is_empty() => return Err(Error::new("the puzzle has no goal")),
             Self::Positions(patterns) => patterns,
+            Self::Exit(label) if start.labels().any(|other| other == label) => return Ok(()),
+            Self::Exit(label) => {
+                return Err(Error::new(format!("the start has no block {label}, which is to reach the right edge")));
+            }
+            Self::Words(_) if rules.blocks().is_some() => {
+                return Err(Error::new("a word list needs tiles or a permutation, and these are blocks"));
+            }
             Self::Words(_) => {
                 let Some(label) = start.labels().find(|label| label.graphemes(true).count() != 1) else {
                     return Ok(());
@@ -52,6 +70,13 @@ impl Goal {
             }
         };
         for goal in patterns {
+            if let Some(board) = rules.board().filter(|board| board.blocks().is_some()) {
+                if goal.rows != start.rows {
+                    return Err(Error::new("the start and the goal are boards of different sizes"));
+                }
+                board.check_walls(goal, "goal")?;
+                Blocks::check_shapes(board, start, goal)?;
+            }
             let Some(lacked) = lacking(start, goal, rules) else { continue };
             return Err(Error::new(match goal.is_complete().then(|| mismatch(start, goal, rules)).flatten() {
                 Some(faults) => format!("the start does not have the goal's pieces: {faults}"),
@@ -68,13 +93,38 @@ impl Targets<'_> {
         if self.ignores_case { Cow::Owned(folded(position)) } else { Cow::Borrowed(position) }
     }
 
+    /// The one label for all the blocks that may stand in for `label`.
+    pub fn kind_of<'l>(&'l self, label: &'l Label) -> &'l Label {
+        self.firsts.get(label).copied().unwrap_or(label)
+    }
+
     pub fn are_met_by(&self, position: &Position) -> bool {
         let position = self.comparable(position);
         let meets = |goal: &Position| {
-            goal.cells.iter().zip(&position.cells).all(|(wanted, cell)| *wanted == Cell::Any || wanted == cell)
+            // One block must stand in for the whole of another.
+            let mut stand_ins = HashMap::new();
+            goal.cells.iter().zip(&position.cells).all(|cells| match cells {
+                (Cell::Piece(wanted), Cell::Piece(found)) if self.firsts.contains_key(wanted) => {
+                    self.kind_of(wanted) == self.kind_of(found) && *stand_ins.entry(wanted).or_insert(found) == found
+                }
+                (wanted, found) => *wanted == Cell::Any || wanted == found,
+            })
         };
         self.patterns.iter().any(meets)
     }
+}
+
+/// Each place at the right edge where the block has room.
+fn exits(label: &Label, start: &Position) -> Vec<Position> {
+    let (board, cells) = (Board::under(start), start.cells_of(label).collect::<Vec<_>>());
+    let shape = Shape::of(&cells, board.width);
+    let column = board.width - 1 - shape.0.iter().map(|place| place[1]).max().unwrap_or(0) as usize;
+    let draw = |cells: Vec<usize>| {
+        let mut goal = Position { cells: vec![Cell::Any; start.cells.len()], ..start.clone() };
+        cells.into_iter().for_each(|cell| goal.cells[cell] = Cell::Piece(label.clone()));
+        goal
+    };
+    (0..board.height()).filter_map(|row| shape.cells(row * board.width + column, &board)).map(draw).collect()
 }
 
 fn folded(position: &Position) -> Position {

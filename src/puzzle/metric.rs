@@ -10,13 +10,26 @@ use crate::wording::{quoted, suggestion};
 pub enum Metric {
     /// One piece, one cell.
     Step,
+    /// A straight line of tiles, one cell.
+    Push,
+    /// One piece, any distance in a straight line.
+    Slide,
+    /// One piece, along any route.
+    Path,
     /// A listed move, one way only.
     Listed,
     /// A listed move or its inverse.
     Inverses,
 }
 
-const NAMES: [(&str, Metric); 3] = [("step", Metric::Step), ("listed", Metric::Listed), ("inverses", Metric::Inverses)];
+const NAMES: [(&str, Metric); 6] = [
+    ("step", Metric::Step),
+    ("push", Metric::Push),
+    ("slide", Metric::Slide),
+    ("path", Metric::Path),
+    ("listed", Metric::Listed),
+    ("inverses", Metric::Inverses),
+];
 
 impl fmt::Display for Metric {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,15 +2,22 @@
 //!
 //! A [`Puzzle`] is [`Rules`] (a [`Board`] or [`Shuffles`]), a [`Goal`] and perhaps a start.
 
+mod blocks;
 mod board;
+mod direction;
 mod goal;
 mod metric;
 mod pieces;
 mod position;
 mod shuffles;
+mod sliding;
 mod words;
 
-pub(crate) use board::{Board, Direction};
+use std::borrow::Cow;
+
+pub(crate) use blocks::{Blocks, Shape};
+pub(crate) use board::{Board, Kind, MAX_ROUTED_CELLS};
+pub(crate) use direction::Direction;
 pub(crate) use goal::{Goal, Targets};
 pub use metric::Metric;
 pub(crate) use pieces::mismatch;
@@ -38,14 +45,16 @@ pub struct Puzzle {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Rules {
-    Tiles(Board),
+    Sliding(Board),
     Permutation(Shuffles),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Move {
-    /// The tile in `cell` goes one cell in `direction`.
-    Slide { cell: usize, direction: Direction },
+    /// The cells that one piece's first cell is in, from the start of the move to its end.
+    Route(Vec<usize>),
+    /// So many tiles in a line go one cell, behind the one in `front`.
+    Push { front: usize, way: Direction, tiles: usize },
     /// One of [`Shuffles::moves`].
     Shuffle(usize),
 }
@@ -70,45 +79,72 @@ impl Puzzle {
     pub fn with_metric(mut self, metric: Metric) -> Result<Self> {
         let suited = self.rules.metrics();
         if !suited.contains(&metric) {
-            let kind = self.rules.kind();
+            let kind = if matches!(&self.rules, Rules::Sliding(board) if board.is_graph()) {
+                "graph"
+            } else {
+                self.rules.kind()
+            };
             return Err(Error::new(format!(
                 "the metric {metric} does not suit a {kind} puzzle, which has {}",
                 listed(suited)
             )));
         }
         self.metric = metric;
-        if let Rules::Permutation(shuffles) = &mut self.rules {
-            shuffles.derive_moves(metric);
+        match &mut self.rules {
+            Rules::Sliding(board) => board.check_size(metric)?,
+            Rules::Permutation(shuffles) => shuffles.derive_moves(metric),
         }
         Ok(self)
     }
 
-    /// The same puzzle with only these moves: listed names, or the directions that tiles may go.
+    /// The same puzzle with only these moves: listed names, or the directions that pieces may go.
     pub fn with_moves(mut self, names: &[&str]) -> Result<Self> {
         if names.is_empty() {
             return Err(Error::new("no move is named"));
         }
         match &mut self.rules {
-            Rules::Tiles(board) => board.allow_only(names)?,
+            Rules::Sliding(board) => board.allow_only(names)?,
             Rules::Permutation(shuffles) => shuffles.allow_only(names, self.metric)?,
         }
         Ok(self)
     }
 
-    /// Checks that `start` is a position of this puzzle for which the goal makes sense.
-    pub(crate) fn admit(&self, start: &Position) -> Result<()> {
-        match &self.rules {
-            Rules::Tiles(board) => board.admit(start)?,
-            Rules::Permutation(shuffles) => shuffles.admit(start)?,
+    /// The puzzle on the board of `start`, where starts bring their own.
+    pub(crate) fn fitted(&self, start: &Position) -> Cow<'_, Self> {
+        match self.rules.board() {
+            Some(board) if self.rules.follows_start() && start.rows.iter().all(|&row| row == start.rows[0]) => {
+                let Board { width, walls, .. } = Board::under(start);
+                Cow::Owned(Self { rules: Rules::Sliding(Board { width, walls, ..board.clone() }), ..self.clone() })
+            }
+            _ => Cow::Borrowed(self),
         }
-        self.goal.admit(start, &self.rules)
     }
 
-    /// Makes a move, or says why it is not legal.
-    pub(crate) fn play(&self, position: &mut Position, step: Move) -> Result<(), String> {
+    /// Checks that `start` is a position of this puzzle for which the goal makes sense, and fits the puzzle to it.
+    pub(crate) fn admit(&self, start: &Position) -> Result<Cow<'_, Self>> {
+        let puzzle = self.fitted(start);
+        puzzle.admit_alone(start)?;
+        puzzle.goal.admit(start, &puzzle.rules)?;
+        Ok(puzzle)
+    }
+
+    /// Checks `start`, whatever the goal.
+    pub(crate) fn admit_alone(&self, start: &Position) -> Result<()> {
+        match &self.rules {
+            Rules::Sliding(board) => board.admit(start, self.metric),
+            Rules::Permutation(shuffles) => shuffles.admit(start),
+        }
+    }
+
+    /// Makes a move, or says why it is not legal. Unless `strict`, the metric and the choice of moves do not count.
+    pub(crate) fn play(&self, position: &mut Position, step: &Move, strict: bool) -> Result<(), String> {
+        let metric = strict.then_some(self.metric);
         match (&self.rules, step) {
-            (Rules::Tiles(board), Move::Slide { cell, direction }) => board.slide(position, cell, direction),
-            (Rules::Permutation(shuffles), Move::Shuffle(index)) => {
+            (Rules::Sliding(board), Move::Route(route)) => board.follow(position, route, metric),
+            (Rules::Sliding(board), &Move::Push { front, way, tiles }) => {
+                board.push(position, front, way, tiles, metric)
+            }
+            (Rules::Permutation(shuffles), &Move::Shuffle(index)) => {
                 position.pull(&shuffles.moves[index].pull);
                 Ok(())
             }
@@ -118,33 +154,46 @@ impl Puzzle {
 }
 
 impl Rules {
+    pub fn board(&self) -> Option<&Board> {
+        if let Self::Sliding(board) = self { Some(board) } else { None }
+    }
+
+    pub fn blocks(&self) -> Option<&Blocks> {
+        self.board()?.blocks()
+    }
+
+    pub fn follows_start(&self) -> bool {
+        self.blocks().is_some_and(|blocks| blocks.follows_start)
+    }
+
+    /// As a puzzle file names it.
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::Tiles(_) => "tiles",
+            Self::Sliding(board) if board.blocks().is_some() => "blocks",
+            Self::Sliding(_) => "tiles",
             Self::Permutation(_) => "permutation",
         }
     }
 
     /// The metrics that suit this kind, the default first.
     fn metrics(&self) -> &'static [Metric] {
-        match self {
-            Self::Tiles(_) => &[Metric::Step],
-            Self::Permutation(_) => &[Metric::Listed, Metric::Inverses],
+        match self.board().map(|board| &board.kind) {
+            Some(Kind::Tiles) => &[Metric::Step, Metric::Push, Metric::Slide, Metric::Path],
+            Some(Kind::Graph(_)) => &[Metric::Step, Metric::Path],
+            Some(Kind::Blocks(_)) => &[Metric::Path, Metric::Step, Metric::Slide],
+            None => &[Metric::Listed, Metric::Inverses],
         }
     }
 
     /// The lengths of the runs of cells that no piece ever leaves.
     pub fn sets(&self) -> Vec<usize> {
         match self {
-            Self::Tiles(board) => vec![board.walls.len()],
+            Self::Sliding(board) => vec![board.walls.len()],
             Self::Permutation(shuffles) => shuffles.sets.clone(),
         }
     }
 
     pub fn piece_noun(&self) -> &'static str {
-        match self {
-            Self::Tiles(_) => "tile",
-            Self::Permutation(_) => "piece",
-        }
+        self.board().map_or("piece", Board::piece_noun)
     }
 }

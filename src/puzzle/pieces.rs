@@ -19,9 +19,13 @@ fn differences<'a>(positions: [&'a Position; 2], rules: &Rules) -> Vec<Tally<'a>
     for length in rules.sets() {
         let mut known: HashMap<&Cell, usize> = HashMap::with_capacity(length);
         for (side, position) in positions.into_iter().enumerate() {
-            for cell in
-                position.cells[first..first + length].iter().filter(|cell| !matches!(cell, Cell::Any | Cell::Wall))
-            {
+            // A block counts once.
+            let mut met = HashSet::new();
+            let counts = |cell: &&'a Cell| match cell {
+                Cell::Piece(label) => rules.blocks().is_none() || met.insert(label),
+                other => **other == Cell::Empty,
+            };
+            for cell in position.cells[first..first + length].iter().filter(counts) {
                 let index = *known.entry(cell).or_insert_with(|| {
                     tallies.push(Tally { cell, times: [0; 2] });
                     tallies.len() - 1

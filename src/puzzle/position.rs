@@ -57,6 +57,21 @@ impl Position {
         self.cells.iter().filter_map(Cell::label)
     }
 
+    pub(crate) fn cells_of<'a>(&'a self, label: &'a Label) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(move |&cell| self.cells[cell].label() == Some(label))
+    }
+
+    /// Each label with its cells, in order of first appearance.
+    pub(crate) fn blocks(&self) -> Vec<(&Label, Vec<usize>)> {
+        let (mut blocks, mut places) = (Vec::new(), hashbrown::HashMap::new());
+        for (cell, label) in self.cells.iter().enumerate().filter_map(|(index, cell)| Some((index, cell.label()?))) {
+            let place = *places.entry(label).or_insert(blocks.len());
+            blocks.resize_with(blocks.len().max(place + 1), || (label, Vec::new()));
+            blocks[place].1.push(cell);
+        }
+        blocks
+    }
+
     pub(crate) fn is_complete(&self) -> bool {
         !self.cells.contains(&Cell::Any)
     }

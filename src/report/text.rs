@@ -68,7 +68,7 @@ fn optimal(out: &mut dyn Write, report: &Report<'_>, answer: &Answer) -> io::Res
         }
         writeln!(out, "{}\n", solution.moves)?;
         match report.puzzle.rules {
-            Rules::Tiles(_) => drawings(out, solution)?,
+            Rules::Sliding(_) => drawings(out, solution)?,
             Rules::Permutation(_) => table(out, report, solution)?,
         }
     }

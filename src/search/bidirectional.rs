@@ -4,9 +4,12 @@
 //! first positions that they share are the middles of all shortest solutions (Pohl, 1969). Plain
 //! breadth-first search is this with no turn for the goals' side.
 
+use hashbrown::HashSet;
+
+use super::layers::batch_size;
 use super::{Layers, Search, Turn};
 use crate::control::{Pace, Stop, Watch};
-use crate::space::{Space, State, Step};
+use crate::space::{Sense, Space, State, Step};
 use crate::wording::{counted, thousands};
 
 pub struct Bidirectional<'a, S: Space> {
@@ -17,8 +20,8 @@ pub struct Bidirectional<'a, S: Space> {
     backward: &'a mut Layers<S::State>,
     /// How many starts will use the backward side: none, in plain breadth-first search.
     sharers: u64,
-    /// Which positions of the forward side are on a shortest solution.
-    useful: Vec<bool>,
+    /// The places of the forward positions that are on a shortest solution.
+    useful: HashSet<u32>,
     shared: usize,
     lower_bound: u32,
     expanded: u64,
@@ -27,7 +30,17 @@ pub struct Bidirectional<'a, S: Space> {
 impl<'a, S: Space> Bidirectional<'a, S> {
     pub fn new(space: &'a S, start: &'a S::State, backward: &'a mut Layers<S::State>, sharers: u64) -> Self {
         let forward = Layers::default();
-        Self { space, start, forward, backward, sharers, useful: Vec::new(), shared: 0, lower_bound: 0, expanded: 0 }
+        Self {
+            space,
+            start,
+            forward,
+            backward,
+            sharers,
+            useful: HashSet::new(),
+            shared: 0,
+            lower_bound: 0,
+            expanded: 0,
+        }
     }
 
     /// Frees both sides. What has been ruled out stays so.
@@ -56,7 +69,7 @@ impl<'a, S: Space> Bidirectional<'a, S> {
             self.forward.finish_layer();
             return Ok(());
         }
-        self.forward.grow(|state, next| space.successors(state, |_, to| next.push(to)), &mut self.expanded, &watch)
+        self.forward.grow(space, Sense::Forwards, &mut self.expanded, &watch)
     }
 
     fn grow_backward(&mut self, watch: &Watch<'_>) -> Result<(), Stop> {
@@ -68,7 +81,7 @@ impl<'a, S: Space> Bidirectional<'a, S> {
             space.each_goal(|goal| side.add(goal, &mut pace, &watch))?;
             side.finish_layer();
         } else {
-            side.grow(|state, next| space.predecessors(state, |from| next.push(from)), &mut self.expanded, &watch)?;
+            side.grow(space, Sense::Backwards, &mut self.expanded, &watch)?;
         }
         *self.backward = side;
         Ok(())
@@ -76,27 +89,37 @@ impl<'a, S: Space> Bidirectional<'a, S> {
 
     /// The positions of the forward frontier that the backward side has too.
     fn meeting(&self, watch: &Watch<'_>) -> Result<Vec<usize>, Stop> {
+        const AHEAD: usize = 16;
         let (mut pace, mut shared) = (Pace::default(), Vec::new());
+        let (states, backward) = (self.forward.states(), &*self.backward);
+        // Past the start, a position in an earlier layer would have had its parent met before it.
+        let floor = if self.forward.depth() > Some(0) { backward.frontier().start } else { 0 };
         for place in self.forward.frontier() {
-            let state = &self.forward.states()[place];
+            let state = &states[place];
             pace.after(state.bytes(), watch)?;
-            shared.extend(self.distance_to_goal(state).map(|_| place));
+            let is_shared = if backward.depth().is_some() {
+                states.get(place + AHEAD).inspect(|later| backward.request(later));
+                backward.find(state, floor).is_some()
+            } else {
+                self.space.is_goal(state)
+            };
+            shared.extend(is_shared.then_some(place));
         }
         Ok(shared)
     }
 
     /// Marks the forward positions that lead to `layer` without a detour.
     fn trace_back(&mut self, mut layer: Vec<usize>, watch: &Watch<'_>) -> Result<(), Stop> {
-        let (forward, mut pace) = (&self.forward, Pace::default());
-        self.useful = vec![false; forward.states().len()];
-        layer.iter().for_each(|&place| self.useful[place] = true);
+        let (forward, mut pace, mut found) = (&self.forward, Pace::default(), Vec::new());
+        self.useful = HashSet::from_iter(layer.iter().map(|&place| place as u32));
         for depth in (0..forward.depth().unwrap_or(0)).rev() {
-            for place in std::mem::take(&mut layer) {
-                pace.after(self.start.bytes(), watch)?;
-                self.space.predecessors(&forward.states()[place], |from| {
-                    let earlier = forward.find(&from).filter(|place| forward.layer(depth).contains(place));
-                    layer.extend(earlier.filter(|&place| !std::mem::replace(&mut self.useful[place], true)));
-                });
+            let earlier = forward.layer(depth);
+            for places in std::mem::take(&mut layer).chunks(batch_size(self.space, self.start)) {
+                let batch: Vec<S::State> = places.iter().map(|&place| forward.states()[place].clone()).collect();
+                self.space.neighbours(&batch, Sense::Backwards, &mut found);
+                pace.after(found.len() * self.start.bytes(), watch)?;
+                let parents = found.drain(..).filter_map(|from| forward.find(&from, earlier.start));
+                layer.extend(parents.filter(|&place| place < earlier.end && self.useful.insert(place as u32)));
             }
         }
         Ok(())
@@ -141,12 +164,15 @@ impl<S: Space> Search<S::State> for Bidirectional<'_, S> {
     }
 
     fn bytes(&self) -> u64 {
-        self.forward.bytes() + self.backward.bytes() + self.useful.len() as u64
+        self.forward.bytes() + self.backward.bytes() + self.useful.allocation_size() as u64
     }
 
     fn leads(&mut self, _: &S::State, _: Step, to: &S::State, depth: u32, _: &Watch<'_>) -> Result<bool, Stop> {
         Ok(if Some(depth as usize) <= self.forward.depth() {
-            self.forward.find(to).is_some_and(|at| self.useful[at] && self.forward.layer(depth as usize).contains(&at))
+            let layer = self.forward.layer(depth as usize);
+            self.forward
+                .find(to, layer.start)
+                .is_some_and(|place| place < layer.end && self.useful.contains(&(place as u32)))
         } else {
             self.distance_to_goal(to) == Some((self.lower_bound - depth) as usize)
         })

@@ -1,24 +1,38 @@
 //! Positions by their distance from a source, each stored once.
+//!
+//! They are found through chains, one for each hash, which run from the newest position to the
+//! oldest. Where moves can be taken back, a new position can repeat only one of the last two layers.
+//! A lookup then stops at the first older link, so it stays among what the processor has in its cache.
 
 use std::ops::Range;
 
-use hashbrown::HashTable;
-
 use crate::control::{Pace, Stop, Watch};
-use crate::space::State;
+use crate::machine::{accelerated, prefetch};
+use crate::space::{Sense, Space, State};
+
+/// One more than a position's place, or 0 for none.
+type Link = u32;
 
 pub struct Layers<T> {
     /// In order of distance.
     states: Vec<T>,
-    index: HashTable<u32>,
+    /// For each position, the next older one of its chain.
+    older: Vec<Link>,
+    /// The newest position of each chain. Their number is a power of two.
+    chains: Vec<Link>,
     /// Where each finished layer ends.
     ends: Vec<usize>,
 }
 
 impl<T: State> Default for Layers<T> {
     fn default() -> Self {
-        Self { states: Vec::new(), index: HashTable::new(), ends: Vec::new() }
+        Self { states: Vec::new(), older: Vec::new(), chains: vec![0], ends: Vec::new() }
     }
+}
+
+/// How many positions to expand at once, so that their neighbours fit the processor's cache.
+pub fn batch_size<S: Space>(space: &S, sample: &S::State) -> usize {
+    ((1 << 15) as f64 / (sample.bytes() as f64 * space.branching())).clamp(1.0, 256.0) as usize
 }
 
 impl<T: State> Layers<T> {
@@ -41,79 +55,156 @@ impl<T: State> Layers<T> {
     }
 
     #[inline(always)]
-    pub fn find(&self, state: &T) -> Option<usize> {
-        self.index.find(state.scatter(), |&place| self.states[place as usize] == *state).map(|&place| place as usize)
+    fn chain(&self, state: &T) -> usize {
+        state.scatter() as usize & (self.chains.len() - 1)
+    }
+
+    /// Starts loading what [`find`](Self::find) will read first.
+    #[inline(always)]
+    pub fn request(&self, state: &T) {
+        prefetch(&self.chains, self.chain(state));
+    }
+
+    /// The place of `state`, if that is `floor` or later.
+    #[inline(always)]
+    pub fn find(&self, state: &T, floor: usize) -> Option<usize> {
+        self.find_along(self.chain(state), state, floor)
+    }
+
+    #[inline(always)]
+    fn find_along(&self, chain: usize, state: &T, floor: usize) -> Option<usize> {
+        let mut link = self.chains[chain] as usize;
+        while link > floor {
+            if self.states[link - 1] == *state {
+                return Some(link - 1);
+            }
+            link = self.older[link - 1] as usize;
+        }
+        None
     }
 
     pub fn depth_of(&self, state: &T) -> Option<usize> {
-        self.find(state).map(|place| self.ends.partition_point(|&end| end <= place))
+        self.find(state, 0).map(|place| self.ends.partition_point(|&end| end <= place))
     }
 
     pub fn bytes(&self) -> u64 {
-        (self.states.len() * self.states.first().map_or(0, State::bytes) + self.index.allocation_size()) as u64
+        let each = self.states.first().map_or(0, State::bytes) + size_of::<Link>();
+        (self.states.len() * each + size_of_val(&*self.chains)) as u64
     }
 
-    /// Adds a position to the layer that is being made, unless some layer has it.
-    #[inline(always)]
+    /// Adds a position to the first layer.
     pub fn add(&mut self, state: T, pace: &mut Pace, watch: &Watch<'_>) -> Result<(), Stop> {
-        if pace.is_due(state.bytes()) {
-            watch.check()?;
-            watch.allow(self.bytes())?;
-        }
-        if self.index.len() == self.index.capacity() {
-            self.enlarge(watch)?;
-        }
-        let states = &self.states;
-        let rehash = |&place: &u32| states[place as usize].scatter();
-        let entry = self.index.entry(state.scatter(), |&place| states[place as usize] == state, rehash);
-        if let hashbrown::hash_table::Entry::Vacant(entry) = entry {
-            entry.insert(states.len() as u32);
-            self.states.push(state);
-        }
+        self.make_room(1, &state, 0, pace, watch)?;
+        self.insert(self.chain(&state), &state, 0);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, chain: usize, state: &T, floor: usize) {
+        if self.find_along(chain, state, floor).is_none() {
+            self.states.push(state.clone());
+            self.older.push(std::mem::replace(&mut self.chains[chain], self.states.len() as Link));
+        }
     }
 
     pub fn finish_layer(&mut self) {
         self.ends.push(self.states.len());
     }
 
-    /// Makes the next layer, of the `neighbours` of the last. After an error the layers are of no more use.
-    #[inline(always)]
-    pub fn grow(
+    /// Makes the next layer, of the neighbours of the last. After an error the layers are of no more use.
+    pub fn grow<S: Space<State = T>>(
         &mut self,
-        neighbours: impl Fn(&T, &mut Vec<T>),
+        space: &S,
+        sense: Sense,
         expanded: &mut u64,
         watch: &Watch<'_>,
     ) -> Result<(), Stop> {
-        let (mut pace, mut next) = (Pace::default(), Vec::new());
-        for place in self.frontier() {
-            *expanded += 1;
-            neighbours(&self.states[place], &mut next);
-            for state in next.drain(..) {
-                self.add(state, &mut pace, watch)?;
-            }
-        }
+        let (frontier, depth) = (self.frontier(), self.ends.len() - 1);
+        let floor = if space.is_reversible() { self.layer(depth.saturating_sub(1)).start } else { 0 };
+        let size = batch_size(space, &self.states[0]);
+        let (mut pace, mut found, mut doubtful) = (Pace::default(), Vec::new(), Vec::new());
+        accelerated(
+            #[inline(always)]
+            |_| {
+                for first in frontier.clone().step_by(size) {
+                    let batch = &self.states[first..frontier.end.min(first + size)];
+                    *expanded += batch.len() as u64;
+                    found.clear();
+                    space.neighbours(batch, sense, &mut found);
+                    let Some(sample) = found.first() else { continue };
+                    self.make_room(found.len(), sample, floor, &mut pace, watch)?;
+                    let kept = self.sift(&found, floor, &mut doubtful);
+                    for &(index, chain) in &doubtful[..kept] {
+                        self.insert(chain as usize, &found[index as usize], floor);
+                    }
+                }
+                Ok(())
+            },
+        )?;
         self.finish_layer();
         Ok(())
     }
 
-    /// Grows the index here and not inside the table, where it could be neither stopped nor held to the limit.
-    #[cold]
-    fn enlarge(&mut self, watch: &Watch<'_>) -> Result<(), Stop> {
-        let count = self.states.len();
-        let room = (count * if count < 1 << 16 { 4 } else { 2 }).max(200);
-        watch.allow(self.bytes() + self.index.allocation_size() as u64)?;
-        let states = &mut self.states;
-        if room > u32::MAX as usize || states.try_reserve_exact(room - count).is_err() {
+    /// Lists the index and chain of each position that does not head its chain already, and counts them.
+    /// That drops most repeats with no branch, which would go either way at random.
+    #[inline(always)]
+    fn sift(&self, found: &[T], floor: usize, doubtful: &mut Vec<(u32, u32)>) -> usize {
+        doubtful.clear();
+        doubtful.extend(found.iter().enumerate().map(|(index, state)| (index as u32, self.chain(state) as u32)));
+        let (chains, states, doubtful) = (&self.chains[..], &self.states[..], &mut doubtful[..found.len()]);
+        let head = |chain: u32| (chains[chain as usize] as usize).max(floor + 1) - 1;
+        doubtful.iter().for_each(|&(_, chain)| prefetch(chains, chain as usize));
+        doubtful.iter().for_each(|&(_, chain)| prefetch(states, head(chain)));
+        let mut kept = 0;
+        for (index, state) in found.iter().enumerate() {
+            let (entry, newest) = (doubtful[index], head(doubtful[index].1));
+            doubtful[kept] = entry;
+            kept += usize::from(states[newest].differs(state));
+        }
+        kept
+    }
+
+    /// Looks at the limits, and prepares for so many `more` positions like `sample`.
+    #[inline(always)]
+    fn make_room(
+        &mut self,
+        more: usize,
+        sample: &T,
+        floor: usize,
+        pace: &mut Pace,
+        watch: &Watch<'_>,
+    ) -> Result<(), Stop> {
+        let (count, bytes) = (self.states.len() + more, more * sample.bytes());
+        if pace.is_due(bytes) {
+            watch.check()?;
+            watch.allow(self.bytes() + 2 * bytes as u64)?;
+        }
+        if count >= Link::MAX as usize || self.states.try_reserve(more).and(self.older.try_reserve(more)).is_err() {
             return Err(Stop::Memory);
         }
-        let rehash = |&place: &u32| states[place as usize].scatter();
-        self.index = HashTable::new();
-        self.index.try_reserve(room, rehash).map_err(|_| Stop::Memory)?;
+        // Recent positions get short chains. The others need only be found now and then.
+        let wanted = (count - floor).max(count / 4);
+        if wanted > self.chains.len() { self.relink(wanted, watch) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn relink(&mut self, wanted: usize, watch: &Watch<'_>) -> Result<(), Stop> {
+        const AHEAD: usize = 16;
+        let count = (wanted * if wanted < 1 << 15 { 4 } else { 1 }).next_power_of_two().clamp(256, 1 << 31);
+        if count == self.chains.len() {
+            return Ok(());
+        }
+        self.chains = Vec::new();
+        let allowed = watch.allow(self.bytes() + (count * size_of::<Link>()) as u64);
+        let count = allowed.and(self.chains.try_reserve_exact(count).map_err(|_| Stop::Memory)).map(|()| count);
+        self.chains.resize(count.unwrap_or(1), 0);
+        count?;
         let mut pace = Pace::default();
-        for (state, place) in states.iter().zip(0..) {
+        for (place, state) in self.states.iter().enumerate() {
             pace.after(state.bytes(), watch)?;
-            self.index.insert_unique(state.scatter(), place, rehash);
+            self.states.get(place + AHEAD).inspect(|later| self.request(later));
+            let chain = self.chain(state);
+            self.older[place] = std::mem::replace(&mut self.chains[chain], place as Link + 1);
         }
         Ok(())
     }

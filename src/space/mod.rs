@@ -1,14 +1,25 @@
 //! A puzzle compiled for speed.
 //!
 //! A [`Layout`] is what matters of a puzzle: slots, classes of pieces, moves and goals. [`Slots`]
-//! packs its positions into words, and is the [`Space`] that the engines search.
+//! packs its positions into words, and is the [`Space`] that the engines search. Each kind of
+//! move has a file: `slides`, `pushes`, `routes` (with `bitboards`) and `shuffles`.
 
+mod bitboards;
+mod compile;
+mod grid;
 mod layout;
+mod pushes;
+mod routes;
+mod shuffles;
+mod slides;
 mod slots;
 mod state;
 pub mod subsets;
 
-pub use layout::{ANY, Class, Compiled, EMPTY, Grid, Layout, Moves, NOWHERE};
+pub use compile::Compiled;
+pub use grid::{Grid, Hop, NOWHERE};
+pub use layout::{ANY, Class, EMPTY, Layout, Moves};
+pub use routes::{Reach, Routes};
 pub use slots::Slots;
 pub use state::{Packing, State};
 
@@ -20,6 +31,13 @@ pub type Step = u32;
 /// What comes before the first move.
 pub const NO_STEP: Step = Step::MAX;
 
+/// Whether moves are made, or taken back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    Forwards,
+    Backwards,
+}
+
 /// Positions, and the moves between them.
 pub trait Space: Sync {
     type State: State;
@@ -27,10 +45,17 @@ pub trait Space: Sync {
     /// Visits each legal move and its result, in the order that sorts solutions.
     fn successors(&self, state: &Self::State, visit: impl FnMut(Step, Self::State));
 
-    /// Visits each position from which one move leads to `state`.
-    fn predecessors(&self, state: &Self::State, visit: impl FnMut(Self::State));
+    /// Appends every position that is one move from one of `states`, in any order.
+    fn neighbours(&self, states: &[Self::State], sense: Sense, found: &mut Vec<Self::State>);
 
-    /// Appends the legal moves in order, each with `tag`, but for any that takes back `last`, which led to `state`.
+    /// About how many moves a position has.
+    fn branching(&self) -> f64;
+
+    /// Whether one move can take back any other.
+    fn is_reversible(&self) -> bool;
+
+    /// Appends the legal moves in order, each with `tag`. It may leave out any that, with the `last` move
+    /// that led to `state`, does what one move or none could.
     fn continuations(&self, state: &Self::State, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>);
 
     /// The result of a legal move.
@@ -38,7 +63,7 @@ pub trait Space: Sync {
 
     fn is_goal(&self, state: &Self::State) -> bool;
 
-    /// About how many positions [`each_goal`](Self::each_goal) visits.
+    /// About how many positions [`each_goal`](Self::each_goal) visits. It is infinite where they cannot be listed.
     fn goal_count(&self) -> f64;
 
     /// Visits every goal, some perhaps twice.

@@ -1,25 +1,27 @@
-//! The space of a layout: pieces in slots, which slide or are shuffled.
+//! The space of a layout: its goals, and whichever kind of move it has.
 
-use hashbrown::HashMap;
-
+use super::bitboards::Bitboards;
+use super::pushes::Pushes;
+use super::shuffles::Shuffles;
+use super::slides::Slides;
 use super::subsets::arrangements;
-use super::{ANY, Class, EMPTY, Grid, Layout, Moves, NO_STEP, NOWHERE, Packing, Space, State, Step};
+use super::{ANY, Class, EMPTY, Hop, Layout, Moves, NO_STEP, NOWHERE, Packing, Routes, Sense, Space, State, Step};
 use crate::control::Stop;
 
 pub struct Slots<T> {
     pub packing: Packing,
     mover: Mover,
-    /// For each step.
-    undo: Vec<Step>,
-    /// For each step, where it alone decides which steps can follow: those, and how many they are.
-    followers: Vec<([Step; 3], u32)>,
     goals: Vec<Pattern<T>>,
     goal_count: f64,
+    branching: f64,
 }
 
+#[repr(u8)]
 enum Mover {
-    Slides { grid: Grid, forwards: Slides, backwards: Slides },
-    Shuffles { forwards: Vec<Shuffle>, backwards: Vec<Shuffle> },
+    Slides(Slides),
+    Pushes(Pushes),
+    Routes(Routes, Option<Box<Bitboards>>),
+    Shuffles(Shuffles),
 }
 
 struct Pattern<T> {
@@ -28,88 +30,132 @@ struct Pattern<T> {
     /// The slots that may hold anything, and the pieces that are left for them, in ascending order.
     open: Vec<usize>,
     unplaced: Vec<Class>,
+    /// The slots that no block may reach into.
+    clear: Vec<usize>,
 }
 
 impl<T: State> Slots<T> {
     pub fn new(layout: &Layout) -> Self {
         let packing = layout.packing();
-        let (mover, undo) = match &layout.moves {
-            Moves::Slides(grid) => slides(grid, layout.counts[0]),
-            Moves::Shuffles(pulls) => shuffles(pulls, packing),
+        let mover = match &layout.moves {
+            Moves::Slides(grid) => Mover::Slides(Slides::new(grid, layout.counts[0])),
+            Moves::Pushes(grid) => Mover::Pushes(Pushes::new(grid, packing, layout.counts[0])),
+            Moves::Routes(routes) => {
+                Mover::Routes(routes.clone(), Bitboards::new(routes, packing, layout.counts.len()).map(Box::new))
+            }
+            Moves::Shuffles(pulls) => Mover::Shuffles(Shuffles::new(pulls, packing)),
         };
         let pattern = |goal: &Vec<Class>| {
             let unplaced = layout.unplaced(goal).into_iter().zip(0..);
+            let holding = |class: Class| (0..goal.len()).filter(move |&slot| goal[slot] == class);
             Pattern {
                 mask: packing.pack(goal.iter().map(|&class| if class == ANY { 0 } else { packing.full() })),
                 value: packing.pack(goal.iter().map(|&class| if class == ANY { 0 } else { class })),
-                open: (0..goal.len()).filter(|&slot| goal[slot] == ANY).collect(),
+                open: holding(ANY).collect(),
                 unplaced: unplaced.flat_map(|(count, class)| std::iter::repeat_n(class, count)).collect(),
+                clear: holding(EMPTY).filter(|_| layout.has_blocks()).collect(),
             }
         };
-        let goal_count = layout.goals.iter().map(|goal| arrangements(&layout.unplaced(goal))).sum();
-        let followers = match &mover {
-            Mover::Slides { forwards, .. } if forwards.one_empty => {
-                (0..).zip(&undo).map(|(last, &undo)| forwards.followers(last, undo)).collect()
-            }
-            _ => Vec::new(),
+        // Blocks cannot be dealt out to the open slots as tiles can, since they would overlap.
+        let count = |goal: &Vec<Class>| match arrangements(&layout.unplaced(goal)) {
+            ways if ways > 1.0 && layout.has_blocks() => f64::INFINITY,
+            ways => ways,
         };
-        Self { packing, mover, undo, followers, goals: layout.goals.iter().map(pattern).collect(), goal_count }
+        Self {
+            packing,
+            mover,
+            branching: layout.branching(),
+            goals: layout.goals.iter().map(pattern).collect(),
+            goal_count: layout.goals.iter().map(count).sum(),
+        }
     }
 
+    /// Visits the legal moves in order. Backwards, a shuffle's number stands for its inverse.
     #[inline(always)]
-    fn each_step(&self, state: &T, visit: impl FnMut(Step)) {
+    fn each_step(&self, state: &T, sense: Sense, visit: impl FnMut(Step)) {
         match &self.mover {
-            Mover::Slides { forwards, .. } => forwards.each(self.packing, state, visit),
-            Mover::Shuffles { forwards, .. } => (0..forwards.len() as Step).for_each(visit),
+            Mover::Slides(slides) => slides.each(self.packing, state, sense, visit),
+            Mover::Pushes(pushes) => pushes.each(self.packing, state, sense, visit),
+            Mover::Routes(routes, _) => routes.steps(self.packing, state, sense).for_each(visit),
+            Mover::Shuffles(shuffles) => (0..shuffles.undo.len() as Step).for_each(visit),
         }
+    }
+
+    #[cold]
+    fn leaves_clear(&self, state: &T, slots: &[usize]) -> bool {
+        let Mover::Routes(routes, _) = &self.mover else { return true };
+        let owners = routes.owners(self.packing, state);
+        slots.iter().all(|&slot| owners[slot] == NOWHERE)
     }
 }
 
 impl<T: State> Space for Slots<T> {
     type State = T;
 
-    #[inline(always)]
     fn successors(&self, state: &T, mut visit: impl FnMut(Step, T)) {
-        self.each_step(
-            state,
-            #[inline(always)]
-            |step| visit(step, self.apply(state, step)),
-        );
+        self.each_step(state, Sense::Forwards, |step| visit(step, self.apply(state, step)));
     }
 
     #[inline(always)]
-    fn predecessors(&self, state: &T, mut visit: impl FnMut(T)) {
+    fn neighbours(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
         match &self.mover {
-            Mover::Slides { backwards, .. } => {
-                backwards.each(self.packing, state, |step| visit(self.apply(state, step)))
+            Mover::Routes(_, Some(bitboards)) => bitboards.neighbours(states, sense, found),
+            Mover::Shuffles(shuffles) => {
+                for shuffle in &shuffles.moves[sense as usize] {
+                    found.extend(states.iter().map(|state| shuffle.apply(state)));
+                }
             }
-            Mover::Shuffles { backwards, .. } => backwards.iter().for_each(|shuffle| visit(shuffle.apply(state))),
+            _ => {
+                for state in states {
+                    self.each_step(
+                        state,
+                        sense,
+                        #[inline(always)]
+                        |step| found.push(self.apply(state, step)),
+                    );
+                }
+            }
+        }
+    }
+
+    fn branching(&self) -> f64 {
+        self.branching
+    }
+
+    fn is_reversible(&self) -> bool {
+        match &self.mover {
+            Mover::Slides(Slides { grid, .. }) | Mover::Pushes(Pushes { grid, .. }) => grid.is_reversible(),
+            Mover::Routes(routes, _) => routes.is_reversible(),
+            Mover::Shuffles(shuffles) => !shuffles.undo.contains(&NO_STEP),
         }
     }
 
     #[inline(always)]
     fn continuations(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
-        if let Some(&(followers, count)) = self.followers.get(last as usize) {
-            // Writing all three and taking some back needs no branch on how many there are.
-            let end = steps.len() + count as usize;
-            steps.extend(followers.map(|step| (tag, step)));
-            return steps.truncate(end);
+        match &self.mover {
+            Mover::Slides(slides) => slides.continuations(self.packing, state, last, tag, steps),
+            Mover::Pushes(pushes) => pushes.continuations(self.packing, state, last, tag, steps),
+            Mover::Routes(routes, _) => {
+                let legal = routes.steps(self.packing, state, Sense::Forwards);
+                steps.extend(legal.filter(|&step| !routes.is_redundant(last, step)).map(|step| (tag, step)));
+            }
+            Mover::Shuffles(Shuffles { undo, .. }) => {
+                let back = undo.get(last as usize).copied();
+                steps.extend((0..undo.len() as Step).filter(|&step| Some(step) != back).map(|step| (tag, step)));
+            }
         }
-        let undo = self.undo.get(last as usize).copied();
-        self.each_step(state, |step| steps.extend((Some(step) != undo).then_some((tag, step))));
     }
 
     #[inline(always)]
     fn apply(&self, state: &T, step: Step) -> T {
         match &self.mover {
-            Mover::Slides { grid, .. } => {
-                let ((from, to), mut next) = (grid.ends(step), state.clone());
-                let class = self.packing.get(state, from);
-                self.packing.toggle(&mut next, from, class);
-                self.packing.toggle(&mut next, to, class);
-                next
+            Mover::Slides(slides) => {
+                let (from, to) = slides.grid.ends(step);
+                self.packing.moved(state, from, to)
             }
-            Mover::Shuffles { forwards, .. } => forwards[step as usize].apply(state),
+            Mover::Pushes(pushes) => pushes.apply(self.packing, state, step),
+            Mover::Routes(..) => self.packing.moved(state, Hop::of(step).from, Hop::of(step).to),
+            Mover::Shuffles(shuffles) => shuffles.moves[Sense::Forwards as usize][step as usize].apply(state),
         }
     }
 
@@ -118,6 +164,7 @@ impl<T: State> Space for Slots<T> {
         self.goals.iter().any(|goal| {
             let wanted = goal.mask.as_ref().iter().zip(goal.value.as_ref());
             state.as_ref().iter().zip(wanted).all(|(word, (mask, value))| word & mask == *value)
+                && (goal.clear.is_empty() || self.leaves_clear(state, &goal.clear))
         })
     }
 
@@ -148,100 +195,4 @@ fn next_arrangement(pieces: &mut [Class]) -> bool {
     pieces.swap(rise, larger);
     pieces[rise + 1..].reverse();
     true
-}
-
-struct Slides {
-    /// For each slot and direction, the step that enters the slot, or [`NO_STEP`].
-    entering: Vec<[Step; 4]>,
-    one_empty: bool,
-}
-
-fn slides(grid: &Grid, empty: usize) -> (Mover, Vec<Step>) {
-    let none = || Slides { entering: vec![[NO_STEP; 4]; grid.places.len()], one_empty: empty == 1 };
-    let (mut forwards, mut backwards, mut undo) = (none(), none(), vec![NO_STEP; grid.places.len() * 4]);
-    for (from, beside) in grid.beside.iter().enumerate() {
-        for &way in grid.directions.iter().filter(|&&way| beside[way as usize] != NOWHERE) {
-            let to = beside[way as usize] as usize;
-            let (step, back) = (Grid::step(from, way), Grid::step(to, way.opposite()));
-            forwards.entering[to][way as usize] = step;
-            backwards.entering[from][way.opposite() as usize] = back;
-            undo[step as usize] = back;
-        }
-    }
-    (Mover::Slides { grid: grid.clone(), forwards, backwards }, undo)
-}
-
-impl Slides {
-    /// The steps into the slot that `last` has left. One of the four ways leads back, so three are the most.
-    fn followers(&self, last: Step, undo: Step) -> ([Step; 3], u32) {
-        let steps = self.entering[last as usize / 4].into_iter().filter(|&step| step != NO_STEP && step != undo);
-        let mut followers = [NO_STEP; 3];
-        let count = followers.iter_mut().zip(steps).map(|(follower, step)| *follower = step).count();
-        (followers, count as u32)
-    }
-
-    #[inline(always)]
-    fn each<T: State>(&self, packing: Packing, state: &T, mut visit: impl FnMut(Step)) {
-        let Some(first) = packing.next_empty(state, 0) else { return };
-        for direction in 0..4 {
-            let mut to = first;
-            loop {
-                let step = self.entering[to][direction];
-                if step != NO_STEP && packing.get(state, step as usize / 4) != EMPTY {
-                    visit(step);
-                }
-                match if self.one_empty { None } else { packing.next_empty(state, to + 1) } {
-                    Some(empty) => to = empty,
-                    None => break,
-                }
-            }
-        }
-    }
-}
-
-/// A permutation, as the groups of fields that travel equally far.
-struct Shuffle(Vec<Shift>);
-
-struct Shift {
-    from_word: u32,
-    to_word: u32,
-    rotation: u32,
-    /// The fields, where they arrive.
-    mask: u64,
-}
-
-fn shuffles(pulls: &[Vec<usize>], packing: Packing) -> (Mover, Vec<Step>) {
-    let steps: HashMap<&[usize], Step> = pulls.iter().map(Vec::as_slice).zip(0..).collect();
-    let (mut forwards, mut backwards, mut undo) = (Vec::new(), Vec::new(), Vec::new());
-    for pull in pulls {
-        let mut inverse = vec![0; pull.len()];
-        pull.iter().enumerate().for_each(|(to, &from)| inverse[from] = to);
-        forwards.push(Shuffle::new(pull, packing));
-        backwards.push(Shuffle::new(&inverse, packing));
-        undo.push(steps.get(inverse.as_slice()).copied().unwrap_or(NO_STEP));
-    }
-    (Mover::Shuffles { forwards, backwards }, undo)
-}
-
-impl Shuffle {
-    fn new(pull: &[usize], packing: Packing) -> Self {
-        let mut masks: HashMap<_, u64> = HashMap::new();
-        for (to, &from) in pull.iter().enumerate() {
-            let ((from_word, from_bit), (to_word, to_bit)) = (packing.locate(from), packing.locate(to));
-            let travel = (from_word as u32, to_word as u32, to_bit.wrapping_sub(from_bit) % 64);
-            *masks.entry(travel).or_insert(0) |= u64::from(packing.full()) << to_bit;
-        }
-        let shift = |((from_word, to_word, rotation), mask)| Shift { from_word, to_word, rotation, mask };
-        Self(masks.into_iter().map(shift).collect())
-    }
-
-    #[inline(always)]
-    fn apply<T: State>(&self, state: &T) -> T {
-        let mut next = T::zero(state.as_ref().len());
-        for shift in &self.0 {
-            let word = state.as_ref()[T::index(shift.from_word as usize)];
-            next.as_mut()[T::index(shift.to_word as usize)] |= word.rotate_left(shift.rotation) & shift.mask;
-        }
-        next
-    }
 }

@@ -11,8 +11,17 @@ pub trait State: Clone + Eq + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> +
     /// `word`, in a form that lets the compiler drop the bounds check.
     fn index(word: usize) -> usize;
 
+    /// Inverts these `bits` of one word.
+    fn flip(&mut self, word: usize, bits: u64);
+
     /// The memory that one state takes.
     fn bytes(&self) -> usize;
+
+    /// `!=`, with no branch.
+    #[inline(always)]
+    fn differs(&self, other: &Self) -> bool {
+        self.as_ref().iter().zip(other.as_ref()).fold(0, |bits, (own, other)| bits | own ^ other) != 0
+    }
 
     /// A hash that is well mixed in all its bits.
     #[inline(always)]
@@ -36,6 +45,14 @@ impl<const WORDS: usize> State for [u64; WORDS] {
         word % WORDS
     }
 
+    /// Touches every word, so that the state can stay in registers.
+    #[inline(always)]
+    fn flip(&mut self, word: usize, bits: u64) {
+        for (index, own) in self.iter_mut().enumerate() {
+            *own ^= bits & u64::from(index == word % WORDS).wrapping_neg();
+        }
+    }
+
     #[inline(always)]
     fn bytes(&self) -> usize {
         size_of::<Self>()
@@ -50,6 +67,11 @@ impl State for Box<[u64]> {
     #[inline(always)]
     fn index(word: usize) -> usize {
         word
+    }
+
+    #[inline(always)]
+    fn flip(&mut self, word: usize, bits: u64) {
+        self[word] ^= bits;
     }
 
     fn bytes(&self) -> usize {
@@ -112,7 +134,16 @@ impl Packing {
     #[inline(always)]
     pub fn toggle<T: State>(&self, state: &mut T, slot: usize, class: Class) {
         let (word, shift) = self.locate(slot);
-        state.as_mut()[T::index(word)] ^= u64::from(class) << shift;
+        state.flip(word, u64::from(class) << shift);
+    }
+
+    /// `state` with the class in one slot moved to another, which is empty.
+    #[inline(always)]
+    pub fn moved<T: State>(&self, state: &T, from: usize, to: usize) -> T {
+        let (class, mut next) = (self.get(state, from), state.clone());
+        self.toggle(&mut next, from, class);
+        self.toggle(&mut next, to, class);
+        next
     }
 
     pub fn pack<T: State>(&self, classes: impl IntoIterator<Item = Class>) -> T {

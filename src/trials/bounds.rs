@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Random, Sample, permutations, plain, samples, tiles};
+use super::{Random, Sample, blocks, graphs, permutations, plain, samples, tiles};
 use crate::bound::rungs;
 use crate::control::{Control, Watch};
 use crate::proof::{Finding, examine};
@@ -21,9 +21,9 @@ fn guide(usual: u64, make: fn(&mut Random) -> Sample) -> BTreeSet<String> {
     for sample in samples(usual, make) {
         let (Ok(truth), puzzle) = (plain::solve(&sample, 30_000), sample.puzzle()) else { continue };
         let (start, file) = (puzzle.start().unwrap(), &sample.file);
-        let targets = puzzle.goal.targets(start);
+        let targets = puzzle.targets(start);
         let Finding::Open { goals, .. } = examine(&puzzle, start, &targets) else { continue };
-        let Compiled { layout, start, .. } = Compiled::new(&puzzle.rules, start, &targets, &goals);
+        let Compiled { layout, start, .. } = Compiled::new(&puzzle, start, &targets, &goals);
 
         let space = Slots::<State>::new(&layout);
         let start = space.packing.pack(start);
@@ -73,6 +73,12 @@ fn large_boards() {
 #[test]
 fn one_marked_tile() {
     assert_tried(&guide(150, tiles::marked), &["exact"]);
+}
+
+#[test]
+fn blocks_and_graphs() {
+    assert_tried(&guide(200, blocks::small), &["empty board"]);
+    assert_tried(&guide(200, graphs::small), &["empty board", "pattern"]);
 }
 
 #[test]

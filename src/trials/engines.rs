@@ -6,7 +6,7 @@ use std::time::Duration;
 use rand::SeedableRng;
 
 use super::plain::{self, Truth};
-use super::{Random, Sample, drawn, permutations, pick, samples, tiles, wander};
+use super::{Random, Sample, blocks, drawn, graphs, permutations, pick, samples, tiles, wander};
 use crate::{Answer, Engine, Notation, Options, Puzzle, Solver, Status};
 
 const RUNS: [(Engine, usize); 6] = [
@@ -51,7 +51,7 @@ fn agree(usual: u64, make: fn(&mut Random) -> Sample) {
             assert!(verdict.solved && Some(verdict.length) == length, "{moves}: {verdict:?}\n{}", sample.file);
         }
     }
-    assert!(judged >= usual / 2 && longest >= 5, "only {judged} were judged, of at most {longest} moves");
+    assert!(judged >= usual / 2 && longest >= 4, "only {judged} were judged, of at most {longest} moves");
 }
 
 #[test]
@@ -67,6 +67,21 @@ fn large_boards() {
 #[test]
 fn one_marked_tile() {
     agree(100, tiles::marked);
+}
+
+#[test]
+fn small_blocks() {
+    agree(400, blocks::small);
+}
+
+#[test]
+fn large_blocks() {
+    agree(80, blocks::large);
+}
+
+#[test]
+fn small_graphs() {
+    agree(400, graphs::small);
 }
 
 #[test]

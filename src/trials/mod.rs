@@ -3,11 +3,14 @@
 //! A [`Sample`] is a puzzle file and, beside it, the same rules written again from the manual. It
 //! shares no code with the solver. `FEWEST_TRIALS=50` tries fifty times as many.
 
+mod blocks;
 mod bounds;
 mod engines;
+mod graphs;
 mod permutations;
 mod plain;
 mod proofs;
+mod sliding;
 mod tiles;
 
 use rand::SeedableRng;

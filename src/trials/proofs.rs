@@ -1,29 +1,59 @@
 //! No proof denies a solution that there is, or promises one that there is not.
 
-use super::{Random, Sample, plain, samples, tiles};
+use super::{Random, Sample, blocks, graphs, plain, samples, tiles};
 use crate::proof::{Finding, examine};
 
-/// Returns how many were refuted, and how many promised a solution.
-fn judge(usual: u64, make: fn(&mut Random) -> Sample) -> (u64, u64) {
-    let (mut refuted, mut promised) = (0, 0);
+/// Asserts that some were promised a solution if `decides`, and that each of the `reasons` was given.
+fn judge(usual: u64, make: fn(&mut Random) -> Sample, decides: bool, reasons: &[&str]) {
+    let (mut given, mut promised) = (Vec::new(), 0);
     for sample in samples(usual, make) {
         let puzzle = sample.puzzle();
         let start = puzzle.start().unwrap();
-        let (claim, tally) = match examine(&puzzle, start, &puzzle.goal.targets(start)) {
-            Finding::Impossible(_) => (false, &mut refuted),
-            Finding::Open { solvable: true, .. } => (true, &mut promised),
-            Finding::Open { .. } => continue,
-        };
-        if let Ok(truth) = plain::solve(&sample, 25_000) {
-            assert_eq!(claim, truth.is_some(), "{}", sample.file);
-            *tally += 1;
+        let finding = examine(&puzzle, start, &puzzle.targets(start));
+        if let Finding::Open { solvable: false, .. } = finding {
+            let has_all_ways = puzzle.rules.board().unwrap().directions.len() == 4;
+            assert!(!(decides && has_all_ways), "undecided:\n{}", sample.file);
+            continue;
+        }
+        let Ok(truth) = plain::solve(&sample, 25_000) else { continue };
+        match finding {
+            Finding::Impossible(reason) => {
+                assert_eq!(truth, None, "{reason}\n{}", sample.file);
+                given.push(reason);
+            }
+            Finding::Open { .. } => {
+                assert!(truth.is_some(), "{}", sample.file);
+                promised += 1;
+            }
         }
     }
-    (refuted, promised)
+    assert!(!decides || promised > usual / 10, "only {promised} were promised");
+    for words in reasons {
+        assert!(given.iter().any(|reason| reason.contains(words)), "none of {} reasons has {words:?}", given.len());
+    }
 }
 
 #[test]
 fn small_boards() {
-    let (refuted, promised) = judge(4000, tiles::small);
-    assert!(refuted > 100 && promised > 50, "{refuted} refuted and {promised} promised");
+    judge(3000, tiles::small, true, &["parity", "is fixed", "single line", "ring", "no empty cell", "separate part"]);
+}
+
+#[test]
+fn small_graphs() {
+    judge(4000, graphs::small, true, &["ring", "must get out", "No place for the empty cells", "Too few"]);
+}
+
+#[test]
+fn long_corridors() {
+    judge(2000, graphs::long, true, &["must pass a corridor", "must get out", "cannot get to"]);
+}
+
+#[test]
+fn wilsons_exception() {
+    judge(600, graphs::theta, true, &["exceptional", "ring", "parity"]);
+}
+
+#[test]
+fn small_blocks() {
+    judge(1500, blocks::small, false, &["other blocks taken away", "is fixed"]);
 }

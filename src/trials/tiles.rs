@@ -3,63 +3,12 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Cells, LABELS, Moves, Random, Sample, blurred, drawn, matches_any, pick, wander};
+use super::sliding::Rules;
+use super::{Cells, LABELS, Moves, Random, Sample, blurred, pick, wander};
 
-const WAYS: [(char, isize, isize); 4] = [('U', -1, 0), ('D', 1, 0), ('R', 0, 1), ('L', 0, -1)];
+const METRICS: [&str; 6] = ["step", "step", "step", "push", "slide", "path"];
 
-#[derive(Clone)]
-struct Rules {
-    width: usize,
-    fixed: Option<u8>,
-    ways: Vec<char>,
-}
-
-impl Rules {
-    fn plain(width: usize) -> Self {
-        Self { width, fixed: None, ways: "UDRL".chars().collect() }
-    }
-
-    fn moves(self) -> Moves {
-        Box::new(move |cells| {
-            let (width, mut moves) = (self.width, Vec::new());
-            let count = |label: u8| cells.iter().filter(|&&cell| cell == label).count();
-            for (way, down, right) in WAYS.into_iter().filter(|(way, ..)| self.ways.contains(way)) {
-                for (from, &label) in cells.iter().enumerate() {
-                    let (row, column) = (from / width, from % width);
-                    let (next_row, next_column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
-                    let is_inside = next_row < cells.len() / width && next_column < width;
-                    let is_movable = !b".#".contains(&label) && Some(label) != self.fixed;
-                    if !is_inside || !is_movable || cells[next_row * width + next_column] != b'.' {
-                        continue;
-                    }
-                    let name = match (count(b'.'), count(label)) {
-                        (1, _) => way.to_string(),
-                        (_, 1) => format!("{}:{way}", char::from(label)),
-                        _ => format!("{}@{},{}:{way}", char::from(label), row + 1, column + 1),
-                    };
-                    let mut next = cells.clone();
-                    next.swap(from, next_row * width + next_column);
-                    moves.push((name, next));
-                }
-            }
-            moves
-        })
-    }
-
-    fn sample(self, start: Cells, goals: Vec<Cells>) -> Sample {
-        let draw = |cells: &Cells| drawn(cells, vec![self.width; cells.len() / self.width]);
-        let file = format!(
-            "kind = 'tiles'\nstart = '{}'\ngoal = {:?}\nfixed = {:?}\nmoves = {:?}\n",
-            draw(&start),
-            goals.iter().map(draw).collect::<Vec<_>>(),
-            self.fixed.iter().map(|&label| char::from(label)).collect::<Vec<_>>(),
-            self.ways,
-        );
-        Sample { file, start, moves: self.moves(), is_goal: matches_any(goals) }
-    }
-}
-
-fn board(random: &mut Random, cells: usize, walls: usize, empty: usize, kinds: usize) -> Cells {
+pub fn board(random: &mut Random, cells: usize, walls: usize, empty: usize, kinds: usize) -> Cells {
     let tiles = (0..cells - walls - empty).map(|tile| LABELS[tile.min(kinds - 1)]);
     let mut board: Cells = tiles.chain([b'#'].repeat(walls)).chain([b'.'].repeat(empty)).collect();
     board.shuffle(random);
@@ -83,18 +32,28 @@ pub fn small(random: &mut Random) -> Sample {
     let start = board(random, width * height, walls, empty, kinds);
     let fixed = random.random_bool(0.15).then_some(b'a');
     let ways = "UDRL".chars().filter(|&way| way == 'U' || random.random_bool(0.94)).collect();
-    let rules = Rules { width, fixed, ways };
-    let (moves, share) = (rules.clone().moves(), pick(random, &[0.0, 0.0, 0.15, 0.5, 0.8]));
+    let rules = Rules { fixed, ways, metric: pick(random, &METRICS), ..Rules::plain(width) };
+    let goals = goals_for(random, &start, &rules.clone().moves(), fixed);
+    rules.sample(start, goals)
+}
+
+/// One goal or a few, whole or partial, which may be out of reach.
+pub fn goals_for(random: &mut Random, start: &Cells, moves: &Moves, fixed: Option<u8>) -> Vec<Cells> {
+    let share = pick(random, &[0.0, 0.0, 0.15, 0.5, 0.8]);
     let goals = (0..pick(random, &[1, 1, 1, 2, 3])).map(|_| {
-        let goal = match random.random_range(0..10) {
-            0 => shuffled(random, &start, None),
-            1..5 => shuffled(random, &start, fixed),
-            _ => wander(random, &start, &moves, 40),
+        let mut goal = match random.random_range(0..10) {
+            0 => shuffled(random, start, None),
+            1..4 => shuffled(random, start, fixed),
+            _ => wander(random, start, moves, 40),
         };
+        // One swap away from a sure goal is where a proof is most easily wrong.
+        let [one, other] = [(); 2].map(|()| random.random_range(0..goal.len()));
+        if random.random_bool(0.4) && goal[one] != b'#' && goal[other] != b'#' {
+            goal.swap(one, other);
+        }
         blurred(random, goal, share)
     });
-    let goals = goals.collect();
-    rules.sample(start, goals)
+    goals.collect()
 }
 
 /// Up to 72 cells, a few moves from its goal: large enough for every width of state and of table.
@@ -104,8 +63,9 @@ pub fn large(random: &mut Random) -> Sample {
     let (walls, empty) = (pick(random, &[0, 0, 0, 1, 2]), pick(random, &[1, 1, 1, 1, 2, 3]));
     let kinds = pick(random, &[2, 5, LABELS.len(), LABELS.len(), LABELS.len()]);
     let start = board(random, width * height, walls, empty, kinds);
-    let rules = Rules::plain(width);
-    let goal = wander(random, &start, &rules.clone().moves(), [11, 7, 5][empty - 1]);
+    let rules = Rules { metric: pick(random, &METRICS), ..Rules::plain(width) };
+    let distance = if rules.metric == "step" { [11, 7, 5] } else { [6, 4, 3] }[empty - 1];
+    let goal = wander(random, &start, &rules.clone().moves(), distance);
     let share = pick(random, &[0.0, 0.0, 0.0, 0.2]);
     let goal = blurred(random, goal, share);
     rules.sample(start, vec![goal])

@@ -1,21 +1,39 @@
 //! Reads Fewest's puzzle files, which are TOML.
 
+mod board;
+
 use std::ops::Range;
 use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::board::{default_goal, unsized_board};
-use super::drawing::Drawing;
+use super::board::default_goal;
 use super::position::{Role, unsized_sets};
 use super::{shuffle, words};
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Goal, Position, Puzzle, Rules, Shuffle, Shuffles, Style, Words};
-use crate::wording::{quoted, suggestion, thousands};
+use crate::puzzle::{Goal, Position, Puzzle, Rules, Shuffle, Shuffles, Style, Words};
+use crate::wording::{listed, quoted, suggestion, thousands};
 
-const KINDS: [&str; 2] = ["tiles", "permutation"];
-const KEYS: [&str; 9] = ["kind", "name", "about", "metric", "start", "goal", "words", "fixed", "moves"];
+const KINDS: [&str; 3] = ["tiles", "blocks", "permutation"];
+
+/// Each key, and the kinds that have it.
+const KEYS: [(&str, &[&str]); 13] = [
+    ("kind", &KINDS),
+    ("name", &KINDS),
+    ("about", &KINDS),
+    ("metric", &KINDS),
+    ("start", &KINDS),
+    ("goal", &KINDS),
+    ("moves", &KINDS),
+    ("words", &["tiles", "permutation"]),
+    ("fixed", &["tiles", "blocks"]),
+    ("edges", &["tiles"]),
+    ("lengthwise", &["blocks"]),
+    ("alike", &["blocks"]),
+    ("exit", &["blocks"]),
+];
+
 /// The most listed moves times places.
 const MAX_MOVE_ENTRIES: usize = 2_000_000;
 
@@ -57,23 +75,35 @@ impl<'a> File<'a> {
     fn new(source: &'a str, table: &'a DeTable<'a>) -> Result<Self> {
         let mut values = [None; KEYS.len()];
         // A kind that does not exist explains its unknown keys.
-        if let Some((_, kind)) = table.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case("kind")) {
-            kind_of(kind)?;
-        }
+        let kind = table
+            .iter()
+            .find(|(key, _)| key.get_ref().eq_ignore_ascii_case("kind"))
+            .map(|(_, kind)| kind_of(kind))
+            .transpose()?;
         for (key, value) in table {
             let name = key.get_ref();
-            let Some(index) = KEYS.iter().position(|known| known.eq_ignore_ascii_case(name)) else {
-                return Err(at(key.span(), format!("there is no key {}{}", quoted(name), suggestion(name, KEYS))));
+            let Some(index) = KEYS.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+                return Err(at(
+                    key.span(),
+                    format!("there is no key {}{}", quoted(name), suggestion(name, KEYS.map(|key| key.0))),
+                ));
             };
+            let (name, kinds) = KEYS[index];
+            if let Some(kind) = kind.filter(|kind| !kinds.contains(kind)) {
+                return Err(at(
+                    key.span(),
+                    format!("`{name}` is for {} puzzles, and the kind of this one is {kind}", listed(kinds)),
+                ));
+            }
             if values[index].replace(value).is_some() {
-                return Err(at(key.span(), format!("`{}` is given twice", KEYS[index])));
+                return Err(at(key.span(), format!("`{name}` is given twice")));
             }
         }
         Ok(Self { source, values })
     }
 
     fn get(&self, key: &str) -> Option<&'a Value<'a>> {
-        self.values[KEYS.iter().position(|known| *known == key).expect("a known key")]
+        self.values[KEYS.iter().position(|(known, _)| *known == key).expect("a known key")]
     }
 
     /// Reads a string with `parse`, whose errors then point into the file.
@@ -85,32 +115,43 @@ impl<'a> File<'a> {
     fn puzzle(&self, folder: Option<&Path>) -> Result<Puzzle> {
         let kind = self
             .get("kind")
-            .ok_or_else(|| at(0..0, "the file needs kind = \"tiles\" or kind = \"permutation\"".into()))?;
+            .ok_or_else(|| at(0..0, "the file needs kind = \"tiles\", \"blocks\" or \"permutation\"".into()))?;
         let goals = self.get("goal").map_or(Ok(&[][..]), |goals| non_empty("goal", goals))?;
-        let mut puzzle = if kind_of(kind)? == "tiles" { self.tiles(goals)? } else { self.permutation(goals)? };
+        let mut puzzle = match kind_of(kind)? {
+            "permutation" => self.permutation(goals)?,
+            kind => self.sliding(kind == "blocks", goals)?,
+        };
+        if let Some(metric) = self.get("metric") {
+            puzzle = self.parse(metric, |name| puzzle.with_metric(name.parse()?))?;
+        }
+        if let (Some(start), Some(value)) = (&puzzle.start, self.get("start")) {
+            puzzle.admit_alone(start).map_err(|error| error.spanning(value.span()))?;
+        }
+        if let Some(other) = self.get("words").or(self.get("exit")).filter(|_| !goals.is_empty()) {
+            return Err(at(other.span(), "this takes the place of `goal`, so give one or the other".into()));
+        }
         let read_goal = |goal| {
             self.parse(goal, |text| puzzle.read_goal(text).and_then(|goal| puzzle.check_goal(&goal).map(|()| goal)))
         };
         puzzle.goal = match (self.get("words"), &puzzle.rules, &puzzle.start) {
-            (Some(words), ..) if !goals.is_empty() => {
-                return Err(at(words.span(), "give `goal` or `words`, not both".into()));
-            }
+            _ if let Some(exit) = self.get("exit") => Goal::Exit(label(exit)?.into()),
             (Some(words), ..) => Goal::Words(self.words(words, folder)?),
-            (None, Rules::Tiles(board), Some(start)) if goals.is_empty() && start.style == Style::Numbered => {
+            (None, Rules::Sliding(board), Some(start))
+                if goals.is_empty() && start.style == Style::Numbered && board.has_only_tiles(start) =>
+            {
                 Goal::Positions(vec![default_goal(board)])
             }
             _ => Goal::Positions(goals.iter().map(read_goal).collect::<Result<_>>()?),
         };
         let has_goal = !matches!(&puzzle.goal, Goal::Positions(goals) if goals.is_empty());
-        if let (Some(start), Some(blamed), true) = (&puzzle.start, self.get("goal").or(self.get("start")), has_goal) {
+        if let (Some(start), Some(blamed), true) =
+            (&puzzle.start, self.get("goal").or(self.get("exit")).or(self.get("start")), has_goal)
+        {
             puzzle.admit(start).map_err(|error| error.spanning(blamed.span()))?;
         }
         puzzle.name = self.get("name").map(string).transpose()?.map(str::to_owned);
         puzzle.about = self.get("about").map(string).transpose()?.map(str::to_owned);
-        match self.get("metric") {
-            Some(metric) => self.parse(metric, |name| puzzle.with_metric(name.parse()?)),
-            None => Ok(puzzle),
-        }
+        Ok(puzzle)
     }
 
     /// The start or else the first goal, which gives the puzzle its size, and the start if that is it.
@@ -128,34 +169,7 @@ impl<'a> File<'a> {
         }
     }
 
-    fn tiles(&self, goals: &[Value<'_>]) -> Result<Puzzle> {
-        let goal = goals.first().map(string).transpose()?;
-        let (first, start) =
-            self.first_position(goals, |text, role| unsized_board(Drawing::loose(text)?, role, goal))?;
-        let mut board = Board::under(&first);
-        for value in self.get("fixed").map_or(&[][..], items) {
-            let label = label(value)?;
-            if start.as_ref().is_some_and(|start| !start.labels().any(|other| &**other == label)) {
-                return Err(at(value.span(), format!("the fixed tile {} is not in the start", quoted(label))));
-            }
-            board.fixed.push(label.into());
-        }
-        let puzzle = Puzzle::new(Rules::Tiles(board), start, Goal::Positions(Vec::new()));
-        let Some(moves) = self.get("moves") else { return Ok(puzzle) };
-        let directions = items(moves).iter().map(string).collect::<Result<Vec<_>>>();
-        let directions = directions.map_err(|_| {
-            at(moves.span(), "a tiles puzzle's `moves` is a list of directions, such as [\"U\", \"L\"]".into())
-        })?;
-        puzzle.with_moves(&directions).map_err(|error| error.spanning(moves.span()))
-    }
-
     fn permutation(&self, goals: &[Value<'_>]) -> Result<Puzzle> {
-        if let Some(fixed) = self.get("fixed") {
-            return Err(at(
-                fixed.span(),
-                "`fixed` is for tiles; a permutation's piece stays put where no move takes it".into(),
-            ));
-        }
         let (first, start) = self.first_position(goals, unsized_sets)?;
         let moves = self.get("moves");
         let Some(DeValue::Table(table)) =
@@ -190,7 +204,8 @@ impl<'a> File<'a> {
             }
             _ => self.parse(value, |text| shuffle::read(text, sets)),
         };
-        let misplaced = if KEYS.contains(&name) { "; keys of the puzzle must stand above [moves]" } else { "" };
+        let misplaced =
+            if KEYS.iter().any(|(key, _)| *key == name) { "; keys of the puzzle must stand above [moves]" } else { "" };
         let pull =
             pull.map_err(|error| error.reworded(|fault| format!("the move {} {fault}{misplaced}", quoted(name))))?;
         Ok(Shuffle { name: name.to_owned(), pull })

@@ -1,0 +1,126 @@
+//! The bound that needs no table: how far the pieces must still travel, were each alone on the board.
+
+use super::manhattan::Manhattan;
+use crate::search::UNREACHABLE;
+use crate::space::{ANY, Class, EMPTY, Grid, Hop, Layout, Moves, Packing, Reach, Routes, Sense, State, Step};
+
+/// A sum may be cut down to this, which keeps it a lower bound.
+const MOST: u32 = UNREACHABLE / 2;
+
+/// Classes times slots. Further classes count for nothing.
+const MOST_DISTANCES: usize = 1 << 20;
+
+const NEVER: u16 = u16::MAX;
+
+pub enum Travel {
+    Slides(Grid, Manhattan),
+    /// One push takes so many tiles across a row or column, at most.
+    Pushes(Grid, Manhattan, u32),
+    /// For each class, the moves that it needs from each slot, or nothing if it may end anywhere.
+    Routes(Vec<Vec<u16>>),
+    Nothing,
+}
+
+impl Travel {
+    pub fn name(layout: &Layout) -> &'static str {
+        match layout.moves {
+            Moves::Slides(_) | Moves::Pushes(_) => "the Manhattan distance",
+            Moves::Routes(_) => "each piece's distance on an empty board",
+            Moves::Shuffles(_) => "no bound",
+        }
+    }
+
+    pub fn new(layout: &Layout) -> Self {
+        let manhattan = |grid| Manhattan::new(layout, grid, |_| true);
+        match &layout.moves {
+            Moves::Slides(grid) => Self::Slides(grid.clone(), manhattan(grid)),
+            Moves::Pushes(grid) => {
+                Self::Pushes(grid.clone(), manhattan(grid), grid.extent(0).max(grid.extent(1)).max(2) as u32 - 1)
+            }
+            Moves::Routes(routes) => {
+                let unplaced: Vec<Vec<usize>> = layout.goals.iter().map(|goal| layout.unplaced(goal)).collect();
+                let counted = MOST_DISTANCES / (layout.slots() * layout.goals.len()).max(1);
+                let is_bound =
+                    |class: usize| (1..=counted).contains(&class) && unplaced.iter().all(|left| left[class] == 0);
+                let of_class =
+                    |class: usize| if is_bound(class) { distances(layout, routes, class as Class) } else { Vec::new() };
+                Self::Routes((0..layout.counts.len()).map(of_class).collect())
+            }
+            Moves::Shuffles(_) => Self::Nothing,
+        }
+    }
+
+    pub fn total<T: State>(&self, packing: Packing, state: &T) -> u32 {
+        match self {
+            Self::Slides(_, manhattan) | Self::Pushes(_, manhattan, _) => manhattan.total(packing, state, MOST),
+            Self::Routes(distances) => {
+                let each = (0..packing.slots).filter_map(|slot| distances[packing.get(state, slot) as usize].get(slot));
+                each.fold(0, |total, &distance| added(total, distance))
+            }
+            Self::Nothing => 0,
+        }
+    }
+
+    /// `total` after `step` has led to `state`.
+    #[inline(always)]
+    pub fn after<T: State>(&self, total: u32, packing: Packing, step: Step, state: &T) -> u32 {
+        match self {
+            Self::Slides(grid, manhattan) => {
+                let (from, to) = grid.ends(step);
+                manhattan.moved(total, packing.get(state, to), from, to)
+            }
+            Self::Pushes(grid, manhattan, _) => {
+                let (Hop { way, mut from, to }, mut total) = (Hop::of(step), total);
+                while from != to {
+                    let next = grid.beside[from][way as usize] as usize;
+                    total = manhattan.moved(total, packing.get(state, next), std::mem::replace(&mut from, next), next);
+                }
+                total
+            }
+            Self::Routes(distances) => {
+                let Hop { from, to, .. } = Hop::of(step);
+                match &distances[packing.get(state, to) as usize][..] {
+                    [] => total,
+                    distances => added(total.saturating_sub(distances[from].into()), distances[to]),
+                }
+            }
+            Self::Nothing => 0,
+        }
+    }
+
+    /// The fewest moves that cover `total`.
+    #[inline(always)]
+    pub fn moves(&self, total: u32) -> u32 {
+        if let &Self::Pushes(_, _, tiles) = self { total.div_ceil(tiles) } else { total }
+    }
+}
+
+#[inline(always)]
+fn added(total: u32, distance: u16) -> u32 {
+    if distance == NEVER || total == UNREACHABLE { UNREACHABLE } else { (total + u32::from(distance)).min(MOST) }
+}
+
+/// Breadth-first from every slot that a goal gives to `class`.
+fn distances(layout: &Layout, routes: &Routes, class: Class) -> Vec<u16> {
+    debug_assert!(class != EMPTY && class != ANY);
+    let is_home = |slot: &usize| layout.goals.iter().any(|goal| goal[*slot] == class);
+    let (mut distances, mut queue) = (vec![NEVER; layout.slots()], Vec::from_iter((0..layout.slots()).filter(is_home)));
+    queue.iter().for_each(|&home| distances[home] = 0);
+    let (mut done, mut hops) = (0, Vec::new());
+    while let Some(&from) = queue.get(done) {
+        let moves = distances[from] + 1;
+        // A slide goes on past a slot that another has reached in as many moves.
+        let enters = |to: usize| {
+            let is_new = distances[to] == NEVER && routes.fits(class, to, |_| true);
+            if is_new {
+                distances[to] = moves;
+                queue.push(to);
+            }
+            is_new || (routes.reach == Reach::Slide && distances[to] == moves)
+        };
+        routes.moves_of(class, from, Sense::Backwards, enters, &mut hops);
+        hops.clear();
+        done += 1;
+    }
+    distances
+}

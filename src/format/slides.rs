@@ -1,0 +1,237 @@
+//! How a sliding move is written: `D`, `D2`, `7`, `B:RRD`, `o@1,3:R2` or `B:4-5-7`.
+
+use hashbrown::HashMap;
+
+use super::moves::Notation;
+use crate::error::{Error, Result};
+use crate::puzzle::{Board, Cell, Direction, Label, Move, Position};
+use crate::wording::quoted;
+
+#[derive(Clone)]
+pub struct Slides<'a> {
+    board: &'a Board,
+    notation: Notation,
+    /// The empty cell, on a grid of tiles that has just one.
+    blank: Option<usize>,
+    /// How many cells have each label.
+    copies: HashMap<&'a Label, usize>,
+}
+
+/// A move as it is written, before it meets a position.
+pub struct Written<'t> {
+    label: Option<&'t str>,
+    /// Row and column, from 1.
+    place: Option<(usize, usize)>,
+    going: Going,
+}
+
+enum Going {
+    /// Towards the blank, with the tiles between.
+    Unsaid,
+    /// Each way, and the number after it.
+    Ways(Vec<(Direction, usize)>),
+    /// On a graph.
+    Cells(Vec<usize>),
+}
+
+impl<'a> Slides<'a> {
+    pub fn new(board: &'a Board, start: &'a Position, notation: Notation) -> Self {
+        let blank = start.only_empty_cell().filter(|_| !board.is_graph() && board.has_only_tiles(start));
+        let mut copies = HashMap::new();
+        start.labels().for_each(|label| *copies.entry(label).or_insert(0) += 1);
+        Self { board, notation, blank, copies }
+    }
+
+    pub fn is_by_letter(&self) -> bool {
+        self.blank.is_some() && self.notation != Notation::Piece
+    }
+
+    /// Keeps up with a move that has been made.
+    pub fn follow(&mut self, step: &Move) {
+        self.blank = self.blank.map(|_| self.last_tile(step));
+    }
+
+    fn last_tile(&self, step: &Move) -> usize {
+        match *step {
+            Move::Route(ref route) => route[0],
+            Move::Push { front, way, tiles } => self.board.line(front, way, tiles)[tiles - 1],
+            Move::Shuffle(_) => unreachable!("a move of another kind of puzzle"),
+        }
+    }
+
+    pub fn spell(&self, position: &Position, step: &Move) -> String {
+        let board = self.board;
+        let piece = |cell: usize| match position.cells[cell].label() {
+            Some(label) if self.copies[label] == 1 || board.blocks().is_some() => label.to_string(),
+            _ => format!("{}@{},{}", position.symbol(cell), cell / board.width + 1, cell % board.width + 1),
+        };
+        let (first, ways, tiles) = match *step {
+            Move::Route(ref route) if board.is_graph() => {
+                let cells: Vec<String> = route.iter().map(|cell| (cell + 1).to_string()).collect();
+                return format!("{}:{}", position.symbol(route[0]), cells.join("-"));
+            }
+            Move::Route(ref route) => {
+                (route[0], route.windows(2).filter_map(|hop| board.direction(hop[0], hop[1])).collect(), 1)
+            }
+            Move::Push { front, way, tiles } => (front, vec![way], tiles),
+            Move::Shuffle(_) => unreachable!("a move of another kind of puzzle"),
+        };
+        let letter =
+            |way: Direction| if self.notation == Notation::Blank { way.opposite().letter() } else { way.letter() };
+        let ways = ways.into_iter().map(letter).collect::<String>()
+            + &if tiles > 1 { tiles.to_string() } else { String::new() };
+        match (self.blank, self.notation) {
+            (None, _) => format!("{}:{ways}", piece(first)),
+            (_, Notation::Piece) => piece(self.last_tile(step)),
+            _ => ways,
+        }
+    }
+
+    fn has_label(&self, label: &str) -> bool {
+        self.copies.contains_key(&Label::from(label))
+    }
+
+    /// How many bytes of `text` cannot hold the end of its first move: a label's commas end none, nor that of `o@1,3`.
+    pub fn own_commas(&self, text: &str) -> usize {
+        let label = text.bytes().take(200).position(|byte| matches!(byte, b':' | b'@')).unwrap_or(text.len());
+        let from = if label < 200 && self.has_label(&text[..label]) { label } else { 0 };
+        from + text[from..].find(',').filter(|_| text[from..].starts_with('@')).map_or(0, |comma| comma + 1)
+    }
+
+    /// The moves of a run such as `DDL`, or else the word itself.
+    pub fn split_run<'t>(&self, word: &'t str) -> Vec<&'t str> {
+        let is_run = self.is_by_letter()
+            && word.starts_with(char::is_alphabetic)
+            && word.chars().all(|c| c.is_ascii_digit() || "UDRLudrl".contains(c));
+        if is_run { at_letters(word).collect() } else { vec![word] }
+    }
+
+    pub fn read<'t>(&self, word: &'t str) -> Result<Written<'t>> {
+        let (board, noun) = (self.board, self.board.piece_noun());
+        let form = match (self.blank, self.notation) {
+            _ if board.is_graph() => "write a tile and its cells, such as B:4-5".into(),
+            (None, _) => format!("write a {noun} and its route, such as B:R"),
+            (_, Notation::Piece) => "write the label of a tile".into(),
+            _ => "write U, D, R or L, or choose the notation `piece`".into(),
+        };
+        let malformed = || Error::new(format!("{} is not a move: {form}", quoted(word)));
+        let (piece, route) = match word.split_once(':') {
+            Some((piece, route)) => (Some(piece), Some(route)),
+            None if self.is_by_letter() => (None, Some(word)),
+            None if self.blank.is_some() => (Some(word), None),
+            None => return Err(malformed()),
+        };
+        let going = match route {
+            None => Going::Unsaid,
+            Some(route) if board.is_graph() => Going::Cells(read_cells(route).ok_or_else(malformed)?),
+            Some(route) => {
+                let is_blanks = piece.is_none() && self.notation == Notation::Blank;
+                let ways = read_ways(route).ok_or_else(malformed)?.into_iter();
+                Going::Ways(ways.map(|(way, times)| (if is_blanks { way.opposite() } else { way }, times)).collect())
+            }
+        };
+        let (label, place) = match piece.map(|piece| (piece, piece.split_once('@'))) {
+            Some((_, Some((label, place)))) => {
+                let place = place.split_once(',').and_then(|(row, column)| row.parse().ok().zip(column.parse().ok()));
+                (Some(label), Some(place.ok_or_else(malformed)?))
+            }
+            other => (other.map(|(label, _)| label), None),
+        };
+        match (label, &going) {
+            (Some(label), _) if !self.has_label(label) => {
+                Err(Error::new(format!("there is no {noun} {}", quoted(label))))
+            }
+            (_, Going::Cells(cells)) if cells.iter().any(|&cell| cell >= board.walls.len()) => Err(Error::new(
+                format!("{} is not a move: the cells are counted from 1 to {}", quoted(word), board.walls.len()),
+            )),
+            _ => Ok(Written { label, place, going }),
+        }
+    }
+
+    /// The move that is meant in `position`, or why none can be.
+    pub fn resolve(&self, position: &Position, written: &Written<'_>) -> Result<Move, String> {
+        let (board, label) = (self.board, written.label.unwrap_or_default());
+        let is_meant = |&cell: &usize| {
+            position.cells[cell].label().is_some_and(|other| written.label.is_none_or(|label| label == &**other))
+                && written.place.is_none_or(|place| place == (cell / board.width + 1, cell % board.width + 1))
+        };
+        let ways = match &written.going {
+            Going::Cells(route) if is_meant(&route[0]) => return Ok(Move::Route(route.clone())),
+            Going::Cells(route) => return Err(format!("{label} is not in {}", board.describe(route[0]))),
+            Going::Unsaid => {
+                let fronts = Direction::ALL
+                    .into_iter()
+                    .filter_map(|way| Some((board.beside(self.blank?, way.opposite())?, way)));
+                let pushes = fronts.flat_map(|(front, way)| {
+                    let line = board.line(front, way, usize::MAX).into_iter().zip(1..);
+                    line.filter(|(cell, _)| is_meant(cell)).map(move |(_, tiles)| Move::Push { front, way, tiles })
+                });
+                return only(pushes.collect(), label, || format!("{label} is not in line with the empty cell"));
+            }
+            Going::Ways(ways) => ways,
+        };
+        let (way, number) = ways[0];
+        let mut cells: Vec<usize> = match (self.blank, written.label) {
+            (Some(blank), None) => board.beside(blank, way.opposite()).into_iter().collect(),
+            _ => (0..position.cells.len()).filter(is_meant).collect(),
+        };
+        if cells.len() > 1 && board.blocks().is_none() {
+            cells.retain(|&cell| board.beside(cell, way).is_some_and(|next| position.cells[next] == Cell::Empty));
+        } else if board.blocks().is_some() && !cells.is_empty() {
+            cells = position.cells[cells[0]]
+                .label()
+                .into_iter()
+                .flat_map(|label| position.cells_of(label))
+                .take(1)
+                .collect();
+        }
+        let first = only(cells, label, || match written.place {
+            Some((row, column)) => format!("there is no {label} in row {row}, column {column}"),
+            None => format!("no {} can go {}", written.label.unwrap_or("tile"), way.word()),
+        })?;
+        // After one way, a number is of tiles that are pushed. Blocks push nothing, so for them it repeats the way.
+        if ways.len() == 1 && (board.blocks().is_none() || self.blank.is_some()) {
+            return Ok(Move::Push { front: first, way, tiles: number });
+        }
+        let mut route = vec![first];
+        for way in ways.iter().flat_map(|&(way, times)| std::iter::repeat_n(way, times)) {
+            let next = board.beside(route[route.len() - 1], way);
+            route.push(next.ok_or_else(|| format!("{} has no room to go {}", position.symbol(first), way.word()))?);
+        }
+        Ok(Move::Route(route))
+    }
+}
+
+fn only<T>(mut meant: Vec<T>, label: &str, why_none: impl FnOnce() -> String) -> Result<T, String> {
+    match (meant.pop(), meant.is_empty()) {
+        (Some(only), true) => Ok(only),
+        (Some(_), false) => Err(format!("more than one {label} could be meant, so name its cell, as in {label}@1,3")),
+        (None, _) => Err(why_none()),
+    }
+}
+
+/// Cuts before each letter but the first.
+fn at_letters(word: &str) -> impl Iterator<Item = &str> {
+    let cuts = word.match_indices(char::is_alphabetic).map(|(cut, _)| cut).filter(|&cut| cut > 0);
+    [0].into_iter().chain(cuts.clone()).zip(cuts.chain([word.len()])).map(|(start, end)| &word[start..end])
+}
+
+/// `R`, `right`, `R2` or `RRD`.
+fn read_ways(route: &str) -> Option<Vec<(Direction, usize)>> {
+    let read = |part: &str| {
+        let (way, digits) = part.split_at(part.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        Direction::named(way).zip(if digits.is_empty() {
+            Some(1)
+        } else {
+            digits.parse().ok().filter(|&number| number > 0)
+        })
+    };
+    read(route).map(|way| vec![way]).or_else(|| at_letters(route).map(read).collect())
+}
+
+/// `4-5-7`, as cells from 0.
+fn read_cells(route: &str) -> Option<Vec<usize>> {
+    let cells: Vec<usize> =
+        route.split('-').map(|cell| cell.parse::<usize>().ok()?.checked_sub(1)).collect::<Option<_>>()?;
+    (cells.len() > 1).then_some(cells)
+}

@@ -1,0 +1,90 @@
+//! Rigid blocks of any shape.
+
+use hashbrown::HashMap;
+
+use super::{Board, Label, Position};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct Blocks {
+    /// Whether each block moves along its length only.
+    pub lengthwise: bool,
+    /// Groups of blocks that may take each other's places in the goal.
+    pub alike: Vec<Vec<Label>>,
+    /// Whether each start brings its own size and walls, as the boards of a parking puzzle do.
+    pub follows_start: bool,
+}
+
+/// The row and column of each cell of a piece, from its first cell in reading order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shape(pub Vec<[i32; 2]>);
+
+impl Shape {
+    pub fn tile() -> Self {
+        Self(vec![[0, 0]])
+    }
+
+    pub fn of(cells: &[usize], width: usize) -> Self {
+        let place = |cell: usize| [(cell / width) as i32, (cell % width) as i32];
+        let first = place(cells[0]);
+        Self(cells.iter().map(|&cell| [place(cell)[0] - first[0], place(cell)[1] - first[1]]).collect())
+    }
+
+    /// The axis of a straight, unbroken bar of two cells or more.
+    pub fn bar_axis(&self) -> Option<usize> {
+        let runs_along =
+            |axis: usize| self.0.iter().zip(0..).all(|(place, along)| place[axis] == along && place[1 - axis] == 0);
+        (0..2).find(|&axis| self.0.len() > 1 && runs_along(axis))
+    }
+
+    /// Its cells with the first in `first`, if they are all open cells of `board`.
+    pub fn cells(&self, first: usize, board: &Board) -> Option<Vec<usize>> {
+        let cell = |&[down, right]: &[i32; 2]| {
+            let column =
+                (first % board.width).checked_add_signed(right as isize).filter(|&column| column < board.width)?;
+            Some((first / board.width + down as usize) * board.width + column)
+                .filter(|&cell| board.walls.get(cell) == Some(&false))
+        };
+        self.0.iter().map(cell).collect()
+    }
+}
+
+impl Blocks {
+    pub(super) fn admit(&self, board: &Board, start: &Position) -> Result<()> {
+        let shapes = shapes(start);
+        let is_no_bar = |label: &&Label| shapes[label].bar_axis().is_none() && !board.fixed.contains(label);
+        if let Some(label) = start.labels().find(|label| self.lengthwise && is_no_bar(label)) {
+            let place = board.describe(start.cells.iter().position(|cell| cell.label() == Some(label)).unwrap_or(0));
+            return Err(Error::new(format!(
+                "block {label}, in {place}, is not a straight bar of two cells or more, so it has no length to move along"
+            )));
+        }
+        for group in &self.alike {
+            let present: Vec<&Label> = group.iter().filter(|label| shapes.contains_key(label)).collect();
+            if let Some(other) = present.iter().find(|&other| shapes[other] != shapes[present[0]]) {
+                return Err(Error::new(format!(
+                    "blocks {} and {other} cannot be alike, as their shapes differ",
+                    present[0]
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that each block that both positions have is of one shape.
+    pub fn check_shapes(board: &Board, start: &Position, goal: &Position) -> Result<()> {
+        let shapes = shapes(start);
+        let differs = |(label, cells): &(&Label, Vec<usize>)| {
+            shapes.get(label).is_some_and(|shape| *shape != Shape::of(cells, board.width))
+        };
+        let Some((label, cells)) = goal.blocks().into_iter().find(differs) else { return Ok(()) };
+        let place = board.describe(cells[0]);
+        Err(Error::new(format!(
+            "block {label} has another shape in the goal, from {place}, than in the start; a block is named whole, and never turns"
+        )))
+    }
+}
+
+fn shapes(position: &Position) -> HashMap<&Label, Shape> {
+    position.blocks().into_iter().map(|(label, cells)| (label, Shape::of(&cells, position.rows[0]))).collect()
+}

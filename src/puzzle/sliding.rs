@@ -1,0 +1,145 @@
+//! The rules of sliding: which routes and pushes are legal, and what they do.
+
+use hashbrown::HashMap;
+
+use super::{Board, Cell, Direction, Label, Metric, Position, Shape};
+use crate::wording::counted;
+
+/// A piece, lifted in thought: its own cells count as free.
+struct Lifted<'a> {
+    board: &'a Board,
+    position: &'a Position,
+    label: Label,
+    shape: Shape,
+    cells: Vec<usize>,
+}
+
+impl<'a> Lifted<'a> {
+    fn new(board: &'a Board, position: &'a Position, first: usize) -> Result<Self, String> {
+        let label = board.movable(position, first)?.clone();
+        let cells = if board.blocks().is_some() { position.cells_of(&label).collect() } else { vec![first] };
+        Ok(Self { board, position, shape: Shape::of(&cells, board.width), label, cells })
+    }
+
+    /// Whether its first cell can go `from` one cell `to` the next. `is_limited` holds it to the puzzle's directions.
+    fn hop(&self, from: usize, to: usize, is_limited: bool) -> Result<(), String> {
+        let (board, label) = (self.board, &self.label);
+        let direction = board.direction(from, to);
+        if !board.neighbours(from).any(|next| next == to) {
+            return Err(format!("no edge joins {} to {}", board.describe(from), board.describe(to)));
+        }
+        if let Some(way) = direction {
+            board.check_direction(way, is_limited)?;
+            if board.blocks().is_some_and(|blocks| blocks.lengthwise) && self.shape.bar_axis() != Some(way.axis()) {
+                return Err(format!("{label} moves along its length only"));
+            }
+        }
+        let is_free =
+            |cell: &usize| self.position.cells[*cell] == Cell::Empty || self.cells.binary_search(cell).is_ok();
+        match (self.shape.cells(to, board), direction) {
+            (Some(cells), _) if cells.iter().all(is_free) => Ok(()),
+            (_, Some(way)) => Err(format!("{label} has no room to go {}", way.word())),
+            (_, None) => Err(format!("{} is not empty", board.describe(to))),
+        }
+    }
+}
+
+impl Board {
+    fn movable<'p>(&self, position: &'p Position, cell: usize) -> Result<&'p Label, String> {
+        match position.cells[cell].label() {
+            None => Err(format!("there is no {} in {}", self.piece_noun(), self.describe(cell))),
+            Some(label) if self.fixed.contains(label) => Err(format!("{label} is fixed")),
+            Some(label) => Ok(label),
+        }
+    }
+
+    fn check_direction(&self, way: Direction, is_limited: bool) -> Result<(), String> {
+        match is_limited && !self.directions.contains(&way) {
+            true => Err(format!("no {} may go {}", self.piece_noun(), way.word())),
+            false => Ok(()),
+        }
+    }
+
+    /// Takes a piece's first cell through `route`. Without a metric, any way will do.
+    pub(super) fn follow(
+        &self,
+        position: &mut Position,
+        route: &[usize],
+        metric: Option<Metric>,
+    ) -> Result<(), String> {
+        let (piece, hops) = (Lifted::new(self, position, route[0])?, || route.windows(2));
+        let turns = hops().any(|hop| self.direction(hop[0], hop[1]) != self.direction(route[0], route[1]));
+        match metric {
+            Some(metric @ (Metric::Step | Metric::Push)) if route.len() > 2 => {
+                return Err(format!(
+                    "it goes {}, and in the metric {metric} a move goes one",
+                    counted(route.len() - 1, "cell")
+                ));
+            }
+            Some(Metric::Slide) if turns => return Err("it turns, and in the metric slide a move is straight".into()),
+            _ => hops().try_for_each(|hop| piece.hop(hop[0], hop[1], metric.is_some()))?,
+        }
+        let Lifted { label, shape, cells, .. } = piece;
+        cells.into_iter().for_each(|cell| position.cells[cell] = Cell::Empty);
+        let cells = shape.cells(route[route.len() - 1], self).expect("the last hop has been checked");
+        cells.into_iter().for_each(|cell| position.cells[cell] = Cell::Piece(label.clone()));
+        Ok(())
+    }
+
+    /// The cells of so many tiles that would go one way behind the one in `front`, which comes first.
+    pub fn line(&self, front: usize, way: Direction, tiles: usize) -> Vec<usize> {
+        std::iter::successors(Some(front), |&cell| self.beside(cell, way.opposite())).take(tiles).collect()
+    }
+
+    pub(super) fn push(
+        &self,
+        position: &mut Position,
+        front: usize,
+        way: Direction,
+        tiles: usize,
+        metric: Option<Metric>,
+    ) -> Result<(), String> {
+        if let Some(metric) = metric.filter(|&metric| tiles > 1 && metric != Metric::Push) {
+            return Err(format!("it pushes {}, and in the metric {metric} a move is of one", counted(tiles, "tile")));
+        }
+        self.check_direction(way, metric.is_some())?;
+        let (label, line) = (self.movable(position, front)?, self.line(front, way, tiles));
+        let Some(mut empty) = self.beside(front, way).filter(|&cell| position.cells[cell] == Cell::Empty) else {
+            return Err(format!("{label} has no room to go {}", way.word()));
+        };
+        if line.len() < tiles {
+            return Err(format!("there are not {} in that line", counted(tiles, "tile")));
+        }
+        line.iter().try_for_each(|&cell| self.movable(position, cell).map(drop))?;
+        for cell in line {
+            position.cells.swap(cell, std::mem::replace(&mut empty, cell));
+        }
+        Ok(())
+    }
+
+    /// Each cell that a piece's first cell can reach, with the one before it on its first shortest route.
+    /// It may stop once it has `wanted`.
+    pub fn reach(&self, position: &Position, first: usize, wanted: usize) -> HashMap<usize, usize> {
+        let (mut before, mut queue) = (HashMap::from([(first, first)]), std::collections::VecDeque::from([first]));
+        let Ok(piece) = Lifted::new(self, position, first) else { return before };
+        while let Some(from) = queue.pop_front().filter(|_| !before.contains_key(&wanted)) {
+            for to in self.neighbours(from) {
+                if !before.contains_key(&to) && piece.hop(from, to, true).is_ok() {
+                    before.insert(to, from);
+                    queue.push_back(to);
+                }
+            }
+        }
+        before
+    }
+
+    /// The first shortest route of a piece, if it has one.
+    pub fn route(&self, position: &Position, from: usize, to: usize) -> Option<Vec<usize>> {
+        let (before, mut route) = (self.reach(position, from, to), vec![to]);
+        while route[route.len() - 1] != from {
+            route.push(*before.get(&route[route.len() - 1])?);
+        }
+        route.reverse();
+        Some(route)
+    }
+}

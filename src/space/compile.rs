@@ -1,0 +1,140 @@
+//! From a puzzle's start to its layout, and from a step back to the puzzle's own move.
+
+use hashbrown::HashMap;
+
+use super::grid::slots_of;
+use super::routes::Floor;
+use super::{ANY, Class, EMPTY, Grid, Hop, Layout, Moves, NOWHERE, Reach, Routes, Step};
+use crate::puzzle::{Board, Cell, Label, Metric, Move, Position, Puzzle, Rules, Shape, Targets};
+
+pub struct Compiled {
+    pub layout: Layout,
+    pub start: Vec<Class>,
+    /// The puzzle's cell for each slot.
+    cells: Vec<usize>,
+}
+
+impl Compiled {
+    /// `start` has all that each of the `open` goals names, and agrees with it on the fixed pieces.
+    pub fn new(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>, open: &[usize]) -> Self {
+        let board = puzzle.rules.board();
+        let goals: Vec<&Position> = open.iter().map(|&goal| &targets.patterns[goal]).collect();
+        let (still, start) = (board.map(|board| board.still_cells(start)), &*targets.comparable(start));
+        let cells: Vec<usize> =
+            (0..start.cells.len()).filter(|&cell| still.as_ref().is_none_or(|still| !still[cell])).collect();
+        let labels = |position| labels_in(position, &cells);
+
+        let mut named: HashMap<&Label, Class> = HashMap::new();
+        for label in goals.iter().flat_map(|goal| labels(goal)) {
+            let next = named.len() as Class + 1;
+            named.entry(targets.kind_of(label)).or_insert(next);
+        }
+        let mut shapes = Vec::new();
+        let blocks = board.filter(|board| !board.has_only_tiles(start));
+        let of_blocks = blocks.map(|board| classify(board, start, targets, &named, &mut shapes));
+        let classes = |position: &Position, covered: Class| -> Vec<Class> {
+            let mut met = hashbrown::HashSet::new();
+            let class = |&cell: &usize| match (&position.cells[cell], &of_blocks) {
+                (Cell::Piece(label), Some(classes)) if met.insert(label) => classes[label],
+                (Cell::Piece(_), Some(_)) => covered,
+                (Cell::Piece(label), None) => {
+                    named.get(targets.kind_of(label)).copied().unwrap_or(named.len() as Class + 1)
+                }
+                (Cell::Empty, _) => EMPTY,
+                (Cell::Any | Cell::Wall, _) => ANY,
+            };
+            cells.iter().map(class).collect()
+        };
+
+        let moves = match &puzzle.rules {
+            Rules::Sliding(board) => sliding(board, puzzle.metric, start, &cells, shapes),
+            Rules::Permutation(shuffles) => {
+                Moves::Shuffles(shuffles.moves.iter().map(|shuffle| shuffle.pull.clone()).collect())
+            }
+        };
+        let (start, goals) = (classes(start, EMPTY), goals.iter().map(|goal| classes(goal, ANY)).collect());
+        let mut counts = vec![0; start.iter().max().map_or(1, |&last| last as usize + 1)];
+        start.iter().for_each(|&class| counts[class as usize] += 1);
+        Self { layout: Layout { counts, goals, moves }, start, cells }
+    }
+
+    /// What `step` is in `position`.
+    pub fn meaning(&self, step: Step, rules: &Rules, position: &Position) -> Move {
+        match &self.layout.moves {
+            Moves::Slides(grid) => Move::Route(<[usize; 2]>::from(grid.ends(step)).map(|slot| self.cells[slot]).into()),
+            Moves::Pushes(grid) => {
+                let Hop { way, from, to } = Hop::of(step);
+                let tiles = grid.places[from][way.axis()].abs_diff(grid.places[to][way.axis()]) as usize;
+                Move::Push { front: self.cells[grid.beside[to][way.opposite() as usize] as usize], way, tiles }
+            }
+            Moves::Routes(_) => {
+                let Hop { from, to, .. } = Hop::of(step);
+                let route = rules.board().and_then(|board| board.route(position, self.cells[from], self.cells[to]));
+                Move::Route(route.expect("an engine's moves are legal"))
+            }
+            Moves::Shuffles(_) => Move::Shuffle(step as usize),
+        }
+    }
+}
+
+fn labels_in<'a>(position: &'a Position, cells: &[usize]) -> impl Iterator<Item = &'a Label> {
+    cells.iter().filter_map(|&cell| position.cells[cell].label())
+}
+
+/// The class of each block that moves. Those that no goal names are told apart by shape alone.
+fn classify<'a>(
+    board: &Board,
+    start: &'a Position,
+    targets: &Targets<'_>,
+    named: &HashMap<&Label, Class>,
+    shapes: &mut Vec<Shape>,
+) -> HashMap<&'a Label, Class> {
+    let loose = start.blocks().into_iter().filter(|(label, _)| !board.fixed.contains(label));
+    let mut blocks: Vec<(Shape, &Label)> =
+        loose.map(|(label, cells)| (Shape::of(&cells, board.width), label)).collect();
+    // In an order that the start does not decide, so that the starts of a batch share a layout.
+    blocks.sort_by(|first, second| first.0.0.cmp(&second.0.0));
+    shapes.resize(named.len() + 1, Shape::tile());
+    let class = |(shape, label): (Shape, &'a Label)| match named.get(targets.kind_of(label)) {
+        Some(&class) => {
+            shapes[class as usize] = shape;
+            (label, class)
+        }
+        None => {
+            if shapes[named.len() + 1..].last() != Some(&shape) {
+                shapes.push(shape);
+            }
+            (label, shapes.len() as Class - 1)
+        }
+    };
+    blocks.into_iter().map(class).collect()
+}
+
+/// The simplest kind of move that follows the board's rules. `shapes` is empty if all pieces are tiles.
+fn sliding(board: &Board, metric: Metric, start: &Position, cells: &[usize], shapes: Vec<Shape>) -> Moves {
+    let reach = match metric {
+        Metric::Push => return Moves::Pushes(Grid::new(board, cells)),
+        // With one empty cell, a tile can go only one cell.
+        _ if shapes.is_empty() && start.only_empty_cell().is_some() => Reach::Step,
+        Metric::Slide => Reach::Slide,
+        Metric::Path => Reach::Path,
+        _ => Reach::Step,
+    };
+    let floor = if board.is_graph() {
+        let slots = slots_of(board, cells);
+        let links =
+            |&cell: &usize| board.neighbours(cell).map(|next| slots[next]).filter(|&slot| slot != NOWHERE).collect();
+        Floor::Graph(cells.iter().map(links).collect())
+    } else {
+        Floor::Grid(Grid::new(board, cells))
+    };
+    match floor {
+        Floor::Grid(grid) if shapes.is_empty() && reach == Reach::Step => Moves::Slides(grid),
+        floor => Moves::Routes(Routes {
+            floor,
+            reach,
+            shapes,
+            lengthwise: board.blocks().is_some_and(|blocks| blocks.lengthwise),
+        }),
+    }
+}

@@ -1,0 +1,105 @@
+//! Random boards of blocks.
+
+use rand::RngExt;
+
+use super::sliding::Rules;
+use super::{Cells, LABELS, Random, Sample, pick, wander};
+
+/// Bars first. Each cell is a row and a column.
+const SHAPES: [&[(usize, usize)]; 12] = [
+    &[(0, 0), (0, 1)],
+    &[(0, 0), (1, 0)],
+    &[(0, 0), (0, 1), (0, 2)],
+    &[(0, 0), (1, 0), (2, 0)],
+    &[(0, 0)],
+    &[(0, 0)],
+    &[(0, 0)],
+    &[(0, 0)],
+    &[(0, 0), (0, 1), (1, 0), (1, 1)],
+    &[(0, 1), (1, 0), (1, 1)],
+    &[(0, 0), (0, 1), (1, 0)],
+    &[(0, 0), (0, 2)],
+];
+
+/// Drops blocks until at most `empty` cells are left, or none fits. Returns the board and each block's shape.
+fn fill(
+    random: &mut Random,
+    (width, height): (usize, usize),
+    shapes: usize,
+    empty: usize,
+) -> (Cells, Vec<&'static [(usize, usize)]>) {
+    let walls = pick(random, &[0.0, 0.0, 0.1]);
+    let (mut cells, mut placed) = (
+        Cells::from_iter((0..width * height).map(|_| if random.random_bool(walls) { b'#' } else { b'.' })),
+        Vec::new(),
+    );
+    for _ in 0..300 {
+        let (shape, row, column) =
+            (pick(random, &SHAPES[..shapes]), random.random_range(0..height), random.random_range(0..width));
+        let cell = |&(down, right): &(usize, usize)| {
+            (row + down < height && column + right < width).then_some((row + down) * width + column + right)
+        };
+        let free = cells.iter().filter(|&&cell| cell == b'.').count();
+        let Some(block) = shape.iter().map(cell).collect::<Option<Vec<usize>>>() else { continue };
+        if block.iter().all(|&cell| cells[cell] == b'.')
+            && (free >= empty + block.len() || placed.is_empty())
+            && placed.len() < LABELS.len()
+        {
+            block.iter().for_each(|&cell| cells[cell] = LABELS[placed.len()]);
+            placed.push(shape);
+        }
+    }
+    (cells, placed)
+}
+
+fn sample(random: &mut Random, size: (usize, usize), empty: usize, distance: usize) -> Sample {
+    let lengthwise = random.random_bool(0.25);
+    let (start, shapes) = fill(random, size, if lengthwise { 4 } else { SHAPES.len() }, empty);
+    let metric = pick(random, &["step", "slide", "path"]);
+    let free = Rules { metric, has_blocks: true, ..Rules::plain(size.0) };
+    let ways = "UDRL".chars().filter(|&way| way == 'U' || random.random_bool(0.94)).collect();
+    let rules = Rules {
+        lengthwise,
+        ways,
+        fixed: (random.random_bool(0.15) && !shapes.is_empty()).then_some(b'a'),
+        ..free.clone()
+    };
+    let goals = (0..pick(random, &[1, 1, 1, 2])).map(|_| {
+        // Looser rules lead to goals that may be out of reach.
+        let moves = if distance > 10 && random.random_bool(0.3) { free.clone() } else { rules.clone() }.moves();
+        let (goal, share) = (wander(random, &start, &moves, distance), pick(random, &[0.0, 0.5, 0.8]));
+        let hidden: Vec<u8> = LABELS.iter().copied().filter(|_| random.random_bool(share)).collect();
+        let hide =
+            |cell: u8| if hidden.contains(&cell) || (cell == b'.' && random.random_bool(share)) { b'?' } else { cell };
+        goal.into_iter().map(hide).collect()
+    });
+    let goals: Vec<Cells> = goals.collect();
+
+    let twins = (1..shapes.len()).flat_map(|one| (one + 1..shapes.len()).map(move |other| (one, other)));
+    let twins = twins
+        .filter(|&(one, other)| shapes[one] == shapes[other])
+        .map(|(one, other)| [LABELS[one], LABELS[other]])
+        .next();
+    let mut sample = rules.sample(start, goals);
+    if let Some([one, other]) = twins.filter(|_| random.random_bool(0.4)) {
+        sample.file += &format!("alike = [['{}', '{}']]\n", char::from(one), char::from(other));
+        let swapped = move |&cell: &u8| if [one, other].contains(&cell) { cell ^ one ^ other } else { cell };
+        let is_goal = sample.is_goal;
+        sample.is_goal = Box::new(move |cells| is_goal(cells) || is_goal(&cells.iter().map(swapped).collect()));
+    }
+    sample
+}
+
+/// Crowded boards that can be searched whole.
+pub fn small(random: &mut Random) -> Sample {
+    let (size, empty) =
+        (pick(random, &[(3, 3), (4, 3), (3, 4), (4, 4), (5, 3), (6, 2), (1, 7), (7, 1)]), random.random_range(1..=5));
+    sample(random, size, empty, 40)
+}
+
+/// Boards on both sides of 64 cells, a few moves from their goals.
+pub fn large(random: &mut Random) -> Sample {
+    let (size, empty) =
+        (pick(random, &[(6, 6), (8, 8), (32, 2), (64, 1), (9, 8), (5, 14)]), pick(random, &[3, 6, 9, 58]));
+    sample(random, size, empty, 4)
+}
