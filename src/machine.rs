@@ -62,9 +62,23 @@ pub fn prefetch<T>(items: &[T], index: usize) {
 /// Zeroed, page-aligned memory, in huge pages where the system gives them.
 pub fn zeroed(bytes: usize) -> Result<MmapMut, Stop> {
     let memory = MmapMut::map_anon(bytes).map_err(|_| Stop::Memory)?;
-    #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
+    prefer_huge_pages(memory.as_ptr(), memory.len());
     Ok(memory)
+}
+
+/// Asks that the room for so many items at `first` be kept in huge pages, whose addresses are found faster.
+pub fn prefer_huge_pages<T>(first: *const T, items: usize) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the advice changes no byte, and the system refuses it for memory that is not ours.
+    unsafe {
+        let before = first.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+        libc::madvise(
+            first.wrapping_byte_sub(before).cast_mut().cast(),
+            before + items * size_of::<T>(),
+            libc::MADV_HUGEPAGE,
+        );
+    }
+    let _ = (first, items);
 }
 
 /// Half of the memory that is available, to the machine or to its container.

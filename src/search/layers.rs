@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::control::{Pace, Stop, Watch};
-use crate::machine::{accelerated, prefetch};
+use crate::machine::{accelerated, prefer_huge_pages, prefetch};
 use crate::space::{Sense, Space, State};
 
 /// One more than a position's place, or 0 for none.
@@ -179,11 +179,13 @@ impl<T: State> Layers<T> {
             watch.check()?;
             watch.allow(self.bytes() + 2 * bytes as u64)?;
         }
-        if count >= Link::MAX as usize || self.states.try_reserve(more).and(self.older.try_reserve(more)).is_err() {
+        if count >= Link::MAX as usize {
             return Err(Stop::Memory);
         }
+        reserve(&mut self.states, more)?;
+        reserve(&mut self.older, more)?;
         // Recent positions get short chains. The others need only be found now and then.
-        let wanted = (count - floor).max(count / 4);
+        let wanted = (2 * (count - floor)).min(count).max(count / 4);
         if wanted > self.chains.len() { self.relink(wanted, watch) } else { Ok(()) }
     }
 
@@ -196,7 +198,7 @@ impl<T: State> Layers<T> {
         }
         self.chains = Vec::new();
         let allowed = watch.allow(self.bytes() + (count * size_of::<Link>()) as u64);
-        let count = allowed.and(self.chains.try_reserve_exact(count).map_err(|_| Stop::Memory)).map(|()| count);
+        let count = allowed.and_then(|()| reserve(&mut self.chains, count)).map(|()| count);
         self.chains.resize(count.unwrap_or(1), 0);
         count?;
         let mut pace = Pace::default();
@@ -208,4 +210,17 @@ impl<T: State> Layers<T> {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
+    // A huge page that is only begun is wasted, so few items get none.
+    const MANY: usize = 1 << 20;
+    if items.len() + more > items.capacity() {
+        items.try_reserve(more).map_err(|_| Stop::Memory)?;
+        if items.capacity() >= MANY {
+            prefer_huge_pages(items.as_ptr(), items.capacity());
+        }
+    }
+    Ok(())
 }

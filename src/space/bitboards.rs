@@ -1,14 +1,62 @@
 //! The moves of `routes` for many positions at once, on a grid of up to 64 cells.
 //!
-//! A set of cells is a word, and a [`Column`] holds one such set for each position. Every stage
-//! is a loop over whole columns with no branch inside, which becomes vector code.
+//! A set of cells is a word, and [`Sets`] has one for each of a few positions, or pieces. Each operation
+//! is on all of them, with no branch, and so becomes vector code.
+
+use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
 use super::routes::Floor;
 use super::subsets::below;
 use super::{Class, Grid, NOWHERE, Packing, Reach, Routes, Sense, State};
+use crate::machine::accelerated;
 use crate::puzzle::Direction;
 
-type Column = [u64];
+const LANES: usize = 8;
+
+#[derive(Clone, Copy, Default)]
+struct Sets([u64; LANES]);
+
+/// Gives [`Sets`] an operator that works on each lane, with another's lane or with one number.
+macro_rules! lanewise {
+    ($($operator:ident $method:ident $other:ty, $lane:expr;)*) => {$(
+        impl $operator<$other> for Sets {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: $other) -> Self {
+                for lane in 0..LANES {
+                    self.0[lane] = self.0[lane].$method($lane(&other, lane));
+                }
+                self
+            }
+        }
+    )*};
+}
+
+lanewise! {
+    BitAnd bitand Sets, |other: &Sets, lane: usize| other.0[lane];
+    BitOr bitor Sets, |other: &Sets, lane: usize| other.0[lane];
+    BitXor bitxor Sets, |other: &Sets, lane: usize| other.0[lane];
+    BitAnd bitand u64, |other: &u64, _| *other;
+    BitXor bitxor u64, |other: &u64, _| *other;
+    Shl shl u32, |other: &u32, _| other % 64;
+    Shr shr u32, |other: &u32, _| other % 64;
+}
+
+/// So many bits up and so many down, of which one is zero.
+type Shift = [u32; 2];
+
+impl Sets {
+    #[inline(always)]
+    fn shifted(self, [up, down]: Shift) -> Self {
+        self << up >> down
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, set| any | set) == 0
+    }
+}
 
 pub struct Bitboards {
     packing: Packing,
@@ -39,15 +87,15 @@ struct Body {
 struct Way {
     /// The first cells from which it stays on the board.
     from: u64,
-    /// How far it goes, and how far beyond the first cell it needs room, as rotations of a word.
-    rotation: u32,
-    front: Vec<u32>,
+    shift: Shift,
+    /// From each cell that it newly covers, back to the first cell.
+    front: Vec<Shift>,
 }
 
 impl Body {
     fn new(routes: &Routes, grid: &Grid, class: Class) -> Self {
         let (shape, cell) = (routes.shape(class), |[row, column]: [i32; 2]| row * grid.width as i32 + column);
-        let rotation = |place: [i32; 2]| cell(place).rem_euclid(64) as u32;
+        let shift = |cells: i32| [cells.max(0) as u32, (-cells).max(0) as u32];
         let fits = |slot: usize| routes.fits(class, slot, |_| true);
         let way = |way: Direction| {
             let [down, right] = way.offset();
@@ -55,26 +103,20 @@ impl Body {
             let covered = shape.iter().map(|place| [place[0] + down, place[1] + right]);
             Way {
                 from: origins.map(|slot| 1 << cell(grid.places[slot])).sum(),
-                rotation: rotation([down, right]),
-                front: covered.filter(|place| !shape.contains(place)).map(rotation).collect(),
+                shift: shift(cell([down, right])),
+                front: covered.filter(|place| !shape.contains(place)).map(|place| shift(-cell(place))).collect(),
             }
         };
         let ways = |sense| grid.ways(sense).filter(|&way| routes.may_go(class, way)).map(way).collect();
-        let offsets: Vec<u32> = shape.iter().map(|&place| rotation(place)).collect();
+        let offsets: Vec<u32> = shape.iter().map(|&place| cell(place) as u32).collect();
         let cells = offsets.iter().map(|offset| 1 << offset).sum();
         Self { classes: vec![class], offsets, cells, ways: [Sense::Forwards, Sense::Backwards].map(ways) }
     }
 }
 
-/// `target[lane] = change(target[lane], source[lane])`
-#[inline(always)]
-fn merge(target: &mut Column, source: &Column, change: impl Fn(u64, u64) -> u64) {
-    target.iter_mut().zip(source).for_each(|(target, &source)| *target = change(*target, source));
-}
-
 /// Keeps the first `count` pairs whose set is not empty, and says how many those are.
 #[inline(always)]
-fn compact(sets: &mut Column, tags: &mut Column, count: usize) -> usize {
+fn compact(sets: &mut [u64], tags: &mut [u64], count: usize) -> usize {
     let (sets, tags, mut kept) = (&mut sets[..count], &mut tags[..count], 0);
     for index in 0..count {
         let set = sets[index];
@@ -114,106 +156,110 @@ impl Bitboards {
         Some(Self { packing, reach: routes.reach, gathering, spreading, slots, open, planes, bodies })
     }
 
-    #[inline(always)]
     pub fn neighbours<T: State>(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
-        const WORKING: usize = 9;
-        let lanes = states.len();
-        let mut memory = vec![0; lanes * (WORKING + self.planes + self.bodies.len())];
-        let mut columns = memory.chunks_exact_mut(lanes.max(1));
-        let Some(working) = itertools::Itertools::next_array::<WORKING>(&mut columns) else { return };
-        let [free, movable, waiting, first, fits, reached, all, tags, spare] = working;
-        let mut planes: Vec<&mut Column> = columns.by_ref().take(self.planes).collect();
-        let mut firsts: Vec<&mut Column> = columns.collect();
-
-        for (bit, plane) in planes.iter_mut().enumerate() {
-            self.unpack(states, bit, plane, fits, spare);
-        }
-        free.fill(self.open);
-        for (body, firsts) in self.bodies.iter().zip(&mut firsts) {
-            for class in &body.classes {
-                spare.fill(u64::MAX);
-                for (bit, plane) in planes.iter().enumerate() {
-                    let flip = u64::from(class >> bit & 1).wrapping_sub(1);
-                    merge(spare, plane, |cells, plane| cells & (plane ^ flip));
+        let chunks = states.len().div_ceil(LANES);
+        let mut memory = vec![[0; LANES]; chunks * (self.bodies.len() + 4)];
+        let (working, firsts) = memory.split_at_mut(4 * chunks);
+        let Some([free, lanes, targets, tags]) =
+            itertools::Itertools::next_array(&mut working.chunks_mut(chunks.max(1)))
+        else {
+            return;
+        };
+        accelerated(
+            #[inline(always)]
+            |_| {
+                for (chunk, states) in states.chunks(LANES).enumerate() {
+                    free[chunk] = self.locate(states, firsts[chunk..].iter_mut().step_by(chunks)).0;
                 }
-                merge(firsts, spare, |firsts, more| firsts | more);
-            }
-            for &offset in &body.offsets {
-                merge(free, firsts, |free, firsts| free & !(firsts << offset));
-            }
-        }
-
-        for (body, firsts) in self.bodies.iter().zip(&firsts) {
-            let ways = &body.ways[sense as usize];
-            movable.fill(0);
-            for way in ways {
-                merge(spare, firsts, |_, firsts| firsts & way.from);
-                for &front in &way.front {
-                    merge(spare, free, |cells, free| cells & free.rotate_right(front));
-                }
-                merge(movable, spare, |movable, more| movable | more);
-            }
-            waiting.iter_mut().zip(0..).for_each(|(tag, lane)| *tag = lane);
-            // Each round takes one piece from every position that still has one to move.
-            let mut count = compact(movable, waiting, lanes);
-            while count > 0 {
-                for index in 0..count {
-                    let (lane, cell) = (waiting[index], movable[index].trailing_zeros() % 64);
-                    (first[index], spare[index]) = (1 << cell, free[lane as usize] | body.cells << cell);
-                    (tags[index], movable[index]) = (lane << 6 | u64::from(cell), movable[index] ^ 1 << cell);
-                }
-                fits[..count].fill(u64::MAX);
-                for &offset in &body.offsets {
-                    merge(&mut fits[..count], spare, |fits, room| fits & room >> offset);
-                }
-                self.flood(ways, &first[..count], fits, reached, all);
-                self.emit(states, all, tags, count, found);
-                count = compact(movable, waiting, count);
-            }
-        }
-    }
-
-    /// Fills `plane` with the cells whose class has this `bit`.
-    #[inline(always)]
-    fn unpack<T: State>(&self, states: &[T], bit: usize, plane: &mut Column, slots: &mut Column, word: &mut Column) {
-        let (lowest, fields) = (u64::MAX / u64::from(self.packing.full()), 64 / self.packing.offset(1));
-        slots.fill(0);
-        for index in 0..self.packing.words() {
-            for (word, state) in word.iter_mut().zip(states) {
-                *word = state.as_ref()[T::index(index)] >> bit & lowest;
-            }
-            for &(shift, mask) in &self.gathering {
-                word.iter_mut().for_each(|word| *word = (*word | *word >> shift) & mask);
-            }
-            merge(slots, word, |slots, word| slots | word << (index * fields));
-        }
-        for &(run, shift) in &self.spreading {
-            merge(plane, slots, |cells, slots| cells | (slots & run) << shift);
-        }
-    }
-
-    /// Fills `all` with the cells that one move takes each piece to, from its `first` through those where it `fits`.
-    #[inline(always)]
-    fn flood(&self, ways: &[Way], first: &Column, fits: &Column, reached: &mut Column, all: &mut Column) {
-        let (reached, all) = (&mut reached[..first.len()], &mut all[..first.len()]);
-        all.fill(0);
-        for ways in ways.chunks(if self.reach == Reach::Path { 4 } else { 1 }) {
-            reached.copy_from_slice(first);
-            loop {
-                let mut gained = 0;
-                for &Way { from, rotation, .. } in ways {
-                    for (reached, fits) in reached.iter_mut().zip(fits) {
-                        let new = (*reached & from).rotate_left(rotation) & fits & !*reached;
-                        (*reached, gained) = (*reached | new, gained | new);
+                for (body, movable) in self.bodies.iter().zip(firsts.chunks_mut(chunks)) {
+                    let ways = &body.ways[sense as usize];
+                    for (firsts, &free) in movable.iter_mut().zip(&*free) {
+                        *firsts = can_move(ways, Sets(*firsts), Sets(free)).0;
+                    }
+                    lanes.as_flattened_mut().iter_mut().zip(0..).for_each(|(tag, lane)| *tag = lane);
+                    // Each round takes one piece from every position that still has one to move.
+                    let mut count = compact(movable.as_flattened_mut(), lanes.as_flattened_mut(), states.len());
+                    while count > 0 {
+                        for chunk in 0..count.div_ceil(LANES) {
+                            let (mut first, mut room) = (Sets::default(), Sets::default());
+                            for index in 0..LANES {
+                                let (lane, cells) = (lanes[chunk][index], &mut movable[chunk][index]);
+                                let cell = cells.trailing_zeros() % 64;
+                                (first.0[index], tags[chunk][index]) = (1 << cell, lane << 6 | u64::from(cell));
+                                room.0[index] = free.as_flattened()[lane as usize] | body.cells << cell;
+                                *cells &= cells.wrapping_sub(1);
+                            }
+                            targets[chunk] = self.flood(body, ways, first, room).0;
+                        }
+                        self.emit(states, targets.as_flattened_mut(), tags.as_flattened_mut(), count, found);
+                        count = compact(movable.as_flattened_mut(), lanes.as_flattened_mut(), count);
                     }
                 }
-                if gained == 0 || self.reach == Reach::Step {
+            },
+        );
+    }
+
+    /// Writes each body's first cells, and returns the cells that are empty.
+    #[inline(always)]
+    fn locate<'a, T: State>(&self, states: &[T], firsts: impl Iterator<Item = &'a mut [u64; LANES]>) -> Sets {
+        let (lowest, fields) = (u64::MAX / u64::from(self.packing.full()), 64 / self.packing.offset(1) as u32);
+        // For each bit of a class, the slots that have it. With at most 65 classes, there are seven.
+        let mut planes = [Sets::default(); 7];
+        for index in 0..self.packing.words() {
+            let mut words = Sets::default();
+            for (word, state) in words.0.iter_mut().zip(states) {
+                *word = state.as_ref()[T::index(index)];
+            }
+            for (plane, bit) in planes[..self.planes].iter_mut().zip(0..) {
+                let mut bits = words >> bit & lowest;
+                for &(shift, mask) in &self.gathering {
+                    bits = (bits | bits >> shift) & mask;
+                }
+                *plane = *plane | bits << (index as u32 * fields);
+            }
+        }
+        let mut covered = Sets::default();
+        for (body, firsts) in self.bodies.iter().zip(firsts) {
+            let (mut slots, mut cells) = (Sets::default(), Sets::default());
+            for class in &body.classes {
+                let mut matching = Sets([u64::MAX; LANES]);
+                for (&plane, bit) in planes[..self.planes].iter().zip(0..) {
+                    matching = matching & (plane ^ u64::from(class >> bit & 1).wrapping_sub(1));
+                }
+                slots = slots | matching;
+            }
+            for &(run, shift) in &self.spreading {
+                cells = cells | (slots & run) << shift;
+            }
+            for &offset in &body.offsets {
+                covered = covered | cells << offset;
+            }
+            *firsts = cells.0;
+        }
+        covered ^ self.open
+    }
+
+    /// The cells that one move takes each piece to from its `first`, with `room` for it.
+    #[inline(always)]
+    fn flood(&self, body: &Body, ways: &[Way], first: Sets, room: Sets) -> Sets {
+        let (mut fits, mut all) = (room, first);
+        for &offset in &body.offsets[1..] {
+            fits = fits & room >> offset;
+        }
+        for ways in ways.chunks(if self.reach == Reach::Path { 4 } else { 1 }) {
+            let mut reached = first;
+            loop {
+                let before = reached;
+                for way in ways {
+                    reached = reached | (reached & way.from).shifted(way.shift) & fits;
+                }
+                if self.reach == Reach::Step || (reached ^ before).is_empty() {
                     break;
                 }
             }
-            merge(all, reached, |all, reached| all | reached);
+            all = all | reached;
         }
-        merge(all, first, |all, first| all ^ first);
+        all ^ first
     }
 
     /// Makes the moves to the cells of `targets`. A tag is a position's lane and its piece's cell.
@@ -221,22 +267,38 @@ impl Bitboards {
     fn emit<T: State>(
         &self,
         states: &[T],
-        targets: &mut Column,
-        tags: &mut Column,
+        targets: &mut [u64],
+        tags: &mut [u64],
         mut count: usize,
         found: &mut Vec<T>,
     ) {
         let (packing, slots) = (self.packing, &self.slots);
         while count > 0 {
-            found.extend(targets[..count].iter_mut().zip(&tags[..count]).map(
-                #[inline(always)]
-                |(targets, &tag)| {
-                    let (from, to) = (slots[tag as usize % 64], slots[targets.trailing_zeros() as usize % 64]);
-                    *targets &= targets.wrapping_sub(1);
-                    packing.moved(&states[tag as usize / 64], from.into(), to.into())
-                },
-            ));
-            count = compact(targets, tags, count);
+            let (earlier, mut kept) = (found.len(), 0);
+            found.resize(earlier + count, T::zero(0));
+            let (targets, tags) = (&mut targets[..count], &mut tags[..count]);
+            for (index, next) in found[earlier..].iter_mut().enumerate() {
+                let (cells, tag) = (targets[index], tags[index]);
+                let (from, to) = (slots[tag as usize % 64], slots[cells.trailing_zeros() as usize % 64]);
+                *next = packing.moved(&states[tag as usize / 64], from.into(), to.into());
+                (targets[kept], tags[kept]) = (cells & (cells - 1), tag);
+                kept += usize::from(cells & (cells - 1) != 0);
+            }
+            count = kept;
         }
     }
+}
+
+/// Those of `firsts` whose pieces have room to go one of the `ways`.
+#[inline(always)]
+fn can_move(ways: &[Way], firsts: Sets, free: Sets) -> Sets {
+    let mut movable = Sets::default();
+    for way in ways {
+        let mut able = firsts & way.from;
+        for &front in &way.front {
+            able = able & free.shifted(front);
+        }
+        movable = movable | able;
+    }
+    movable
 }
