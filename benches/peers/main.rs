@@ -2,9 +2,11 @@
 //!
 //! `docs/benchmarks.md` gives the method. Peers are taken from PATH.
 
+mod blocks;
 mod classics;
 mod process;
 mod tiles;
+mod twenty_four;
 
 use std::path::PathBuf;
 
@@ -18,6 +20,12 @@ const GROUPS: &[(&str, Group)] = &[
     ("hardest", tiles::hardest),
     ("foxhole", classics::foxhole),
     ("classics", classics::beside_plain_search),
+    ("klotski", blocks::klotski),
+    ("blocks", blocks::large),
+    ("rush-hour", blocks::rush_hour),
+    ("push", tiles::push),
+    ("oblong", tiles::oblong),
+    ("twenty-four", twenty_four::easiest),
 ];
 
 #[derive(Parser)]
@@ -28,6 +36,9 @@ struct Bench {
     /// A folder with published sets, to use in place of seeded ones; may be given again
     #[arg(long, value_name = "DIR")]
     sets: Vec<PathBuf>,
+    /// How many of the published 24-puzzles to solve
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    boards: usize,
     /// Be the plain search of this puzzle, as a process of its own
     #[arg(long, hide = true)]
     plain: Option<String>,

@@ -1,9 +1,11 @@
 //! Numbered boards, beside slidy.
 
+use std::time::Duration;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use crate::process::{Timing, cold, fewest, median, peer, usual};
+use crate::process::{Timing, cold, command, fewest, median, peer, time, usual};
 use crate::{Bench, row};
 
 /// Uniformly random boards that can be solved, one a line.
@@ -76,4 +78,39 @@ pub fn hardest(bench: &Bench) {
         let (one, two) = (usual(9, || solve(first, 1)), usual(9, || solve(first, 2)).unwrap());
         row("the first, on two threads", &two, "one thread", one.as_ref());
     });
+}
+
+pub fn push(bench: &Bench) {
+    let (name, boards) = hundred_boards(bench);
+    cold(|cache| {
+        let build = fewest("tables build tiles:4x4 --metric push --memory 1GB --threads 1", "", cache);
+        let slidy = |boards: &str| peer("slidy solve -m mtm", boards, cache);
+        row("building the tables", &build, "slidy", slidy(boards.lines().next().unwrap()).as_ref());
+        let ours = usual(9, || fewest(&format!("{SOLVE} 1 --metric push"), &boards, cache)).unwrap();
+        let theirs = usual(3, || slidy(&boards));
+        for theirs in &theirs {
+            let pushes = theirs.output.lines().map(|line| line.matches(char::is_alphabetic).count() as u64);
+            assert_eq!(pushes.collect::<Vec<_>>(), ours.lengths());
+        }
+        row(&format!("{name}, tables ready, {} nodes", ours.expanded()), &ours, "slidy", theirs.as_ref());
+    });
+}
+
+/// Ten boards together, beside the median of slidy's times for one. Its runs are cut off at three times ours.
+pub fn oblong(_: &Bench) {
+    for (width, height) in [(5, 3), (7, 2)] {
+        let (boards, solve) = (
+            random_boards(width, height, 10),
+            format!("solve tiles:{width}x{height} --batch - --json --memory 1GB --threads 1"),
+        );
+        let ours = usual(5, || cold(|cache| fewest(&solve, &boards, cache))).unwrap();
+        let slidy = |(board, length): (&str, u64)| {
+            let most = Duration::from_secs_f64(3.0 * ours.seconds);
+            let theirs = cold(|cache| time(command("slidy solve").env("XDG_CACHE_HOME", cache), board, most))?;
+            assert!(theirs.is_cut_off || steps(&theirs) == [length]);
+            Some(theirs)
+        };
+        let theirs = median(boards.lines().zip(ours.lengths()).map(slidy));
+        row(&format!("ten of {width}×{height}, empty cache"), &ours, "slidy, for one,", theirs.as_ref());
+    }
 }

@@ -6,9 +6,11 @@
 
 mod additive;
 pub mod cache;
+mod groups;
 mod manhattan;
 mod marked;
 mod patterns;
+mod pushes;
 mod table;
 mod travel;
 
@@ -37,7 +39,7 @@ type Kind<T> = fn(&Layout) -> Option<Vec<Rung<T>>>;
 
 /// The bounds that suit `layout`, the cheapest first. The first has no tables.
 pub fn rungs<T: State>(layout: &Layout) -> Vec<Rung<T>> {
-    let kinds: [Kind<T>; 3] = [marked::rungs, additive::rungs, patterns::rungs];
+    let kinds: [Kind<T>; 4] = [marked::rungs, additive::rungs, pushes::rungs, patterns::rungs];
     let mut rungs = vec![patterns::without_tables(layout)];
     rungs.extend(kinds.iter().find_map(|kind| kind(layout)).unwrap_or_default());
     rungs

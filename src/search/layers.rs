@@ -161,6 +161,7 @@ impl<T: State> Layers<T> {
             doubtful[kept] = entry;
             kept += usize::from(states[newest].differs(state));
         }
+        doubtful[..kept].iter().for_each(|&(_, chain)| prefetch(&self.older, head(chain)));
         kept
     }
 

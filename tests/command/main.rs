@@ -5,6 +5,7 @@ mod classics;
 mod input;
 mod limits;
 mod manual;
+mod sliding;
 mod solve;
 
 use std::io::Write;

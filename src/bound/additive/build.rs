@@ -3,9 +3,9 @@
 //! A pass gives each block the entries that one move joins to those already reached. Every move
 //! changes a distance's parity, so a pass writes the blocks of one parity and reads those of the other.
 
-use super::lanes::{Lane, Shifts};
-use super::order;
 use super::pattern::{Pattern, Shapes};
+use crate::bound::groups::lanes::{Lane, Shifts};
+use crate::bound::groups::order;
 use crate::bound::{Recipe, Table};
 use crate::control::{Pace, Stop, Watch};
 use crate::machine::{Avx2, accelerated, share, zeroed};

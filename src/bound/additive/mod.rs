@@ -8,56 +8,63 @@
 //! Where the board and goal have a symmetry, the mirrored position is looked up as well.
 
 mod build;
-mod frame;
-mod lanes;
-mod order;
-mod partition;
+mod collection;
+mod group;
 mod pattern;
 mod view;
 
 use std::sync::Arc;
 
-use frame::Frame;
-use pattern::{Pattern, Shapes};
+use collection::{Collection, SETS};
+use group::{Group, Part};
+use itertools::Itertools;
+use pattern::Pattern;
 use view::{NO_GROUP, View};
 
+use super::groups::{Frame, LARGEST_TABLE, order, partition};
 use super::manhattan::Manhattan;
 use super::{Recipe, Rung, Table};
-use crate::machine::prefetch;
 use crate::search::{Bound, UNREACHABLE};
-use crate::space::subsets::small_rank;
-use crate::space::{Class, EMPTY, Grid, Layout, Packing, State, Step};
+use crate::space::{Grid, Layout, Packing, State, Step};
 use crate::wording::listed;
 
-const MOST_CELLS: usize = 32;
-const LARGEST_TABLE: u64 = 1 << 30;
-
 pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
-    let frame = Arc::new(Frame::new(layout)?);
+    let frame = Arc::new(Frame::new(layout, layout.grid()?, 0..8)?);
     let tiles = frame.homes.count_ones() as usize;
-    let mut sizes: Vec<usize> = (5..=order::MOST_TILES).map(|size| size.min(tiles)).collect();
-    sizes.dedup();
-    let rung = |size: usize| {
-        let groups = partition::split(&frame, size);
-        let patterns: Vec<Pattern> = groups.into_iter().map(|homes| frame.pattern(homes)).collect();
-        if patterns.iter().any(|pattern| pattern.cost().bytes > LARGEST_TABLE) {
-            return None;
-        }
-        let (layout, frame) = (layout.clone(), frame.clone());
+    let fits = |size: &usize| Pattern::new(&frame, u32::MAX >> (32 - size)).cost().bytes <= LARGEST_TABLE;
+    let sizes = (5..=order::MOST_TILES).map(|size| size.min(tiles)).dedup().take_while(fits);
+    let mut partitions: Vec<Vec<u32>> = sizes.map(|size| partition::split(&frame, size)).collect();
+    // Where no size makes fewer than four groups, many small tables do more than a few large ones.
+    let has_all_tiles = tiles + layout.counts[0] == layout.slots();
+    if let Some(first) = partitions
+        .iter()
+        .position(|groups| groups.len() == 4)
+        .filter(|_| has_all_tiles && partitions.iter().all(|groups| groups.len() >= 4))
+    {
+        partitions.truncate(first);
+        let groups = collection::groups(&frame);
+        partitions.extend([groups[..4].to_vec(), groups]);
+    }
+    let rung = |groups: Vec<u32>| {
+        let patterns: Vec<Pattern> = groups.into_iter().map(|homes| Pattern::new(&frame, homes)).collect();
+        let (layout, frame, is_collection) = (layout.clone(), frame.clone(), patterns.len() == 4 * SETS);
         let mirrored = if frame.views.len() > 1 { ", with a mirrored lookup" } else { "" };
-        Some(Rung {
-            name: format!("additive tables of {} tiles{mirrored}", listed(patterns.iter().map(Pattern::tiles))),
+        let (sets, shown) =
+            if is_collection { (format!("{SETS} sets of "), &patterns[..4]) } else { (String::new(), &patterns[..]) };
+        Rung {
+            name: format!("{sets}additive tables of {} tiles{mirrored}", listed(shown.iter().map(Pattern::tiles))),
             recipes: patterns.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
             is_exact: false,
-            node_seconds: 2e-8 * layout.branching(),
+            node_seconds: layout.branching() * if is_collection { 5e-8 } else { 2e-8 },
             assemble: Box::new(move |tables| match tables.len() {
-                ..=2 => Box::new(Additive::<2>::new(&layout, &frame, &patterns, tables)),
-                3 => Box::new(Additive::<3>::new(&layout, &frame, &patterns, tables)),
-                _ => Box::new(Additive::<7>::new(&layout, &frame, &patterns, tables)),
+                _ if is_collection => Box::new(Collection::new(&layout, &frame, &patterns, &tables)),
+                ..=2 => Box::new(Additive::<2>::new(&layout, &frame, &patterns, &tables)),
+                3 => Box::new(Additive::<3>::new(&layout, &frame, &patterns, &tables)),
+                _ => Box::new(Additive::<7>::new(&layout, &frame, &patterns, &tables)),
             }),
-        })
+        }
     };
-    Some(sizes.into_iter().map_while(rung).collect())
+    Some(partitions.into_iter().map(rung).collect())
 }
 
 struct Additive<const GROUPS: usize> {
@@ -70,19 +77,6 @@ struct Additive<const GROUPS: usize> {
     is_mirrored: bool,
     /// For the tiles that are in no table.
     others: Manhattan,
-}
-
-struct Group {
-    pattern: Pattern,
-    table: Table,
-}
-
-/// Where one group's tiles are, and its table's value there.
-#[derive(Clone, Copy, Default)]
-struct Part {
-    cells: u32,
-    order: u16,
-    value: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -98,15 +92,13 @@ struct Memo<const GROUPS: usize> {
 }
 
 impl<const GROUPS: usize> Additive<GROUPS> {
-    fn new(layout: &Layout, frame: &Frame, patterns: &[Pattern], tables: Vec<Table>) -> Self {
+    fn new(layout: &Layout, frame: &Frame, patterns: &[Pattern], tables: &[Table]) -> Self {
         let (grid, used) = (layout.grid().expect("a frame is made of a grid"), tables.len());
         let views = [0, 1].map(|view| View::new(layout, &frame.views[view % frame.views.len()], patterns));
-        let group =
-            |index: usize| Group { pattern: patterns[index % used].clone(), table: tables[index % used].clone() };
         Self {
             packing: layout.packing(),
             grid: grid.clone(),
-            groups: std::array::from_fn(group),
+            groups: std::array::from_fn(|index| Group::new(index % used, patterns, tables)),
             used,
             others: Manhattan::new(layout, grid, |class| views[0].tile(class).group == NO_GROUP),
             views,
@@ -129,18 +121,10 @@ impl<T: State, const GROUPS: usize> Bound<T> for Additive<GROUPS> {
             address: 0,
         };
         for (index, view) in self.views[..1 + usize::from(self.is_mirrored)].iter().enumerate() {
-            let mut board: [Class; MOST_CELLS] = [EMPTY; _];
-            for (slot, &cell) in view.cells.iter().enumerate() {
-                board[usize::from(cell)] = self.packing.get(state, slot);
-            }
-            let blank = board.iter().position(|&class| class == EMPTY).expect("a frame has an empty cell");
-            for (number, Group { pattern, table }) in self.groups[..self.used].iter().enumerate() {
-                let own = (0..view.cells.len()).filter(|&cell| usize::from(view.tile(board[cell]).group) == number);
-                let cells = own.clone().map(|cell| 1 << cell).sum();
-                let tiles: Vec<u8> = own.map(|cell| view.tile(board[cell]).number).collect();
-                let Some(value) = pattern.distance(table, cells, &tiles, blank) else { return (memo, UNREACHABLE) };
-                memo.parts[index][number] = Part { cells, order: order::rank(&tiles) as u16, value };
-                memo.totals[index] += value;
+            for (number, group) in self.groups[..self.used].iter().enumerate() {
+                let Some(part) = group.part(number, view, self.packing, state) else { return (memo, UNREACHABLE) };
+                memo.parts[index][number] = part;
+                memo.totals[index] += part.value;
             }
         }
         (memo, memo.totals[0].max(memo.totals[1]).into())
@@ -168,18 +152,14 @@ impl<T: State, const GROUPS: usize> Bound<T> for Additive<GROUPS> {
             memo.totals[index] = total as u16;
             return;
         };
-        part.order = part.order.wrapping_add_signed(view.gain(tile, slide, |slot| self.packing.get_at(state, slot)));
-        part.cells ^= slide.ends;
-        (memo.address, memo.blank) = (small_rank(part.cells) as u32, slide.vacated);
+        (memo.address, memo.blank) = (part.follow(view, tile, slide, self.packing, state), slide.vacated);
     }
 
     #[inline(always)]
     fn prefetch(&self, _: usize, memo: &mut Self::Memo) {
-        let group = usize::from(memo.group);
-        if let Some(Group { pattern, table }) = self.groups.get(group) {
-            let block = Shapes(table).ranked_block(memo.address as usize, memo.blank.into());
-            memo.address = pattern.byte(block, memo.parts[usize::from(memo.view % 2)][group].order.into()) as u32;
-            prefetch(table, memo.address as usize);
+        let number = usize::from(memo.group);
+        if let Some(group) = self.groups.get(number) {
+            memo.address = group.request(memo.address, memo.blank, &memo.parts[usize::from(memo.view % 2)][number]);
         }
     }
 
@@ -188,11 +168,7 @@ impl<T: State, const GROUPS: usize> Bound<T> for Additive<GROUPS> {
         let (index, group) = (usize::from(memo.view % 2), usize::from(memo.group));
         let total = &mut memo.totals[index];
         if let Some(part) = memo.parts[index].get_mut(group) {
-            let bit = u32::from(self.groups[group].table[memo.address as usize]) >> (part.order % 8);
-            // One up, or one down if the table has another second bit than that would give.
-            let change = 1 - (((2 * bit) ^ (u32::from(part.value) + 1)) & 2) as i16;
-            part.value = part.value.wrapping_add_signed(change);
-            *total = total.wrapping_add_signed(change);
+            *total = total.wrapping_add_signed(self.groups[group].read(memo.address, part));
         }
         (*total).into()
     }

@@ -4,7 +4,8 @@
 //! within which the blank moves for free. A *block* is a shape and the blank's region, and has a
 //! bit for each order of the tiles. The table is a record for each shape, and then the blocks.
 
-use super::{build, order};
+use super::build;
+use crate::bound::groups::{Frame, order, place};
 use crate::bound::table::Cost;
 use crate::bound::{Recipe, Table};
 use crate::control::{Stop, Watch};
@@ -34,12 +35,7 @@ pub struct Exit {
     pub to: usize,
 }
 
-/// How many of the cells of `shape` come before `cell`.
-pub fn place(shape: u32, cell: usize) -> usize {
-    (shape & below(cell) as u32).count_ones() as usize
-}
-
-const RECORD: usize = 20;
+pub const RECORD: usize = 20;
 
 /// A table's first bytes. A shape's record is its first block, and four bits for the region of each cell.
 #[derive(Clone, Copy)]
@@ -70,17 +66,23 @@ impl Shapes<'_> {
 }
 
 impl Pattern {
-    pub fn new(neighbours: Vec<u32>, dark: u32, homes: u32, blank_homes: Option<u32>) -> Self {
-        let tiles = homes.count_ones() as usize;
-        let shape_bytes = (binomial(neighbours.len(), tiles) as usize * RECORD).next_multiple_of(64);
+    pub fn new(frame: &Frame, homes: u32) -> Self {
+        let (cells, tiles) = (0..frame.places.len(), homes.count_ones() as usize);
+        let neighbours =
+            |cell: usize| cells.clone().filter(|&other| frame.distance(cell, other) == 1).map(|other| 1 << other).sum();
         Self {
-            neighbours,
-            dark,
+            neighbours: cells.clone().map(neighbours).collect(),
+            dark: cells.clone().filter(|&cell| frame.distance(cell, 0) % 2 == 1).map(|cell| 1 << cell).sum(),
             homes,
-            blank_homes,
-            shape_bytes,
+            blank_homes: frame.blank_homes,
+            shape_bytes: (binomial(cells.len(), tiles) as usize * RECORD).next_multiple_of(64),
             block_bytes: order::lanes(tiles) * order::LANE_BITS / 8,
         }
+    }
+
+    /// Whether a table of `other`, on the same frame, begins with the same records.
+    pub fn has_records_of(&self, other: &Self) -> bool {
+        self.tiles() == other.tiles() && !self.is_odd(other.homes)
     }
 
     pub fn cells(&self) -> usize {

@@ -1,7 +1,7 @@
 //! One way to lay the puzzle's slots on the tables' cells, and what each move then does to a group.
 
-use super::pattern::{Pattern, place};
-use super::{MOST_CELLS, order};
+use super::pattern::Pattern;
+use crate::bound::groups::{MOST_CELLS, order, place};
 use crate::space::{Class, Layout, Step};
 
 /// The group of a tile that is in no table.

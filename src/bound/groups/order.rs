@@ -8,7 +8,8 @@ pub const MOST_TILES: usize = 8;
 pub const MINORS: usize = 5;
 pub const LANE_BITS: usize = 128;
 
-const WEIGHTS: [usize; MOST_TILES + 1] = [1, 1, 2, 6, 24, LANE_BITS, 6 * LANE_BITS, 42 * LANE_BITS, 336 * LANE_BITS];
+pub const WEIGHTS: [usize; MOST_TILES + 1] =
+    [1, 1, 2, 6, 24, LANE_BITS, 6 * LANE_BITS, 42 * LANE_BITS, 336 * LANE_BITS];
 
 pub fn lanes(tiles: usize) -> usize {
     WEIGHTS[tiles].div_ceil(LANE_BITS)

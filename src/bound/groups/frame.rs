@@ -3,14 +3,16 @@
 //! Goals that differ only by such a turn, as `blank-first` and `blank-last` do, then share their
 //! tables. Each further turn that gives the same frame is a symmetry, and a second way to look a position up.
 
+use std::ops::Range;
+
 use super::MOST_CELLS;
-use super::pattern::Pattern;
-use crate::space::{ANY, EMPTY, Layout};
+
+use crate::space::{ANY, EMPTY, Grid, Layout};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Frame {
     /// First, so that the narrow way wins: a move down then passes fewer cells.
-    width: i32,
+    pub width: i32,
     /// The row and column of each cell, in reading order.
     pub places: Vec<[i32; 2]>,
     /// The cells where the goal lets the blank be, if there is just one blank.
@@ -22,8 +24,9 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(layout: &Layout) -> Option<Self> {
-        let (grid, [goal]) = (layout.grid()?, &layout.goals[..]) else { return None };
+    /// The least of these `turns`. Those from 4 to 7 swap rows and columns, and those before do not.
+    pub fn new(layout: &Layout, grid: &Grid, turns: Range<usize>) -> Option<Self> {
+        let [goal] = &layout.goals[..] else { return None };
         let is_named = |slot: usize| goal[slot] != ANY && goal[slot] != EMPTY;
         let is_single = |slot: usize| is_named(slot) && layout.counts[goal[slot] as usize] == 1;
         let count = |wanted: &dyn Fn(usize) -> bool| (0..goal.len()).filter(|&slot| wanted(slot)).count();
@@ -53,7 +56,7 @@ impl Frame {
             };
             (frame, cells)
         };
-        let turns: Vec<(Self, Vec<u8>)> = (0..8).map(turned).collect();
+        let turns: Vec<(Self, Vec<u8>)> = turns.map(turned).collect();
         let least = turns.iter().map(|(frame, _)| frame).min()?.clone();
         let mut views: Vec<Vec<u8>> =
             turns.into_iter().filter(|(frame, _)| *frame == least).map(|(_, cells)| cells).collect();
@@ -65,13 +68,5 @@ impl Frame {
 
     pub fn distance(&self, first: usize, second: usize) -> u32 {
         (0..2).map(|axis| self.places[first][axis].abs_diff(self.places[second][axis])).sum()
-    }
-
-    pub fn pattern(&self, homes: u32) -> Pattern {
-        let cells = 0..self.places.len();
-        let neighbours =
-            |cell: usize| cells.clone().filter(|&other| self.distance(cell, other) == 1).map(|other| 1 << other).sum();
-        let dark = cells.clone().filter(|&cell| self.distance(cell, 0) % 2 == 1).map(|cell| 1 << cell).sum();
-        Pattern::new(cells.clone().map(neighbours).collect(), dark, homes, self.blank_homes)
     }
 }

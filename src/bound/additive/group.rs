@@ -1,0 +1,80 @@
+//! One group's table in use: its value for a position, and how a move changes that.
+
+use super::pattern::{Pattern, RECORD, Shapes};
+use super::view::{Slide, Tile, View};
+use crate::bound::Table;
+use crate::bound::groups::{MOST_CELLS, order};
+use crate::machine::prefetch;
+use crate::space::subsets::small_rank;
+use crate::space::{Class, EMPTY, Packing, State};
+
+pub struct Group {
+    pattern: Pattern,
+    table: Table,
+    /// The first table with the same records, so that the processor's cache holds them once.
+    shapes: Table,
+}
+
+/// Where one group's tiles are, and its table's value there.
+#[derive(Clone, Copy, Default)]
+pub struct Part {
+    cells: u32,
+    order: u16,
+    pub value: u16,
+}
+
+impl Part {
+    /// Follows the move of one of its tiles, which has led to `state`, and returns the rank of its shape.
+    #[inline(always)]
+    pub fn follow<T: State>(&mut self, view: &View, tile: &Tile, slide: &Slide, packing: Packing, state: &T) -> u32 {
+        self.order = self.order.wrapping_add_signed(view.gain(tile, slide, |slot| packing.get_at(state, slot)));
+        self.cells ^= slide.ends;
+        small_rank(self.cells) as u32
+    }
+}
+
+impl Group {
+    pub fn new(index: usize, patterns: &[Pattern], tables: &[Table]) -> Self {
+        let pattern = patterns[index].clone();
+        let first = patterns.iter().position(|other| other.has_records_of(&pattern)).unwrap_or(index);
+        Self { pattern, table: tables[index].clone(), shapes: tables[first].clone() }
+    }
+
+    /// The part of the group that has this `number` in `view`, or none if its tiles cannot get home.
+    pub fn part<T: State>(&self, number: usize, view: &View, packing: Packing, state: &T) -> Option<Part> {
+        let mut board: [Class; MOST_CELLS] = [EMPTY; _];
+        for (slot, &cell) in view.cells.iter().enumerate() {
+            board[usize::from(cell)] = packing.get(state, slot);
+        }
+        let blank = board.iter().position(|&class| class == EMPTY).expect("a frame has an empty cell");
+        let own = (0..view.cells.len()).filter(|&cell| usize::from(view.tile(board[cell]).group) == number);
+        let cells = own.clone().map(|cell| 1 << cell).sum();
+        let tiles: Vec<u8> = own.map(|cell| view.tile(board[cell]).number).collect();
+        let value = self.pattern.distance(&self.table, cells, &tiles, blank)?;
+        Some(Part { cells, order: order::rank(&tiles) as u16, value })
+    }
+
+    #[inline(always)]
+    pub fn request_shape(&self, rank: u32) {
+        prefetch(&self.shapes, rank as usize * RECORD + RECORD / 2);
+    }
+
+    /// Starts loading the byte that holds the entry of `part`, and returns its place.
+    #[inline(always)]
+    pub fn request(&self, shape_rank: u32, blank: u8, part: &Part) -> u32 {
+        let block = Shapes(&self.shapes).ranked_block(shape_rank as usize, blank.into());
+        let byte = self.pattern.byte(block, part.order.into());
+        prefetch(&self.table, byte);
+        byte as u32
+    }
+
+    /// Brings the value of `part` up to date, and returns its change.
+    #[inline(always)]
+    pub fn read(&self, byte: u32, part: &mut Part) -> i16 {
+        let bit = u32::from(self.table[byte as usize]) >> (part.order % 8);
+        // One up, or one down if the table has another second bit than that would give.
+        let change = 1 - (((2 * bit) ^ (u32::from(part.value) + 1)) & 2) as i16;
+        part.value = part.value.wrapping_add_signed(change);
+        change
+    }
+}
