@@ -79,7 +79,7 @@ pub fn large(_: &Bench) {
             time(command("js2 puzzle").current_dir(folder), "", Duration::MAX)
         };
         let theirs = usual(3, || cold(js2));
-        for theirs in &theirs {
+        if let Some(theirs) = &theirs {
             let level = theirs.output.rsplit_once("level: ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
             assert_eq!(level, Some(ours.lengths()[0]));
         }
@@ -119,7 +119,7 @@ pub fn rush_hour(bench: &Bench) {
     let ours =
         usual(9, || cold(|cache| fewest("solve rush-hour --batch - --json --threads 1", &boards, cache))).unwrap();
     let theirs = usual(5, || cold(|cache| peer("rush-solve", &boards, cache)));
-    for theirs in &theirs {
+    if let Some(theirs) = &theirs {
         assert_eq!(theirs.output.lines().map(|line| line.parse().unwrap()).collect::<Vec<u64>>(), ours.lengths());
     }
     row("250 Rush Hour boards", &ours, "rush-solve", theirs.as_ref());

@@ -88,7 +88,7 @@ pub fn push(bench: &Bench) {
         row("building the tables", &build, "slidy", slidy(boards.lines().next().unwrap()).as_ref());
         let ours = usual(9, || fewest(&format!("{SOLVE} 1 --metric push"), &boards, cache)).unwrap();
         let theirs = usual(3, || slidy(&boards));
-        for theirs in &theirs {
+        if let Some(theirs) = &theirs {
             let pushes = theirs.output.lines().map(|line| line.matches(char::is_alphabetic).count() as u64);
             assert_eq!(pushes.collect::<Vec<_>>(), ours.lengths());
         }

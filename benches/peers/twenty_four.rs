@@ -28,7 +28,7 @@ pub fn easiest(bench: &Bench) {
 
         let (ours, theirs) =
             (fewest(&format!("solve {limits} --batch - --json"), &boards, cache), parsearch(&boards, cache));
-        for theirs in &theirs {
+        if let Some(theirs) = &theirs {
             let column = |index: usize| {
                 theirs
                     .output

@@ -14,6 +14,8 @@ mod pushes;
 mod table;
 mod travel;
 
+#[cfg(test)]
+pub use additive::collection;
 pub use table::{Recipe, Table};
 
 use crate::search::Guide;
@@ -39,7 +41,11 @@ type Kind<T> = fn(&Layout) -> Option<Vec<Rung<T>>>;
 
 /// The bounds that suit `layout`, the cheapest first. The first has no tables.
 pub fn rungs<T: State>(layout: &Layout) -> Vec<Rung<T>> {
-    let kinds: [Kind<T>; 4] = [marked::rungs, additive::rungs, pushes::rungs, patterns::rungs];
+    let kinds: &[Kind<T>] = if const { T::ROOM <= 4 } {
+        &[marked::rungs, additive::rungs, pushes::rungs, patterns::rungs]
+    } else {
+        &[patterns::rungs]
+    };
     let mut rungs = vec![patterns::without_tables(layout)];
     rungs.extend(kinds.iter().find_map(|kind| kind(layout)).unwrap_or_default());
     rungs

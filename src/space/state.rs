@@ -5,6 +5,9 @@ use std::hash::Hash;
 use super::Class;
 
 pub trait State: Clone + Eq + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> + 'static {
+    /// The most words that it can have. Code for layouts that need fewer or more is then not compiled for it.
+    const ROOM: usize;
+
     /// All zero, with at least so many words.
     fn zero(words: usize) -> Self;
 
@@ -35,6 +38,8 @@ pub trait State: Clone + Eq + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> +
 }
 
 impl<const WORDS: usize> State for [u64; WORDS] {
+    const ROOM: usize = WORDS;
+
     #[inline(always)]
     fn zero(_: usize) -> Self {
         [0; WORDS]
@@ -60,6 +65,8 @@ impl<const WORDS: usize> State for [u64; WORDS] {
 }
 
 impl State for Box<[u64]> {
+    const ROOM: usize = usize::MAX;
+
     fn zero(words: usize) -> Self {
         vec![0; words].into()
     }

@@ -65,6 +65,11 @@ fn large_boards() {
 }
 
 #[test]
+fn numbered_boards() {
+    agree(60, tiles::numbered);
+}
+
+#[test]
 fn one_marked_tile() {
     agree(100, tiles::marked);
 }

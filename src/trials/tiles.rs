@@ -82,3 +82,24 @@ pub fn marked(random: &mut Random) -> Sample {
     let goal = shuffled(random, &start, None).into_iter().map(hide).collect();
     Rules::plain(width).sample(start, vec![goal])
 }
+
+/// Distinct tiles and one empty cell on a plain board, in `step` or `push`.
+pub fn numbered(random: &mut Random) -> Sample {
+    let (width, height) =
+        pick(random, &[(2, 2), (3, 2), (4, 2), (2, 4), (3, 3), (3, 3), (4, 3), (3, 4), (2, 5), (4, 4), (6, 3)]);
+    let start = board(random, width * height, 0, 1, LABELS.len());
+    let rules = Rules { metric: pick(random, &["step", "push"]), ..Rules::plain(width) };
+    let goal = wander(
+        random,
+        &start,
+        &rules.clone().moves(),
+        if start.len() < 9 {
+            60
+        } else if rules.metric == "step" {
+            15
+        } else {
+            9
+        },
+    );
+    rules.sample(start, vec![goal])
+}

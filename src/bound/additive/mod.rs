@@ -8,63 +8,72 @@
 //! Where the board and goal have a symmetry, the mirrored position is looked up as well.
 
 mod build;
-mod collection;
 mod group;
 mod pattern;
+mod sets;
 mod view;
 
-use std::sync::Arc;
-
-use collection::{Collection, SETS};
 use group::{Group, Part};
 use itertools::Itertools;
 use pattern::Pattern;
+use sets::{SETS, Sets};
 use view::{NO_GROUP, View};
 
 use super::groups::{Frame, LARGEST_TABLE, order, partition};
 use super::manhattan::Manhattan;
-use super::{Recipe, Rung, Table};
+use super::{AnyGuide, Recipe, Rung, Table};
 use crate::search::{Bound, UNREACHABLE};
 use crate::space::{Grid, Layout, Packing, State, Step};
 use crate::wording::listed;
 
 pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
-    let frame = Arc::new(Frame::new(layout, layout.grid()?, 0..8)?);
+    let frame = Frame::new(layout, layout.grid()?, 0..8)?;
     let tiles = frame.homes.count_ones() as usize;
     let fits = |size: &usize| Pattern::new(&frame, u32::MAX >> (32 - size)).cost().bytes <= LARGEST_TABLE;
     let sizes = (5..=order::MOST_TILES).map(|size| size.min(tiles)).dedup().take_while(fits);
     let mut partitions: Vec<Vec<u32>> = sizes.map(|size| partition::split(&frame, size)).collect();
     // Where no size makes fewer than four groups, many small tables do more than a few large ones.
-    let has_all_tiles = tiles + layout.counts[0] == layout.slots();
-    if let Some(first) = partitions
-        .iter()
-        .position(|groups| groups.len() == 4)
-        .filter(|_| has_all_tiles && partitions.iter().all(|groups| groups.len() >= 4))
-    {
-        partitions.truncate(first);
-        let groups = collection::groups(&frame);
-        partitions.extend([groups[..4].to_vec(), groups]);
+    let is_large = partitions.last().is_some_and(|groups| groups.len() == 4);
+    let sets = if const { T::ROOM > 2 } { is_large.then(|| collection(layout)).flatten() } else { None };
+    if sets.is_some() {
+        partitions.retain(|groups| groups.len() > 4);
+        partitions.push(sets::groups(&frame)[..4].to_vec());
     }
-    let rung = |groups: Vec<u32>| {
-        let patterns: Vec<Pattern> = groups.into_iter().map(|homes| Pattern::new(&frame, homes)).collect();
-        let (layout, frame, is_collection) = (layout.clone(), frame.clone(), patterns.len() == 4 * SETS);
-        let mirrored = if frame.views.len() > 1 { ", with a mirrored lookup" } else { "" };
-        let (sets, shown) =
-            if is_collection { (format!("{SETS} sets of "), &patterns[..4]) } else { (String::new(), &patterns[..]) };
-        Rung {
-            name: format!("{sets}additive tables of {} tiles{mirrored}", listed(shown.iter().map(Pattern::tiles))),
-            recipes: patterns.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
-            is_exact: false,
-            node_seconds: layout.branching() * if is_collection { 5e-8 } else { 2e-8 },
-            assemble: Box::new(move |tables| match tables.len() {
-                _ if is_collection => Box::new(Collection::new(&layout, &frame, &patterns, &tables)),
-                ..=2 => Box::new(Additive::<2>::new(&layout, &frame, &patterns, &tables)),
-                3 => Box::new(Additive::<3>::new(&layout, &frame, &patterns, &tables)),
-                _ => Box::new(Additive::<7>::new(&layout, &frame, &patterns, &tables)),
-            }),
-        }
+    let single = |groups: Vec<u32>| {
+        rung(layout, &frame, groups, 1, |layout, frame, patterns, tables| match tables.len() {
+            ..=2 => Box::new(Additive::<2>::new(layout, frame, patterns, tables)),
+            3 => Box::new(Additive::<3>::new(layout, frame, patterns, tables)),
+            _ => Box::new(Additive::<7>::new(layout, frame, patterns, tables)),
+        })
     };
-    Some(partitions.into_iter().map(rung).collect())
+    Some(partitions.into_iter().map(single).chain(sets).collect())
+}
+
+/// Several partitions into four groups, if every tile has a home of its own.
+pub fn collection<T: State>(layout: &Layout) -> Option<Rung<T>> {
+    let frame = Frame::new(layout, layout.grid()?, 0..8)?;
+    let tiles = frame.homes.count_ones() as usize;
+    let assemble: Assemble<T> = |layout, frame, patterns, tables| Box::new(Sets::new(layout, frame, patterns, tables));
+    (tiles >= 8 && tiles + layout.counts[0] == layout.slots())
+        .then(|| rung(layout, &frame, sets::groups(&frame), SETS, assemble))
+}
+
+type Assemble<T> = fn(&Layout, &Frame, &[Pattern], &[Table]) -> AnyGuide<T>;
+
+/// `groups` is so many `sets`, each a partition.
+fn rung<T: State>(layout: &Layout, frame: &Frame, groups: Vec<u32>, sets: usize, assemble: Assemble<T>) -> Rung<T> {
+    let patterns: Vec<Pattern> = groups.into_iter().map(|homes| Pattern::new(frame, homes)).collect();
+    let (layout, frame, sizes) =
+        (layout.clone(), frame.clone(), listed(patterns[..patterns.len() / sets].iter().map(Pattern::tiles)));
+    let mirrored = if frame.views.len() > 1 { ", with a mirrored lookup" } else { "" };
+    let several = if sets > 1 { format!("{sets} sets of ") } else { String::new() };
+    Rung {
+        name: format!("{several}additive tables of {sizes} tiles{mirrored}"),
+        recipes: patterns.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
+        is_exact: false,
+        node_seconds: 1e-8 * (1 + sets) as f64 * layout.branching(),
+        assemble: Box::new(move |tables| assemble(&layout, &frame, &patterns, &tables)),
+    }
 }
 
 struct Additive<const GROUPS: usize> {

@@ -1,8 +1,7 @@
 //! Several partitions at once, for boards on which larger groups would not fit (Holte and others, 2004).
 //!
-//! The tiles are in two halves, and each half is split into two groups in several ways. Any split of one half
-//! adds to any of the other, so the bound is the best of one plus the best of the other: [`SPLITS`] lookups
-//! a move give the greatest of that many squared partitions.
+//! The tiles are halved, and each half is split into two groups in more than one way. Any split of one half
+//! adds to any of the other, so a halving's bound is the best of one plus the best of the other.
 
 use super::pattern::Pattern;
 use super::view::View;
@@ -32,7 +31,7 @@ pub fn groups(frame: &Frame) -> Vec<u32> {
     groups
 }
 
-pub struct Collection {
+pub struct Sets {
     packing: Packing,
     /// For each view and split. The first `used` views differ.
     sets: [[(View, [Group; 4]); SPLITS]; VIEWS],
@@ -54,7 +53,7 @@ pub struct Memo {
     address: u32,
 }
 
-impl Collection {
+impl Sets {
     /// `patterns` and `tables` are in the order of [`groups`].
     pub fn new(layout: &Layout, frame: &Frame, patterns: &[Pattern], tables: &[Table]) -> Self {
         let set = |view: usize, split: usize| {
@@ -86,7 +85,7 @@ impl Memo {
     }
 }
 
-impl<T: State> Bound<T> for Collection {
+impl<T: State> Bound<T> for Sets {
     type Memo = Memo;
 
     fn begin(&self, state: &T) -> (Memo, u32) {
