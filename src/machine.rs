@@ -102,13 +102,21 @@ pub fn share<W: Send, J: Send>(
 ) -> Result<(), Stop> {
     let jobs = Mutex::new(jobs);
     let next = || jobs.lock().expect("no thread panics while it takes a job").next();
-    let run = |worker: &mut W| std::iter::from_fn(next).try_for_each(|job| work(worker, job));
-    let (first, others) = workers.split_first_mut().expect("there is always one worker");
+    let run = &|worker: &mut W| std::iter::from_fn(next).try_for_each(|job| work(worker, job));
+    in_threads(workers.iter_mut().map(|worker| Box::new(move || run(worker)) as _).collect())
+}
+
+type Job<'a> = Box<dyn FnOnce() -> Result<(), Stop> + Send + 'a>;
+
+/// Runs the first job on this thread, and each other on its own. It is not generic, so that it is compiled once.
+fn in_threads(jobs: Vec<Job<'_>>) -> Result<(), Stop> {
+    let mut jobs = jobs.into_iter();
+    let first = jobs.next().expect("there is always one worker");
     std::thread::scope(|scope| {
-        // A thread that the system refuses only leaves more jobs to the others.
-        let spawn = |worker| std::thread::Builder::new().spawn_scoped(scope, || run(worker)).ok();
-        let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-        let own = run(first);
+        // A thread that the system refuses only leaves more work to the others.
+        let threads: Vec<_> =
+            jobs.filter_map(|job| std::thread::Builder::new().spawn_scoped(scope, job).ok()).collect();
+        let own = first();
         let joined = threads.into_iter().map(|thread| thread.join().unwrap_or_else(|e| std::panic::resume_unwind(e)));
         joined.fold(own, Result::and)
     })

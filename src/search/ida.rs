@@ -176,7 +176,7 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
     fn note(&mut self, mut node: Node<S::State, B::Memo>, steps: &[Step]) {
         for &taken in steps {
             let mut next = None;
-            self.space.successors(&node.state, |step, state| match next {
+            self.space.successors(&node.state, &mut |step, state| match next {
                 None if step == taken => next = Some(state),
                 None => note_useless(&mut self.useless, state, node.depth + 1),
                 Some(_) => {}

@@ -9,7 +9,7 @@ use crate::space::{Space, State, Step};
 
 fn successors<S: Space>(space: &S, state: &S::State) -> std::vec::IntoIter<(Step, S::State)> {
     let mut moves = Vec::new();
-    space.successors(state, |step, next| moves.push((step, next)));
+    space.successors(state, &mut |step, next| moves.push((step, next)));
     moves.into_iter()
 }
 

@@ -43,7 +43,7 @@ pub trait Space: Sync {
     type State: State;
 
     /// Visits each legal move and its result, in the order that sorts solutions.
-    fn successors(&self, state: &Self::State, visit: impl FnMut(Step, Self::State));
+    fn successors(&self, state: &Self::State, visit: &mut dyn FnMut(Step, Self::State));
 
     /// Appends every position that is one move from one of `states`, in any order.
     fn neighbours(&self, states: &[Self::State], sense: Sense, found: &mut Vec<Self::State>);

@@ -54,7 +54,6 @@ impl Pushes {
         }
     }
 
-    /// A push along the line of the last, into the slot that it has left, does what one push or none could.
     #[inline(always)]
     pub fn continuations<T: State>(
         &self,
@@ -68,6 +67,20 @@ impl Pushes {
         if let Some(followers) = self.followers.get(2 * before.from + before.way.axis()) {
             return steps.extend(followers.iter().map(|&step| (tag, step)));
         }
+        self.all_but_redundant(packing, state, last, tag, steps);
+    }
+
+    /// A push along the line of the last, into the slot that it has left, does what one push or none could.
+    #[inline(never)]
+    fn all_but_redundant<T: State>(
+        &self,
+        packing: Packing,
+        state: &T,
+        last: Step,
+        tag: u32,
+        steps: &mut Vec<(u32, Step)>,
+    ) {
+        let before = Hop::of(last);
         let is_redundant = |hop: Hop| last != NO_STEP && hop.to == before.from && hop.way.axis() == before.way.axis();
         self.each(packing, state, Sense::Forwards, |step| {
             steps.extend((!is_redundant(Hop::of(step))).then_some((tag, step)))
@@ -76,12 +89,19 @@ impl Pushes {
 
     #[inline(always)]
     pub fn apply<T: State>(&self, packing: Packing, state: &T, step: Step) -> T {
+        let Hop { from, to, .. } = Hop::of(step);
+        let Some(&(mask, rotation)) = self.rotations.get(from * packing.slots + to) else {
+            return self.tile_by_tile(packing, state, step);
+        };
+        let mut next = state.clone();
+        let word = &mut next.as_mut()[0];
+        *word = *word & !mask | (*word & mask).rotate_left(rotation);
+        next
+    }
+
+    #[inline(never)]
+    fn tile_by_tile<T: State>(&self, packing: Packing, state: &T, step: Step) -> T {
         let (Hop { way, from, mut to }, mut next) = (Hop::of(step), state.clone());
-        if let Some(&(mask, rotation)) = self.rotations.get(from * packing.slots + to) {
-            let word = &mut next.as_mut()[0];
-            *word = *word & !mask | (*word & mask).rotate_left(rotation);
-            return next;
-        }
         while to != from {
             let behind = self.grid.beside[to][way.opposite() as usize] as usize;
             let class = packing.get(state, behind);

@@ -134,8 +134,21 @@ impl Routes {
         hops.into_iter().map(Hop::step)
     }
 
+    #[inline(never)]
+    pub(super) fn continuations<T: State>(
+        &self,
+        packing: Packing,
+        state: &T,
+        last: Step,
+        tag: u32,
+        steps: &mut Vec<(u32, Step)>,
+    ) {
+        let legal = self.steps(packing, state, Sense::Forwards);
+        steps.extend(legal.filter(|&step| !self.is_redundant(last, step)).map(|step| (tag, step)));
+    }
+
     /// Whether `step` after `last` does what one move or none could.
-    pub(super) fn is_redundant(&self, last: Step, step: Step) -> bool {
+    fn is_redundant(&self, last: Step, step: Step) -> bool {
         let (before, hop) = (Hop::of(last), Hop::of(step));
         let is_same_move = match self.reach {
             Reach::Step => hop.to == before.from,

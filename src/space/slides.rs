@@ -71,6 +71,11 @@ impl Slides {
             steps.extend(followers.map(|step| (tag, step)));
             return steps.truncate(end);
         }
+        self.all_but_undo(packing, state, last, tag, steps);
+    }
+
+    #[inline(never)]
+    fn all_but_undo<T: State>(&self, packing: Packing, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
         let undo = self.undo.get(last as usize).copied();
         self.each(packing, state, Sense::Forwards, |step| steps.extend((Some(step) != undo).then_some((tag, step))));
     }

@@ -92,7 +92,7 @@ impl<T: State> Slots<T> {
 impl<T: State> Space for Slots<T> {
     type State = T;
 
-    fn successors(&self, state: &T, mut visit: impl FnMut(Step, T)) {
+    fn successors(&self, state: &T, visit: &mut dyn FnMut(Step, T)) {
         self.each_step(state, Sense::Forwards, |step| visit(step, self.apply(state, step)));
     }
 
@@ -135,10 +135,7 @@ impl<T: State> Space for Slots<T> {
         match &self.mover {
             Mover::Slides(slides) => slides.continuations(self.packing, state, last, tag, steps),
             Mover::Pushes(pushes) => pushes.continuations(self.packing, state, last, tag, steps),
-            Mover::Routes(routes, _) => {
-                let legal = routes.steps(self.packing, state, Sense::Forwards);
-                steps.extend(legal.filter(|&step| !routes.is_redundant(last, step)).map(|step| (tag, step)));
-            }
+            Mover::Routes(routes, _) => routes.continuations(self.packing, state, last, tag, steps),
             Mover::Shuffles(Shuffles { undo, .. }) => {
                 let back = undo.get(last as usize).copied();
                 steps.extend((0..undo.len() as Step).filter(|&step| Some(step) != back).map(|step| (tag, step)));
