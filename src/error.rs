@@ -24,6 +24,12 @@ pub(crate) struct Place {
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The bytes of `source` that `part` is, if it is a slice of it.
+pub(crate) fn span_of(source: &str, part: &str) -> Option<Range<usize>> {
+    let from = part.as_ptr().addr().checked_sub(source.as_ptr().addr())?;
+    (from + part.len() <= source.len()).then(|| from..from + part.len())
+}
+
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), span: None, place: None, origin: None }
@@ -31,9 +37,9 @@ impl Error {
 
     /// Points at `part`, a slice of `source`, unless the error points somewhere already.
     pub(crate) fn at(self, source: &str, part: &str) -> Self {
-        match (part.as_ptr() as usize).checked_sub(source.as_ptr() as usize) {
-            Some(from) if from + part.len() <= source.len() => self.spanning(from..from + part.len()),
-            _ => self,
+        match span_of(source, part) {
+            Some(span) => self.spanning(span),
+            None => self,
         }
     }
 

@@ -30,6 +30,7 @@ pub mod cli;
 mod control;
 mod error;
 mod format;
+mod group;
 mod machine;
 mod plan;
 mod proof;

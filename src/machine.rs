@@ -1,6 +1,7 @@
 //! What the hardware offers: vector code chosen at run time, prefetch, huge pages and threads.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 
 use memmap2::MmapMut;
 
@@ -64,6 +65,13 @@ pub fn zeroed(bytes: usize) -> Result<MmapMut, Stop> {
     let memory = MmapMut::map_anon(bytes).map_err(|_| Stop::Memory)?;
     prefer_huge_pages(memory.as_ptr(), memory.len());
     Ok(memory)
+}
+
+/// `words`, for threads to share.
+pub fn atomic(words: &mut [u64]) -> &[AtomicU64] {
+    assert!(words.as_ptr().cast::<AtomicU64>().is_aligned());
+    // SAFETY: the two types have one size, the alignment is checked, and nothing else has the words meanwhile.
+    unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU64]) }
 }
 
 /// Asks that the room for so many items at `first` be kept in huge pages, whose addresses are found faster.

@@ -1,30 +1,51 @@
 //! Lower bounds, their tables, and the cache that keeps those.
 //!
-//! Every layout has the bound of `travel`, which needs no table. Above it stand [`Rung`]s: ever
+//! A board has the bound of `travel`, and a group may have `gaps`, which need no table.
+//! Above those stand [`Rung`]s: ever
 //! better bounds with ever larger tables. Each kind of bound derives its own rungs from the
 //! layout's structure, and says what their tables cost, so that a search can decide when they pay.
 
 mod additive;
 pub mod cache;
+mod cosets;
+mod gaps;
 mod groups;
+mod keys;
 mod manhattan;
 mod marked;
 mod patterns;
+mod perimeter;
 mod pushes;
 mod table;
 mod travel;
 
 #[cfg(test)]
 pub use additive::collection;
+
+pub use gaps::Gaps;
+use perimeter::Folding;
 pub use table::{Recipe, Table};
 
-use crate::search::Guide;
-use crate::space::{Layout, Slots, State};
+use std::sync::Arc;
 
-pub type AnyGuide<T> = Box<dyn Guide<Slots<T>> + Send + Sync>;
+use crate::group::{Ground, Model};
+use crate::search::Guide;
+use crate::space::{Layout, Slots, Space, State, Turns};
+
+pub type AnyGuide<S> = Box<dyn Guide<S> + Send + Sync>;
+
+/// The bounds that suit a space.
+pub struct Bounds<S: Space> {
+    /// It has no tables.
+    pub first: Rung<S>,
+    /// Each finds others, when a search has taken so many seconds. Unless they know their speed, the slowest is first.
+    pub surveys: Vec<(f64, Survey<S>)>,
+}
+
+pub type Survey<S> = Box<dyn FnOnce() -> Vec<Rung<S>> + Send>;
 
 /// A bound that could be had.
-pub struct Rung<T: State> {
+pub struct Rung<S: Space> {
     /// In words that complete "guided by …".
     pub name: String,
     pub recipes: Vec<Box<dyn Recipe>>,
@@ -32,21 +53,65 @@ pub struct Rung<T: State> {
     pub is_exact: bool,
     /// About how long an expansion takes with it.
     pub node_seconds: f64,
+    /// The logarithm of about how many expansions of a search with no bound each of its own stands for, if that is known.
+    pub spared: Option<f64>,
     /// Makes the bound from the tables of `recipes`.
-    pub assemble: Box<dyn Fn(Vec<Table>) -> AnyGuide<T> + Send>,
+    pub assemble: Box<dyn Fn(Vec<Table>) -> AnyGuide<S> + Send>,
+}
+
+impl<S: Space> Rung<S> {
+    /// The logarithm of how fast a search is with it, beside the other rungs of its space.
+    pub fn speed(&self) -> Option<f64> {
+        Some(self.spared? - self.node_seconds.ln())
+    }
+}
+
+/// The most solved positions that a group's table is built from.
+const MOST_GOALS: usize = 1 << 12;
+
+/// Whether a group has bounds with tables.
+pub fn has_tables(model: &Model) -> bool {
+    model.goal_count() <= MOST_GOALS as f64
+}
+
+pub fn in_group<T: State>(model: &Model, gaps: Option<Gaps>) -> Bounds<Turns<T>> {
+    let (first, model) = (perimeter::without_filter(model, gaps.clone()), model.clone());
+    let Some(goals) = has_tables(&model)
+        .then(|| model.few_goals(MOST_GOALS))
+        .flatten()
+        .filter(|goals| !goals.is_empty() && !model.distinct_moves().is_empty())
+    else {
+        return Bounds { first, surveys: Vec::new() };
+    };
+    let (mut surveys, seconds) = (Vec::<(f64, Survey<_>)>::new(), cosets::survey_seconds(&model));
+    // A filter that ignores the restrictions would be full of positions that cannot be reached.
+    let has_filters = model.bars.is_none();
+    if const { T::ROOM <= 8 } && model.moves.len() <= 256 {
+        let (model, goals, gaps) = (model.clone(), goals.clone(), gaps.clone());
+        let survey = move || {
+            let ground = Arc::new(Ground::new(model, goals));
+            let folded = Folding::new(&ground)
+                .filter(|_| has_filters)
+                .map(|folding| perimeter::rungs(&ground.model, &ground.goals, gaps.as_ref(), Some(folding)));
+            folded.into_iter().flatten().chain(cosets::rungs(&ground, gaps.as_ref().map_or(0.0, Gaps::reach))).collect()
+        };
+        surveys.push((seconds, Box::new(survey)));
+    }
+    if has_filters {
+        surveys.push((3e-4, Box::new(move || perimeter::rungs(&model, &goals, gaps.as_ref(), None))));
+    }
+    Bounds { first, surveys }
 }
 
 /// Derives a layout's rungs, if its structure suits this kind of bound.
-type Kind<T> = fn(&Layout) -> Option<Vec<Rung<T>>>;
+type Kind<T> = fn(&Layout) -> Option<Vec<Rung<Slots<T>>>>;
 
-/// The bounds that suit `layout`, the cheapest first. The first has no tables.
-pub fn rungs<T: State>(layout: &Layout) -> Vec<Rung<T>> {
+pub fn on_board<T: State>(layout: &Layout) -> Bounds<Slots<T>> {
     let kinds: &[Kind<T>] = if const { T::ROOM <= 4 } {
         &[marked::rungs, additive::rungs, pushes::rungs, patterns::rungs]
     } else {
         &[patterns::rungs]
     };
-    let mut rungs = vec![patterns::without_tables(layout)];
-    rungs.extend(kinds.iter().find_map(|kind| kind(layout)).unwrap_or_default());
-    rungs
+    let above = kinds.iter().find_map(|kind| kind(layout)).unwrap_or_default();
+    Bounds { first: patterns::without_tables(layout), surveys: vec![(0.0, Box::new(|| above))] }
 }

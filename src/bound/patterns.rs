@@ -22,11 +22,11 @@ const UNSEEN: u8 = 255;
 
 type Pattern = [u64; 4];
 
-pub fn without_tables<T: State>(layout: &Layout) -> Rung<T> {
+pub fn without_tables<T: State>(layout: &Layout) -> Rung<Slots<T>> {
     rung(layout, Travel::name(layout).into(), Vec::new())
 }
 
-pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
+pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<Slots<T>>>> {
     if layout.slots() > 64 || layout.has_blocks() {
         return None;
     }
@@ -42,13 +42,14 @@ pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
     Some(choices.into_iter().map(make).collect())
 }
 
-fn rung<T: State>(layout: &Layout, name: String, simpler: Vec<Abstraction>) -> Rung<T> {
+fn rung<T: State>(layout: &Layout, name: String, simpler: Vec<Abstraction>) -> Rung<Slots<T>> {
     let (layout, words) = (layout.clone(), layout.packing().words());
     let each_child = 2e-8 + 2e-9 * (words + simpler.len().min(2) * layout.slots()) as f64;
     Rung {
         name,
         recipes: simpler.iter().map(|abstraction| Box::new(abstraction.clone()) as _).collect(),
         is_exact: false,
+        spared: None,
         node_seconds: 0.7 * layout.branching() * each_child + listing_seconds(&layout),
         assemble: Box::new(move |tables| {
             Box::new(Patterns {

@@ -1,17 +1,17 @@
 //! A distance table, and how one is made.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use memmap2::{Mmap, MmapMut};
 
 use crate::control::{Progress, Stop, Watch};
 
-/// Read-only bytes, newly built or mapped from the cache, and aligned to a page.
+/// Read-only bytes, newly built or mapped from the cache, and aligned to a page; or a part of such, as numbers.
 #[derive(Clone)]
-pub struct Table {
+pub struct Table<T: 'static = u8> {
     /// Borrowed from `_memory`, and so never handed out for longer than the table lives.
-    bytes: &'static [u8],
+    items: &'static [T],
     _memory: Arc<Mmap>,
     /// No distance in it is greater.
     pub depth: u32,
@@ -26,17 +26,21 @@ impl Table {
     /// The first `length` bytes of `memory`.
     pub(super) fn mapped(memory: Mmap, length: usize, depth: u32) -> Self {
         // SAFETY: a mapping's bytes do not move with it, and every clone of the table keeps it alive.
-        let bytes = unsafe { &*std::ptr::from_ref(&memory[..length]) };
-        Self { bytes, _memory: Arc::new(memory), depth }
+        let items = unsafe { &*std::ptr::from_ref(&memory[..length]) };
+        Self { items, _memory: Arc::new(memory), depth }
+    }
+
+    pub fn part<T: bytemuck::Pod>(&self, bytes: Range<usize>) -> Table<T> {
+        Table { items: bytemuck::cast_slice(&self.items[bytes]), _memory: self._memory.clone(), depth: self.depth }
     }
 }
 
-impl Deref for Table {
-    type Target = [u8];
+impl<T> Deref for Table<T> {
+    type Target = [T];
 
     #[inline(always)]
-    fn deref(&self) -> &[u8] {
-        self.bytes
+    fn deref(&self) -> &[T] {
+        self.items
     }
 }
 

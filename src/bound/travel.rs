@@ -18,7 +18,6 @@ pub enum Travel {
     Pushes(Grid, Manhattan, u32),
     /// For each class, the moves that it needs from each slot, or nothing if it may end anywhere.
     Routes(Vec<Vec<u16>>),
-    Nothing,
 }
 
 impl Travel {
@@ -26,7 +25,6 @@ impl Travel {
         match layout.moves {
             Moves::Slides(_) | Moves::Pushes(_) => "the Manhattan distance",
             Moves::Routes(_) => "each piece's distance on an empty board",
-            Moves::Shuffles(_) => "no bound",
         }
     }
 
@@ -46,7 +44,6 @@ impl Travel {
                     |class: usize| if is_bound(class) { distances(layout, routes, class as Class) } else { Vec::new() };
                 Self::Routes((0..layout.counts.len()).map(of_class).collect())
             }
-            Moves::Shuffles(_) => Self::Nothing,
         }
     }
 
@@ -57,7 +54,6 @@ impl Travel {
                 let each = (0..packing.slots).filter_map(|slot| distances[packing.get(state, slot) as usize].get(slot));
                 each.fold(0, |total, &distance| added(total, distance))
             }
-            Self::Nothing => 0,
         }
     }
 
@@ -84,7 +80,6 @@ impl Travel {
                     distances => added(total.saturating_sub(distances[from].into()), distances[to]),
                 }
             }
-            Self::Nothing => 0,
         }
     }
 

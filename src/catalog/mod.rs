@@ -1,6 +1,7 @@
 //! Named puzzles: ordinary puzzle files, and families that take a size.
 
 pub(crate) mod foxhole;
+mod rows;
 mod sized;
 
 use crate::error::{Error, Result};
@@ -22,9 +23,19 @@ macro_rules! from_file {
 }
 
 pub(crate) const ENTRIES: &[Entry] = &[
+    Entry {
+        example: "burnt-pancake:8",
+        summary: "sort a stack of any height by flips, burnt sides down",
+        make: rows::burnt_pancakes,
+    },
     from_file!("century", "blocks: Conway's harder layout on Klotski's board"),
     from_file!("century-and-a-half", "blocks: turn the Century puzzle upside down"),
     from_file!("climb12", "blocks: bring a T up through eleven others"),
+    Entry {
+        example: "cube:3",
+        summary: "Rubik's Cube, and with cube:2 the Pocket Cube; give a --scramble",
+        make: cube,
+    },
     from_file!("dads-puzzler", "blocks: the Pennant Puzzle of 1909"),
     from_file!("flamingoes", "ten letters and two one-way moves: make an English word"),
     from_file!("floyd", "the 8-puzzle, from backwards to forwards"),
@@ -34,17 +45,30 @@ pub(crate) const ENTRIES: &[Entry] = &[
         make: foxhole::named,
     },
     from_file!("klotski", "blocks: free the large square (L'Âne Rouge, Huarong Dao)"),
+    Entry { example: "lrx:8", summary: "turn a ring of any size, or swap its first two", make: rows::lrx },
     from_file!("mas-puzzle", "blocks: join two L shapes"),
     from_file!("mini-ma", "blocks: two L shapes, on a smaller board"),
+    Entry { example: "pancake:10", summary: "sort a stack of any height by flips", make: rows::pancakes },
+    from_file!("pyraminx", "the twisting tetrahedron, with its tips; give a --scramble"),
     from_file!("rush-hour", "cars in a lot; --start and --batch take boards of 36 characters"),
+    from_file!("skewb", "the cube that turns about its corners; give a --scramble"),
     Entry { example: "store:4x4", summary: "one item out of a full store of any width and height", make: sized::store },
     Entry {
         example: "tiles:4x4",
         summary: "a numbered board of any width and height, without a start",
         make: sized::tiles,
     },
+    Entry { example: "topspin:12", summary: "turn a ring of any size, or reverse its first four", make: rows::topspin },
     from_file!("traffic-jam", "blocks: a square across a board of 6×5"),
 ];
+
+fn cube(size: &str) -> Result<Puzzle> {
+    match size {
+        "2" => Puzzle::from_toml(include_str!("cube-2.toml")),
+        "3" => Puzzle::from_toml(include_str!("cube-3.toml")),
+        _ => Err(Error::new("the catalog has cube:2 and cube:3; give any other cube as a .tws file")),
+    }
+}
 
 impl Entry {
     pub fn name(&self) -> &'static str {

@@ -41,6 +41,7 @@ pub fn store(size: &str) -> Result<Puzzle> {
         cells: vec![cell; width * height],
         rows: vec![width; height].into(),
         style: Style::Compact,
+        twists: Vec::new(),
     };
     let (mut start, mut goal) = (filled(Cell::Piece("o".into())), filled(Cell::Any));
     (start.cells[0], start.cells[width * height - 1], goal.cells[0]) = (Cell::Empty, item.clone(), item);

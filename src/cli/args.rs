@@ -18,6 +18,7 @@ Examples:
   fewest solve \"1 2 3/4 0 6/7 5 8\"
   fewest solve floyd --all
   fewest solve flamingoes --steps
+  fewest solve cube:3 --scramble \"R U R' F2\"
   fewest show foxhole:H9 > mine.toml
 
 Exit codes: 0 answered, 1 impossible or not a solution, 2 bad input, 3 a limit came first, 130 interrupted.";
@@ -87,21 +88,21 @@ pub struct Common {
 
 #[derive(Args)]
 pub struct PuzzleArgs {
-    /// A name from `fewest list`, a file, - for standard input, or a board such as "1 2 3/4 0 6/7 5 8"
+    /// A name from `fewest list`, a file (.toml, .tws, .def, KPuzzle .json or a board), - for standard input, or a board such as "1 2 3/4 0 6/7 5 8"
     pub puzzle: String,
-    /// Start from this position
+    /// Start from this position, or from a KPuzzle pattern in a .json file
     #[arg(long, value_name = "POSITION", help_heading = "Puzzle", allow_hyphen_values = true)]
     pub start: Option<String>,
     /// Start from the goal, after these moves
     #[arg(long, value_name = "MOVES", help_heading = "Puzzle", conflicts_with = "start")]
     pub scramble: Option<String>,
-    /// Another goal: a position, where ? is anything; or blank-last, blank-first or snail
+    /// Another goal: a position, where ? is anything; a KPuzzle pattern in a .json file; or blank-last, blank-first or snail
     #[arg(long, value_name = "POSITION", help_heading = "Puzzle", allow_hyphen_values = true)]
     pub goal: Option<String>,
     /// The goal is any word of this list
     #[arg(long, value_name = "english|FILE", help_heading = "Puzzle", conflicts_with = "goal")]
     pub words: Option<String>,
-    /// What counts as one move: step, push, slide or path on a board; listed or inverses for permutations
+    /// What counts as one move: step, push, slide or path on a board; listed, inverses or powers for permutations
     #[arg(long, value_name = "NAME", help_heading = "Puzzle")]
     pub metric: Option<Metric>,
     /// Use only these moves
@@ -130,7 +131,7 @@ pub struct Limits {
 pub struct SolveArgs {
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
-    /// Solve many starts, one a line; - is standard input
+    /// Solve many starts: one a line, or a .scr file; - is standard input
     #[arg(long, value_name = "FILE", help_heading = "Puzzle", conflicts_with_all = ["start", "scramble"])]
     pub batch: Option<String>,
     /// List every shortest solution, and count them

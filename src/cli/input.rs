@@ -8,7 +8,7 @@ use super::args::PuzzleArgs;
 use super::console::warn;
 use crate::catalog;
 use crate::error::{Error, Result};
-use crate::format::{board, file, read_text, words};
+use crate::format::{board, file, read_text, twisty, words};
 use crate::puzzle::{Goal, Position, Puzzle};
 use crate::wording::quoted;
 
@@ -37,10 +37,6 @@ pub fn start(puzzle: &Puzzle) -> Result<&Position> {
 /// The puzzle with the options' changes. `own_start` is false where a batch will bring the starts.
 pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
     let mut puzzle = unchanged(args)?;
-    let not_a_file = |text: &str, error: Error| match Path::new(text).is_file() {
-        true => Error::new(format!("this takes a position, and {text} is a file")),
-        false => error,
-    };
     let keeps_start = own_start && args.start.is_none() && args.scramble.is_none();
     if let Some(metric) = args.metric {
         puzzle = puzzle.with_metric(metric).map_err(|error| error.from("--metric"))?;
@@ -50,34 +46,59 @@ pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
             moves.split(|c: char| c == ',' || c.is_whitespace()).filter(|name| !name.is_empty()).collect();
         puzzle = puzzle.with_moves(&names).map_err(|error| error.from("--moves"))?;
     }
-    if let Some(text) = args.start.as_ref().filter(|_| puzzle.rules.follows_start()) {
+    let [start, goal] = [(&args.start, "--start"), (&args.goal, "--goal")]
+        .map(|(given, option)| given.as_deref().map(|given| Given::new(given, option, &puzzle)).transpose());
+    let (start, goal) = (start?, goal?);
+    if let Some(start) = start.as_ref().filter(|_| puzzle.rules.follows_start()) {
         // The goal is read for the start's board.
-        puzzle = puzzle
-            .fitted(&puzzle.position(text).map_err(|error| not_a_file(text, error).from("--start"))?)
-            .into_owned();
+        puzzle = puzzle.fitted(&start.read(|text| puzzle.position(text))?).into_owned();
     }
-    if let Some(text) = &args.goal {
+    if let Some(goal) = goal {
         let checked = |goal: Position| if keeps_start { puzzle.check_goal(&goal).map(|()| goal) } else { Ok(goal) };
-        let goal = puzzle
-            .read_goal(text)
-            .and_then(checked)
-            .map_err(|error| not_a_file(text, error.within(text)).from("--goal"))?;
-        puzzle.goal = Goal::Positions(vec![goal]);
+        let goal = goal.read(|text| puzzle.read_goal(text).and_then(checked))?;
+        puzzle.set_goal(Goal::Positions(vec![goal]));
     }
     if let Some(name) = &args.words {
-        puzzle.goal = Goal::Words(words::named(name, Some(Path::new("")))?);
+        puzzle.set_goal(Goal::Words(words::named(name, Some(Path::new("")))?));
     }
     if matches!(&puzzle.goal, Goal::Positions(goals) if goals.is_empty()) {
         return Err(Error::new("the puzzle has no goal: give it one in its file, or with --goal or --words"));
     }
-    if let Some(text) = &args.start {
-        puzzle.start = Some(puzzle.position(text).map_err(|error| not_a_file(text, error).from("--start"))?);
+    if let Some(start) = start {
+        puzzle.start = Some(start.read(|text| puzzle.position(text))?);
     } else if let Some(moves) = &args.scramble {
         puzzle.start = Some(puzzle.scrambled(moves, args.notation).map_err(|error| error.from("--scramble"))?);
     } else if let Some(start) = puzzle.start().filter(|_| keeps_start) {
         puzzle.admit(start)?;
     }
     Ok(puzzle)
+}
+
+/// What `--start` or `--goal` gives: a position, or the file of a KPuzzle pattern.
+struct Given<'a> {
+    text: String,
+    origin: &'a str,
+}
+
+impl<'a> Given<'a> {
+    fn new(given: &'a str, option: &'a str, puzzle: &Puzzle) -> Result<Self> {
+        Ok(match puzzle.rules.shuffles().is_some() && has_extension(given, "json") {
+            true => Self { text: text(given)?, origin: given },
+            false => Self { text: given.into(), origin: option },
+        })
+    }
+
+    fn read(&self, read: impl FnOnce(&str) -> Result<Position>) -> Result<Position> {
+        let explained = |error: Error| match Path::new(&self.text).is_file() {
+            true => Error::new(format!("this takes a position, and {} is a file", self.text)),
+            false => error.within(&self.text),
+        };
+        read(&self.text).map_err(|error| explained(error).from(self.origin))
+    }
+}
+
+fn has_extension(path: &str, extension: &str) -> bool {
+    Path::new(path).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 fn unchanged(args: &PuzzleArgs) -> Result<Puzzle> {
@@ -89,14 +110,21 @@ fn unchanged(args: &PuzzleArgs) -> Result<Puzzle> {
     }
     if name == "-" || path.exists() {
         let text = text(name)?;
-        let is_toml =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) || has_key(&text);
-        let read = if is_toml { file::read(&text, path.parent()) } else { board::read_file(&text, goal) };
+        let read = if has_extension(name, "toml") || has_key(&text) {
+            file::read(&text, path.parent())
+        } else if has_extension(name, "tws") || has_extension(name, "def") || twisty::is_definition(&text) {
+            Puzzle::from_tws(&text)
+        } else if twisty::is_object(&text) || (has_extension(name, "json") && !text.trim_start().starts_with('[')) {
+            Puzzle::from_kpuzzle(&text)
+        } else {
+            board::read_file(&text, goal)
+        };
+        read.iter().flat_map(Puzzle::warnings).for_each(|warning| warn(&format!("{}: {warning}", origin(name))));
         return read.map_err(|error| error.from(origin(name)));
     }
-    let has_extension =
+    let is_file_name =
         path.extension().is_some_and(|end| end.len() > 1 && end.as_encoded_bytes().iter().all(u8::is_ascii_lowercase));
-    if has_extension && !name.contains(char::is_whitespace) {
+    if is_file_name && !name.contains(char::is_whitespace) {
         return Err(Error::new(format!("there is no file {name}")));
     }
     if goal.is_none()

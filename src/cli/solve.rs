@@ -6,8 +6,9 @@ use super::args::{Common, SolveArgs};
 use super::console::Console;
 use super::{Exit, Outcome, input};
 use crate::error::Error;
+use crate::format::batch::{Batch, Entry};
 use crate::plan::{Answer, Options, Solver, Status};
-use crate::puzzle::Rules;
+use crate::puzzle::{Puzzle, Rules};
 use crate::report::{Report, json, text};
 use crate::wording::{counted, thousands};
 
@@ -17,7 +18,7 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     input::one_reader(&[&args.puzzle.puzzle, args.batch.as_deref().unwrap_or_default()])?;
     let puzzle = input::puzzle(&args.puzzle, args.batch.is_none())?;
     if args.tree_index && !matches!(puzzle.rules, Rules::Permutation(_)) {
-        return Err(Error::new("--tree-index needs moves that are always legal, as a permutation puzzle's are").into());
+        return Err(Error::new("--tree-index needs a permutation puzzle").into());
     }
     let batch = args.batch.as_deref().map(input::text).transpose()?;
     let console = Console::open(common.quiet);
@@ -39,29 +40,34 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     } else {
         text::answer
     };
-    let mut print = |outcome: Result<&Answer, &str>, line: Option<usize>| {
-        let report = Report { puzzle: &puzzle, outcome, line, tree_index: args.tree_index };
+    let mut print = |puzzle: &Puzzle, outcome: Result<&Answer, &str>, line: Option<usize>, name: Option<&str>| {
+        let report = Report { puzzle, outcome, line, name, tree_index: args.tree_index };
         console.aside(|| write(out, &report).and_then(|()| out.flush()))
     };
     let Some(batch) = batch else {
         let answer = solver.solve(&puzzle, input::start(&puzzle)?)?;
-        print(Ok(&answer), None)?;
+        print(&puzzle, Ok(&answer), None, None)?;
         drop(console);
         leave_to_the_system(solver);
         return Ok(exit(&answer));
     };
-    let (mut tally, starts) = (Tally::default(), puzzle.batch_lines(&batch).count());
-    if starts == 0 {
-        return Err(
-            Error::new(format!("{} has no starts", input::origin(args.batch.as_deref().unwrap_or_default()))).into()
-        );
+    let (mut tally, origin) = (Tally::default(), input::origin(args.batch.as_deref().unwrap_or_default()));
+    let Batch { count, warnings, entries } = puzzle.batch(&batch, args.puzzle.metric.is_some());
+    if count == 0 {
+        return Err(Error::new(format!("{origin} has no starts")).into());
     }
+    warnings.iter().for_each(|warning| console.warn(&format!("{origin}: {warning}")));
     let mut worst = Exit::Answered;
-    for (done, (line, text)) in puzzle.batch_lines(&batch).enumerate() {
-        console.place("start", done, starts);
-        solver.foresee((starts - done) as u64);
-        let outcome = puzzle.position(text).and_then(|start| solver.solve(&puzzle, &start));
-        print(outcome.as_ref().map_err(Error::message), Some(line))?;
+    for (done, Entry { line, name, start }) in entries.enumerate() {
+        console.place("start", done, count);
+        solver.foresee((count - done) as u64);
+        let outcome = start.as_ref().map_err(Error::clone).and_then(|(puzzle, start)| solver.solve(puzzle, start));
+        print(
+            start.as_ref().map_or(&puzzle, |(own, _)| own),
+            outcome.as_ref().map_err(Error::message),
+            Some(line),
+            name,
+        )?;
         if let (Err(error), false) = (&outcome, is_chatty) {
             console.warn(&format!("line {line}: {}", error.message()));
         }

@@ -20,7 +20,15 @@ pub(crate) fn read_file(text: &str, goal: Option<&str>) -> Result<Puzzle> {
     if goal.is_some_and(|goal| goal.contains('#')) {
         return read(text, goal, false);
     }
-    read(text, goal, true).or_else(|error| read(text, goal, false).map_err(|_| error))
+    let tiles = |puzzle: &Puzzle| {
+        puzzle.start().filter(|start| start.style == Style::Numbered).map(|start| start.labels().count())
+    };
+    match (read(text, goal, true), text.contains('#').then(|| read(text, goal, false))) {
+        // What stands after the `#` goes on with the numbering.
+        (Ok(shorter), Some(Ok(walled))) if tiles(&walled) > tiles(&shorter) => Ok(walled),
+        (Err(_), Some(Ok(walled))) => Ok(walled),
+        (commented, _) => commented,
+    }
 }
 
 /// Reads a board. Where its `goal` will be given, that may lend it a size, and its tiles may be any.
@@ -37,7 +45,7 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
             let message = format!("{} is not a number; a board with other labels needs a goal", quoted(stranger));
             return Err(drawing.error(stranger, message));
         }
-        let start = unsized_board(drawing, Role::Start, drawn_goal)?;
+        let start = unsized_board(drawing, Role::Start, drawn_goal, true)?;
         let board = Board::under(&start);
         let in_order = default_goal(&board);
         if drawn_goal.is_none() {
@@ -77,7 +85,12 @@ fn repeated_number(text: &str, extras: Extras) -> Option<&str> {
 }
 
 /// Reads the first position of a tiles puzzle, which gives the board its size.
-pub(super) fn unsized_board(mut drawing: Drawing<'_>, role: Role, goal: Option<&str>) -> Result<Position> {
+pub(super) fn unsized_board(
+    mut drawing: Drawing<'_>,
+    role: Role,
+    goal: Option<&str>,
+    may_be_numbered: bool,
+) -> Result<Position> {
     let numeric = drawing.rows.iter().skip(1).flat_map(|row| &row.cells).all(|cell| is_numeric(cell));
     let stated = if numeric { take_size(&mut drawing) } else { None };
     let goal_size =
@@ -102,7 +115,7 @@ pub(super) fn unsized_board(mut drawing: Drawing<'_>, role: Role, goal: Option<&
         let repeats = || cells.iter().collect::<hashbrown::HashSet<_>>().len() < cells.len();
         width = stated.or(lent).or(square.filter(|_| goal.is_none() || !repeats())).unwrap_or(width);
     }
-    tiles(&drawing, width, &cells, role, true)
+    tiles(&drawing, width, &cells, role, may_be_numbered)
 }
 
 /// `3`, `4 3` or `4x3`
@@ -212,7 +225,12 @@ fn in_order(board: &Board, cells: Vec<usize>) -> Position {
         position[cell] =
             if index + 1 == cells.len() { Cell::Empty } else { Cell::Piece((index + 1).to_string().into()) };
     }
-    Position { cells: position, rows: vec![board.width; board.height()].into(), style: Style::Numbered }
+    Position {
+        cells: position,
+        rows: vec![board.width; board.height()].into(),
+        style: Style::Numbered,
+        twists: Vec::new(),
+    }
 }
 
 /// The usual goal of a numbered board.

@@ -1,18 +1,23 @@
 //! Text to puzzle and back, one file a format.
 //!
 //! `drawing` cuts text into rows of cells. `position` fits those to a puzzle, and `board` makes a
-//! puzzle of them alone. `file` and `show` read and write puzzle files.
+//! puzzle of them alone. `file` and `show` read and write puzzle files, and `twisty` reads
+//! those of other solvers. `moves` and `sequence` read moves.
 
-mod batch;
+pub(crate) mod batch;
 pub(crate) mod board;
+mod definitions;
 mod drawing;
 pub(crate) mod file;
 mod lot;
 pub(crate) mod moves;
 pub(crate) mod position;
+mod sequence;
+mod sets;
 mod show;
 mod shuffle;
 mod slides;
+pub(crate) mod twisty;
 pub(crate) mod words;
 
 use std::io::Read;

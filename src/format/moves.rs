@@ -1,5 +1,6 @@
 //! Moves as text. A [`Player`] follows a position move by move, since a sliding move's spelling depends on it.
 
+use super::sequence;
 use super::slides::Slides;
 use crate::error::{Error, Result};
 use crate::puzzle::{Move, Position, Puzzle, Rules, Shuffles};
@@ -54,7 +55,7 @@ impl Puzzle {
     /// They may be any of the puzzle's moves or their powers, whatever a solution is limited to.
     pub fn scrambled(&self, moves: &str, notation: Notation) -> Result<Position> {
         let goal =
-            self.goal.complete().ok_or_else(|| Error::new("a scramble needs one complete goal to start from"))?;
+            self.scramble_origin().ok_or_else(|| Error::new("a scramble needs one complete goal to start from"))?;
         let mut player = Player::new(self, goal, notation)?;
         match player.play_text(moves, false).map_err(|error| error.within(moves))? {
             (made, Some((word, fault))) => {
@@ -77,7 +78,8 @@ pub(crate) struct Player<'a> {
 #[derive(Clone)]
 enum Speech<'a> {
     Slides(Slides<'a>),
-    Shuffles(&'a Shuffles),
+    /// With the last move.
+    Shuffles(&'a Shuffles, Option<usize>),
 }
 
 /// A well-formed move that cannot be made, and why.
@@ -87,7 +89,7 @@ impl<'a> Player<'a> {
     pub fn new(puzzle: &'a Puzzle, start: &'a Position, notation: Notation) -> Result<Self> {
         let speech = match &puzzle.rules {
             Rules::Sliding(board) => Speech::Slides(Slides::new(board, start, notation)),
-            Rules::Permutation(shuffles) => Speech::Shuffles(shuffles),
+            Rules::Permutation(shuffles) => Speech::Shuffles(shuffles, None),
         };
         if notation == Notation::Blank && !matches!(&speech, Speech::Slides(slides) if slides.is_by_letter()) {
             return Err(Error::new("the notation `blank` needs a grid of one-cell tiles with exactly one empty cell"));
@@ -98,7 +100,7 @@ impl<'a> Player<'a> {
     /// How `step` is written in the present position.
     pub fn spell(&self, step: &Move) -> String {
         match (&self.speech, step) {
-            (Speech::Shuffles(shuffles), &Move::Shuffle(index)) => shuffles.moves[index].name.clone(),
+            (Speech::Shuffles(shuffles, _), &Move::Shuffle(index)) => shuffles.moves[index].name.clone(),
             (Speech::Slides(slides), step) => slides.spell(&self.position, step),
             _ => unreachable!("a move of another kind of puzzle"),
         }
@@ -106,6 +108,11 @@ impl<'a> Player<'a> {
 
     /// `strict` holds the move to the metric and the puzzle's choice of moves.
     pub fn play(&mut self, step: &Move, strict: bool) -> Result<(), String> {
+        if let (Speech::Shuffles(shuffles, last), &Move::Shuffle(next)) = (&mut self.speech, step)
+            && let Some(last) = last.replace(next).filter(|&last| shuffles.banned.contains(&[last, next]))
+        {
+            return Err(format!("it is forbidden straight after {}", shuffles.moves[last].name));
+        }
         self.puzzle.play(&mut self.position, step, strict)?;
         if let Speech::Slides(slides) = &mut self.speech {
             slides.follow(step);
@@ -113,59 +120,54 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// Plays moves up to the first that is not legal, and counts them.
+    /// Plays moves up to the first that is not legal, and counts them. All are read first, so that a typing error is always reported as one.
     fn play_text<'t>(&mut self, text: &'t str, strict: bool) -> Result<(u64, Option<Illegal<'t>>)> {
-        let (mut made, mut fault) = (0, None);
-        for word in self.words(text) {
-            // Past a fault the rest is only read, so that a typing error is always reported as one.
-            let played = match &self.speech {
-                Speech::Slides(slides) => {
-                    let written = slides.read(word).map_err(|error| error.at(text, word))?;
-                    let step = fault.is_none().then(|| slides.resolve(&self.position, &written));
-                    step.map(|step| self.play(&step?, strict))
-                }
-                &Speech::Shuffles(shuffles) => {
-                    let pull = shuffles.reads_as(word).ok_or_else(|| shuffles.unknown(word).at(text, word))?;
-                    fault.is_none().then(|| self.shuffle(shuffles, pull, strict))
-                }
-            };
-            match played {
-                Some(Ok(())) => made += 1,
-                Some(Err(why)) => fault = Some((word, why)),
-                None => {}
+        match &self.speech {
+            Speech::Slides(slides) => {
+                let read = |word| Ok((slides.read(word).map_err(|error| error.at(text, word))?, word));
+                let moves = words(slides, text).into_iter().map(read).collect::<Result<Vec<_>>>()?;
+                Ok(play_each(moves, |written| {
+                    let Speech::Slides(slides) = &self.speech else { unreachable!("the speech is still the board's") };
+                    let step = slides.resolve(&self.position, &written)?;
+                    self.play(&step, strict)
+                }))
+            }
+            &Speech::Shuffles(shuffles, _) if strict => Ok(play_each(sequence::read(text, shuffles)?, |power| {
+                let names = || listed(shuffles.moves.iter().map(|named| &named.name));
+                let index = shuffles
+                    .move_of(power)
+                    .ok_or_else(|| format!("in the metric {} the moves are {}", self.puzzle.metric, names()))?;
+                self.play(&Move::Shuffle(index), true)
+            })),
+            &Speech::Shuffles(shuffles, _) => {
+                let moves = sequence::read(text, shuffles)?;
+                self.position.shuffle(&shuffles.first_grip(moves.iter().map(|&(power, _)| power)), &shuffles.ways);
+                Ok(play_each(moves, |power| shuffles.play(&mut self.position, &shuffles.shuffle(power))))
             }
         }
-        Ok((made, fault))
     }
+}
 
-    /// Cuts at spaces, and at commas and semicolons that are not part of a move.
-    fn words<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let mut words = Vec::new();
-        for mut rest in text.split_whitespace() {
-            while !rest.is_empty() {
-                let own = match &self.speech {
-                    Speech::Slides(slides) => slides.own_commas(rest),
-                    Speech::Shuffles(shuffles) if rest.len() < 200 && shuffles.reads_as(rest).is_some() => rest.len(),
-                    Speech::Shuffles(_) => 0,
-                };
-                let (word, after) = rest.split_at(rest[own..].find([',', ';']).map_or(rest.len(), |end| own + end));
-                match &self.speech {
-                    Speech::Slides(slides) => words.extend(slides.split_run(word)),
-                    Speech::Shuffles(_) => words.push(word),
-                }
-                rest = after.get(1..).unwrap_or_default();
-            }
-        }
-        words.retain(|word| !word.is_empty());
-        words
-    }
+fn play_each<'t, T>(
+    moves: Vec<(T, &'t str)>,
+    mut play: impl FnMut(T) -> Result<(), String>,
+) -> (u64, Option<Illegal<'t>>) {
+    let count = moves.len() as u64;
+    let fault = (0..).zip(moves).find_map(|(made, (step, word))| Some((made, (word, play(step).err()?))));
+    fault.map_or((count, None), |(made, fault)| (made, Some(fault)))
+}
 
-    fn shuffle(&mut self, shuffles: &Shuffles, pull: Vec<usize>, strict: bool) -> Result<(), String> {
-        if strict && !shuffles.moves.iter().any(|shuffle| shuffle.pull == pull) {
-            let names = listed(shuffles.moves.iter().map(|shuffle| &shuffle.name));
-            return Err(format!("in the metric {} the moves are {names}", self.puzzle.metric));
+/// Cuts at spaces, and at commas and semicolons that are not part of a move.
+fn words<'t>(slides: &Slides<'_>, text: &'t str) -> Vec<&'t str> {
+    let mut words = Vec::new();
+    for mut rest in text.split_whitespace() {
+        while !rest.is_empty() {
+            let own = slides.own_commas(rest);
+            let (word, after) = rest.split_at(rest[own..].find([',', ';']).map_or(rest.len(), |end| own + end));
+            words.extend(slides.split_run(word));
+            rest = after.get(1..).unwrap_or_default();
         }
-        self.position.pull(&pull);
-        Ok(())
     }
+    words.retain(|word| !word.is_empty());
+    words
 }

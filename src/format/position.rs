@@ -1,11 +1,11 @@
 //! Fits a drawing to a puzzle, as its start or its goal.
 
 use super::board::{named_goal, without_blanks_place};
-use super::drawing::{Drawing, is_number, too_large};
-use super::lot;
+use super::drawing::{Drawing, is_number};
+use super::{lot, sets, twisty};
 use crate::error::{Error, Result};
-use crate::puzzle::{Blocks, Board, Cell, Goal, MAX_CELLS, Position, Puzzle, Rules, Style, mismatch};
-use crate::wording::{counted, listed, quoted};
+use crate::puzzle::{Blocks, Board, Cell, Goal, Position, Puzzle, Rules, Style, mismatch};
+use crate::wording::{counted, quoted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -14,20 +14,22 @@ pub enum Role {
 }
 
 impl Puzzle {
-    /// Reads a start for this puzzle, in any form that `fewest solve --start` takes.
+    /// Reads a start for this puzzle, in any form that `fewest solve --start` takes, or from the text of a KPuzzle pattern.
     pub fn position(&self, text: &str) -> Result<Position> {
         self.read_start(text).map_err(|error| error.within(text))
     }
 
     /// The same puzzle with another goal: a position, or `blank-last`, `blank-first` or `snail`.
     pub fn with_goal(mut self, text: &str) -> Result<Self> {
-        self.goal = Goal::Positions(vec![self.read_goal(text).map_err(|error| error.within(text))?]);
+        self.set_goal(Goal::Positions(vec![self.read_goal(text).map_err(|error| error.within(text))?]));
         Ok(self)
     }
 
     pub(crate) fn read_start(&self, text: &str) -> Result<Position> {
         let zero_is_a_tile = matches!(&self.goal, Goal::Positions(goals) if goals.iter().any(has_blank_sign));
-        let start = if self.rules.follows_start() {
+        let start = if let Some(pattern) = self.read_pattern(text) {
+            pattern?
+        } else if self.rules.follows_start() {
             lot::read(text)?
         } else {
             read(&self.rules, text, Role::Start, !zero_is_a_tile)?
@@ -42,7 +44,14 @@ impl Puzzle {
         {
             return Ok(goal);
         }
-        read(&self.rules, text, Role::Goal, !self.start.as_ref().is_some_and(has_blank_sign))
+        self.read_pattern(text)
+            .unwrap_or_else(|| read(&self.rules, text, Role::Goal, !self.start.as_ref().is_some_and(has_blank_sign)))
+    }
+
+    /// Reads `text`, if it is a KPuzzle pattern.
+    fn read_pattern(&self, text: &str) -> Option<Result<Position>> {
+        let shuffles = self.rules.shuffles().filter(|_| twisty::is_object(text))?;
+        Some(twisty::pattern(self, &shuffles.sets, text))
     }
 
     /// Checks a goal against the puzzle's own start, and blames the goal for what differs.
@@ -63,10 +72,10 @@ fn has_blank_sign(position: &Position) -> bool {
     position.labels().any(|label| matches!(&**label, "0" | "_" | "x" | "X"))
 }
 
-fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool) -> Result<Position> {
+pub(super) fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool) -> Result<Position> {
     let fit = |drawing: Drawing<'_>| match rules {
         Rules::Sliding(board) => fit_board(board, drawing, role, may_be_numbered),
-        Rules::Permutation(shuffles) => fit_sets(&shuffles.sets, &drawing, role),
+        Rules::Permutation(shuffles) => sets::fit(&shuffles.sets, drawing, role),
     };
     let loose = Drawing::loose(text)?;
     // What looks like a separator is a label where only that fills the puzzle.
@@ -136,39 +145,15 @@ pub(super) fn tiles(
         cells: cells.iter().map(read).collect::<Result<_>>()?,
         rows: vec![width; cells.len() / width].into(),
         style,
+        twists: Vec::new(),
     })
 }
 
-/// Reads the first position of a permutation puzzle, which gives its sets their sizes.
-pub(super) fn unsized_sets(text: &str, role: Role) -> Result<Position> {
-    let drawing = Drawing::loose(text)?;
-    let sets: Vec<usize> = drawing.rows.iter().map(|row| row.cells.len()).collect();
-    if sets.iter().sum::<usize>() > MAX_CELLS {
-        return Err(too_large());
-    }
-    fit_sets(&sets, &drawing, role)
-}
-
-fn fit_sets(sets: &[usize], drawing: &Drawing<'_>, role: Role) -> Result<Position> {
-    let found: Vec<usize> = drawing.rows.iter().map(|row| row.cells.len()).collect();
-    let is_flat = found.len() == 1 || sets.len() == 1;
-    if found != sets && !(is_flat && found.iter().sum::<usize>() == sets.iter().sum::<usize>()) {
-        let sizes = |sets: &[usize], noun: &str| match sets {
-            [only] => counted(only, noun),
-            _ => format!("sets of {} {noun}s", listed(sets)),
-        };
-        let message = format!("this has {}, but the puzzle has {}", sizes(&found, "piece"), sizes(sets, "place"));
-        return Err(drawing.error(drawing.source.trim(), message));
-    }
-    let cells = drawing.cells().map(|cell| piece(drawing, cell, role)).collect::<Result<_>>()?;
-    Ok(Position { cells, rows: sets.into(), style: style(drawing) })
-}
-
-fn style(drawing: &Drawing<'_>) -> Style {
+pub(super) fn style(drawing: &Drawing<'_>) -> Style {
     if drawing.spaced { Style::Spaced } else { Style::Compact }
 }
 
-fn piece(drawing: &Drawing<'_>, label: &str, role: Role) -> Result<Cell> {
+pub(super) fn piece(drawing: &Drawing<'_>, label: &str, role: Role) -> Result<Cell> {
     let fault = match label {
         "?" if role == Role::Goal => return Ok(Cell::Any),
         "?" => "`?` stands for anything, which only a goal may ask for".into(),

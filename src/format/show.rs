@@ -1,8 +1,10 @@
 //! Writes a puzzle as a file that `file` reads back.
 
+use itertools::Itertools;
 use toml::Value;
 
-use crate::puzzle::{Blocks, Direction, Goal, Kind, Position, Puzzle, Rules, Shuffle};
+use super::shuffle;
+use crate::puzzle::{Blocks, Direction, Goal, Kind, Label, Named, Position, Power, Puzzle, Rules, Set, Shuffles};
 
 impl Puzzle {
     /// The puzzle as a file to edit, which [`from_toml`](Self::from_toml) reads back.
@@ -15,19 +17,19 @@ impl Puzzle {
         put("kind", Some(text(self.rules.kind())));
         put("metric", Some(text(&self.metric.to_string())));
         if let Rules::Sliding(board) = &self.rules {
-            put("fixed", (!board.fixed.is_empty()).then(|| list(board.fixed.iter().map(|label| &**label))));
+            put("fixed", (!board.fixed.is_empty()).then(|| array(board.fixed.iter().map(|label| &**label))));
             match &board.kind {
                 Kind::Tiles => {}
                 Kind::Graph(links) => put("edges", Some(edges(links))),
                 Kind::Blocks(Blocks { lengthwise, alike, .. }) => {
                     put("lengthwise", lengthwise.then_some(true.into()));
-                    let groups = alike.iter().map(|group| list(group.iter().map(|label| &**label)));
+                    let groups = alike.iter().map(|group| array(group.iter().map(|label| &**label)));
                     put("alike", (!alike.is_empty()).then(|| Value::Array(groups.collect())));
                 }
             }
             put(
                 "moves",
-                (board.directions != Direction::ALL).then(|| list(board.directions.iter().map(|way| way.letter()))),
+                (board.directions != Direction::ALL).then(|| array(board.directions.iter().map(|way| way.letter()))),
             );
         }
         put("start", self.start.as_ref().map(|start| self.drawn(start)));
@@ -37,12 +39,10 @@ impl Puzzle {
             }
             Goal::Positions(goals) => put("goal", goals.first().map(|goal| self.drawn(goal))),
             Goal::Exit(label) => put("exit", Some(text(label))),
-            Goal::Words(words) => put("words", Some(words.name.map_or_else(|| list(words.iter()), text))),
+            Goal::Words(words) => put("words", Some(words.name.map_or_else(|| array(words.iter()), text))),
         }
-        if let Rules::Permutation(shuffles) = &self.rules {
-            let moves = shuffles.allowed().map(|shuffle| (shuffle.name.clone(), new_order(shuffle, &shuffles.sets)));
-            put("moves", Some(Value::Table(moves.collect())));
-        }
+        put("solved", self.solved.as_ref().map(|solved| self.drawn(solved)));
+        self.rules.shuffles().into_iter().flat_map(permutation).for_each(|(key, value)| put(key, Some(value)));
         file.to_string()
     }
 
@@ -56,8 +56,8 @@ impl Puzzle {
     }
 }
 
-fn list<'a>(items: impl Iterator<Item = &'a str>) -> Value {
-    Value::Array(items.map(Value::from).collect())
+fn array(items: impl Iterator<Item = impl Into<Value>>) -> Value {
+    Value::Array(items.map(Into::into).collect())
 }
 
 fn edges(links: &[Vec<usize>]) -> Value {
@@ -66,16 +66,41 @@ fn edges(links: &[Vec<usize>]) -> Value {
     Value::Array(ends.filter(|[one, other]| one < other).map(edge).collect())
 }
 
-fn new_order(shuffle: &Shuffle, sets: &[usize]) -> Value {
-    if sets.len() == 1 {
-        return Value::Array(shuffle.pull.iter().map(|&place| Value::Integer(place as i64 + 1)).collect());
-    }
-    let mut first = 0;
-    let set = |&places: &usize| {
-        let order: Vec<String> =
-            shuffle.pull[first..first + places].iter().map(|place| (place - first + 1).to_string()).collect();
-        first += places;
-        order.join(" ")
+/// The keys of a permutation puzzle that say anything.
+fn permutation(shuffles: &Shuffles) -> impl Iterator<Item = (&'static str, Value)> {
+    let Shuffles { sets, listed, restrictions, chosen, .. } = shuffles;
+    let spelled = |moves: &[Power]| moves.iter().map(|&power| shuffles.spell(power)).join(" ");
+    let order = |Named { name, shuffle }: &Named| match sets[..] {
+        [Set { ways: 1, .. }] => (name.clone(), array(shuffle.pull.iter().map(|&place| place as i64 + 1))),
+        _ => (name.clone(), shuffle::write(shuffle, sets).into()),
     };
-    sets.iter().map(set).collect::<Vec<_>>().join("/").into()
+    let illegal = |(place, labels): &(usize, Vec<Label>)| {
+        let places =
+            (1_i64..).zip(sets).flat_map(|(number, set)| (1..=set.places as i64).map(move |own| (number, own)));
+        let (set, place) = places.into_iter().nth(*place).expect("a place is in a set");
+        let entries =
+            [("set", set.into()), ("place", place.into()), ("labels", array(labels.iter().map(|label| &**label)))];
+        toml::Table::from_iter(entries.map(|(key, value)| (key.to_owned(), value)))
+    };
+    let glued = |group: &Vec<(usize, Label)>| {
+        (0..sets.len()).map(|set| group.iter().filter(|piece| piece.0 == set).map(|piece| &piece.1).join(" ")).join("/")
+    };
+    let uses_all = chosen.iter().copied().eq((0..listed.len()).map(Power::once));
+    let keys = [
+        ("sets", array(sets.iter().filter_map(|set| set.name.as_deref()))),
+        ("twists", array(sets.iter().filter(|_| shuffles.has_twists()).map(|set| set.ways))),
+        ("use", array(chosen.iter().filter(|_| !uses_all).map(|&power| shuffles.spell(power)))),
+        ("regrips", array(shuffles.regrips.iter().map(|&base| listed[base].name.as_str()))),
+        ("glued", array(restrictions.glued.iter().map(glued))),
+        ("forbidden", array(restrictions.forbidden.iter().map(|pair| spelled(pair)))),
+        ("illegal", array(restrictions.illegal.iter().map(illegal))),
+        ("moves", Value::Table(listed.iter().map(order).collect())),
+        (
+            "aliases",
+            Value::Table(shuffles.aliases.iter().map(|(name, moves)| (name.clone(), spelled(moves).into())).collect()),
+        ),
+    ];
+    keys.into_iter().filter(|(_, value)| {
+        !value.as_array().is_some_and(Vec::is_empty) && !value.as_table().is_some_and(toml::Table::is_empty)
+    })
 }

@@ -1,69 +1,106 @@
-//! A permutation move as it is written: the new order, or cycles.
+//! A permutation move as a puzzle file writes it: the new order, or cycles.
 
+use super::sets::read_twist;
 use crate::error::{Error, Result};
+use crate::puzzle::{Set, Shuffle, Twist};
 use crate::wording::{counted, quoted};
 
-/// Reads `2 3 1/2 1` or `(1 2 3)/(1 2)`, one part a set, and returns its pull.
-pub fn read(text: &str, sets: &[usize]) -> Result<Vec<usize>> {
+/// Reads `2+1 3 1+2/2 1` or `(1 2 3)/(1 2)`, one part a set.
+pub fn read(text: &str, sets: &[Set]) -> Result<Shuffle> {
     let parts: Vec<&str> = text.split('/').collect();
     if parts.len() != sets.len() {
         return Err(Error::new(format!("has {}, but the puzzle has {}", counted(parts.len(), "set"), sets.len())));
     }
-    let mut pull = Vec::new();
-    for (part, &places) in parts.into_iter().zip(sets) {
-        let first = pull.len();
-        let set = if part.contains('(') { cycles(text, part, places)? } else { order(text, part, places)? };
-        pull.extend(set.into_iter().map(|place| first + place));
+    let mut shuffle = Shuffle::identity(0);
+    for (part, set) in parts.into_iter().zip(sets) {
+        let is_cycles = part.contains('(') || part.trim().is_empty();
+        let (first, own) =
+            (shuffle.pull.len(), if is_cycles { cycles(text, part, set)? } else { order(text, part, set)? });
+        shuffle.pull.extend(own.pull.into_iter().map(|place| first + place));
+        shuffle.twists.extend(own.twists);
     }
-    Ok(pull)
+    Ok(shuffle)
 }
 
-/// Places from 0, none of which is in `used` yet.
-fn places(source: &str, text: &str, used: &mut [bool]) -> Result<Vec<usize>> {
+/// The new order, which [`read`] takes back.
+pub fn write(shuffle: &Shuffle, sets: &[Set]) -> String {
+    let mut first = 0;
+    let set = |set: &Set| {
+        let entry = |place: usize| match (shuffle.pull[place] - first + 1, shuffle.twists[place]) {
+            (from, 0) => from.to_string(),
+            (from, twist) => format!("{from}+{twist}"),
+        };
+        let order: Vec<String> = (first..first + set.places).map(entry).collect();
+        first += set.places;
+        order.join(" ")
+    };
+    sets.iter().map(set).collect::<Vec<_>>().join("/")
+}
+
+/// Reads a place that is counted from `origin` and is not `used` yet, and counts it from 0.
+pub fn place(word: &str, origin: usize, used: &mut [bool]) -> Result<usize> {
+    let last = used.len() + origin - 1;
+    match word.parse::<usize>().ok().filter(|place| (origin..=last).contains(place)) {
+        Some(place) if !std::mem::replace(&mut used[place - origin], true) => Ok(place - origin),
+        Some(place) => Err(Error::new(format!("is no permutation: it has place {place} twice"))),
+        None => Err(Error::new(format!(
+            "is no permutation: it has {}, but places are counted from {origin} to {last}",
+            quoted(word)
+        ))),
+    }
+}
+
+/// Reads how far a move turns a piece.
+pub fn turn(word: &str, ways: u32) -> Result<u32> {
+    let twist = read_twist(word, ways).map_err(|error| error.reworded(|fault| format!("is not valid: {fault}")))?;
+    match twist == Twist::new(twist.turn, ways, ways) {
+        true => Ok(twist.turn),
+        false => Err(Error::new(format!("has the twist {}, which only a position may have", quoted(word)))),
+    }
+}
+
+/// Places with their twists.
+fn entries(source: &str, text: &str, ways: u32, used: &mut [bool]) -> Result<Vec<(usize, u32)>> {
     let text = text.trim();
     let words: Vec<&str> = if used.len() < 10 && text.bytes().all(|byte| byte.is_ascii_digit()) {
         (0..text.len()).map(|digit| &text[digit..=digit]).collect()
     } else {
         text.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|word| !word.is_empty()).collect()
     };
-    let count = used.len();
-    let read = |word: &str| match word.parse::<usize>() {
-        Ok(place @ 1..) if place <= count && !std::mem::replace(&mut used[place - 1], true) => Ok(place - 1),
-        Ok(place @ 1..) if place <= count => {
-            Err(Error::new(format!("is no permutation: it has place {place} twice")).at(source, word))
-        }
-        _ => {
-            Err(Error::new(format!("has {}, but places are counted from 1 to {count}", quoted(word))).at(source, word))
-        }
+    let mut entry = |word: &str| {
+        let (from, twist) = word.split_once('+').unwrap_or((word, "0"));
+        Ok((place(from, 1, used)?, turn(twist, ways)?))
     };
-    words.into_iter().map(read).collect()
+    words.into_iter().map(|word| entry(word).map_err(|error: Error| error.at(source, word))).collect()
 }
 
-fn order(source: &str, text: &str, count: usize) -> Result<Vec<usize>> {
-    let mut used = vec![false; count];
-    let order = places(source, text, &mut used)?;
+fn order(source: &str, text: &str, set: &Set) -> Result<Shuffle> {
+    let mut used = vec![false; set.places];
+    let (pull, twists) = entries(source, text, set.ways, &mut used)?.into_iter().unzip();
     match used.iter().position(|used| !used) {
         Some(missing) => Err(Error::new(format!(
             "is no permutation of {}: place {} is missing",
-            counted(count, "place"),
+            counted(set.places, "place"),
             missing + 1
         ))),
-        None => Ok(order),
+        None => Ok(Shuffle { pull, twists }),
     }
 }
 
-fn cycles(source: &str, text: &str, count: usize) -> Result<Vec<usize>> {
-    let (mut pull, mut used): (Vec<usize>, _) = ((0..count).collect(), vec![false; count]);
+/// A twist is that of the piece as it arrives in the place.
+fn cycles(source: &str, text: &str, set: &Set) -> Result<Shuffle> {
+    let (mut shuffle, mut used) = (Shuffle::identity(set.places), vec![false; set.places]);
     let mut rest = text.trim();
     while !rest.is_empty() {
         let Some((cycle, after)) = rest.strip_prefix('(').and_then(|inner| inner.split_once(')')) else {
             return Err(Error::new("is not written as cycles, such as (1 2 3)(4 5)").at(source, rest));
         };
-        let cycle = places(source, cycle, &mut used)?;
-        for (index, &place) in cycle.iter().enumerate() {
-            pull[cycle[(index + 1) % cycle.len()]] = place;
+        let cycle = entries(source, cycle, set.ways, &mut used)?;
+        for (index, &(from, _)) in cycle.iter().enumerate() {
+            let (to, twist) = cycle[(index + 1) % cycle.len()];
+            (shuffle.pull[to], shuffle.twists[to]) = (from, twist);
         }
         rest = after.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
     }
-    Ok(pull)
+    Ok(shuffle)
 }

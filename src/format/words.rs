@@ -11,7 +11,7 @@ impl Puzzle {
     /// The same puzzle, solved when its pieces spell any of these words, whatever their case.
     #[must_use]
     pub fn with_words<'a>(mut self, words: impl IntoIterator<Item = &'a str>) -> Self {
-        self.goal = Goal::Words(Words::new(words.into_iter().flat_map(str::split_whitespace)));
+        self.set_goal(Goal::Words(Words::new(words.into_iter().flat_map(str::split_whitespace))));
         self
     }
 }

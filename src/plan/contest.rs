@@ -10,7 +10,7 @@ use super::session::Task;
 use super::{Answer, Engine, Status};
 use crate::control::{Progress, Stop, Watch};
 use crate::search::{Bidirectional, Search, Seen, Turn, UNREACHABLE, solutions};
-use crate::space::{Slots, State};
+use crate::space::Space;
 
 /// Seconds that the layers have to themselves, which is all that an easy puzzle needs.
 const HEAD_START: f64 = 4e-3;
@@ -20,15 +20,17 @@ const LEAD: f64 = 4.0;
 /// Once the layers have filled the memory, IDA* has so many times as long as they took to pass them.
 const GRACE: f64 = 8.0;
 
-pub struct Contest<'a, T: State> {
-    pub space: &'a Slots<T>,
-    pub start: &'a T,
+pub struct Contest<'a, S: Space> {
+    pub space: &'a S,
+    pub start: &'a S::State,
     pub task: &'a Task<'a>,
     pub answer: &'a mut Answer,
-    pub layers: Option<Bidirectional<'a, Slots<T>>>,
+    pub layers: Option<Bidirectional<'a, S>>,
     pub layers_node_seconds: f64,
     /// Whether the layers go on alone while they have memory.
     pub is_small: bool,
+    /// Whether no table is built meanwhile, either.
+    pub waits_for_layers: bool,
     pub clocks: Clocks,
 }
 
@@ -71,8 +73,8 @@ enum Break {
     Climb,
 }
 
-impl<T: State> Contest<'_, T> {
-    pub fn run(mut self, ladder: Option<&mut Ladder<T>>, seen: &mut [Seen<T>]) -> Result<(), Stop> {
+impl<S: Space> Contest<'_, S> {
+    pub fn run(mut self, ladder: Option<&mut Ladder<S>>, seen: &mut [Seen<S::State>]) -> Result<(), Stop> {
         let watch = self.task.watch;
         let Some(ladder) = ladder else {
             while !self.layers_turn(&watch)? {}
@@ -97,16 +99,17 @@ impl<T: State> Contest<'_, T> {
         }
     }
 
-    fn alternate(&mut self, ida: &mut dyn Search<T>, ladder: &mut Ladder<T>) -> Result<Break, Stop> {
+    fn alternate(&mut self, ida: &mut dyn Search<S::State>, ladder: &mut Ladder<S>) -> Result<Break, Stop> {
         // A new table may hold the answer, which a turn of no length finds.
         let (task, mut is_fresh) = (self.task, !ladder.rung.recipes.is_empty());
         self.raise(ida.lower_bound());
         loop {
-            let is_early = self.layers.is_some() && self.clocks.layers < HEAD_START / (1 + task.later_starts) as f64;
+            let is_early = self.layers.is_some()
+                && (self.waits_for_layers || self.clocks.layers < HEAD_START / (1 + task.later_starts) as f64);
             let allowance = if is_early {
                 f64::INFINITY
             } else {
-                ladder.allowance(task.later_starts, task.options.cache.as_deref(), &task.watch)
+                ladder.allowance(task.later_starts, ida.forecast(), task.options.cache.as_deref(), &task.watch)
             };
             if allowance <= 0.0 && !is_fresh {
                 return Ok(Break::Climb);
@@ -134,8 +137,8 @@ impl<T: State> Contest<'_, T> {
     }
 
     /// How long IDA* may go on without the layers. If they have filled the memory, it must show that it can do better.
-    fn seconds_alone(&mut self, ida_bound: u32, ladder: &Ladder<T>) -> Result<f64, Stop> {
-        let (Task { solvable, watch, .. }, clocks) = (self.task, &mut self.clocks);
+    fn seconds_alone(&mut self, ida_bound: u32, ladder: &Ladder<S>) -> Result<f64, Stop> {
+        let (Task { subject, watch, .. }, clocks) = (self.task, &mut self.clocks);
         if clocks.layers == 0.0 {
             return Ok(f64::INFINITY);
         }
@@ -145,7 +148,7 @@ impl<T: State> Contest<'_, T> {
         if ida_bound <= clocks.layers_bound || ladder.lacks_exact(watch) {
             return Err(Stop::Memory);
         }
-        if !solvable && !std::mem::replace(&mut clocks.is_endless, true) {
+        if !subject.solvable && !std::mem::replace(&mut clocks.is_endless, true) {
             watch.report(Progress::Warning(
                 "the memory is too small to try every position, so if there is no solution, this search may never end",
             ));
@@ -156,8 +159,8 @@ impl<T: State> Contest<'_, T> {
     /// Says whether the answer is complete.
     fn ida_turn(
         &mut self,
-        ida: &mut dyn Search<T>,
-        ladder: &mut Ladder<T>,
+        ida: &mut dyn Search<S::State>,
+        ladder: &mut Ladder<S>,
         seconds: f64,
         watch: &Watch<'_>,
     ) -> Result<bool, Stop> {
@@ -169,7 +172,7 @@ impl<T: State> Contest<'_, T> {
         finished
     }
 
-    fn climb(&mut self, ladder: &mut Ladder<T>, ida_bytes: u64) -> Result<(), Stop> {
+    fn climb(&mut self, ladder: &mut Ladder<S>, ida_bytes: u64) -> Result<(), Stop> {
         let Some((rung, bytes)) = ladder.choose(&self.task.watch) else { return Ok(()) };
         let layers_bytes = |layers: &Option<Bidirectional<'_, _>>| layers.as_ref().map_or(0, Search::bytes);
         if bytes + ida_bytes + layers_bytes(&self.layers) > self.task.watch.memory {
@@ -215,7 +218,7 @@ impl<T: State> Contest<'_, T> {
     /// Says whether the answer is complete.
     fn turn(
         &mut self,
-        search: &mut dyn Search<T>,
+        search: &mut dyn Search<S::State>,
         engine: Engine,
         budget: u64,
         watch: &Watch<'_>,
@@ -239,7 +242,7 @@ impl<T: State> Contest<'_, T> {
     }
 
     /// Lists before it counts, so that a limit leaves a solution if it can. A list that fills the memory is still counted.
-    fn gather(&mut self, search: &mut dyn Search<T>, watch: &Watch<'_>) -> Result<(), Stop> {
+    fn gather(&mut self, search: &mut dyn Search<S::State>, watch: &Watch<'_>) -> Result<(), Stop> {
         let (Task { options, replay, .. }, answer) = (self.task, &mut *self.answer);
         let length = search.lower_bound();
         watch.report(Progress::Gathering { length: length.into() });

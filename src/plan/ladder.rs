@@ -7,9 +7,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bound::{self, AnyGuide, Recipe, Rung, Table, cache};
+use crate::bound::{AnyGuide, Bounds, Recipe, Rung, Survey, Table, cache};
 use crate::control::{Progress, Stop, Watch};
-use crate::space::{Layout, State};
+use crate::space::Space;
 
 /// Mapping a table and checking its sum.
 const LOADED_BYTES_A_SECOND: f64 = 6e9;
@@ -20,18 +20,22 @@ const EXACT_DISCOUNT: f64 = 1.0 / 64.0;
 /// A higher rung is preferred to the cheapest if it costs at most so many times as much.
 const STRETCH: f64 = 3.0;
 
-pub struct Ladder<T: State> {
-    pub guide: Arc<AnyGuide<T>>,
-    pub rung: Rung<T>,
+pub struct Ladder<S: Space> {
+    pub guide: Arc<AnyGuide<S>>,
+    pub rung: Rung<S>,
     pub exact_only: bool,
     /// The rung's tables, by their keys.
     tables: Vec<(String, Table)>,
-    above: Vec<Rung<T>>,
+    above: Vec<Rung<S>>,
+    /// Those that have not been made yet.
+    surveys: Vec<(f64, Survey<S>)>,
     /// For each rung above, once the cache has been asked.
     offers: Vec<Offer>,
     /// Seconds of search, and starts, on this rung.
     spent: f64,
     starts: u64,
+    /// The seconds of search that the last allowance reckoned with, past and to come.
+    due: f64,
     has_warned: bool,
 }
 
@@ -47,28 +51,41 @@ struct Offer {
 pub struct Stock {
     /// Each bound that is now in the cache, and its size.
     pub ready: Vec<(String, u64)>,
-    /// The first that did not fit, and the memory that it needs.
+    /// The first above those that did not fit, and the memory that it needs.
     pub too_large: Option<(String, u64)>,
     pub unwritten: Option<std::io::Error>,
 }
 
-impl<T: State> Ladder<T> {
-    pub fn new(layout: &Layout, exact_only: bool) -> Self {
-        let mut above = bound::rungs(layout);
-        let rung = above.remove(0);
-        above.retain(|rung| rung.is_exact || !exact_only);
+impl<S: Space> Ladder<S> {
+    pub fn new(Bounds { first: rung, surveys }: Bounds<S>, exact_only: bool) -> Self {
         let guide = Arc::new((rung.assemble)(Vec::new()));
         Self {
             guide,
             rung,
             exact_only,
             tables: Vec::new(),
-            above,
+            above: Vec::new(),
+            surveys,
+            due: 0.0,
             offers: Vec::new(),
             spent: 0.0,
             starts: 0,
             has_warned: false,
         }
+    }
+
+    /// Makes the surveys that so many `seconds` of search pay for.
+    fn look_above(&mut self, seconds: f64) {
+        for (_, survey) in self.surveys.extract_if(.., |(price, _)| *price <= seconds) {
+            self.above.extend(survey().into_iter().filter(|rung| rung.is_exact || !self.exact_only));
+            self.above.sort_by(|one, other| one.speed().unwrap_or(0.0).total_cmp(&other.speed().unwrap_or(0.0)));
+            self.offers.clear();
+        }
+    }
+
+    /// The share of a search's time that `rung` saves. Where speeds are not known, it is taken to be all.
+    fn saving(&self, rung: &Rung<S>) -> f64 {
+        self.rung.speed().zip(rung.speed()).map_or(1.0, |(own, other)| (1.0 - (own - other).exp()).max(0.0))
     }
 
     pub fn bytes(&self) -> u64 {
@@ -93,7 +110,7 @@ impl<T: State> Ladder<T> {
         self.tables.iter().find(|(held, _)| *held == key).map(|(_, table)| table)
     }
 
-    fn offer(&self, rung: &Rung<T>, cache: Option<&Path>) -> Offer {
+    fn offer(&self, rung: &Rung<S>, cache: Option<&Path>) -> Offer {
         let (mut seconds, mut bytes, mut peak_bytes) = (0.0, self.bytes(), 0);
         for recipe in rung.recipes.iter().filter(|recipe| self.held(&***recipe).is_none()) {
             let (cost, is_cached) = (recipe.cost(), cache.is_some_and(|folder| cache::has(folder, &**recipe)));
@@ -101,7 +118,11 @@ impl<T: State> Ladder<T> {
             bytes += cost.bytes;
             peak_bytes = peak_bytes.max(bytes + if is_cached { 0 } else { cost.scratch_bytes });
         }
-        Offer { seconds, price: seconds * if rung.is_exact { EXACT_DISCOUNT } else { 1.0 }, peak_bytes }
+        Offer {
+            seconds,
+            price: seconds * if rung.is_exact { EXACT_DISCOUNT } else { 1.0 / self.saving(rung) },
+            peak_bytes,
+        }
     }
 
     /// The rungs that the limits allow, with their prices.
@@ -113,20 +134,34 @@ impl<T: State> Ladder<T> {
             .map(|(rung, offer)| (rung, offer.price))
     }
 
-    /// The seconds of search that are left before it is time to climb.
-    pub fn allowance(&mut self, later_starts: u64, cache: Option<&Path>, watch: &Watch<'_>) -> f64 {
+    /// The seconds of search that are left before it is time to climb. The next round would take `forecast` expansions.
+    pub fn allowance(&mut self, later_starts: u64, forecast: u64, cache: Option<&Path>, watch: &Watch<'_>) -> f64 {
+        // A few starts say little of the rest, as some are a thousand times harder than others.
+        let foreseen = 1.0 + later_starts as f64 / (self.starts + 3) as f64;
+        // Where speeds are known, a round is not begun only to be paused. It may end early, with a solution.
+        let ahead = self.rung.speed().map_or(0.0, |_| 0.7 * forecast as f64 * self.rung.node_seconds);
+        self.due = (self.spent + ahead) * foreseen;
+        self.look_above(self.due);
         if self.offers.len() != self.above.len() {
             self.offers = self.above.iter().map(|rung| self.offer(rung, cache)).collect();
         }
-        // A few starts say little of the rest, as some are a thousand times harder than others.
-        let foreseen = 1.0 + later_starts as f64 / (self.starts + 3) as f64;
-        self.affordable(watch).map(|(_, price)| price).fold(f64::INFINITY, f64::min) / foreseen - self.spent
+        let prices = self.affordable(watch).map(|(_, price)| price).chain(self.surveys.iter().map(|(price, _)| *price));
+        let left = (prices.fold(f64::INFINITY, f64::min) - self.due) / foreseen;
+        if left > 0.0 { left + ahead / 0.7 } else { 0.0 }
     }
 
     /// The rung to climb to, and the memory that this takes.
     pub fn choose(&self, watch: &Watch<'_>) -> Option<(usize, u64)> {
         let cheapest = self.affordable(watch).map(|(_, price)| price).fold(f64::INFINITY, f64::min);
-        let (rung, _) = self.affordable(watch).filter(|&(_, price)| price <= STRETCH * cheapest).last()?;
+        // More work is likely to follow than is foreseen.
+        let gain = |&(rung, price): &(usize, f64)| (STRETCH * self.due - price) * self.saving(&self.above[rung]);
+        let (rung, _) = match self.rung.speed() {
+            Some(_) => self
+                .affordable(watch)
+                .filter(|(_, price)| price.is_finite())
+                .max_by(|one, other| gain(one).total_cmp(&gain(other)))?,
+            None => self.affordable(watch).filter(|&(_, price)| price <= STRETCH * cheapest).last()?,
+        };
         Some((rung, self.offers[rung].peak_bytes))
     }
 
@@ -145,13 +180,14 @@ impl<T: State> Ladder<T> {
         };
         self.guide = Arc::new((next.assemble)(self.tables.iter().map(|(_, table)| table.clone()).collect()));
         self.above.drain(..rung);
-        (self.rung, self.spent, self.starts) = (next, 0.0, 1);
+        self.spent *= 1.0 - self.saving(&next);
+        (self.starts, self.rung) = (if next.speed().is_some() { self.starts } else { 1 }, next);
         Ok(())
     }
 
     fn obtain(
         &self,
-        rung: &Rung<T>,
+        rung: &Rung<S>,
         cache: Option<&Path>,
         unwritten: &mut Option<std::io::Error>,
         watch: &Watch<'_>,
@@ -183,21 +219,30 @@ impl<T: State> Ladder<T> {
     }
 
     /// Fills the cache with every rung that fits the memory. The lower ones serve easy starts, as they load faster.
-    pub fn stock(&self, cache: Option<&Path>, watch: &Watch<'_>) -> Result<Stock, Stop> {
+    pub fn stock(mut self, cache: Option<&Path>, watch: &Watch<'_>) -> Result<Stock, Stop> {
+        self.look_above(f64::INFINITY);
         let mut stock = Stock::default();
-        for rung in self
-            .above
-            .iter()
-            .filter(|rung| rung.recipes.iter().any(|recipe| recipe.cost().seconds >= WORTH_KEEPING_SECONDS))
-        {
+        let seconds = |rung: &Rung<S>| rung.recipes.iter().map(|recipe| recipe.cost().seconds).sum::<f64>();
+        let fits = |rung: &&Rung<S>| self.offer(rung, cache).peak_bytes <= watch.memory;
+        // Where speeds are known, a rung is left out if a faster one costs little more.
+        let is_outdone = |index: usize| {
+            self.above[index].speed().is_some()
+                && self.above[index + 1..]
+                    .iter()
+                    .filter(fits)
+                    .any(|other| seconds(other) < 2.0 * seconds(&self.above[index]))
+        };
+        let is_kept = |rung: &Rung<S>| rung.recipes.iter().any(|recipe| recipe.cost().seconds >= WORTH_KEEPING_SECONDS);
+        for (_, rung) in self.above.iter().enumerate().filter(|&(index, rung)| is_kept(rung) && !is_outdone(index)) {
             let needed = self.offer(rung, cache).peak_bytes;
             match watch.allow(needed).and_then(|()| self.obtain(rung, cache, &mut stock.unwritten, watch)) {
-                Err(Stop::Memory) => stock.too_large = Some((rung.name.clone(), needed)),
+                Err(Stop::Memory) => drop(stock.too_large.get_or_insert((rung.name.clone(), needed))),
                 tables => {
-                    stock.ready.push((rung.name.clone(), tables?.iter().map(|(_, table)| table.len() as u64).sum()))
+                    stock.ready.push((rung.name.clone(), tables?.iter().map(|(_, table)| table.len() as u64).sum()));
+                    stock.too_large = None;
                 }
             }
-            if stock.too_large.is_some() || stock.unwritten.is_some() {
+            if stock.unwritten.is_some() {
                 break;
             }
         }

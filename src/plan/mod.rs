@@ -1,6 +1,6 @@
 //! Picks proof, space, bound and engine from a puzzle's structure.
 //!
-//! A [`Solver`] tries the proofs, and then compiles the start. Starts with one layout share a
+//! A [`Solver`] tries the proofs, and then compiles the start to a `Subject`. Starts with one setting share a
 //! `Session`, whose `Ladder` buys tables as the searches earn them. A `Contest` gives the engines
 //! their turns, and `Replay` checks each solution by the plain rules as it writes it out.
 
@@ -10,6 +10,7 @@ mod ladder;
 mod options;
 mod replay;
 mod session;
+mod subject;
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -20,14 +21,15 @@ pub use answer::{Answer, Solution, Stats, Status};
 pub use options::{Engine, Options};
 use replay::Replay;
 use session::{AnySession, Task};
+use subject::{Setting, Subject};
 
 use crate::control::{Stop, Watch};
 use crate::error::{Error, Result};
 use crate::format::moves::Player;
 use crate::machine::default_memory;
-use crate::proof::{Finding, examine};
-use crate::puzzle::{Position, Puzzle, Targets};
-use crate::space::{Compiled, Layout};
+use crate::proof::Chains;
+use crate::puzzle::{Position, Puzzle};
+
 use crate::wording::{counted, size};
 
 /// More would only cost memory.
@@ -43,13 +45,21 @@ pub struct Solver {
     cores: OnceLock<Option<NonZeroUsize>>,
     /// Starts that are still to come.
     expected: u64,
-    session: Option<(Layout, Box<dyn AnySession>)>,
+    session: Option<(Setting, Box<dyn AnySession>)>,
+    chains: Chains,
 }
 
 impl Solver {
     /// A solver with no tables yet.
     pub fn new(options: Options) -> Self {
-        Self { options, memory: OnceLock::new(), cores: OnceLock::new(), expected: 0, session: None }
+        Self {
+            options,
+            memory: OnceLock::new(),
+            cores: OnceLock::new(),
+            expected: 0,
+            session: None,
+            chains: Chains::default(),
+        }
     }
 
     /// The options for the next starts. The tables are kept, so after a cancel give it a new [`Control`](crate::Control).
@@ -75,23 +85,24 @@ impl Solver {
     /// It fails if `start` is no position of this puzzle, or if the notation does not suit it.
     pub fn solve(&mut self, puzzle: &Puzzle, start: &Position) -> Result<Answer> {
         let (began, (memory, threads)) = (Instant::now(), self.resources());
-        let Self { options, expected, session, .. } = self;
+        let Self { options, expected, session, chains, .. } = self;
         let watch = Watch::new(&options.control, options.time, memory, threads);
         *expected = expected.saturating_sub(1);
         let puzzle = &*puzzle.admit(start)?;
         let (player, targets) = (Player::new(puzzle, start, options.notation)?, puzzle.targets(start));
         let mut answer = Answer::unknown();
-        match compile(puzzle, start, &targets) {
+        match Subject::new(puzzle, start, &targets, chains, &watch) {
             Err(reason) => {
                 answer.refute(reason);
                 answer
                     .explanation
                     .extend(options.explain.then(|| "The reason is a proof: nothing was searched.".into()));
             }
-            Ok((compiled, solvable)) => {
-                let replay = Replay { player, compiled: &compiled, targets: &targets, keeps_positions: options.steps };
-                let task = Task { start: &compiled.start, solvable, later_starts: *expected, options, replay, watch };
-                if let Err(stop) = enter(session, &compiled.layout).solve(&task, &mut answer) {
+            Ok(subject) => {
+                answer.explanation.extend(options.explain.then(|| subject.explain(chains, &watch)).flatten());
+                let replay = Replay { player, subject: &subject, targets: &targets, keeps_positions: options.steps };
+                let task = Task { subject: &subject, later_starts: *expected, options, replay, watch };
+                if let Err(stop) = enter(session, &subject).solve(&task, &mut answer) {
                     (answer.stopped, answer.reason) = (Some(stop), Some(why_stopped(stop, &answer, options, memory)));
                 }
             }
@@ -105,14 +116,14 @@ impl Solver {
 
     /// Puts into the cache every table for `puzzle` that fits the memory, and names the bounds that they serve.
     pub(crate) fn build_tables(&mut self, puzzle: &Puzzle) -> Result<Result<ladder::Stock, Stop>> {
-        let sample = puzzle.goal.complete().or(puzzle.start.as_ref());
+        let sample = puzzle.scramble_origin().or(puzzle.start.as_ref());
         let sample = sample.ok_or_else(|| Error::new("the tables depend on the pieces, so give a start"))?;
         let puzzle = &*puzzle.admit(sample)?;
-        let (compiled, _) = compile(puzzle, sample, &puzzle.targets(sample))
-            .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
         let (memory, threads) = self.resources();
         let watch = Watch::new(&self.options.control, self.options.time, memory, threads);
-        Ok(enter(&mut self.session, &compiled.layout).stock(&self.options, &watch))
+        let subject = Subject::new(puzzle, sample, &puzzle.targets(sample), &mut self.chains, &watch)
+            .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
+        Ok(enter(&mut self.session, &subject).stock(&self.options, &watch))
     }
 }
 
@@ -122,18 +133,11 @@ impl fmt::Debug for Solver {
     }
 }
 
-/// The start, compiled for the goals that no proof rules out, and whether it is sure to reach one; or why it cannot.
-fn compile(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Result<(Compiled, bool), String> {
-    match examine(puzzle, start, targets) {
-        Finding::Impossible(reason) => Err(reason),
-        Finding::Open { goals, solvable } => Ok((Compiled::new(puzzle, start, targets, &goals), solvable)),
-    }
-}
-
-/// The session for `layout`, which takes the place of any other.
-fn enter<'a>(session: &'a mut Option<(Layout, Box<dyn AnySession>)>, layout: &Layout) -> &'a mut dyn AnySession {
-    session.take_if(|(held, _)| held != layout);
-    &mut *session.get_or_insert_with(|| (layout.clone(), session::open(layout))).1
+/// The session for a subject's setting, which takes the place of any other.
+fn enter<'a>(session: &'a mut Option<(Setting, Box<dyn AnySession>)>, subject: &Subject) -> &'a mut dyn AnySession {
+    let setting = &subject.setting;
+    session.take_if(|(held, _)| held != setting);
+    &mut *session.get_or_insert_with(|| (setting.clone(), session::open(subject))).1
 }
 
 fn why_stopped(stop: Stop, answer: &Answer, options: &Options, memory: u64) -> String {

@@ -1,15 +1,16 @@
 //! Turns an engine's steps into a solution, by the puzzle's plain rules.
 
 use super::Solution;
+use super::subject::{Setting, Subject};
 use crate::control::{Pace, Stop, Watch};
 use crate::format::moves::Player;
-use crate::puzzle::{Position, Targets};
-use crate::space::{Compiled, Step};
+use crate::puzzle::{Move, Position, Targets};
+use crate::space::Step;
 
 pub struct Replay<'a> {
     /// At the start.
     pub player: Player<'a>,
-    pub compiled: &'a Compiled,
+    pub subject: &'a Subject,
     pub targets: &'a Targets<'a>,
     pub keeps_positions: bool,
 }
@@ -27,7 +28,12 @@ impl Replay<'_> {
         let mut pace = Pace::default();
         positions.extend(self.keeps_positions.then(|| player.position.clone()));
         for &step in steps {
-            let step = self.compiled.meaning(step, &player.puzzle.rules, &player.position);
+            let step = match &self.subject.setting {
+                Setting::Board(layout) => {
+                    layout.meaning(&self.subject.cells, step, &player.puzzle.rules, &player.position)
+                }
+                Setting::Group(_) => Move::Shuffle(step as usize),
+            };
             moves.push(player.spell(&step));
             player.play(&step, true).expect("an engine's moves are legal");
             positions.extend(self.keeps_positions.then(|| player.position.clone()));

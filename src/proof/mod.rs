@@ -2,15 +2,20 @@
 //!
 //! `still` looks at fixed pieces and `blocks` at blocks. For one-cell tiles, `tiles` decides: `part`
 //! finds a board's rooms and corridors, `zones` which tiles can trade places, and `orders` in what orders.
+//! For permutation puzzles, `groups` decides, with `invariants`.
 
 mod blocks;
+mod groups;
+mod invariants;
 mod orders;
 mod part;
 mod still;
 mod tiles;
 mod zones;
 
-use crate::puzzle::{Direction, Goal, Position, Puzzle, Rules, Targets};
+pub use groups::Chains;
+
+use crate::puzzle::{Board, Direction, Goal, Position, Puzzle, Targets};
 use crate::wording::counted;
 
 pub enum Finding {
@@ -53,41 +58,52 @@ impl Budget {
     }
 }
 
-pub fn examine(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Finding {
-    let goals = &targets.patterns;
-    if goals.is_empty() && matches!(puzzle.goal, Goal::Words(_)) {
+/// The reason, if the goal is a word list and no word has the start's letters.
+pub fn no_word(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Option<String> {
+    (targets.patterns.is_empty() && matches!(puzzle.goal, Goal::Words(_))).then(|| {
         let letters: String = start.labels().map(|label| &**label).collect();
-        return Finding::Impossible(format!("No word in the list has exactly the letters {}.", letters.to_uppercase()));
-    }
-    let Rules::Sliding(board) = &puzzle.rules else {
-        return Finding::Open { goals: (0..goals.len()).collect(), solvable: false };
-    };
+        format!("No word in the list has exactly the letters {}.", letters.to_uppercase())
+    })
+}
+
+pub fn examine(puzzle: &Puzzle, board: &Board, start: &Position, targets: &Targets<'_>) -> Finding {
     let (still, start, budget) = (board.still_cells(start), &*targets.comparable(start), &mut Budget(1 << 21));
     let tiles = board.has_only_tiles(start).then(|| tiles::Tiles::new(board, &still, start, targets));
+    if tiles.is_none() && start.empty_cells().next().is_none() && !targets.are_met_by(start) {
+        return Finding::Impossible("No block can move, as there is no empty cell; one is drawn as `.`.".into());
+    }
     let mut blocks = blocks::Alone::new(board, start, targets);
     let decide = |goal| match (still::refute(board, &still, start, goal), &tiles) {
         (Some(reason), _) => Verdict::Impossible(reason),
         (None, Some(tiles)) => tiles.decide(goal, budget),
         (None, None) => blocks.decide(goal, budget),
     };
-    let verdicts: Vec<Verdict> = goals.iter().map(decide).collect();
-
-    let open: Vec<usize> = (0..goals.len()).filter(|&goal| !matches!(verdicts[goal], Verdict::Impossible(_))).collect();
-    match (&verdicts[..], &puzzle.goal) {
-        _ if !open.is_empty() => {
-            // The proofs take every move to be allowed, which can only make more goals possible.
-            let solvable = board.directions == Direction::ALL
-                && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Possible));
-            Finding::Open { goals: open, solvable }
+    let verdicts: Vec<Verdict> = targets.patterns.iter().map(decide).collect();
+    let is_ruled_out = verdicts.iter().all(|verdict| matches!(verdict, Verdict::Impossible(_)));
+    match &puzzle.goal {
+        Goal::Exit(label) if is_ruled_out && board.fixed.contains(label) => {
+            Finding::Impossible(format!("{label} is fixed, and is not at the right edge."))
         }
-        (_, Goal::Exit(label)) if tiles.is_none() || goals.is_empty() => {
+        Goal::Exit(label) if is_ruled_out && (tiles.is_none() || verdicts.is_empty()) => {
             Finding::Impossible(format!("{label} cannot get to the right edge, even with the other blocks taken away."))
         }
-        ([Verdict::Impossible(reason)], _) => Finding::Impossible(reason.clone()),
-        ([Verdict::Impossible(reason), ..], _) => Finding::Impossible(format!(
+        _ => conclude(verdicts, board.directions == Direction::ALL),
+    }
+}
+
+/// The proofs take every move to be allowed, which can only make more goals possible. Say if that `is_so`.
+fn conclude(verdicts: Vec<Verdict>, is_so: bool) -> Finding {
+    let goals: Vec<usize> =
+        (0..verdicts.len()).filter(|&goal| !matches!(verdicts[goal], Verdict::Impossible(_))).collect();
+    match &verdicts[..] {
+        [Verdict::Impossible(reason)] => Finding::Impossible(reason.clone()),
+        [Verdict::Impossible(reason), ..] if goals.is_empty() => Finding::Impossible(format!(
             "None of the {} can be reached; for the first: {reason}",
-            counted(goals.len(), "goal")
+            counted(verdicts.len(), "goal")
         )),
-        _ => unreachable!("only a word list or an exit can give no goal"),
+        _ => Finding::Open {
+            goals,
+            solvable: is_so && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Possible)),
+        },
     }
 }

@@ -141,7 +141,9 @@ impl Case<'_> {
         }
         let reason = first_reason.expect("the empty cells can be placed in some way");
         Verdict::Impossible(if choices > 1.0 {
-            format!("No place for the empty cells meets the goal; for the first: {reason}")
+            format!(
+                "{reason} That is with the empty cells in the first places that the goal leaves open, and no other places will do either."
+            )
         } else {
             reason
         })

@@ -5,10 +5,14 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::pieces::{lacking, mismatch};
+use super::pieces::{lacking, mismatch, vaguely_twisted};
 use super::words::fold;
-use super::{Blocks, Board, Cell, Label, Position, Puzzle, Rules, Shape, Words};
+use super::{Blocks, Board, Cell, Label, Position, Puzzle, Rules, Shape, Style, Twist, Words};
 use crate::error::{Error, Result};
+use crate::wording::thousands;
+
+/// An exit is a goal for each row, which is a whole board.
+const MAX_EXIT_CELLS: usize = 200_000;
 
 #[derive(Clone, Debug)]
 pub enum Goal {
@@ -55,12 +59,23 @@ impl Goal {
         let patterns = match self {
             Self::Positions(patterns) if patterns.is_empty() => return Err(Error::new("the puzzle has no goal")),
             Self::Positions(patterns) => patterns,
+            Self::Exit(_) if start.rows.len() * start.cells.len() > MAX_EXIT_CELLS => {
+                return Err(Error::new(format!(
+                    "with an exit, rows times cells is past the limit of {}",
+                    thousands(MAX_EXIT_CELLS)
+                )));
+            }
             Self::Exit(label) if start.labels().any(|other| other == label) => return Ok(()),
             Self::Exit(label) => {
                 return Err(Error::new(format!("the start has no block {label}, which is to reach the right edge")));
             }
             Self::Words(_) if rules.blocks().is_some() => {
                 return Err(Error::new("a word list needs tiles or a permutation, and these are blocks"));
+            }
+            Self::Words(_) if rules.shuffles().is_some_and(|shuffles| shuffles.restrictions.names_pieces()) => {
+                return Err(Error::new(
+                    "a word list ignores the case of labels, so it cannot go with illegal or glued pieces",
+                ));
             }
             Self::Words(_) => {
                 let Some(label) = start.labels().find(|label| label.graphemes(true).count() != 1) else {
@@ -77,9 +92,19 @@ impl Goal {
                 board.check_walls(goal, "goal")?;
                 Blocks::check_shapes(board, start, goal)?;
             }
+            if let Some(label) = vaguely_twisted(start, goal) {
+                return Err(Error::new(format!(
+                    "the goal asks for the twist of piece {label}, which the start leaves open"
+                )));
+            }
             let Some(lacked) = lacking(start, goal, rules) else { continue };
             return Err(Error::new(match goal.is_complete().then(|| mismatch(start, goal, rules)).flatten() {
                 Some(faults) => format!("the start does not have the goal's pieces: {faults}"),
+                None if start.style == Style::Numbered
+                    && goal.labels().any(|label| matches!(&**label, "0" | "_" | "x" | "X")) =>
+                {
+                    format!("the goal names {lacked}: among numbers, `0`, `_` and `x` are the blank")
+                }
                 None => format!("the goal names {lacked}"),
             }));
         }
@@ -103,12 +128,14 @@ impl Targets<'_> {
         let meets = |goal: &Position| {
             // One block must stand in for the whole of another.
             let mut stand_ins = HashMap::new();
-            goal.cells.iter().zip(&position.cells).all(|cells| match cells {
-                (Cell::Piece(wanted), Cell::Piece(found)) if self.firsts.contains_key(wanted) => {
-                    self.kind_of(wanted) == self.kind_of(found) && *stand_ins.entry(wanted).or_insert(found) == found
-                }
-                (wanted, found) => *wanted == Cell::Any || wanted == found,
-            })
+            position.twists.iter().zip(&goal.twists).all(|(twist, &wanted)| twist.meets(wanted))
+                && goal.cells.iter().zip(&position.cells).all(|cells| match cells {
+                    (Cell::Piece(wanted), Cell::Piece(found)) if self.firsts.contains_key(wanted) => {
+                        self.kind_of(wanted) == self.kind_of(found)
+                            && *stand_ins.entry(wanted).or_insert(found) == found
+                    }
+                    (wanted, found) => *wanted == Cell::Any || wanted == found,
+                })
         };
         self.patterns.iter().any(meets)
     }
@@ -146,7 +173,11 @@ fn anagrams(words: &Words, start: &Position) -> Vec<Position> {
         sorted.sort_unstable();
         let mut pieces = word.graphemes(true).map(|letter| Cell::Piece(labels[letter].clone()));
         let cell = |cell: &Cell| if *cell == Cell::Wall { Cell::Wall } else { pieces.next().unwrap_or(Cell::Empty) };
-        (sorted == letters).then(|| Position { cells: start.cells.iter().map(cell).collect(), ..start.clone() })
+        (sorted == letters).then(|| Position {
+            cells: start.cells.iter().map(cell).collect(),
+            twists: vec![Twist::default(); start.twists.len()],
+            ..start.clone()
+        })
     };
     words.of_length(all.len()).filter(|word| weight(word) == wanted).filter_map(lay_out).collect()
 }

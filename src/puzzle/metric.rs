@@ -20,15 +20,18 @@ pub enum Metric {
     Listed,
     /// A listed move or its inverse.
     Inverses,
+    /// Any power of a listed move.
+    Powers,
 }
 
-const NAMES: [(&str, Metric); 6] = [
+const NAMES: [(&str, Metric); 7] = [
     ("step", Metric::Step),
     ("push", Metric::Push),
     ("slide", Metric::Slide),
     ("path", Metric::Path),
     ("listed", Metric::Listed),
     ("inverses", Metric::Inverses),
+    ("powers", Metric::Powers),
 ];
 
 impl fmt::Display for Metric {

@@ -9,8 +9,12 @@ mod goal;
 mod metric;
 mod pieces;
 mod position;
+mod power;
+mod restrictions;
+mod shuffle;
 mod shuffles;
 mod sliding;
+mod twist;
 mod words;
 
 use std::borrow::Cow;
@@ -23,7 +27,11 @@ pub use metric::Metric;
 pub(crate) use pieces::mismatch;
 pub use position::Position;
 pub(crate) use position::{Cell, Label, Style};
-pub(crate) use shuffles::{Shuffle, Shuffles};
+pub(crate) use power::{PRIMES, Power};
+pub(crate) use restrictions::Restrictions;
+pub(crate) use shuffle::Shuffle;
+pub(crate) use shuffles::{Named, Set, Shuffles, check_move_count};
+pub(crate) use twist::{MAX_TWISTS, Twist};
 pub(crate) use words::Words;
 
 use crate::error::{Error, Result};
@@ -41,6 +49,9 @@ pub struct Puzzle {
     pub(crate) metric: Metric,
     pub(crate) start: Option<Position>,
     pub(crate) goal: Goal,
+    /// What a scramble starts from, where the goal leaves some of that open.
+    pub(crate) solved: Option<Position>,
+    pub(crate) warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +73,21 @@ pub(crate) enum Move {
 impl Puzzle {
     pub(crate) fn new(rules: Rules, start: Option<Position>, goal: Goal) -> Self {
         let metric = rules.metrics()[0];
-        Self { name: None, about: None, rules, metric, start, goal }
+        Self { name: None, about: None, rules, metric, start, goal, solved: None, warnings: Vec::new() }
+    }
+
+    /// What its file asks for and does not get, or gets in a way that may surprise, in a sentence each.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn scramble_origin(&self) -> Option<&Position> {
+        self.solved.as_ref().or(self.goal.complete())
+    }
+
+    /// Replaces the goal, and with it what a scramble starts from.
+    pub(crate) fn set_goal(&mut self, goal: Goal) {
+        (self.goal, self.solved) = (goal, None);
     }
 
     /// The puzzle's own start, if it has one.
@@ -92,19 +117,19 @@ impl Puzzle {
         self.metric = metric;
         match &mut self.rules {
             Rules::Sliding(board) => board.check_size(metric)?,
-            Rules::Permutation(shuffles) => shuffles.derive_moves(metric),
+            Rules::Permutation(shuffles) => shuffles.derive_moves(metric)?,
         }
         Ok(self)
     }
 
-    /// The same puzzle with only these moves: listed names, or the directions that pieces may go.
+    /// The same puzzle with only these moves: listed names or their powers, or the directions that pieces may go.
     pub fn with_moves(mut self, names: &[&str]) -> Result<Self> {
         if names.is_empty() {
             return Err(Error::new("no move is named"));
         }
         match &mut self.rules {
             Rules::Sliding(board) => board.allow_only(names)?,
-            Rules::Permutation(shuffles) => shuffles.allow_only(names, self.metric)?,
+            Rules::Permutation(shuffles) => shuffles.choose(names).and_then(|()| shuffles.derive_moves(self.metric))?,
         }
         Ok(self)
     }
@@ -145,8 +170,7 @@ impl Puzzle {
                 board.push(position, front, way, tiles, metric)
             }
             (Rules::Permutation(shuffles), &Move::Shuffle(index)) => {
-                position.pull(&shuffles.moves[index].pull);
-                Ok(())
+                shuffles.play(position, &shuffles.moves[index].shuffle)
             }
             _ => unreachable!("a move of another kind of puzzle"),
         }
@@ -156,6 +180,10 @@ impl Puzzle {
 impl Rules {
     pub fn board(&self) -> Option<&Board> {
         if let Self::Sliding(board) = self { Some(board) } else { None }
+    }
+
+    pub fn shuffles(&self) -> Option<&Shuffles> {
+        if let Self::Permutation(shuffles) = self { Some(shuffles) } else { None }
     }
 
     pub fn blocks(&self) -> Option<&Blocks> {
@@ -181,7 +209,7 @@ impl Rules {
             Some(Kind::Tiles) => &[Metric::Step, Metric::Push, Metric::Slide, Metric::Path],
             Some(Kind::Graph(_)) => &[Metric::Step, Metric::Path],
             Some(Kind::Blocks(_)) => &[Metric::Path, Metric::Step, Metric::Slide],
-            None => &[Metric::Listed, Metric::Inverses],
+            None => &[Metric::Listed, Metric::Inverses, Metric::Powers],
         }
     }
 
@@ -189,7 +217,7 @@ impl Rules {
     pub fn sets(&self) -> Vec<usize> {
         match self {
             Self::Sliding(board) => vec![board.walls.len()],
-            Self::Permutation(shuffles) => shuffles.sets.clone(),
+            Self::Permutation(shuffles) => shuffles.sizes(),
         }
     }
 

@@ -1,9 +1,10 @@
 //! Compares the pieces of two positions, and words the difference.
 
 use hashbrown::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::words::fold;
-use super::{Cell, Position, Rules};
+use super::{Cell, Label, Position, Rules, Twist};
 use crate::wording::{counted, listed};
 
 /// How often one label, or the empty cell, stands in one set of each of two positions.
@@ -89,5 +90,27 @@ pub fn lacking(start: &Position, goal: &Position, rules: &Rules) -> Option<Strin
         [0, _] if rules.sets().len() > 1 => format!("{name}, which the start lacks in that set"),
         [0, _] => format!("{name}, which the start lacks"),
         [has, wanted] => format!("{name} {}, and the start has it {}", times(wanted), times(has)),
+    })
+}
+
+/// A piece of `start` whose twist is too little known for any place where `goal` needs it.
+pub fn vaguely_twisted<'a>(start: &'a Position, goal: &Position) -> Option<&'a Label> {
+    let is_vague = |place: usize| !start.twist(place).can_meet(Twist::default());
+    (0..start.twists.len()).any(is_vague).then_some(())?;
+    (0..start.rows.len()).find_map(|set| {
+        let mut wanted: HashMap<&Cell, (usize, HashSet<Twist>)> = HashMap::new();
+        for place in goal.row(set) {
+            let (count, twists) = wanted.entry(&goal.cells[place]).or_default();
+            *count += 1;
+            twists.insert(goal.twist(place));
+        }
+        let present = start.cells[start.row(set)].iter().counts();
+        let is_useless = |&place: &usize| {
+            wanted.get(&start.cells[place]).is_some_and(|(count, twists)| {
+                *count >= present[&start.cells[place]]
+                    && !twists.iter().any(|&twist| start.twist(place).can_meet(twist))
+            })
+        };
+        start.cells[start.row(set).find(is_useless)?].label()
     })
 }

@@ -1,6 +1,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
+
+use super::{Set, Shuffle, Twist};
 
 pub(crate) type Label = Arc<str>;
 
@@ -31,6 +34,8 @@ pub struct Position {
     /// The length of each row of a board, or set of a permutation.
     pub(crate) rows: Arc<[usize]>,
     pub(crate) style: Style,
+    /// One for each cell, or none in a puzzle without twists.
+    pub(crate) twists: Vec<Twist>,
 }
 
 impl Cell {
@@ -43,6 +48,31 @@ impl Cell {
 }
 
 impl Position {
+    pub(crate) fn of_sets(sets: &[Set], pieces: Vec<(Cell, Twist)>) -> Self {
+        // An open place of a set without twists is written `?`, as any other is.
+        let plain = |((cell, twist), ways): ((Cell, Twist), u32)| match (&cell, ways) {
+            (Cell::Any, 1) => (cell, Twist::ANY),
+            _ => (cell, twist),
+        };
+        let (cells, twists) = pieces.into_iter().zip(Set::ways_of_places(sets)).map(plain).unzip();
+        let twists = if sets.iter().any(|set| set.ways > 1) { twists } else { Vec::new() };
+        Self { cells, rows: sets.iter().map(|set| set.places).collect(), style: Style::Spaced, twists }
+    }
+
+    /// The cells of a row, or the places of a set.
+    pub(crate) fn row(&self, row: usize) -> Range<usize> {
+        let first = self.rows[..row].iter().sum();
+        first..first + self.rows[row]
+    }
+
+    pub(crate) fn twist(&self, cell: usize) -> Twist {
+        self.twists.get(cell).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Cell, Twist)> {
+        self.cells.iter().enumerate().map(|(index, cell)| (cell.clone(), self.twist(index)))
+    }
+
     pub(crate) fn empty_cells(&self) -> impl Iterator<Item = usize> {
         (0..self.cells.len()).filter(|&cell| self.cells[cell] == Cell::Empty)
     }
@@ -76,9 +106,10 @@ impl Position {
         !self.cells.contains(&Cell::Any)
     }
 
-    /// Rearranges the cells, so that place `i` holds what was in place `pull[i]`.
-    pub(crate) fn pull(&mut self, pull: &[usize]) {
-        self.cells = pull.iter().map(|&place| self.cells[place].clone()).collect();
+    pub(crate) fn shuffle(&mut self, Shuffle { pull, twists }: &Shuffle, ways: &[u32]) {
+        self.cells = pull.iter().map(|&from| self.cells[from].clone()).collect();
+        let turned = |place: usize| self.twists[pull[place]].turned(twists[place], ways[place]);
+        self.twists = (0..self.twists.len()).map(turned).collect();
     }
 
     pub(crate) fn symbol(&self, cell: usize) -> &str {
@@ -102,6 +133,8 @@ impl Position {
                 line.push_str(if column == 0 { "" } else { gap });
                 line.extend(std::iter::repeat_n(' ', width.saturating_sub(symbol.chars().count())));
                 line.push_str(symbol);
+                let unsaid = if self.cells[cell] == Cell::Any { Twist::ANY } else { Twist::default() };
+                line.extend(self.twists.get(cell).filter(|&&twist| twist != unsaid).map(Twist::to_string));
             }
             line
         };
@@ -116,7 +149,7 @@ impl Position {
 
 impl PartialEq for Position {
     fn eq(&self, other: &Self) -> bool {
-        self.cells == other.cells && self.rows == other.rows
+        self.cells == other.cells && self.rows == other.rows && self.twists == other.twists
     }
 }
 
@@ -124,7 +157,7 @@ impl Eq for Position {}
 
 impl Hash for Position {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.cells.hash(hasher);
+        (&self.cells, &self.twists).hash(hasher);
     }
 }
 

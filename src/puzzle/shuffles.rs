@@ -1,116 +1,217 @@
-//! Moves that rearrange places, and are always legal.
-//!
-//! The one convention: a move *pulls*. After it, place `i` holds what was in place `pull[i]`.
+//! The rules of a permutation puzzle: its sets, its named moves, and what a metric makes of those.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
-use super::{Cell, Metric, Position};
+use super::{Cell, Metric, Position, Power, Restrictions, Shuffle};
 use crate::error::{Error, Result};
-use crate::wording::{quoted, suggestion};
+use crate::wording::{quoted, suggestion, thousands};
+
+/// The most moves, with their powers, times places.
+const MAX_MOVE_ENTRIES: usize = 4_000_000;
+
+/// Places that no piece leaves.
+#[derive(Clone, Debug)]
+pub struct Set {
+    pub name: Option<String>,
+    pub places: usize,
+    /// How many ways a piece can lie.
+    pub ways: u32,
+}
 
 #[derive(Clone, Debug)]
-pub struct Shuffle {
+pub struct Named {
     pub name: String,
-    /// Over the places of all sets, one after another.
-    pub pull: Vec<usize>,
+    pub shuffle: Shuffle,
 }
 
 #[derive(Clone, Debug)]
 pub struct Shuffles {
-    /// The number of places in each set.
-    pub sets: Vec<usize>,
-    pub listed: Vec<Shuffle>,
-    /// Which of `listed` a solution may use.
-    allowed: Vec<bool>,
+    pub sets: Vec<Set>,
+    /// For each place, how many ways a piece can lie.
+    pub ways: Vec<u32>,
+    pub listed: Vec<Named>,
+    /// Names for input only, each with the listed moves that it stands for. They are numbered on from those.
+    pub aliases: Vec<(String, Vec<Power>)>,
+    names: HashMap<String, usize>,
+    /// The listed moves that, in a scramble, only change how the puzzle is held.
+    pub regrips: Vec<usize>,
+    pub restrictions: Restrictions,
+    /// The moves that a solution may use.
+    pub chosen: Vec<Power>,
     /// What the metric makes of those, in the order that sorts solutions.
-    pub moves: Vec<Shuffle>,
+    pub moves: Vec<Named>,
+    /// The forbidden pairs, by their places in `moves`.
+    pub banned: HashSet<[usize; 2]>,
 }
 
-impl Shuffle {
-    /// The pull of this move made `times` times, backwards if negative.
-    pub fn power(&self, times: i64) -> Vec<usize> {
-        let mut power = vec![0; self.pull.len()];
-        for cycle in self.cycles() {
-            let turn = times.rem_euclid(cycle.len() as i64) as usize;
-            for (index, &place) in cycle.iter().enumerate() {
-                power[place] = cycle[(index + turn) % cycle.len()];
-            }
-        }
-        power
+pub fn check_move_count(moves: usize, places: usize) -> Result<()> {
+    match moves.saturating_mul(places) {
+        ..=MAX_MOVE_ENTRIES => Ok(()),
+        _ => Err(Error::new(format!("moves times places is past the limit of {}", thousands(MAX_MOVE_ENTRIES)))),
     }
+}
 
-    /// Each place is followed by the one that it pulls from.
-    fn cycles(&self) -> Vec<Vec<usize>> {
-        let mut seen = vec![false; self.pull.len()];
-        let mut cycle_from = |first: usize| -> Vec<usize> {
-            let places = std::iter::successors(Some(first), |&place| Some(self.pull[place]));
-            places.take_while(|&place| !std::mem::replace(&mut seen[place], true)).collect()
-        };
-        (0..self.pull.len()).map(&mut cycle_from).filter(|cycle| !cycle.is_empty()).collect()
+impl Set {
+    pub fn ways_of_places(sets: &[Self]) -> Vec<u32> {
+        sets.iter().flat_map(|set| std::iter::repeat_n(set.ways, set.places)).collect()
     }
 }
 
 impl Shuffles {
-    pub fn new(sets: Vec<usize>, listed: Vec<Shuffle>) -> Self {
-        Self { sets, allowed: vec![true; listed.len()], moves: listed.clone(), listed }
+    /// All listed moves are chosen, in the metric `listed`.
+    pub fn new(sets: Vec<Set>, listed: Vec<Named>, aliases: Vec<(String, Vec<Power>)>) -> Self {
+        let names = listed.iter().map(|named| &named.name).chain(aliases.iter().map(|(name, _)| name));
+        Self {
+            ways: Set::ways_of_places(&sets),
+            names: names.cloned().zip(0..).collect(),
+            chosen: (0..listed.len()).map(Power::once).collect(),
+            moves: listed.clone(),
+            regrips: Vec::new(),
+
+            restrictions: Restrictions::default(),
+            banned: HashSet::new(),
+            sets,
+            listed,
+            aliases,
+        }
     }
 
-    pub fn allowed(&self) -> impl Iterator<Item = &Shuffle> {
-        self.listed.iter().zip(&self.allowed).filter_map(|(shuffle, &allowed)| allowed.then_some(shuffle))
+    pub fn sizes(&self) -> Vec<usize> {
+        self.sets.iter().map(|set| set.places).collect()
     }
 
-    pub fn named(&self, name: &str) -> Option<&Shuffle> {
-        self.listed.iter().find(|shuffle| shuffle.name == name)
+    pub fn has_twists(&self) -> bool {
+        self.sets.iter().any(|set| set.ways > 1)
+    }
+
+    /// The number of a listed move or of an alias.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.names.get(name).copied()
     }
 
     pub fn unknown(&self, name: &str) -> Error {
-        let choices = suggestion(name, self.listed.iter().map(|shuffle| shuffle.name.as_str()));
+        let choices = suggestion(name, self.listed.iter().map(|named| named.name.as_str()));
         Error::new(format!("there is no move {}{choices}", quoted(name)))
     }
 
-    pub(super) fn derive_moves(&mut self, metric: Metric) {
-        let mut known: HashSet<Vec<usize>> = self.allowed().map(|shuffle| shuffle.pull.clone()).collect();
-        let mut moves = Vec::new();
-        for shuffle in self.allowed() {
-            moves.push(shuffle.clone());
-            let pull = shuffle.power(-1);
-            if metric == Metric::Inverses && known.insert(pull.clone()) {
-                // A listed name wins over a power's spelling, so `R'` may be taken: `R1'` is the same power.
-                let spellings = (0..).map(|digits| {
-                    format!("{}{}'", shuffle.name, if digits == 0 { String::new() } else { format!("{:0digits$}", 1) })
-                });
-                let name = spellings.into_iter().find(|name| self.reads_as(name).is_some_and(|read| read == pull));
-                moves.push(Shuffle { name: name.expect("there are more spellings than listed names"), pull });
-            }
+    /// The power of a listed move that `text` spells, perhaps by an alias.
+    pub fn read_power(&self, text: &str) -> Result<Power> {
+        let power = Power::read(text, &|name| self.find(name)).ok_or_else(|| self.unknown(text))?;
+        match power.base.checked_sub(self.listed.len()).map(|alias| &self.aliases[alias].1[..]) {
+            None => Ok(power),
+            Some(&[part]) => Ok(Power { times: part.times.saturating_mul(power.times), ..part }),
+            Some(_) => Err(Error::new(format!("{} is not one move, but an alias of a sequence", quoted(text)))),
         }
-        self.moves = moves;
     }
 
-    /// The pull of a listed name, or of a power of one: `R`, `R2`, `R'`, `R2'`.
-    pub fn reads_as(&self, text: &str) -> Option<Vec<usize>> {
-        if let Some(shuffle) = self.named(text) {
-            return Some(shuffle.pull.clone());
-        }
-        let (body, sign) = text.strip_suffix(['\'', '’', '′']).map_or((text, 1), |body| (body, -1));
-        let first_digit = body.trim_end_matches(|c: char| c.is_ascii_digit()).len();
-        // Names may end in digits too: the longest that is listed wins.
-        (first_digit..=body.len()).rev().find_map(|end| {
-            let times: i64 = if end == body.len() { 1 } else { body[end..].parse().ok()? };
-            Some(self.named(&body[..end])?.power(sign * times))
+    pub fn shuffle(&self, power: Power) -> Shuffle {
+        self.listed[power.base].shuffle.power(power.times, &self.ways)
+    }
+
+    /// By the fewest times, forwards or backwards.
+    pub fn spell(&self, Power { base, times }: Power) -> String {
+        let Named { name, shuffle } = &self.listed[base];
+        let times = match shuffle.order(&self.ways).filter(|_| times != 1) {
+            Some(order) if times.rem_euclid(order) > order / 2 => times.rem_euclid(order) - order,
+            Some(order) => times.rem_euclid(order),
+            None => times,
+        };
+        Power { base, times }.spell(name, &|name| self.find(name))
+    }
+
+    /// Which of `moves` this is, under its own name or as another spelling.
+    pub fn move_of(&self, power: Power) -> Option<usize> {
+        let is_own = |named: &Named| power.times == 1 && named.name == self.listed[power.base].name;
+        self.moves.iter().position(is_own).or_else(|| {
+            let shuffle = self.shuffle(power);
+            self.moves.iter().position(|named| named.shuffle == shuffle)
         })
     }
 
-    pub(super) fn allow_only(&mut self, names: &[&str], metric: Metric) -> Result<()> {
-        if let Some(name) = names.iter().find(|name| self.named(name).is_none()) {
-            return Err(self.unknown(name));
+    pub(super) fn derive_moves(&mut self, metric: Metric) -> Result<()> {
+        let own: Vec<Shuffle> = self.chosen.iter().map(|&power| self.shuffle(power)).collect();
+        let (mut known, mut moves, mut tried) = (HashSet::<Shuffle>::from_iter(own.clone()), Vec::new(), 0_usize);
+        for (&power, shuffle) in self.chosen.iter().zip(own) {
+            let others = match metric {
+                Metric::Inverses => -1..0,
+                Metric::Powers => 2..shuffle.order(&self.ways).unwrap_or(i64::MAX),
+                _ => 0..0,
+            };
+            tried = tried.saturating_add(1 + (others.end - others.start).max(0) as usize);
+            check_move_count(tried, self.ways.len())
+                .map_err(|error| error.reworded(|fault| format!("in the metric {metric}, {fault}")))?;
+            moves.push(Named { name: self.spell(power), shuffle });
+            for power in others.map(|times| Power { times: power.times.saturating_mul(times), ..power }) {
+                let shuffle = self.shuffle(power);
+                moves.extend(known.insert(shuffle.clone()).then(|| Named { name: self.spell(power), shuffle }));
+            }
         }
-        self.allowed = self.listed.iter().map(|shuffle| names.contains(&shuffle.name.as_str())).collect();
-        self.derive_moves(metric);
+        self.moves = moves;
+        let pairs = self.restrictions.forbidden.iter();
+        self.banned =
+            pairs.filter_map(|&[first, second]| Some([self.move_of(first)?, self.move_of(second)?])).collect();
+        Ok(())
+    }
+
+    /// Call [`derive_moves`](Self::derive_moves) afterwards.
+    pub(super) fn choose(&mut self, names: &[&str]) -> Result<()> {
+        let mut chosen = names.iter().map(|name| self.read_power(name)).collect::<Result<Vec<_>>>()?;
+        for Power { base, times } in &mut chosen {
+            let order = self.listed[*base].shuffle.order(&self.ways);
+            *times = order.filter(|_| *times != 1).map_or(*times, |order| times.rem_euclid(order));
+        }
+        chosen.sort_by_key(|power| (power.base, power.times));
+        chosen.dedup();
+        self.chosen = chosen;
+        Ok(())
+    }
+
+    /// How to hold the solved puzzle before `scramble`, so that it is to be solved as it is held afterwards.
+    ///
+    /// That takes back the regrips; or is the nearest way that keeps home the pieces which no solution moves.
+    pub fn first_grip(&self, scramble: impl Iterator<Item = Power> + Clone) -> Shuffle {
+        const MOST_GRIPS: usize = 240;
+        let identity = Shuffle::identity(self.ways.len());
+        let follow = |so_far: Shuffle, power| so_far.then(&self.shuffle(power), &self.ways);
+        let mut regrips = scramble.clone().filter(|power| self.regrips.contains(&power.base)).peekable();
+        if regrips.peek().is_none() {
+            return identity;
+        }
+        let (back, whole) =
+            (regrips.fold(identity.clone(), follow).power(-1, &self.ways), scramble.fold(identity, follow));
+        let still: Vec<usize> = (0..self.ways.len())
+            .filter(|&place| self.moves.iter().all(|named| !named.shuffle.touches(place)))
+            .collect();
+        let (mut grips, mut done) = (indexmap::IndexSet::from([back.clone()]), 0);
+        while let Some(grip) = grips.get_index(done).filter(|_| done < MOST_GRIPS).cloned() {
+            let end = grip.then(&whole, &self.ways);
+            if still.iter().all(|&place| !end.touches(place)) {
+                return grip;
+            }
+            grips.extend(self.regrips.iter().map(|&base| follow(grip.clone(), Power::once(base))));
+            done += 1;
+        }
+        back
+    }
+
+    /// Makes a move, or says why it is not legal.
+    pub fn play(&self, position: &mut Position, shuffle: &Shuffle) -> Result<(), String> {
+        self.restrictions.fault(position, shuffle).map_or(Ok(()), Err)?;
+        position.shuffle(shuffle, &self.ways);
         Ok(())
     }
 
     pub(super) fn admit(&self, start: &Position) -> Result<()> {
-        if *start.rows == *self.sets && start.cells.iter().all(|cell| matches!(cell, Cell::Piece(_))) {
+        let twists = if self.has_twists() { self.ways.len() } else { 0 };
+        let has_pieces = *start.rows == *self.sizes() && start.cells.iter().all(|cell| matches!(cell, Cell::Piece(_)));
+        if has_pieces
+            && start.twists.len() == twists
+            && start
+                .twists
+                .iter()
+                .zip(&self.ways)
+                .all(|(twist, &ways)| twist.turn < ways && ways.is_multiple_of(twist.modulus(ways)))
+        {
             return Ok(());
         }
         Err(Error::new("the start does not have one piece in each of this puzzle's places"))

@@ -28,8 +28,10 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
         Err(reason) => {
             return writeln!(
                 out,
-                "{}",
-                json!({"status": "invalid", "metric": metric, "line": line, "solutions": [], "reason": sentence(reason)})
+                "{{{}}}",
+                fields(
+                    json!({"status": "invalid", "metric": metric, "line": line, "name": report.name, "solutions": [], "reason": sentence(reason)})
+                )
             );
         }
     };
@@ -38,7 +40,7 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
         Status::Impossible => "impossible",
         Status::Unknown => "unknown",
     };
-    let head = json!({"status": status, "metric": metric, "line": line, "length": answer.length, "lower_bound": answer.lower_bound});
+    let head = json!({"status": status, "metric": metric, "line": line, "name": report.name, "length": answer.length, "lower_bound": answer.lower_bound});
     // Solutions may be millions, so each is written as it is made.
     write!(out, "{{{},\"solutions\":[", fields(head))?;
     for (index, each) in answer.solutions.iter().enumerate() {

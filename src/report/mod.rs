@@ -15,5 +15,6 @@ pub struct Report<'a> {
     pub outcome: Result<&'a Answer, &'a str>,
     /// Where in a batch the start came from.
     pub line: Option<usize>,
+    pub name: Option<&'a str>,
     pub tree_index: bool,
 }

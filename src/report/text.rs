@@ -10,7 +10,7 @@ use crate::wording::{counted, sentence, thousands};
 
 pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     if let Some(line) = report.line {
-        write!(out, "line {line}: ")?;
+        write!(out, "line {line}{}: ", report.name.map_or(String::new(), |name| format!(" ({name})")))?;
     }
     let answer = match report.outcome {
         Ok(answer) => answer,

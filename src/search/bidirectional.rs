@@ -127,7 +127,7 @@ impl<'a, S: Space> Bidirectional<'a, S> {
 
     fn exhausted(&self) -> Option<String> {
         let is_spent = |side: &Layers<S::State>| side.depth().is_some() && side.frontier().is_empty();
-        let size = |side: &Layers<S::State>| counted(side.states().len(), "position");
+        let size = |side: &Layers<S::State>| self.space.counted(side.states().len());
         if is_spent(&self.forward) {
             Some(format!("The start can reach only {}, and the goal is not among them.", size(&self.forward)))
         } else {

@@ -92,10 +92,10 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
                 while let Some(top) = self.stack.last().filter(|_| self.expanded < end) {
                     self.seen.make_room(&top.state, table_memory);
                     if self.trail.is_cluttered() {
-                        self.trail.tidy(self.stack.iter_mut().map(|node| &mut node.path));
+                        self.trail.tidy(&mut self.stack.iter_mut().map(|node| &mut node.path));
                     }
                     let rest = self.stack.len().saturating_sub(width);
-                    self.expand(rest);
+                    self.expand(rest, length);
                     let hopeful = self.cut_off(length);
                     if let Some(goal) = self.descend(rest, hopeful, length) {
                         return Some(self.steps_to(&self.children[goal]));
@@ -108,7 +108,7 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
 
     /// Makes the children of the stack's positions from `rest` on.
     #[inline(always)]
-    fn expand(&mut self, rest: usize) {
+    fn expand(&mut self, rest: usize, length: u32) {
         let Self { space, bound, stack, children, trail, steps, hopeful, .. } = self;
         let (space, bound, parents) = (*space, *bound, &mut stack[rest..]);
         steps.clear();
@@ -129,7 +129,9 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
             (child.depth, child.step, child.path) = (parent.depth + 1, step, parent.path);
         }
         for child in children.iter_mut() {
-            bound.request(0, &mut child.memo, child.step, &child.state);
+            if !bound.is_idle(length - child.depth) {
+                bound.request(0, &mut child.memo, child.step, &child.state);
+            }
         }
         for child in children.iter_mut() {
             bound.prefetch(0, &mut child.memo);
@@ -144,14 +146,15 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
         // Less `length + 1`, the lengths that are within reach wrap round to the greatest numbers.
         let (mut excess, mut kept) = (self.next_length.wrapping_sub(length + 1), 0);
         // Without branches, which would go either way at random.
-        let mut is_hopeful = |stage: usize, child: &mut Node<_, _>| {
-            let least = child.depth + bound.read(stage, &mut child.memo);
+        let mut is_hopeful = |least: u32| {
             excess = excess.min(least.wrapping_sub(length + 1));
             usize::from(least <= length)
         };
         for (place, child) in children.iter_mut().enumerate() {
             hopeful[kept] = place;
-            kept += is_hopeful(0, child);
+            kept += is_hopeful(
+                child.depth + if bound.is_idle(length - child.depth) { 0 } else { bound.read(0, &mut child.memo) },
+            );
         }
         for stage in 1..bound.stages() {
             let hopeful = &mut hopeful[..std::mem::take(&mut kept)];
@@ -164,7 +167,8 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
             }
             for index in 0..hopeful.len() {
                 hopeful[kept] = hopeful[index];
-                kept += is_hopeful(stage, &mut children[hopeful[index]]);
+                let child = &mut children[hopeful[index]];
+                kept += is_hopeful(child.depth + bound.read(stage, &mut child.memo));
             }
         }
         for &place in &hopeful[..kept] {

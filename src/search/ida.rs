@@ -231,6 +231,15 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
         self.dives.iter().map(|dive| dive.expanded).sum()
     }
 
+    fn forecast(&self) -> u64 {
+        match self.rounds[..] {
+            [.., (earlier, before), (last, expanded)] if earlier < last && last < self.length => {
+                expanded.saturating_mul(expanded) / before
+            }
+            _ => 0,
+        }
+    }
+
     fn bytes(&self) -> u64 {
         let notes = (self.useful.capacity() + self.useless.capacity()) * (self.root.state.bytes() + 8);
         self.dives.iter().map(Dive::bytes).sum::<u64>() + (notes + self.useful.capacity() * size_of::<B::Memo>()) as u64

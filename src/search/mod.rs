@@ -41,6 +41,11 @@ pub trait Search<T> {
 
     fn expanded(&self) -> u64;
 
+    /// About how many expansions it will take to rule out the next length, or 0 if that is not known.
+    fn forecast(&self) -> u64 {
+        0
+    }
+
     /// The memory that it holds.
     fn bytes(&self) -> u64;
 
@@ -52,7 +57,8 @@ pub trait Search<T> {
     fn explain(&self) -> Vec<String>;
 }
 
-/// Never more than the moves that a position needs.
+/// Never more than the moves that a position needs. After a step, only the ways on that the space gives as its
+/// [`continuations`](crate::space::Space::continuations) need count.
 ///
 /// It is the largest of a few stages. Each is requested, for many positions, before it is read, so
 /// that their waits for memory overlap; and a position that one stage rules out skips the rest.
@@ -64,6 +70,12 @@ pub trait Bound<T>: Sync {
     fn begin(&self, state: &T) -> (Self::Memo, u32);
 
     fn stages(&self) -> usize;
+
+    /// Whether its first stage cannot rule out a position with so many moves left, and may be skipped.
+    #[inline(always)]
+    fn is_idle(&self, _moves_left: u32) -> bool {
+        false
+    }
 
     /// Starts bringing one stage of `memo` up to date, after `step` has led to `state`.
     fn request(&self, stage: usize, memo: &mut Self::Memo, step: Step, state: &T);

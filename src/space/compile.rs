@@ -5,23 +5,21 @@ use hashbrown::HashMap;
 use super::grid::slots_of;
 use super::routes::Floor;
 use super::{ANY, Class, EMPTY, Grid, Hop, Layout, Moves, NOWHERE, Reach, Routes, Step};
-use crate::puzzle::{Board, Cell, Label, Metric, Move, Position, Puzzle, Rules, Shape, Targets};
+use crate::puzzle::{Board, Cell, Label, Metric, Move, Position, Rules, Shape, Targets};
 
 pub struct Compiled {
     pub layout: Layout,
     pub start: Vec<Class>,
     /// The puzzle's cell for each slot.
-    cells: Vec<usize>,
+    pub cells: Vec<usize>,
 }
 
 impl Compiled {
     /// `start` has all that each of the `open` goals names, and agrees with it on the fixed pieces.
-    pub fn new(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>, open: &[usize]) -> Self {
-        let board = puzzle.rules.board();
+    pub fn new(board: &Board, metric: Metric, start: &Position, targets: &Targets<'_>, open: &[usize]) -> Self {
         let goals: Vec<&Position> = open.iter().map(|&goal| &targets.patterns[goal]).collect();
-        let (still, start) = (board.map(|board| board.still_cells(start)), &*targets.comparable(start));
-        let cells: Vec<usize> =
-            (0..start.cells.len()).filter(|&cell| still.as_ref().is_none_or(|still| !still[cell])).collect();
+        let (still, start) = (board.still_cells(start), &*targets.comparable(start));
+        let cells: Vec<usize> = (0..start.cells.len()).filter(|&cell| !still[cell]).collect();
         let labels = |position| labels_in(position, &cells);
 
         let mut named: HashMap<&Label, Class> = HashMap::new();
@@ -30,8 +28,7 @@ impl Compiled {
             named.entry(targets.kind_of(label)).or_insert(next);
         }
         let mut shapes = Vec::new();
-        let blocks = board.filter(|board| !board.has_only_tiles(start));
-        let of_blocks = blocks.map(|board| classify(board, start, targets, &named, &mut shapes));
+        let of_blocks = (!board.has_only_tiles(start)).then(|| classify(board, start, targets, &named, &mut shapes));
         let classes = |position: &Position, covered: Class| -> Vec<Class> {
             let mut met = hashbrown::HashSet::new();
             let class = |&cell: &usize| match (&position.cells[cell], &of_blocks) {
@@ -46,33 +43,29 @@ impl Compiled {
             cells.iter().map(class).collect()
         };
 
-        let moves = match &puzzle.rules {
-            Rules::Sliding(board) => sliding(board, puzzle.metric, start, &cells, shapes),
-            Rules::Permutation(shuffles) => {
-                Moves::Shuffles(shuffles.moves.iter().map(|shuffle| shuffle.pull.clone()).collect())
-            }
-        };
+        let moves = sliding(board, metric, start, &cells, shapes);
         let (start, goals) = (classes(start, EMPTY), goals.iter().map(|goal| classes(goal, ANY)).collect());
         let mut counts = vec![0; start.iter().max().map_or(1, |&last| last as usize + 1)];
         start.iter().for_each(|&class| counts[class as usize] += 1);
         Self { layout: Layout { counts, goals, moves }, start, cells }
     }
+}
 
-    /// What `step` is in `position`.
-    pub fn meaning(&self, step: Step, rules: &Rules, position: &Position) -> Move {
-        match &self.layout.moves {
-            Moves::Slides(grid) => Move::Route(<[usize; 2]>::from(grid.ends(step)).map(|slot| self.cells[slot]).into()),
+impl Layout {
+    /// What `step` is in `position`, given the board's cell for each slot.
+    pub fn meaning(&self, cells: &[usize], step: Step, rules: &Rules, position: &Position) -> Move {
+        match &self.moves {
+            Moves::Slides(grid) => Move::Route(<[usize; 2]>::from(grid.ends(step)).map(|slot| cells[slot]).into()),
             Moves::Pushes(grid) => {
                 let Hop { way, from, to } = Hop::of(step);
                 let tiles = grid.places[from][way.axis()].abs_diff(grid.places[to][way.axis()]) as usize;
-                Move::Push { front: self.cells[grid.beside[to][way.opposite() as usize] as usize], way, tiles }
+                Move::Push { front: cells[grid.beside[to][way.opposite() as usize] as usize], way, tiles }
             }
             Moves::Routes(_) => {
                 let Hop { from, to, .. } = Hop::of(step);
-                let route = rules.board().and_then(|board| board.route(position, self.cells[from], self.cells[to]));
+                let route = rules.board().and_then(|board| board.route(position, cells[from], cells[to]));
                 Move::Route(route.expect("an engine's moves are legal"))
             }
-            Moves::Shuffles(_) => Move::Shuffle(step as usize),
         }
     }
 }

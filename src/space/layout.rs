@@ -1,5 +1,7 @@
 //! What matters of a puzzle: walls and fixed pieces are dropped, and pieces that no goal names are merged.
 
+use super::routes::Floor;
+use super::subsets::arrangements;
 use super::{Grid, Packing, Reach, Routes};
 
 /// A kind of piece. Pieces of one class are interchangeable. A block's class stands in its first slot alone.
@@ -28,8 +30,6 @@ pub enum Moves {
     Pushes(Grid),
     /// One piece of any shape, on a grid or a graph. Its steps are hops too.
     Routes(Routes),
-    /// The pull of each move. Its step is its place in this list.
-    Shuffles(Vec<Vec<usize>>),
 }
 
 impl Layout {
@@ -68,8 +68,26 @@ impl Layout {
                 let empty = self.slots() - routes.area(&self.counts);
                 scarcer(empty) * if routes.reach == Reach::Step { 2.0 } else { 2.0 + (empty as f64).sqrt() / 2.0 }
             }
-            Moves::Shuffles(pulls) => pulls.len() as f64,
         }
+    }
+
+    /// No position has more moves.
+    pub fn most_moves(&self) -> f64 {
+        let (empty, pieces) = (self.counts[0] as f64, (self.slots() - self.counts[0]) as f64);
+        match &self.moves {
+            Moves::Slides(_) => 4.0 * empty.min(pieces),
+            Moves::Routes(routes) if routes.reach == Reach::Path => empty * pieces,
+            Moves::Routes(Routes { floor: Floor::Graph(links), .. }) => {
+                (empty * pieces).min(links.iter().map(Vec::len).sum::<usize>() as f64)
+            }
+            Moves::Routes(routes) if routes.reach == Reach::Step => 4.0 * pieces,
+            Moves::Pushes(_) | Moves::Routes(_) => 4.0 * (empty + pieces),
+        }
+    }
+
+    /// How many positions the pieces can be put in, or more.
+    pub fn arrangements(&self) -> f64 {
+        arrangements(&self.counts)
     }
 
     /// Text that differs between layouts that search differently.
@@ -78,7 +96,6 @@ impl Layout {
             Moves::Slides(grid) => format!("slides {:?}", grid.steps().map(|step| grid.ends(step)).collect::<Vec<_>>()),
             Moves::Pushes(grid) => format!("pushes {:?} {:?}", grid.beside, grid.directions),
             Moves::Routes(routes) => format!("routes {routes:?}"),
-            Moves::Shuffles(pulls) => format!("shuffles {pulls:?}"),
         };
         format!("{:?} {moves} {:?}", self.counts, self.goals)
     }

@@ -1,8 +1,10 @@
 //! A puzzle compiled for speed.
 //!
-//! A [`Layout`] is what matters of a puzzle: slots, classes of pieces, moves and goals. [`Slots`]
+//! A [`Layout`] is what matters of a board: slots, classes of pieces, moves and goals. [`Slots`]
 //! packs its positions into words, and is the [`Space`] that the engines search. Each kind of
-//! move has a file: `slides`, `pushes`, `routes` (with `bitboards`) and `shuffles`.
+//! move has a file: `slides` (one cell), `pushes` and `routes` (with `bitboards`).
+//!
+//! [`Turns`] is the space of a permutation puzzle's model.
 
 mod bitboards;
 mod compile;
@@ -10,11 +12,12 @@ mod grid;
 mod layout;
 mod pushes;
 mod routes;
-mod shuffles;
+
 mod slides;
 mod slots;
 mod state;
 pub mod subsets;
+pub mod turns;
 
 pub use compile::Compiled;
 pub use grid::{Grid, Hop, NOWHERE};
@@ -22,6 +25,7 @@ pub use layout::{ANY, Class, EMPTY, Layout, Moves};
 pub use routes::{Reach, Routes};
 pub use slots::Slots;
 pub use state::{Packing, State};
+pub use turns::Turns;
 
 use crate::control::Stop;
 
@@ -42,6 +46,9 @@ pub enum Sense {
 pub trait Space: Sync {
     type State: State;
 
+    /// The position with these classes or values in its slots.
+    fn pack(&self, slots: &[Class]) -> Self::State;
+
     /// Visits each legal move and its result, in the order that sorts solutions.
     fn successors(&self, state: &Self::State, visit: &mut dyn FnMut(Step, Self::State));
 
@@ -51,11 +58,16 @@ pub trait Space: Sync {
     /// About how many moves a position has.
     fn branching(&self) -> f64;
 
+    /// No position has more.
+    fn most_moves(&self) -> f64 {
+        self.branching()
+    }
+
     /// Whether one move can take back any other.
     fn is_reversible(&self) -> bool;
 
-    /// Appends the legal moves in order, each with `tag`. It may leave out any that, with the `last` move
-    /// that led to `state`, does what one move or none could.
+    /// Appends the legal moves in order, each with `tag`. It may leave out any that, with the `last` move that led to
+    /// `state`, does what one move or none could, or what an earlier pair does.
     fn continuations(&self, state: &Self::State, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>);
 
     /// The result of a legal move.
@@ -68,4 +80,9 @@ pub trait Space: Sync {
 
     /// Visits every goal, some perhaps twice.
     fn each_goal(&self, visit: impl FnMut(Self::State) -> Result<(), Stop>) -> Result<(), Stop>;
+
+    /// So many states, in words.
+    fn counted(&self, states: usize) -> String {
+        crate::wording::counted(states, "position")
+    }
 }

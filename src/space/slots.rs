@@ -2,10 +2,10 @@
 
 use super::bitboards::Bitboards;
 use super::pushes::Pushes;
-use super::shuffles::Shuffles;
+
 use super::slides::Slides;
 use super::subsets::arrangements;
-use super::{ANY, Class, EMPTY, Hop, Layout, Moves, NO_STEP, NOWHERE, Packing, Routes, Sense, Space, State, Step};
+use super::{ANY, Class, EMPTY, Hop, Layout, Moves, NOWHERE, Packing, Routes, Sense, Space, State, Step};
 use crate::control::Stop;
 
 pub struct Slots<T> {
@@ -14,6 +14,7 @@ pub struct Slots<T> {
     goals: Vec<Pattern<T>>,
     goal_count: f64,
     branching: f64,
+    most_moves: f64,
 }
 
 #[repr(u8)]
@@ -21,7 +22,6 @@ enum Mover {
     Slides(Slides),
     Pushes(Pushes),
     Routes(Routes, Option<Box<Bitboards>>),
-    Shuffles(Shuffles),
 }
 
 struct Pattern<T> {
@@ -43,7 +43,6 @@ impl<T: State> Slots<T> {
             Moves::Routes(routes) => {
                 Mover::Routes(routes.clone(), Bitboards::new(routes, packing, layout.counts.len()).map(Box::new))
             }
-            Moves::Shuffles(pulls) => Mover::Shuffles(Shuffles::new(pulls, packing)),
         };
         let pattern = |goal: &Vec<Class>| {
             let unplaced = layout.unplaced(goal).into_iter().zip(0..);
@@ -65,19 +64,19 @@ impl<T: State> Slots<T> {
             packing,
             mover,
             branching: layout.branching(),
+            most_moves: layout.most_moves(),
             goals: layout.goals.iter().map(pattern).collect(),
             goal_count: layout.goals.iter().map(count).sum(),
         }
     }
 
-    /// Visits the legal moves in order. Backwards, a shuffle's number stands for its inverse.
+    /// Visits the legal moves in order.
     #[inline(always)]
     fn each_step(&self, state: &T, sense: Sense, visit: impl FnMut(Step)) {
         match &self.mover {
             Mover::Slides(slides) => slides.each(self.packing, state, sense, visit),
             Mover::Pushes(pushes) => pushes.each(self.packing, state, sense, visit),
             Mover::Routes(routes, _) => routes.steps(self.packing, state, sense).for_each(visit),
-            Mover::Shuffles(shuffles) => (0..shuffles.undo.len() as Step).for_each(visit),
         }
     }
 
@@ -92,6 +91,10 @@ impl<T: State> Slots<T> {
 impl<T: State> Space for Slots<T> {
     type State = T;
 
+    fn pack(&self, classes: &[Class]) -> T {
+        self.packing.pack(classes.iter().copied())
+    }
+
     fn successors(&self, state: &T, visit: &mut dyn FnMut(Step, T)) {
         self.each_step(state, Sense::Forwards, |step| visit(step, self.apply(state, step)));
     }
@@ -100,11 +103,6 @@ impl<T: State> Space for Slots<T> {
     fn neighbours(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
         match &self.mover {
             Mover::Routes(_, Some(bitboards)) => bitboards.neighbours(states, sense, found),
-            Mover::Shuffles(shuffles) => {
-                for shuffle in &shuffles.moves[sense as usize] {
-                    found.extend(states.iter().map(|state| shuffle.apply(state)));
-                }
-            }
             _ => {
                 for state in states {
                     self.each_step(
@@ -122,11 +120,14 @@ impl<T: State> Space for Slots<T> {
         self.branching
     }
 
+    fn most_moves(&self) -> f64 {
+        self.most_moves
+    }
+
     fn is_reversible(&self) -> bool {
         match &self.mover {
             Mover::Slides(Slides { grid, .. }) | Mover::Pushes(Pushes { grid, .. }) => grid.is_reversible(),
             Mover::Routes(routes, _) => routes.is_reversible(),
-            Mover::Shuffles(shuffles) => !shuffles.undo.contains(&NO_STEP),
         }
     }
 
@@ -136,10 +137,6 @@ impl<T: State> Space for Slots<T> {
             Mover::Slides(slides) => slides.continuations(self.packing, state, last, tag, steps),
             Mover::Pushes(pushes) => pushes.continuations(self.packing, state, last, tag, steps),
             Mover::Routes(routes, _) => routes.continuations(self.packing, state, last, tag, steps),
-            Mover::Shuffles(Shuffles { undo, .. }) => {
-                let back = undo.get(last as usize).copied();
-                steps.extend((0..undo.len() as Step).filter(|&step| Some(step) != back).map(|step| (tag, step)));
-            }
         }
     }
 
@@ -152,7 +149,6 @@ impl<T: State> Space for Slots<T> {
             }
             Mover::Pushes(pushes) => pushes.apply(self.packing, state, step),
             Mover::Routes(..) => self.packing.moved(state, Hop::of(step).from, Hop::of(step).to),
-            Mover::Shuffles(shuffles) => shuffles.moves[Sense::Forwards as usize][step as usize].apply(state),
         }
     }
 

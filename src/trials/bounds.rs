@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::plain::Truth;
-use super::{Random, Sample, blocks, graphs, permutations, plain, samples, tiles};
-use crate::bound::{collection, rungs};
+use super::{Random, Sample, blocks, graphs, permutations, plain, samples, tiles, twisty};
+use crate::bound::{Bounds, Gaps, Rung, collection, in_group, on_board};
 use crate::control::{Control, Watch};
+use crate::group::Reduced;
 use crate::proof::{Finding, examine};
+use crate::puzzle::Rules;
 use crate::search::{Seen, Turn, solutions};
-use crate::space::{Compiled, Slots, State};
+use crate::space::turns::measure;
+use crate::space::{Class, Compiled, Slots, Space, State, Turns};
 
 /// Tables that take longer are left to the tests of published figures.
 const MOST_SECONDS: f64 = 0.03;
@@ -20,24 +23,54 @@ fn guide(usual: u64, make: fn(&mut Random) -> Sample) -> BTreeSet<String> {
         let (Ok(truth), puzzle) = (plain::solve(&sample, 30_000), sample.puzzle()) else { continue };
         let start = puzzle.start().unwrap();
         let targets = puzzle.targets(start);
+        let board = match &puzzle.rules {
+            Rules::Sliding(board) => board,
+            Rules::Permutation(shuffles) => {
+                let reduced = Reduced::new(shuffles, start, &targets.patterns.iter().collect::<Vec<_>>());
+                let each_rung = if matches!(measure(&reduced.model), (false, ..=8)) {
+                    group_rungs::<[u64; 8]>
+                } else {
+                    group_rungs::<Box<[u64]>>
+                };
+                tried.extend(each_rung(&reduced, truth.as_ref(), &sample.file));
+                continue;
+            }
+        };
         // Goals that the proofs rule out are kept where they can be, as a bound must be right for those too.
-        let goals = match examine(&puzzle, start, &targets) {
+        let goals = match examine(&puzzle, board, start, &targets) {
             Finding::Open { goals, .. } => goals,
             Finding::Impossible(_) if sample.file.contains("fixed = []") => (0..targets.patterns.len()).collect(),
             Finding::Impossible(_) => continue,
         };
-        let compiled = Compiled::new(&puzzle, start, &targets, &goals);
+        let compiled = Compiled::new(board, puzzle.metric, start, &targets, &goals);
         let each_rung =
-            if compiled.layout.packing().words() <= 4 { each_rung::<[u64; 4]> } else { each_rung::<Box<[u64]>> };
+            if compiled.layout.packing().words() <= 4 { board_rungs::<[u64; 4]> } else { board_rungs::<Box<[u64]>> };
         tried.extend(each_rung(&compiled, truth.as_ref(), &sample.file));
     }
     tried
 }
 
-fn each_rung<T: State>(Compiled { layout, start, .. }: &Compiled, truth: Option<&Truth>, file: &str) -> Vec<String> {
-    let (control, space, mut tried) = (Control::new(), Slots::<T>::new(layout), Vec::new());
-    let (watch, start) = (Watch::new(&control, None, 1 << 30, 2), space.packing.pack(start.iter().copied()));
-    for rung in rungs::<T>(layout).into_iter().chain(collection(layout)) {
+fn board_rungs<T: State>(Compiled { layout, start, .. }: &Compiled, truth: Option<&Truth>, file: &str) -> Vec<String> {
+    each_rung(Slots::<T>::new(layout), on_board(layout), collection(layout), start, truth, file)
+}
+
+fn group_rungs<T: State>(Reduced { model, start, .. }: &Reduced, truth: Option<&Truth>, file: &str) -> Vec<String> {
+    each_rung(Turns::<T>::new(model), in_group(model, Gaps::new(model)), None, start, truth, file)
+}
+
+fn each_rung<S: Space>(
+    space: S,
+    bounds: Bounds<S>,
+    extra: Option<Rung<S>>,
+    start: &[Class],
+    truth: Option<&Truth>,
+    file: &str,
+) -> Vec<String> {
+    let (control, mut tried) = (Control::new(), Vec::new());
+    let (watch, start) = (Watch::new(&control, None, 1 << 30, 2), space.pack(start));
+    for rung in
+        [bounds.first].into_iter().chain(bounds.surveys.into_iter().flat_map(|(_, survey)| survey())).chain(extra)
+    {
         if rung.recipes.iter().map(|recipe| recipe.cost().seconds).sum::<f64>() > MOST_SECONDS {
             continue;
         }
@@ -100,6 +133,13 @@ fn blocks_and_graphs() {
 
 #[test]
 fn permutations() {
-    assert_tried(&guide(300, permutations::small), &["1 pattern table", "2 pattern tables"]);
-    assert_tried(&guide(30, permutations::large), &["4 pattern tables"]);
+    assert_tried(&guide(200, permutations::small), &["no bound", "1 pattern table"]);
+    assert_tried(&guide(30, permutations::large), &["3 pattern tables"]);
+}
+
+#[test]
+fn twisty_puzzles() {
+    assert_tried(&guide(250, twisty::small), &["gaps", "symmetries", "inverse"]);
+    assert_tried(&guide(60, twisty::large), &["gaps", "filter", "symmetries", "6 lookups", "inverse"]);
+    assert_tried(&guide(100, twisty::restricted), &["symmetries"]);
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rand::SeedableRng;
 
 use super::plain::{self, Truth};
-use super::{Random, Sample, blocks, drawn, graphs, permutations, pick, samples, tiles, wander};
+use super::{Random, Sample, blocks, drawn, graphs, permutations, pick, samples, tiles, twisty, wander};
 use crate::{Answer, Engine, Notation, Options, Puzzle, Solver, Status};
 
 const RUNS: [(Engine, usize); 6] = [
@@ -97,6 +97,21 @@ fn small_permutations() {
 #[test]
 fn large_permutations() {
     agree(60, permutations::large);
+}
+
+#[test]
+fn twisty_puzzles() {
+    agree(300, twisty::small);
+}
+
+#[test]
+fn large_twisty_puzzles() {
+    agree(80, twisty::large);
+}
+
+#[test]
+fn restricted_puzzles() {
+    agree(300, twisty::restricted);
 }
 
 /// What one start leaves behind, even at a limit, must not mislead the next.

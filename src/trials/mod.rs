@@ -12,6 +12,7 @@ mod plain;
 mod proofs;
 mod sliding;
 mod tiles;
+mod twisty;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;

@@ -1,17 +1,31 @@
 //! No proof denies a solution that there is, or promises one that there is not.
 
-use super::{Random, Sample, blocks, graphs, plain, samples, tiles};
-use crate::proof::{Finding, examine};
+use super::{Random, Sample, blocks, graphs, permutations, plain, samples, tiles, twisty};
+use crate::control::{Control, Watch};
+use crate::group::Reduced;
+use crate::proof::{Chains, Finding, examine};
+use crate::puzzle::{Puzzle, Rules};
+
+fn finding(puzzle: &Puzzle, chains: &mut Chains) -> Finding {
+    let (start, control) = (puzzle.start().unwrap(), Control::new());
+    let targets = puzzle.targets(start);
+    match &puzzle.rules {
+        Rules::Sliding(board) => examine(puzzle, board, start, &targets),
+        Rules::Permutation(shuffles) => {
+            let reduced = Reduced::new(shuffles, start, &targets.patterns.iter().collect::<Vec<_>>());
+            chains.examine(shuffles, &reduced, &Watch::new(&control, None, 1 << 30, 1))
+        }
+    }
+}
 
 /// Asserts that some were promised a solution if `decides`, and that each of the `reasons` was given.
 fn judge(usual: u64, make: fn(&mut Random) -> Sample, decides: bool, reasons: &[&str]) {
-    let (mut given, mut promised) = (Vec::new(), 0);
+    let (mut given, mut promised, mut chains) = (Vec::new(), 0, Chains::default());
     for sample in samples(usual, make) {
         let puzzle = sample.puzzle();
-        let start = puzzle.start().unwrap();
-        let finding = examine(&puzzle, start, &puzzle.targets(start));
+        let finding = finding(&puzzle, &mut chains);
         if let Finding::Open { solvable: false, .. } = finding {
-            let has_all_ways = puzzle.rules.board().unwrap().directions.len() == 4;
+            let has_all_ways = puzzle.rules.board().is_none_or(|board| board.directions.len() == 4);
             assert!(!(decides && has_all_ways), "undecided:\n{}", sample.file);
             continue;
         }
@@ -40,7 +54,7 @@ fn small_boards() {
 
 #[test]
 fn small_graphs() {
-    judge(4000, graphs::small, true, &["ring", "must get out", "No place for the empty cells", "Too few"]);
+    judge(4000, graphs::small, true, &["ring", "must get out", "no other places will do", "Too few"]);
 }
 
 #[test]
@@ -56,4 +70,11 @@ fn wilsons_exception() {
 #[test]
 fn small_blocks() {
     judge(1500, blocks::small, false, &["other blocks taken away", "is fixed"]);
+}
+
+#[test]
+fn groups() {
+    judge(600, permutations::small, true, &["parity", "No sequence", "tie the pieces", "None of the arrangements"]);
+    judge(1200, twisty::small, true, &["parity", "counted together", "add up to", "with the twist", "tie the pieces"]);
+    judge(300, twisty::restricted, false, &["No sequence"]);
 }

@@ -23,10 +23,10 @@ use super::groups::{Frame, LARGEST_TABLE, order, partition};
 use super::manhattan::Manhattan;
 use super::{AnyGuide, Recipe, Rung, Table};
 use crate::search::{Bound, UNREACHABLE};
-use crate::space::{Grid, Layout, Packing, State, Step};
+use crate::space::{Grid, Layout, Packing, Slots, State, Step};
 use crate::wording::listed;
 
-pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
+pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<Slots<T>>>> {
     let frame = Frame::new(layout, layout.grid()?, 0..8)?;
     let tiles = frame.homes.count_ones() as usize;
     let fits = |size: &usize| Pattern::new(&frame, u32::MAX >> (32 - size)).cost().bytes <= LARGEST_TABLE;
@@ -40,17 +40,22 @@ pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
         partitions.push(sets::groups(&frame)[..4].to_vec());
     }
     let single = |groups: Vec<u32>| {
-        rung(layout, &frame, groups, 1, |layout, frame, patterns, tables| match tables.len() {
-            ..=2 => Box::new(Additive::<2>::new(layout, frame, patterns, tables)),
-            3 => Box::new(Additive::<3>::new(layout, frame, patterns, tables)),
-            _ => Box::new(Additive::<7>::new(layout, frame, patterns, tables)),
+        rung(layout, &frame, groups, 1, |layout, frame, patterns, tables| {
+            // Each of these is a whole search to compile, so a size of state gets only those that it often needs.
+            if const { T::ROOM == 1 } && tables.len() <= 2 {
+                return Box::new(Additive::<2>::new(layout, frame, patterns, tables));
+            }
+            if const { T::ROOM != 2 } && tables.len() <= 3 {
+                return Box::new(Additive::<3>::new(layout, frame, patterns, tables));
+            }
+            Box::new(Additive::<7>::new(layout, frame, patterns, tables))
         })
     };
     Some(partitions.into_iter().map(single).chain(sets).collect())
 }
 
 /// Several partitions into four groups, if every tile has a home of its own.
-pub fn collection<T: State>(layout: &Layout) -> Option<Rung<T>> {
+pub fn collection<T: State>(layout: &Layout) -> Option<Rung<Slots<T>>> {
     let frame = Frame::new(layout, layout.grid()?, 0..8)?;
     let tiles = frame.homes.count_ones() as usize;
     let assemble: Assemble<T> = |layout, frame, patterns, tables| Box::new(Sets::new(layout, frame, patterns, tables));
@@ -58,10 +63,16 @@ pub fn collection<T: State>(layout: &Layout) -> Option<Rung<T>> {
         .then(|| rung(layout, &frame, sets::groups(&frame), SETS, assemble))
 }
 
-type Assemble<T> = fn(&Layout, &Frame, &[Pattern], &[Table]) -> AnyGuide<T>;
+type Assemble<T> = fn(&Layout, &Frame, &[Pattern], &[Table]) -> AnyGuide<Slots<T>>;
 
 /// `groups` is so many `sets`, each a partition.
-fn rung<T: State>(layout: &Layout, frame: &Frame, groups: Vec<u32>, sets: usize, assemble: Assemble<T>) -> Rung<T> {
+fn rung<T: State>(
+    layout: &Layout,
+    frame: &Frame,
+    groups: Vec<u32>,
+    sets: usize,
+    assemble: Assemble<T>,
+) -> Rung<Slots<T>> {
     let patterns: Vec<Pattern> = groups.into_iter().map(|homes| Pattern::new(frame, homes)).collect();
     let (layout, frame, sizes) =
         (layout.clone(), frame.clone(), listed(patterns[..patterns.len() / sets].iter().map(Pattern::tiles)));
@@ -71,6 +82,7 @@ fn rung<T: State>(layout: &Layout, frame: &Frame, groups: Vec<u32>, sets: usize,
         name: format!("{several}additive tables of {sizes} tiles{mirrored}"),
         recipes: patterns.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
         is_exact: false,
+        spared: None,
         node_seconds: 1e-8 * (1 + sets) as f64 * layout.branching(),
         assemble: Box::new(move |tables| assemble(&layout, &frame, &patterns, &tables)),
     }

@@ -11,13 +11,13 @@ use crate::control::{Stop, Watch};
 use crate::machine::prefetch;
 use crate::search::{Bound, UNREACHABLE};
 use crate::space::subsets::{binomial, rank};
-use crate::space::{ANY, Class, EMPTY, Layout, Packing, State, Step};
+use crate::space::{ANY, Class, EMPTY, Layout, Packing, Slots, State, Step};
 use crate::wording::counted;
 
 /// No path is known. Where the table's depth is one less, a longer one may exist.
 const UNSEEN: u8 = 255;
 
-pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
+pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<Slots<T>>>> {
     let grid = layout.grid().filter(|_| layout.slots() <= 64 && layout.counts.len() <= 3)?;
     let marked = (1..layout.counts.len()).find(|&class| layout.counts[class] == 1)? as Class;
     // Counted along the board's length, neighbours have near numbers, and so have the rows that a move joins.
@@ -49,6 +49,7 @@ pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
         name: "a table of exact distances".into(),
         recipes: vec![Box::new(puzzle)],
         is_exact: true,
+        spared: None,
         node_seconds: 5e-8 * layout.branching(),
         assemble: Box::new(move |tables| {
             Box::new(Marked { packing, marked, cells: cells.clone(), lanes, table: tables[0].clone() })

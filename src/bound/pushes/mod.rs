@@ -15,12 +15,12 @@ use crate::machine::prefetch;
 use crate::puzzle::Direction;
 use crate::search::{Bound, UNREACHABLE};
 use crate::space::subsets::{members, small_rank};
-use crate::space::{EMPTY, Hop, Layout, Moves, Packing, State, Step};
+use crate::space::{EMPTY, Hop, Layout, Moves, Packing, Slots, State, Step};
 use crate::wording::counted;
 
 const MOST_GROUPS: usize = 4;
 
-pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
+pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<Slots<T>>>> {
     let Moves::Pushes(grid) = &layout.moves else { return None };
     if !grid.is_plain() || grid.directions != Direction::ALL || grid.extent(0).min(grid.extent(1)) < 2 {
         return None;
@@ -47,14 +47,16 @@ pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<T>>> {
             name: format!("{} of {} each", counted(recipes.len(), "push table"), counted(size, "tile")),
             recipes: recipes.iter().map(|lines| Box::new(lines.clone()) as _).collect(),
             is_exact: false,
+            spared: None,
             node_seconds: 2e-8 * layout.branching(),
             assemble: Box::new(move |tables| {
                 let table =
                     |lines: &Lines| tables[recipes.iter().position(|own| own == lines).expect("it is listed")].clone();
                 let axes = [0, 1].map(|axis| Axis::new(&layout, &views[axis], &lines[axis], table));
-                match layout.slots() {
-                    ..=16 => Box::new(Pushes::<16> { packing: layout.packing(), axes }),
-                    _ => Box::new(Pushes::<MOST_CELLS> { packing: layout.packing(), axes }),
+                if const { T::ROOM == 1 } && layout.slots() <= 16 {
+                    Box::new(Pushes::<16> { packing: layout.packing(), axes })
+                } else {
+                    Box::new(Pushes::<MOST_CELLS> { packing: layout.packing(), axes })
                 }
             }),
         })

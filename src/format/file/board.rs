@@ -15,7 +15,8 @@ impl File<'_> {
         let (first, start) = self.first_position(goals, |text, role| match (self.get("edges"), self.get("exit")) {
             (Some(_), _) => in_one_row(text, role),
             (_, Some(_)) if role == Role::Start => lot::read(text),
-            _ => unsized_board(Drawing::loose(text)?, role, goal),
+            // Where blocks draw their empty cells as `.`, one of them may be number 0.
+            _ => unsized_board(Drawing::loose(text)?, role, goal, !(has_blocks && text.contains(['.', '*']))),
         })?;
         let mut board = Board::under(&first);
         board.fixed = self.get("fixed").map_or(Ok(Vec::new()), |fixed| pieces(fixed, start.as_ref()))?;

@@ -1,6 +1,7 @@
 //! Reads Fewest's puzzle files, which are TOML.
 
 mod board;
+mod permutation;
 
 use std::ops::Range;
 use std::path::Path;
@@ -9,16 +10,16 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::board::default_goal;
-use super::position::{Role, unsized_sets};
-use super::{shuffle, words};
+use super::position::Role;
+use super::words;
 use crate::error::{Error, Result};
-use crate::puzzle::{Goal, Position, Puzzle, Rules, Shuffle, Shuffles, Style, Words};
-use crate::wording::{listed, quoted, suggestion, thousands};
+use crate::puzzle::{Goal, Position, Puzzle, Rules, Style, Words};
+use crate::wording::{listed, quoted, suggestion};
 
 const KINDS: [&str; 3] = ["tiles", "blocks", "permutation"];
 
 /// Each key, and the kinds that have it.
-const KEYS: [(&str, &[&str]); 13] = [
+const KEYS: [(&str, &[&str]); 22] = [
     ("kind", &KINDS),
     ("name", &KINDS),
     ("about", &KINDS),
@@ -32,10 +33,16 @@ const KEYS: [(&str, &[&str]); 13] = [
     ("lengthwise", &["blocks"]),
     ("alike", &["blocks"]),
     ("exit", &["blocks"]),
+    ("twists", &["permutation"]),
+    ("sets", &["permutation"]),
+    ("solved", &["permutation"]),
+    ("use", &["permutation"]),
+    ("aliases", &["permutation"]),
+    ("regrips", &["permutation"]),
+    ("illegal", &["permutation"]),
+    ("glued", &["permutation"]),
+    ("forbidden", &["permutation"]),
 ];
-
-/// The most listed moves times places.
-const MAX_MOVE_ENTRIES: usize = 2_000_000;
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -149,6 +156,12 @@ impl<'a> File<'a> {
         {
             puzzle.admit(start).map_err(|error| error.spanning(blamed.span()))?;
         }
+        if let (Some(solved), Some(value)) = (&puzzle.solved, self.get("solved").filter(|_| has_goal)) {
+            puzzle.admit(solved).map_err(|error| {
+                error.reworded(|fault| fault.replace("the start", "`solved`")).spanning(value.span())
+            })?;
+        }
+        self.check_restrictions(&puzzle)?;
         puzzle.name = self.get("name").map(string).transpose()?.map(str::to_owned);
         puzzle.about = self.get("about").map(string).transpose()?.map(str::to_owned);
         Ok(puzzle)
@@ -167,48 +180,6 @@ impl<'a> File<'a> {
             (None, Some(goal)) => Ok((self.parse(goal, |text| read(text, Role::Goal))?, None)),
             (None, None) => Err(at(0..0, "the file needs a `start` or a `goal`".into())),
         }
-    }
-
-    fn permutation(&self, goals: &[Value<'_>]) -> Result<Puzzle> {
-        let (first, start) = self.first_position(goals, unsized_sets)?;
-        let moves = self.get("moves");
-        let Some(DeValue::Table(table)) =
-            moves.map(Spanned::get_ref).filter(|moves| moves.as_table().is_some_and(|table| !table.is_empty()))
-        else {
-            return Err(at(
-                moves.map_or(0..0, Spanned::span),
-                "a permutation puzzle needs a [moves] table, with lines such as swap = \"(1 2)\"".into(),
-            ));
-        };
-        if table.len() * first.cells.len() > MAX_MOVE_ENTRIES {
-            return Err(at(0..0, format!("moves times places is past the limit of {}", thousands(MAX_MOVE_ENTRIES))));
-        }
-        let listed = table.iter().map(|(name, value)| self.shuffle(name, value, &first.rows)).collect::<Result<_>>()?;
-        Ok(Puzzle::new(
-            Rules::Permutation(Shuffles::new(first.rows.to_vec(), listed)),
-            start,
-            Goal::Positions(Vec::new()),
-        ))
-    }
-
-    fn shuffle(&self, key: &Spanned<impl AsRef<str>>, value: &Value<'_>, sets: &[usize]) -> Result<Shuffle> {
-        let name = key.get_ref().as_ref();
-        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c.is_control() || c == ',') {
-            return Err(at(key.span(), format!("{} cannot name a move: names hold no space or comma", quoted(name))));
-        }
-        let pull = match value.get_ref() {
-            DeValue::Array(places) => {
-                let places = places.iter().map(label).collect::<Result<Vec<_>>>()?;
-                shuffle::read(&(places.join(",") + ","), sets)
-                    .map_err(|error| Error::new(error.message()).spanning(value.span()))
-            }
-            _ => self.parse(value, |text| shuffle::read(text, sets)),
-        };
-        let misplaced =
-            if KEYS.iter().any(|(key, _)| *key == name) { "; keys of the puzzle must stand above [moves]" } else { "" };
-        let pull =
-            pull.map_err(|error| error.reworded(|fault| format!("the move {} {fault}{misplaced}", quoted(name))))?;
-        Ok(Shuffle { name: name.to_owned(), pull })
     }
 
     fn words(&self, value: &Value<'_>, folder: Option<&Path>) -> Result<Words> {

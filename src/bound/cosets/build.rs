@@ -1,0 +1,243 @@
+//! One table: what it will cost, and its bytes.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, cast_slice};
+use itertools::Itertools;
+
+use super::Ground;
+use super::colouring::{Colouring, by_orbit, looks};
+use super::factor::{Entry, Factor, ends, number};
+use super::sweep::{Blocks, Packing, SPARSE};
+use super::terms::terms;
+use crate::bound::keys::{Keys, Terms};
+use crate::bound::table::Cost;
+use crate::bound::{Recipe, Table};
+use crate::control::{Stop, Watch};
+use crate::machine::zeroed;
+use crate::space::turns::Mover;
+use crate::wording::thousands;
+
+const MOST_BLOCKS: f64 = 8e6;
+const MOST_IN_BLOCK: f64 = 41e3;
+/// The parts of a table begin at multiples of this.
+const ALIGNMENT: usize = 64;
+
+#[derive(Clone)]
+pub struct Design {
+    pub(super) ground: Arc<Ground>,
+    /// The subgroup that reduces it, in order.
+    pub symmetries: Vec<usize>,
+    /// The major and the minor.
+    pub colourings: [Colouring; 2],
+    /// The logarithms of about how many positions those tell apart, each and together.
+    pub sizes: [f64; 3],
+}
+
+/// The parts of a table, which follow a header with their lengths.
+pub struct Parts {
+    pub indices: [Table<Entry>; 2],
+    /// For each block and distinct move.
+    pub edges: Table<u32>,
+    /// For each distinct move, and for each symmetry: what it makes of each entry of a block.
+    pub moved: Table<u16>,
+    pub turned: Table<u16>,
+    pub distances: Table<u64>,
+}
+
+impl Parts {
+    pub fn of(table: &Table) -> Self {
+        fn next<T: Pod>(table: &Table, part: usize) -> Table<T> {
+            let lengths = table.part::<u64>(0..ALIGNMENT);
+            let first = ALIGNMENT
+                + lengths[..part].iter().map(|&bytes| (bytes as usize).next_multiple_of(ALIGNMENT)).sum::<usize>();
+            table.part(first..first + lengths[part] as usize)
+        }
+        Self {
+            indices: [next(table, 0), next(table, 1)],
+            edges: next(table, 2),
+            moved: next(table, 3),
+            turned: next(table, 4),
+            distances: next(table, 5),
+        }
+    }
+}
+
+impl Design {
+    pub(super) fn new(
+        ground: &Arc<Ground>,
+        symmetries: Vec<usize>,
+        colourings: [Colouring; 2],
+        sizes: [f64; 3],
+    ) -> Self {
+        Self { ground: ground.clone(), symmetries, colourings, sizes }
+    }
+
+    pub fn is_within_limits(major: f64, minor: f64, symmetries: usize) -> bool {
+        minor.exp() <= MOST_IN_BLOCK && major.exp() / symmetries as f64 <= MOST_BLOCKS
+    }
+
+    /// A few positions are their own images, and share a block with fewer others.
+    fn blocks(&self) -> f64 {
+        let (looks, symmetries) = (self.sizes[0].exp(), self.symmetries.len() as f64);
+        (looks / symmetries + looks.sqrt()).min(looks)
+    }
+
+    pub fn entries(&self) -> f64 {
+        self.blocks() * self.sizes[1].exp()
+    }
+
+    fn moves(&self) -> usize {
+        self.ground.symmetries.all[0].moves.len()
+    }
+
+    /// About the distance that it gives for a random position.
+    pub fn reach(&self) -> f64 {
+        1.0 + self.sizes[2] / (0.7 * self.moves() as f64).max(1.5).ln()
+    }
+
+    pub(super) fn packing(&self) -> Packing {
+        Packing::new(self.reach() < 14.0)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        let (moves, slots) = (self.moves() as f64, self.ground.model.slots() as f64);
+        let each_edge = 2e-8 + slots * (1.5e-9 + 5e-10 * self.symmetries.len().div_ceil(8) as f64);
+        let passes = self.reach().max(8.0) / 8.0;
+        let looks = self.blocks() + self.sizes[1].exp();
+        2e-4 + looks * moves * (each_edge + 4e-8 * passes)
+            + self.entries() * passes * (6e-9 + 5e-10 * moves) * (1.0 + self.sizes[1].exp() / 2e4)
+    }
+
+    pub(super) fn terms(&self) -> Option<[Terms; 2]> {
+        Some([terms(&self.ground.model, &self.colourings[0])?, terms(&self.ground.model, &self.colourings[1])?])
+    }
+
+    /// Whether its keys are short enough, and the symmetries make as many looks of one as was reckoned.
+    pub fn is_sound(&self) -> bool {
+        let Some([major, _]) = self.terms() else { return false };
+        let (model, keys) = (&self.ground.model, Keys::new(&self.ground, &major, &self.symmetries, &[false]));
+        let (mover, mut values) =
+            (Mover::new(model, &model.moves), self.ground.goals[0].iter().map(|&value| value as u8).collect_vec());
+        (1..400_usize).any(|turn| {
+            mover.on_bytes(
+                &values.clone(),
+                (turn.wrapping_mul(0x9e37_79b9).rotate_right(11).wrapping_mul(turn) % 65_521 % model.moves.len())
+                    as u32,
+                &mut values,
+            );
+            turn % 20 == 0 && (0..self.symmetries.len()).map(|lane| keys.in_lane(&values, lane)).all_unique()
+        })
+    }
+
+    /// Whether the two colourings hide nothing, so that its distances are those of a puzzle without restrictions.
+    pub fn is_lossless(&self) -> bool {
+        let [major, minor] = self.colourings.each_ref().map(|paints| by_orbit(&self.ground.model, paints));
+        major
+            .zip(minor)
+            .all(|((orbit, major), (_, minor))| looks(orbit, major).into_iter().zip(looks(orbit, minor)).all_unique())
+    }
+}
+
+impl Recipe for Design {
+    fn key(&self) -> String {
+        let Ground { model, symmetries, .. } = &*self.ground;
+        let renamed = self.symmetries.iter().map(|&symmetry| &symmetries.all[symmetry].moves).collect_vec();
+        format!(
+            "cosets {:?} {:?} {:?} {renamed:?} {:?} {:?}",
+            model.orbits,
+            model.distinct_moves(),
+            model.goals,
+            self.colourings,
+            self.packing()
+        )
+    }
+
+    fn about(&self) -> String {
+        format!(
+            "pattern table of about {} entries for {} places",
+            thousands(self.entries().round()),
+            self.ground.model.slots()
+        )
+    }
+
+    fn cost(&self) -> Cost {
+        let (minor, moves) = (self.sizes[1].exp(), self.moves() as f64);
+        let maps =
+            self.blocks() * (32.0 + 4.0 * moves) + minor * (32.0 + 2.0 * (moves + self.symmetries.len() as f64)) + 1e5;
+        let distances = self.blocks() * 8.0 * self.packing().words(minor.round() as usize) as f64;
+        // The maps are made before the distances, and are copied into the table one by one.
+        let scratch = (maps + self.blocks() * self.ground.model.slots() as f64 - distances).max(maps / 2.0)
+            + 16.0 * self.blocks()
+            + 4.0 * self.entries() / SPARSE as f64;
+        Cost { bytes: (maps + distances) as u64, scratch_bytes: scratch as u64, seconds: self.seconds() }
+    }
+
+    fn build(&self, watch: &Watch<'_>) -> Result<Table, Stop> {
+        let (ground, [major_terms, minor_terms]) = (&*self.ground, self.terms().expect("the design is sound"));
+        self.announce(1, watch);
+        let mut major = Factor::new(ground, &major_terms, &self.symmetries, self.blocks().ceil() as usize, watch)?;
+        major.drop_samples();
+        let minor = Factor::new(ground, &minor_terms, &[0], self.sizes[1].exp().ceil() as usize, watch)?;
+        let (blocks, size, moves) =
+            (major.len(), u16::try_from(minor.len()).map_err(|_| Stop::Memory)?.into(), self.moves());
+        let [major_keys, minor_keys] =
+            [major_terms, minor_terms].map(|terms| Keys::new(ground, &terms, &self.symmetries, &[false]));
+        let entry = |values: &[u8], lane| {
+            number(&minor.index, minor_keys.in_lane(values, lane)).expect("an image reaches the goal too") as u16
+        };
+        let moved = (0..moves)
+            .cartesian_product(0..size)
+            .map(|(step, old)| ends(minor.edges[old * moves + step]).0 as u16)
+            .collect_vec();
+        let turned = (0..self.symmetries.len())
+            .flat_map(|lane| minor.samples().map(move |values| entry(values, lane)))
+            .collect_vec();
+        let goal = |goal: &Vec<u32>| {
+            let values = goal.iter().map(|&value| value as u8).collect_vec();
+            let (key, lane) = major_keys.least(&values);
+            (
+                number(&major.index, key).expect("the numbering began with the goals") as usize,
+                entry(&values, lane).into(),
+            )
+        };
+        let goals: Vec<(usize, usize)> = ground.goals.iter().map(goal).collect();
+
+        let parts: [&[u8]; 5] = [
+            cast_slice(&major.index),
+            cast_slice(&minor.index),
+            cast_slice(&major.edges),
+            cast_slice(&moved),
+            cast_slice(&turned),
+        ];
+        let lengths =
+            parts.iter().map(|part| part.len()).chain([8 * blocks * self.packing().words(size)]).collect_vec();
+        let bytes = ALIGNMENT + lengths.iter().map(|length| length.next_multiple_of(ALIGNMENT)).sum::<usize>();
+        watch.allow(bytes as u64)?;
+        let mut memory = zeroed(bytes)?;
+        let (header, mut rest) = (lengths.iter().map(|&length| length as u64).collect_vec(), &mut memory[..]);
+        let [_, _, _, edges, moved, turned] = [cast_slice(&header), parts[0], parts[1], parts[2], parts[3], parts[4]]
+            .map(|part: &[u8]| {
+                let room =
+                    rest.split_off_mut(..part.len().next_multiple_of(ALIGNMENT)).expect("the lengths were summed");
+                room[..part.len()].copy_from_slice(part);
+                &room[..part.len()]
+            });
+        drop(major);
+        let blocks = Blocks {
+            edges: cast_slice(edges),
+            moved: cast_slice(moved),
+            turned: cast_slice(turned),
+            moves,
+            size,
+            packing: self.packing(),
+        };
+        let depth = blocks.sweep(
+            bytemuck::cast_slice_mut(&mut rest[..lengths[5]]),
+            &goals,
+            &|pass| self.announce(pass, watch),
+            watch,
+        )?;
+        Table::new(memory, depth)
+    }
+}

@@ -1,0 +1,134 @@
+//! Moves that a file defines, some through others, in any order.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use super::sequence::{Names, expanded, parse};
+use crate::error::{Error, Result};
+use crate::puzzle::{Named, Power, Set, Shuffle, Shuffles, check_move_count};
+use crate::wording::{listed, quoted, suggestion};
+
+/// The places that are worked out for all sequences together, which takes about a second.
+const MAX_WORK: usize = 50_000_000;
+
+pub struct Definition {
+    pub name: String,
+    pub body: Body,
+    /// Where in the file it is.
+    pub span: Range<usize>,
+}
+
+pub enum Body {
+    Given(Shuffle),
+    /// One move, that does what these do.
+    Sequence(String),
+    /// Stands for these moves, in input.
+    Alias(String),
+}
+
+impl Definition {
+    fn is_alias(&self) -> bool {
+        matches!(self.body, Body::Alias(_))
+    }
+
+    fn fault(&self, fault: &str) -> Error {
+        Error::new(format!("the move {} {fault}", quoted(&self.name))).spanning(self.span.clone())
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        self.fault(&format!("cannot be made: {}", error.message()))
+    }
+}
+
+pub fn resolve(sets: Vec<Set>, mut definitions: Vec<Definition>) -> Result<Shuffles> {
+    let ways = Set::ways_of_places(&sets);
+    check_move_count(definitions.len(), ways.len())?;
+    definitions.sort_by_key(Definition::is_alias);
+    let mut numbers = HashMap::new();
+    for (number, definition @ Definition { name, .. }) in definitions.iter().enumerate() {
+        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c.is_control() || c == ',') {
+            return Err(definition.fault("needs another name: names hold no space or comma"));
+        }
+        if numbers.insert(name.as_str(), number).is_some() {
+            return Err(definition.fault("is defined twice"));
+        }
+    }
+    let choices = |name: &str| suggestion(name, definitions.iter().map(|definition| definition.name.as_str()));
+    let names = Names {
+        find: &|name| numbers.get(name).copied(),
+        unknown: &|name| Error::new(format!("there is no move {}{}", quoted(name), choices(name))),
+        are_letters: false,
+    };
+    let mut work = 0_usize;
+    let mut spend = |moves: usize, definition: &Definition| {
+        work += moves * (ways.len() + 20);
+        if work > MAX_WORK {
+            Err(definition.fault("is past the limit of length for a file's sequences"))
+        } else {
+            Ok(())
+        }
+    };
+    let mut written = Vec::new();
+    for definition in &definitions {
+        written.push(match &definition.body {
+            Body::Given(_) => Vec::new(),
+            Body::Sequence(text) | Body::Alias(text) => parse(text, &names).map_err(|error| definition.blame(error))?,
+        });
+        spend(written.last().map_or(0, Vec::len), definition)?;
+    }
+    let needs: Vec<Vec<usize>> =
+        written.iter().map(|moves| moves.iter().map(|(power, _)| power.base).collect()).collect();
+    let order = in_order(&needs).map_err(|circle| {
+        match listed(circle[1..].iter().map(|&other| quoted(&definitions[other].name))) {
+            others if others.is_empty() => definitions[circle[0]].fault("is defined through itself"),
+            others => definitions[circle[0]].fault(&format!("is defined in a circle, through {others}")),
+        }
+    })?;
+
+    let count = definitions.partition_point(|definition| !definition.is_alias());
+    let (mut shuffles, mut aliases) =
+        (vec![None::<Shuffle>; count], vec![Vec::<Power>::new(); definitions.len() - count]);
+    for number in order {
+        let alias = |base: usize| base.checked_sub(count).map(|alias| &aliases[alias][..]);
+        let definition = &definitions[number];
+        let parts = expanded(std::mem::take(&mut written[number]), alias).map_err(|error| definition.blame(error))?;
+        spend(parts.len(), definition)?;
+        let parts = parts.into_iter().map(|(power, _)| power);
+        let follow = |so_far: Shuffle, Power { base, times }| {
+            so_far.then(&shuffles[base].as_ref().expect("what a move needs comes first").power(times, &ways), &ways)
+        };
+        match &definition.body {
+            Body::Given(shuffle) => shuffles[number] = Some(shuffle.clone()),
+            Body::Sequence(_) => shuffles[number] = Some(parts.fold(Shuffle::identity(ways.len()), follow)),
+            Body::Alias(_) => aliases[number - count] = parts.collect(),
+        }
+    }
+    let mut names = definitions.iter().map(|definition| definition.name.clone());
+    let listed =
+        shuffles.into_iter().flatten().zip(&mut names).map(|(shuffle, name)| Named { name, shuffle }).collect();
+    Ok(Shuffles::new(sets, listed, names.zip(aliases).collect()))
+}
+
+/// An order in which each comes after all that it `needs`, or else a circle of needs.
+fn in_order(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> {
+    let (mut order, mut is_done, mut is_begun) = (Vec::new(), vec![false; needs.len()], vec![false; needs.len()]);
+    for first in 0..needs.len() {
+        let mut path = Vec::from_iter((!is_done[first]).then(|| (first, needs[first].iter())));
+        while let Some((last, unmet)) = path.last_mut() {
+            is_begun[*last] = true;
+            match unmet.find(|&&need| !is_done[need]) {
+                Some(&need) if is_begun[need] => {
+                    return Err(path.iter().map(|(number, _)| *number).skip_while(|&number| number != need).collect());
+                }
+                Some(&need) => path.push((need, needs[need].iter())),
+                None => {
+                    is_done[*last] = true;
+                    order.push(*last);
+                    path.pop();
+                }
+            }
+        }
+    }
+    Ok(order)
+}

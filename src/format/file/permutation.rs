@@ -1,0 +1,147 @@
+//! The keys of a permutation puzzle's file.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{File, KEYS, Value, at, items, label, string};
+use crate::error::{Error, Result};
+use crate::format::definitions::{Body, Definition, resolve};
+use crate::format::position::{Role, read as read_position};
+use crate::format::{sets, shuffle};
+use crate::puzzle::{Goal, Label, MAX_TWISTS, Power, Puzzle, Rules, Set, Shuffles, check_move_count};
+use crate::wording::{counted, quoted};
+
+impl File<'_> {
+    pub(super) fn permutation(&self, goals: &[Value<'_>]) -> Result<Puzzle> {
+        let first = self.get("start").or(goals.first()).or(self.get("solved"));
+        let first = first.ok_or_else(|| at(0..0, "the file needs a `start` or a `goal`".into()))?;
+        let sets = self.sets(self.parse(first, sets::sizes)?)?;
+        let definitions = self.definitions(&sets)?;
+        let mut shuffles = resolve(sets, definitions)?;
+        for name in self.list("regrips") {
+            shuffles.regrips.push(self.parse(name, |name| shuffles.read_power(name))?.base);
+        }
+        for pair in self.list("forbidden") {
+            shuffles.restrictions.forbidden.push(forbidden(pair, &shuffles)?);
+        }
+        for entry in self.list("illegal") {
+            shuffles.restrictions.illegal.push(illegal(entry, &shuffles.sets)?);
+        }
+        for group in self.list("glued") {
+            shuffles.restrictions.glued.push(self.parse(group, |text| glued(text, &shuffles.sets))?);
+        }
+        let rules = Rules::Permutation(shuffles);
+        let position = |key: &str| {
+            let read = |value| self.parse(value, |text| read_position(&rules, text, Role::Start, false));
+            self.get(key).map(read).transpose()
+        };
+        let (start, solved) = (position("start")?, position("solved")?);
+        let puzzle = Puzzle { solved, ..Puzzle::new(rules, start, Goal::Positions(Vec::new())) };
+        let names = match self.get("use") {
+            Some(names) => items(names).iter().map(string).collect::<Result<Vec<_>>>()?,
+            None => return puzzle.with_metric(crate::Metric::Listed),
+        };
+        puzzle.with_moves(&names).map_err(|error| error.spanning(self.get("use").map_or(0..0, Spanned::span)))
+    }
+
+    /// Checks that the restrictions name pieces which exist.
+    pub(super) fn check_restrictions(&self, puzzle: &Puzzle) -> Result<()> {
+        let pieces = puzzle.start.as_ref().or(puzzle.scramble_origin());
+        let (Rules::Permutation(shuffles), Some(pieces)) = (&puzzle.rules, pieces) else { return Ok(()) };
+        let blamed = [self.list("illegal"), self.list("glued")].concat();
+        shuffles.restrictions.check_labels(pieces).map_err(|(index, error)| error.spanning(blamed[index].span()))
+    }
+
+    fn list(&self, key: &str) -> &[Value<'_>] {
+        self.get(key).map_or(&[], items)
+    }
+
+    fn sets(&self, sizes: Vec<usize>) -> Result<Vec<Set>> {
+        for (key, value) in ["twists", "sets"].into_iter().filter_map(|key| Some((key, self.get(key)?))) {
+            if items(value).len() != sizes.len() {
+                let (given, sets) = (items(value).len(), counted(sizes.len(), "set"));
+                return Err(at(value.span(), format!("`{key}` is a list of {given}, but the puzzle has {sets}")));
+            }
+        }
+        let set = |(index, places): (usize, usize)| {
+            let ways = self.list("twists").get(index).map(|ways| number(ways, "a set's twists", MAX_TWISTS as usize));
+            let name = self.list("sets").get(index).map(string).transpose()?.map(str::to_owned);
+            Ok(Set { name, places, ways: ways.transpose()?.unwrap_or(1) as u32 })
+        };
+        sizes.into_iter().enumerate().map(set).collect()
+    }
+
+    fn definitions(&self, sets: &[Set]) -> Result<Vec<Definition>> {
+        let moves = self.get("moves");
+        let Some(table) = moves.and_then(|moves| moves.get_ref().as_table()).filter(|table| !table.is_empty()) else {
+            return Err(at(
+                moves.map_or(0..0, Spanned::span),
+                "a permutation puzzle needs a [moves] table, with lines such as swap = \"(1 2)\"".into(),
+            ));
+        };
+        check_move_count(table.len(), sets.iter().map(|set| set.places).sum())?;
+        let mut definitions = Vec::new();
+        for (key, value) in table {
+            let shuffle = match value.get_ref() {
+                DeValue::Array(places) => {
+                    let places = places.iter().map(label).collect::<Result<Vec<_>>>()?;
+                    shuffle::read(&(places.join(",") + ","), sets)
+                        .map_err(|error| Error::new(error.message()).spanning(value.span()))
+                }
+                _ => self.parse(value, |text| shuffle::read(text, sets)),
+            };
+            let name = key.get_ref().to_string();
+            let is_key = KEYS.iter().any(|(key, _)| *key == name);
+            let misplaced = if is_key { "; keys of the puzzle must stand above [moves]" } else { "" };
+            let blame = |error: Error| error.reworded(|fault| format!("the move {} {fault}{misplaced}", quoted(&name)));
+            definitions.push(Definition { body: Body::Given(shuffle.map_err(blame)?), name, span: key.span() });
+        }
+        if let Some(aliases) = self.get("aliases") {
+            for (key, value) in entries(aliases, "an [aliases] table, with lines such as back = \"turn'\"")? {
+                let (name, body) = (key.get_ref().to_string(), Body::Alias(string(value)?.into()));
+                definitions.push(Definition { name, body, span: key.span() });
+            }
+        }
+        Ok(definitions)
+    }
+}
+
+fn entries<'v, 'a>(value: &'v Value<'a>, expected: &str) -> Result<&'v DeTable<'a>> {
+    value.get_ref().as_table().ok_or_else(|| at(value.span(), format!("expected {expected}")))
+}
+
+fn number(value: &Value<'_>, what: &str, most: usize) -> Result<usize> {
+    let number = label(value).ok().and_then(|digits| digits.parse().ok()).filter(|number| (1..=most).contains(number));
+    number.ok_or_else(|| at(value.span(), format!("{what} must be a number from 1 to {most}")))
+}
+
+fn forbidden(pair: &Value<'_>, shuffles: &Shuffles) -> Result<[Power; 2]> {
+    let texts = items(pair).iter().map(string).collect::<Result<Vec<_>>>()?;
+    let names = texts.iter().flat_map(|text| text.split([' ', ','])).filter(|name| !name.is_empty());
+    let powers = names.map(|name| shuffles.read_power(name)).collect::<Result<Vec<_>>>();
+    let powers = powers.map_err(|error| error.spanning(pair.span()))?;
+    powers.try_into().map_err(|_| at(pair.span(), "a forbidden pair is two moves, such as \"U F'\"".into()))
+}
+
+fn illegal(entry: &Value<'_>, sets: &[Set]) -> Result<(usize, Vec<Label>)> {
+    const FORM: &str = "{ set = 1, place = 3, labels = [\"a\"] }";
+    let table = entries(entry, FORM)?;
+    let get = |name: &str| table.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|entry| entry.1);
+    let set = get("set").map(|set| number(set, "the set", sets.len())).transpose()?;
+    match (set.or((sets.len() == 1).then_some(1)), get("place"), get("labels")) {
+        (Some(ordinal), Some(place), Some(labels)) if table.len() == 2 + usize::from(set.is_some()) => {
+            let first: usize = sets[..ordinal - 1].iter().map(|set| set.places).sum();
+            let labels = items(labels).iter().map(|text| label(text).map(Label::from)).collect::<Result<_>>()?;
+            Ok((first + number(place, "the place", sets[ordinal - 1].places)? - 1, labels))
+        }
+        _ => Err(at(entry.span(), format!("expected {FORM}"))),
+    }
+}
+
+fn glued(text: &str, sets: &[Set]) -> Result<Vec<(usize, Label)>> {
+    if text.split('/').count() > sets.len() {
+        return Err(Error::new(format!("this has more parts than the puzzle's {}", counted(sets.len(), "set"))));
+    }
+    let parts = text.split('/').enumerate();
+    Ok(parts.flat_map(|(set, labels)| labels.split_whitespace().map(move |label| (set, label.into()))).collect())
+}

@@ -1,0 +1,160 @@
+//! Permutation moves in a row, as cubers write them: `R U2 R'`, `(R U)3`, `[R, U]` and `[F: R U]`.
+
+use crate::error::{Error, Result};
+use crate::puzzle::{PRIMES, Power, Shuffles};
+use crate::wording::{quoted, thousands};
+
+const MAX_MOVES: usize = 4_000_000;
+const MAX_NESTING: usize = 32;
+const MARKS: [char; 7] = ['(', ')', '[', ']', ':', ',', ';'];
+
+/// A move, and the text that it came from.
+pub type Written<'t> = (Power, &'t str);
+
+pub struct Names<'a> {
+    pub find: &'a dyn Fn(&str) -> Option<usize>,
+    pub unknown: &'a dyn Fn(&str) -> Error,
+    /// Whether moves need no space between them.
+    pub are_letters: bool,
+}
+
+/// The listed moves that `text` stands for.
+pub fn read<'t>(text: &'t str, shuffles: &Shuffles) -> Result<Vec<Written<'t>>> {
+    let is_letter = |name: &str| name.len() == 1 && name.as_bytes()[0].is_ascii_alphabetic();
+    let names = Names {
+        find: &|name| shuffles.find(name),
+        unknown: &|name| shuffles.unknown(name),
+        are_letters: shuffles.listed.iter().all(|named| is_letter(&named.name)),
+    };
+    let alias = |base: usize| base.checked_sub(shuffles.listed.len()).map(|alias| &shuffles.aliases[alias].1[..]);
+    expanded(parse(text, &names)?, alias)
+}
+
+/// `moves`, with the parts of each that has an `alias` in its place.
+pub fn expanded<'t, 'a>(
+    moves: Vec<Written<'t>>,
+    alias: impl Fn(usize) -> Option<&'a [Power]>,
+) -> Result<Vec<Written<'t>>> {
+    let mut all = Vec::new();
+    for (power, word) in moves {
+        match alias(power.base) {
+            None => all.push((power, word)),
+            Some(&[part]) => {
+                let times = part.times.checked_mul(power.times).filter(|&times| i32::try_from(times).is_ok());
+                all.push((Power { times: times.ok_or_else(too_long)?, ..part }, word));
+            }
+            Some(parts) => repeat(&parts.iter().map(|&part| (part, word)).collect::<Vec<_>>(), power.times, &mut all)?,
+        }
+    }
+    Ok(all)
+}
+
+pub fn parse<'t>(text: &'t str, names: &Names<'_>) -> Result<Vec<Written<'t>>> {
+    let mut parser = Parser { source: text, rest: text, names };
+    let moves = parser.row(0, false)?;
+    match parser.rest.chars().next() {
+        None => Ok(moves),
+        Some(mark) => Err(Error::new(format!("this `{mark}` belongs to no bracket")).at(text, &parser.rest[..1])),
+    }
+}
+
+fn too_long() -> Error {
+    Error::new(format!("this is past the limit of {} moves", thousands(MAX_MOVES)))
+}
+
+/// Appends `moves` so many `times`, backwards if negative.
+fn repeat<'t>(moves: &[Written<'t>], times: i64, all: &mut Vec<Written<'t>>) -> Result<()> {
+    let count = moves.len().saturating_mul(times.unsigned_abs() as usize);
+    if all.len().saturating_add(count) > MAX_MOVES {
+        return Err(too_long());
+    }
+    match times {
+        0.. => all.extend(moves.iter().cycle().take(count)),
+        _ => all.extend(moves.iter().rev().cycle().take(count).map(|&(power, word)| (power.inverse(), word))),
+    }
+    Ok(())
+}
+
+struct Parser<'t, 'a> {
+    source: &'t str,
+    rest: &'t str,
+    names: &'a Names<'a>,
+}
+
+impl<'t> Parser<'t, '_> {
+    fn take(&mut self, bytes: usize) -> &'t str {
+        let (taken, rest) = self.rest.split_at(bytes);
+        self.rest = rest;
+        taken
+    }
+
+    fn length_until(&self, is_end: impl Fn(char) -> bool) -> usize {
+        self.rest.find(is_end).unwrap_or(self.rest.len())
+    }
+
+    /// Reads up to a mark that is not its own. A comma only separates moves, unless it stands `in_square` brackets.
+    fn row(&mut self, depth: usize, in_square: bool) -> Result<Vec<Written<'t>>> {
+        let mut moves = Vec::new();
+        loop {
+            self.rest = self.rest.trim_start_matches(|c: char| c.is_whitespace() || (c == ',' && !in_square));
+            // A name may hold marks.
+            let head = &self.rest[..self.rest.floor_char_boundary(200)];
+            let whole = head.split(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default();
+            if let Some(power) = Power::read(whole, self.names.find).filter(|_| whole.len() < 197) {
+                moves.push((power, self.take(whole.len())));
+                continue;
+            }
+            match self.rest.chars().next() {
+                None | Some(')' | ']' | ':' | ',') => return Ok(moves),
+                Some(';') => drop(self.take(1)),
+                Some('(' | '[') => {
+                    let group = self.group(depth + 1)?;
+                    let digits = self.take(self.length_until(|c| !c.is_ascii_digit()));
+                    let times = if digits.is_empty() { 1 } else { digits.parse().unwrap_or(i64::MAX) };
+                    let inverted = self.rest.strip_prefix(PRIMES);
+                    self.rest = inverted.unwrap_or(self.rest);
+                    repeat(&group, if inverted.is_some() { -times } else { times }, &mut moves)
+                        .map_err(|error| error.at(self.source, digits))?;
+                }
+                _ if self.rest.starts_with("//") => drop(self.take(self.length_until(|c| c == '\n' || c == '\r'))),
+                _ => {
+                    let word = self.take(self.length_until(|c| c.is_whitespace() || MARKS.contains(&c)));
+                    moves.extend(self.word(word).ok_or_else(|| (self.names.unknown)(word).at(self.source, word))?);
+                }
+            }
+        }
+    }
+
+    /// One move, or a run such as `RUR'`.
+    fn word(&self, mut word: &'t str) -> Option<Vec<Written<'t>>> {
+        let (read, mut moves) = (|text| Some((Power::read(text, self.names.find)?, text)), Vec::new());
+        if let Some(only) = read(word) {
+            return Some(vec![only]);
+        }
+        while self.names.are_letters && !word.is_empty() {
+            let (written, length) =
+                (1..=word.len().min(8)).rev().find_map(|end| Some((read(word.get(..end)?)?, end)))?;
+            moves.push(written);
+            word = &word[length..];
+        }
+        word.is_empty().then_some(moves)
+    }
+
+    fn group(&mut self, depth: usize) -> Result<Vec<Written<'t>>> {
+        let (source, opening) = (self.source, self.take(1));
+        if depth > MAX_NESTING {
+            return Err(Error::new(format!("brackets are nested past the limit of {MAX_NESTING}")).at(source, opening));
+        }
+        let (mut moves, closing) = (self.row(depth, opening == "[")?, if opening == "[" { "]" } else { ")" });
+        if opening == "[" && self.rest.starts_with([',', ':']) {
+            let (mark, first, second) = (self.take(1), moves.clone(), self.row(depth, true)?);
+            for (part, times) in [(&second, 1), (&first, -1), (&second, if mark == "," { -1 } else { 0 })] {
+                repeat(part, times, &mut moves).map_err(|error| error.at(source, opening))?;
+            }
+        }
+        let unclosed =
+            || Error::new(format!("this {} is not closed by `{closing}`", quoted(opening))).at(source, opening);
+        self.rest = self.rest.strip_prefix(closing).ok_or_else(unclosed)?;
+        Ok(moves)
+    }
+}

@@ -1,0 +1,276 @@
+//! Definitions for twsearch (`.tws`) and ksolve+ (`.def`).
+
+use super::blocks::{Line, Lines, Numbers};
+use super::{declare, find_set, numbered};
+use crate::error::{Error, Result, span_of};
+use crate::format::definitions::{Body, Definition, resolve};
+use crate::format::sets::read_twist;
+use crate::format::shuffle;
+use crate::puzzle::{
+    Cell, Goal, Label, Metric, Position, Power, Puzzle, Rules, Set, Shuffle, Shuffles, Twist, check_move_count,
+};
+use crate::wording::{counted, listed, quoted, suggestion, thousands};
+
+const ONE_LINERS: [&str; 5] = ["Name", "Set", "MoveAlias", "MoveSequence", "Illegal"];
+const KEYWORDS: [&str; 16] = [
+    "Name",
+    "Set",
+    "MoveAlias",
+    "MoveSequence",
+    "Illegal",
+    "Solved",
+    "StartState",
+    "Move",
+    "MoveTransformation",
+    "Ignore",
+    "Block",
+    "ForbiddenPairs",
+    "ForbiddenGroups",
+    "Multiplicators",
+    "ParallelMoves",
+    "MoveLimits",
+];
+const MAX_PAIRS: usize = 100_000;
+
+impl Puzzle {
+    /// Reads a definition for twsearch (`.tws`) or ksolve+ (`.def`). Its metric is [`Metric::Powers`].
+    pub fn from_tws(text: &str) -> Result<Self> {
+        Reader::read(text).map_err(|error| error.within(text))
+    }
+}
+
+/// Whether a line declares a set, as every definition does.
+pub fn is_definition(text: &str) -> bool {
+    Lines::new(text).any(|line| line.is("Set") && line.words.len() == 4 && line.words[3].parse::<u64>().is_ok())
+}
+
+/// twsearch's rule for the moves that turn the whole puzzle.
+fn is_rotation(name: &str) -> bool {
+    let is_axis = |axis: &str| !axis.is_empty() && axis.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    matches!(name.as_bytes(), [b'x'..=b'z'] | [b'x'..=b'z', b'2' | b'\''])
+        || name.strip_suffix('v').is_some_and(is_axis)
+}
+
+struct Directive<'t> {
+    keyword: &'static str,
+    head: Line<'t>,
+    body: Vec<Line<'t>>,
+}
+
+struct Reader<'t> {
+    lines: Lines<'t>,
+    sets: Vec<Set>,
+    directives: Vec<Directive<'t>>,
+    warnings: Vec<String>,
+}
+
+impl<'t> Reader<'t> {
+    fn read(text: &'t str) -> Result<Puzzle> {
+        let mut reader =
+            Self { lines: Lines::new(text), sets: Vec::new(), directives: Vec::new(), warnings: Vec::new() };
+        reader.split()?;
+        let (solved, shift) = reader.solved()?;
+        let mut shuffles = resolve(reader.sets.clone(), reader.definitions()?)?;
+        reader.restrict(&mut shuffles, &solved, shift)?;
+        let (rotations, turns): (Vec<usize>, _) =
+            (0..shuffles.listed.len()).partition(|&base| is_rotation(&shuffles.listed[base].name));
+        if !rotations.is_empty() {
+            let names = listed(rotations.iter().map(|&base| &shuffles.listed[base].name));
+            reader.warnings.push(format!(
+                "a solution does not use the rotations of the whole puzzle ({names}), unless --moves names them"
+            ));
+        }
+        shuffles.chosen = turns.into_iter().map(Power::once).collect();
+        let goal = reader.goal(&solved)?;
+        let name = reader.each(&["Name"]).next().map(|name| name.head.after(1).to_owned());
+        let solved = Some(solved).filter(|solved| *solved != goal);
+        let puzzle = Puzzle::new(Rules::Permutation(shuffles), None, Goal::Positions(vec![goal]));
+        Puzzle { name, solved, warnings: reader.warnings, ..puzzle }.with_metric(Metric::Powers)
+    }
+
+    fn split(&mut self) -> Result<()> {
+        while let Some(head) = self.lines.next() {
+            let Some(keyword) = head.keyword(&KEYWORDS) else {
+                let word = head.words[0];
+                if !self.sets.is_empty() {
+                    return Err(self
+                        .lines
+                        .error(word, format!("there is no directive {}{}", quoted(word), suggestion(word, KEYWORDS))));
+                }
+                self.warnings.push(format!(
+                    "line {}: {} is no directive, and is taken for a title",
+                    head.number,
+                    quoted(head.text)
+                ));
+                continue;
+            };
+            let body = if ONE_LINERS.contains(&keyword) {
+                Vec::new()
+            } else {
+                self.lines.body(&head, &KEYWORDS, &self.sets)?
+            };
+            match (keyword, &head.words[..]) {
+                ("Set", &[_, name, places, ways]) if let (Ok(places), Ok(ways)) = (places.parse(), ways.parse()) => {
+                    declare(&mut self.sets, name, places, ways).map_err(|error| error.at(self.lines.source, head.text))?;
+                }
+                ("Set", _) => return Err(self.misused(&head, "Set NAME PLACES TWISTS")),
+                ("Multiplicators" | "ParallelMoves", _) => self.warnings.push(format!(
+                    "line {}: {keyword} is obsolete and is skipped: powers and commuting moves are found from the moves",
+                    head.number
+                )),
+                ("MoveLimits", _) => self.warnings.push(format!("line {}: MoveLimits is not honoured", head.number)),
+                _ => self.directives.push(Directive { keyword, head, body }),
+            }
+        }
+        if self.sets.is_empty() {
+            Err(Error::new("the file declares no set, as `Set EDGES 12 2` does"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn misused(&self, head: &Line<'_>, form: &str) -> Error {
+        self.lines.error(head.text, format!("write this as `{form}`"))
+    }
+
+    fn each(&self, keywords: &[&str]) -> impl Iterator<Item = &Directive<'t>> {
+        self.directives.iter().filter(|directive| keywords.contains(&directive.keyword))
+    }
+
+    fn at_most_one(&self, keywords: &[&str]) -> Result<Option<&Directive<'t>>> {
+        let mut all = self.each(keywords);
+        match (all.next(), all.next()) {
+            (_, Some(second)) => Err(self.lines.error(second.head.text, format!("{} is given twice", keywords[0]))),
+            (only, None) => Ok(only),
+        }
+    }
+
+    /// The solved position, and the label of the piece that is numbered 0.
+    fn solved(&self) -> Result<(Position, u64)> {
+        let solved =
+            self.at_most_one(&["Solved", "StartState"])?.ok_or_else(|| Error::new("the file has no `Solved` block"))?;
+        let (origin, mut pieces) = (u32::from(solved.keyword == "Solved"), Vec::new());
+        for (set, numbers) in self.sets.iter().zip(self.lines.numbers(&solved.body, &self.sets)?) {
+            let Numbers { pieces: words, twists } = numbers.unwrap_or_default();
+            for place in 0..set.places {
+                let number = words.get(place).map_or(Ok(place as u64), |word| self.lines.piece_number(word, origin))?;
+                let twist = twists.get(place).unwrap_or(&"0");
+                pieces.push((number, read_twist(twist, set.ways).map_err(|error| error.at(self.lines.source, twist))?));
+            }
+        }
+        // The labels show how they are counted, so that a scramble can be read from the puzzle alone.
+        let first = u64::from(origin == 1 || pieces.iter().all(|&(number, _)| number > 0));
+        let pieces = pieces.into_iter().map(|(number, twist)| (numbered(number + first), twist));
+        Ok((Position::of_sets(&self.sets, pieces.collect()), first))
+    }
+
+    fn definitions(&self) -> Result<Vec<Definition>> {
+        let moves = || self.each(&["Move", "MoveTransformation", "MoveSequence", "MoveAlias"]);
+        check_move_count(moves().count(), self.sets.iter().map(|set| set.places).sum())?;
+        let define = |Directive { keyword, head, body }: &Directive<'t>| {
+            let body = match (*keyword, &head.words[..]) {
+                ("MoveAlias", [_, _, old]) => Body::Alias((*old).into()),
+                ("MoveAlias", _) => return Err(self.misused(head, "MoveAlias NEW OLD")),
+                ("MoveSequence", [_, _, _, ..]) => Body::Sequence(head.after(2).into()),
+                ("MoveSequence", _) => return Err(self.misused(head, "MoveSequence NEW MOVES")),
+                (_, [_, name]) => Body::Given(self.shuffle(name, body, *keyword == "Move")?),
+                _ => return Err(self.misused(head, &format!("{keyword} NAME"))),
+            };
+            Ok(Definition {
+                name: head.words[1].into(),
+                body,
+                span: span_of(self.lines.source, head.words[1]).unwrap_or(0..0),
+            })
+        };
+        let definitions: Vec<Definition> = moves().map(define).collect::<Result<_>>()?;
+        if definitions.is_empty() { Err(Error::new("the file has no `Move`")) } else { Ok(definitions) }
+    }
+
+    /// A `Move` counts from 1, and gives each twist at the place that the piece comes from.
+    fn shuffle(&self, name: &str, body: &[Line<'t>], is_move: bool) -> Result<Shuffle> {
+        let blame =
+            |word: &str, error: Error| self.lines.error(word, format!("the move {} {}", quoted(name), error.message()));
+        let in_move = |error: Error| error.reworded(|fault| format!("in the move {}, {fault}", quoted(name)));
+        let mut shuffle = Shuffle::identity(0);
+        for (set, numbers) in self.sets.iter().zip(self.lines.numbers(body, &self.sets).map_err(in_move)?) {
+            let (Numbers { pieces, twists }, first) = (numbers.unwrap_or_default(), shuffle.pull.len());
+            let mut used = vec![false; set.places];
+            for place in 0..set.places {
+                let read =
+                    |word: &&str| shuffle::place(word, is_move.into(), &mut used).map_err(|error| blame(word, error));
+                let from = pieces.get(place).map_or(Ok(place), read)?;
+                let twist = twists.get(if is_move { from } else { place }).unwrap_or(&"0");
+                shuffle.pull.push(first + from);
+                shuffle.twists.push(shuffle::turn(twist, set.ways).map_err(|error| blame(twist, error))?);
+            }
+        }
+        Ok(shuffle)
+    }
+
+    fn restrict(&self, shuffles: &mut Shuffles, solved: &Position, first_label: u64) -> Result<()> {
+        let source = self.lines.source;
+        let label = |word: &&str| Ok(Label::from((self.lines.piece_number(word, 1)? + first_label).to_string()));
+        for Directive { head, .. } in self.each(&["Illegal"]) {
+            let [_, name, place, labels @ ..] = &head.words[..] else {
+                return Err(self.misused(head, "Illegal SET PLACE PIECES"));
+            };
+            let mut row = solved.row(find_set(&self.sets, name).map_err(|error| error.at(source, name))?);
+            let outside = self.lines.error(place, format!("{} is no place of a set of {}", quoted(place), row.len()));
+            let place = place.parse::<usize>().ok().and_then(|place| row.nth(place.checked_sub(1)?)).ok_or(outside)?;
+            shuffles.restrictions.illegal.push((place, labels.iter().map(label).collect::<Result<_>>()?));
+        }
+        for Directive { body, .. } in self.each(&["Block"]) {
+            let mut group = Vec::new();
+            for (set, _, runs) in self.lines.runs(body, &self.sets)? {
+                runs.concat().iter().try_for_each(|word| label(word).map(|label| group.push((set, label))))?;
+            }
+            shuffles.restrictions.glued.push(group);
+        }
+        let blamed: Vec<&Directive<'_>> = self.each(&["Illegal"]).chain(self.each(&["Block"])).collect();
+        shuffles
+            .restrictions
+            .check_labels(solved)
+            .map_err(|(index, error)| error.at(source, blamed[index].head.text))?;
+        for Directive { keyword, body, .. } in self.each(&["ForbiddenPairs", "ForbiddenGroups"]) {
+            for line in body {
+                let read = |name: &&str| shuffles.read_power(name).map_err(|error| error.at(source, name));
+                let moves = line.words.iter().map(read).collect::<Result<Vec<_>>>()?;
+                let pairs = &mut shuffles.restrictions.forbidden;
+                match (*keyword, moves.as_chunks()) {
+                    _ if pairs.len() + moves.len().saturating_pow(2) > MAX_PAIRS => {
+                        return Err(self
+                            .lines
+                            .error(line.text, format!("this is past the limit of {} pairs", thousands(MAX_PAIRS))));
+                    }
+                    ("ForbiddenPairs", (whole, [])) => pairs.extend(whole),
+                    ("ForbiddenPairs", _) => return Err(self.misused(line, "MOVE MOVE")),
+                    _ => pairs.extend(moves.iter().flat_map(|&first| moves.iter().map(move |&second| [first, second]))),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `solved`, less what `Ignore` leaves open.
+    fn goal(&mut self, solved: &Position) -> Result<Position> {
+        let Some(Directive { head, body, .. }) = self.at_most_one(&["Ignore"])? else { return Ok(solved.clone()) };
+        let is_set = |word: Option<&&str>| match word.copied() {
+            None | Some("0") => Ok(false),
+            Some("1") => Ok(true),
+            Some(word) => Err(self.lines.error(word, format!("`Ignore` takes 0 and 1, and this is {}", quoted(word)))),
+        };
+        let (mut pieces, mut open) = (Vec::new(), 0);
+        for (set, numbers) in self.lines.numbers(body, &self.sets)?.into_iter().enumerate() {
+            let numbers = numbers.unwrap_or_default();
+            for (index, place) in solved.row(set).enumerate() {
+                let (any_piece, any_twist) = (is_set(numbers.pieces.get(index))?, is_set(numbers.twists.get(index))?);
+                let twist = if any_twist { Twist::new(0, 1, self.sets[set].ways) } else { solved.twist(place) };
+                pieces.push((if any_piece { Cell::Any } else { solved.cells[place].clone() }, twist));
+                open += usize::from(any_piece || any_twist);
+            }
+        }
+        let warning = format!("line {}: Ignore leaves the goal open in {}", head.number, counted(open, "place"));
+        self.warnings.push(warning);
+        Ok(Position::of_sets(&self.sets, pieces))
+    }
+}

@@ -1,0 +1,140 @@
+//! The positions that meet a model's goals.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+
+use super::{Model, Orbit, Value, Want};
+
+/// The pieces of one orbit that are not yet placed.
+struct Stock {
+    /// For each class, how many are left.
+    left: Vec<usize>,
+    /// For each kind, how many more there are than the goal names, and its classes.
+    kinds: HashMap<u32, (isize, Vec<usize>)>,
+    /// The classes that may stand where the goal names none.
+    spare: Vec<usize>,
+}
+
+impl Stock {
+    fn new(orbit: &Orbit, goal: &[Want]) -> Self {
+        let mut kinds: HashMap<u32, (isize, Vec<usize>)> = HashMap::new();
+        for (index, class) in orbit.classes.iter().enumerate() {
+            let (surplus, classes) = kinds.entry(class.kind).or_default();
+            *surplus += class.count as isize;
+            classes.push(index);
+        }
+        goal[orbit.slots.clone()]
+            .iter()
+            .filter_map(|want| want.kind)
+            .for_each(|kind| kinds.entry(kind).or_default().0 -= 1);
+        let spare = orbit.classes.iter().positions(|class| kinds[&class.kind].0 > 0).collect();
+        Self { left: orbit.classes.iter().map(|class| class.count).collect(), kinds, spare }
+    }
+
+    /// The first value that can meet `want`, among its choices from number `first` on, with that number.
+    fn choice(&self, orbit: &Orbit, want: &Want, first: usize) -> Option<(usize, Value)> {
+        let (classes, turns) =
+            (want.kind.map_or(&self.spare, |kind| &self.kinds[&kind].1), (orbit.ways / want.modulus) as usize);
+        (first..classes.len() * turns).find_map(|number| {
+            let (index, turn) = (classes[number / turns], (number % turns) as u32);
+            let class = &orbit.classes[index];
+            let is_free = self.left[index] > 0 && (want.kind.is_some() || self.kinds[&class.kind].0 > 0);
+            (is_free && want.suits(class) && (turn == 0 || class.modulus > 1))
+                .then(|| (number, orbit.value(index, want.turn + turn * want.modulus)))
+        })
+    }
+
+    /// Puts so many pieces back, or takes them.
+    fn change(&mut self, orbit: &Orbit, want: &Want, value: Value, by: isize) {
+        let (class, _) = orbit.piece(value);
+        self.left[class] = self.left[class].wrapping_add_signed(by);
+        self.kinds.entry(orbit.classes[class].kind).or_default().0 += if want.kind.is_none() { by } else { 0 };
+    }
+}
+
+/// The logarithm of the ways to order so many pieces of each sort.
+fn ln_orders(counts: impl Iterator<Item = usize>) -> f64 {
+    let steps = counts.flat_map(|count| 1..=count).zip(1..);
+    steps.map(|(own, all): (usize, usize)| (all as f64 / own as f64).ln()).sum()
+}
+
+impl Model {
+    /// About how many positions the pieces can be put in, reachable or not.
+    pub fn arrangements(&self) -> f64 {
+        let of_orbit = |orbit: &Orbit| {
+            let twisted: usize = orbit.classes[..orbit.twisted as usize].iter().map(|class| class.count).sum();
+            ln_orders(orbit.classes.iter().map(|class| class.count)) + twisted as f64 * f64::from(orbit.ways).ln()
+        };
+        self.orbits.iter().map(of_orbit).sum::<f64>().exp()
+    }
+
+    #[inline]
+    pub fn is_goal(&self, value_in: impl Fn(usize) -> Value) -> bool {
+        self.goals
+            .iter()
+            .any(|goal| goal.iter().enumerate().all(|(slot, want)| self.orbit(slot).meets(value_in(slot), want)))
+    }
+
+    /// About how many positions [`each_goal`](Self::each_goal) visits.
+    pub fn goal_count(&self) -> f64 {
+        let of_orbit = |orbit: &Orbit, goal: &[Want]| {
+            let stock = Stock::new(orbit, goal);
+            let choices = |want: &Want| {
+                let classes = want.kind.map_or(&stock.spare, |kind| &stock.kinds[&kind].1);
+                // The classes are in order: one whose twist matters is first.
+                let has_twist = classes.first().is_some_and(|&class| orbit.classes[class].modulus > 1);
+                let turns = if has_twist { (orbit.ways / want.modulus).max(1) } else { 1 };
+                let is_shared = want.kind.is_some() && classes.len() > 1;
+                // Of one label's classes, those whose twist matters are mostly all asked for.
+                f64::from(if is_shared { 1 } else { turns }).ln()
+            };
+            let surpluses = stock.kinds.values().map(|(surplus, _)| (*surplus).max(0) as usize).sorted_unstable();
+            ln_orders(surpluses) + goal[orbit.slots.clone()].iter().map(choices).sum::<f64>()
+        };
+        self.goals.iter().map(|goal| self.orbits.iter().map(|orbit| of_orbit(orbit, goal)).sum::<f64>().exp()).sum()
+    }
+
+    /// Visits every position that meets a goal, some perhaps twice.
+    pub fn each_goal<E>(&self, visit: &mut dyn FnMut(&[Value]) -> Result<(), E>) -> Result<(), E> {
+        for goal in &self.goals {
+            let mut stocks: Vec<Stock> = self.orbits.iter().map(|orbit| Stock::new(orbit, goal)).collect();
+            // The choosier slots go first, so that the others find what they need.
+            let order = (0..goal.len())
+                .sorted_by_key(|&slot| (Reverse(goal[slot].modulus), goal[slot].kind.is_none()))
+                .collect_vec();
+            let (mut values, mut chosen, mut first) = (vec![0; goal.len()], Vec::new(), 0);
+            loop {
+                let next = order
+                    .get(chosen.len())
+                    .map(|&slot| (slot, stocks[self.orbit_of[slot]].choice(self.orbit(slot), &goal[slot], first)));
+                let (slot, by) = match next {
+                    Some((slot, Some((number, value)))) => {
+                        (values[slot], first) = (value, 0);
+                        chosen.push(number);
+                        (slot, -1)
+                    }
+                    end => {
+                        end.map_or_else(|| visit(&values), |_| Ok(()))?;
+                        let Some(last) = chosen.pop() else { break };
+                        first = last + 1;
+                        (order[chosen.len()], 1)
+                    }
+                };
+                stocks[self.orbit_of[slot]].change(self.orbit(slot), &goal[slot], values[slot], by);
+            }
+        }
+        Ok(())
+    }
+
+    /// All the positions that meet a goal, unless they are more than `most`.
+    pub fn few_goals(&self, most: usize) -> Option<Vec<Vec<Value>>> {
+        let mut goals = Vec::new();
+        let mut keep = |goal: &[Value]| {
+            goals.push(goal.to_vec());
+            if goals.len() > most { Err(()) } else { Ok(()) }
+        };
+        self.each_goal(&mut keep).ok().map(|()| goals)
+    }
+}

@@ -1,0 +1,18 @@
+//! Permutation puzzles as groups.
+//!
+//! A [`Model`] is what matters of such a puzzle: orbits of slots, classes of pieces, moves and
+//! goals. `reduce` makes one, and `goals` lists its solved positions. A slot with its twists is
+//! several *points*, which the moves permute plainly: `chain` and `symmetry` work on those.
+
+mod chain;
+mod goals;
+mod ground;
+mod model;
+mod reduce;
+mod symmetry;
+
+pub use chain::Chain;
+pub use ground::Ground;
+pub use model::{Bars, Class, Model, Orbit, Point, Value, Want};
+pub use reduce::Reduced;
+pub use symmetry::{MOST_SYMMETRIES, Symmetries};

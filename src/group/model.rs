@@ -1,0 +1,247 @@
+//! What matters of a permutation puzzle. Starts with equal models share their tables, whatever their labels.
+
+use std::ops::Range;
+
+use hashbrown::HashSet;
+use itertools::Itertools;
+use num_integer::Integer;
+
+use crate::puzzle::Shuffle;
+
+/// What a slot holds: a class of its orbit, with a twist.
+pub type Value = u32;
+/// A slot, seen with one twist.
+pub type Point = u16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Model {
+    pub orbits: Vec<Orbit>,
+    /// For each slot, its orbit and that orbit's `ways`.
+    pub orbit_of: Vec<usize>,
+    pub ways: Vec<u32>,
+    /// In the order that sorts solutions.
+    pub moves: Vec<Shuffle>,
+    /// Each has a want for every slot.
+    pub goals: Vec<Vec<Want>>,
+    pub bars: Option<Bars>,
+}
+
+/// Slots between which pieces can travel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Orbit {
+    pub slots: Range<usize>,
+    /// How many twists need to be told apart.
+    pub ways: u32,
+    /// Those whose twist matters come first, and are so many.
+    pub classes: Vec<Class>,
+    pub twisted: u32,
+}
+
+/// Interchangeable pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Class {
+    /// Their label's number in this orbit. The labels that nothing names share the last.
+    pub kind: u32,
+    /// Their twist matters modulo this.
+    pub modulus: u32,
+    pub count: usize,
+}
+
+/// What a goal asks of a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Want {
+    pub kind: Option<u32>,
+    pub turn: u32,
+    pub modulus: u32,
+}
+
+/// What makes a move illegal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bars {
+    /// No move may end with one of these kinds in that slot.
+    pub illegal: Vec<(usize, Vec<u32>)>,
+    /// Groups of pieces, each piece by its kind in every orbit that it may be in. A move must touch all or none.
+    pub glued: Vec<Vec<Vec<(usize, u32)>>>,
+    /// For each move, the slots that it touches.
+    pub touched: Vec<Vec<usize>>,
+    /// In order: a move, and one that may not follow it.
+    pub banned: Vec<[usize; 2]>,
+}
+
+impl Want {
+    pub const ANYTHING: Self = Self { kind: None, turn: 0, modulus: 1 };
+
+    /// Whether some twist of `class` meets it.
+    pub fn suits(&self, class: &Class) -> bool {
+        self.kind.is_none_or(|kind| kind == class.kind) && class.modulus.is_multiple_of(self.modulus)
+    }
+}
+
+impl Orbit {
+    /// The values below this have a twist. A turn adds `twisted` to them, modulo this.
+    pub fn span(&self) -> Value {
+        self.twisted * self.ways
+    }
+
+    pub fn values(&self) -> Value {
+        self.span() + self.classes.len() as Value - self.twisted
+    }
+
+    pub fn value(&self, class: usize, turn: u32) -> Value {
+        match class as Value {
+            class if class < self.twisted => turn % self.ways * self.twisted + class,
+            class => self.span() + class - self.twisted,
+        }
+    }
+
+    /// The class and the turn.
+    #[inline]
+    pub fn piece(&self, value: Value) -> (usize, u32) {
+        match value.checked_sub(self.span()) {
+            None => ((value % self.twisted) as usize, value / self.twisted),
+            Some(later) => ((self.twisted + later) as usize, 0),
+        }
+    }
+
+    pub fn turned(&self, value: Value, by: u32) -> Value {
+        if value < self.span() { (value + by * self.twisted) % self.span() } else { value }
+    }
+
+    #[inline]
+    pub fn meets(&self, value: Value, want: &Want) -> bool {
+        let (class, turn) = self.piece(value);
+        want.suits(&self.classes[class]) && turn % want.modulus == want.turn
+    }
+
+    pub fn is_distinct(&self) -> bool {
+        self.classes.len() == self.slots.len()
+    }
+}
+
+impl Model {
+    pub fn slots(&self) -> usize {
+        self.ways.len()
+    }
+
+    #[inline]
+    pub fn orbit(&self, slot: usize) -> &Orbit {
+        &self.orbits[self.orbit_of[slot]]
+    }
+
+    /// Whether every value fits a byte, with one to spare.
+    pub fn fits_bytes(&self) -> bool {
+        self.orbits.iter().all(|orbit| orbit.values() < 256)
+    }
+
+    /// The moves that change something, each once.
+    pub fn distinct_moves(&self) -> Vec<&Shuffle> {
+        self.moves.iter().filter(|shuffle| (0..self.slots()).any(|slot| shuffle.touches(slot))).unique().collect()
+    }
+
+    /// Moves of which all the others are powers, or at least products.
+    pub fn generators(&self) -> Vec<&Shuffle> {
+        let (mut moves, mut last) = (self.distinct_moves(), None::<Shuffle>);
+        let known: HashSet<&Shuffle> = moves.iter().copied().collect();
+        let mut powers = HashSet::new();
+        moves.retain(|&shuffle| {
+            let is_new = !powers.contains(shuffle);
+            last = is_new.then(|| shuffle.then(shuffle, &self.ways));
+            while let Some(power) = last.take().filter(|power| known.contains(power) && power != shuffle) {
+                last = Some(power.then(shuffle, &self.ways));
+                powers.insert(power);
+            }
+            is_new
+        });
+        moves
+    }
+
+    /// Whether the inverse of each move is a move.
+    pub fn has_inverses(&self) -> bool {
+        let known: HashSet<&Shuffle> = self.moves.iter().collect();
+        self.moves.iter().all(|shuffle| known.contains(&shuffle.power(-1, &self.ways)))
+    }
+
+    /// The first point of each slot, and last the number of points.
+    pub fn first_points(&self) -> Vec<usize> {
+        running_sums(self.ways.iter().map(|&ways| ways as usize))
+    }
+
+    /// `shuffle` as a pull of points, of which there must be few enough to number.
+    pub fn on_points(&self, shuffle: &Shuffle) -> Vec<Point> {
+        let firsts = self.first_points();
+        let pulled = |slot: usize, turn: u32| {
+            firsts[shuffle.pull[slot]] + ((turn + shuffle.twists[slot]) % self.ways[slot]) as usize
+        };
+        self.points().map(|(slot, turn)| pulled(slot, turn) as Point).collect()
+    }
+
+    /// Each point's slot and turn.
+    pub fn points(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.ways.iter().enumerate().flat_map(|(slot, &ways)| (0..ways).map(move |turn| (slot, turn)))
+    }
+
+    /// What each point shows of a position: its slot's value, turned by its own twist.
+    pub fn faces(&self, position: &[Value]) -> Vec<Value> {
+        self.points().map(|(slot, turn)| self.orbit(slot).turned(position[slot], turn)).collect()
+    }
+
+    /// The values of all orbits, numbered through: each orbit's first, and last their number.
+    pub fn first_values(&self) -> Vec<usize> {
+        running_sums(self.orbits.iter().map(|orbit| orbit.values() as usize))
+    }
+
+    /// The same for the classes.
+    pub fn first_classes(&self) -> Vec<usize> {
+        running_sums(self.orbits.iter().map(|orbit| orbit.classes.len()))
+    }
+
+    /// A modulus and an offset for each slot of `orbit`, such that no move changes a piece's twist less that offset.
+    pub fn tie(&self, orbit: &Orbit) -> (u32, Vec<u32>) {
+        let (first, ways) = (orbit.slots.start, orbit.ways);
+        let (mut offsets, mut modulus, mut pending) = (vec![None; orbit.slots.len()], ways, vec![first]);
+        offsets[0] = Some(0);
+        while let Some(slot) = pending.pop().filter(|_| modulus > 1) {
+            for shuffle in &self.moves {
+                let (from, offset) =
+                    (shuffle.pull[slot], (offsets[slot - first].unwrap_or(0) + ways - shuffle.twists[slot]) % ways);
+                match offsets[from - first] {
+                    Some(known) => modulus = modulus.gcd(&offset.abs_diff(known)),
+                    None => {
+                        offsets[from - first] = Some(offset);
+                        pending.push(from);
+                    }
+                }
+            }
+        }
+        (modulus, offsets.into_iter().map(|offset| offset.unwrap_or(0) % modulus).collect())
+    }
+
+    /// No move changes the sum of the twists in `orbit`, modulo this.
+    pub fn sum_modulus(&self, orbit: &Orbit) -> u32 {
+        let sum = |shuffle: &Shuffle| shuffle.twists[orbit.slots.clone()].iter().sum();
+        self.moves.iter().fold(orbit.ways, |modulus, shuffle| modulus.gcd(&sum(shuffle)))
+    }
+}
+
+impl Orbit {
+    /// Whether it takes an odd number of swaps to bring to each slot what is in `from(slot)`.
+    pub fn is_odd(&self, from: impl Fn(usize) -> usize) -> bool {
+        let (first, mut is_odd) = (self.slots.start, false);
+        let mut pull: Vec<usize> = self.slots.clone().map(|slot| from(slot) - first).collect();
+        for slot in 0..pull.len() {
+            while let other = pull[slot]
+                && other != slot
+            {
+                pull.swap(slot, other);
+                is_odd ^= true;
+            }
+        }
+        is_odd
+    }
+}
+
+fn running_sums(sizes: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut sums = vec![0];
+    sizes.for_each(|size| sums.push(sums[sums.len() - 1] + size));
+    sums
+}

@@ -1,0 +1,166 @@
+//! From a start to its model: labels that nothing names are merged, and twists that nothing asks for are dropped.
+
+use hashbrown::HashMap;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use num_integer::Integer;
+
+use super::{Bars, Class, Model, Orbit, Value, Want};
+use crate::puzzle::{Label, Position, Shuffle, Shuffles};
+
+pub struct Reduced {
+    pub model: Model,
+    pub start: Vec<Value>,
+    /// For each orbit, the label of each kind but the last.
+    pub labels: Vec<IndexSet<Label>>,
+    /// The puzzle's place for each slot, and its set for each orbit.
+    places: Vec<usize>,
+    pub sets: Vec<usize>,
+}
+
+impl Reduced {
+    pub fn new(shuffles: &Shuffles, start: &Position, goals: &[&Position]) -> Self {
+        Self::of_orbits(shuffles, start, goals, orbits(shuffles))
+    }
+
+    /// The same for the `open` ones of its goals, without the orbits in which nothing can change.
+    /// The start must meet those goals in these orbits.
+    pub fn narrowed(self, shuffles: &Shuffles, start: &Position, goals: &[&Position], open: &[usize]) -> Self {
+        let is_live = |orbit: &&Orbit| {
+            let is_touched = |shuffle: &Shuffle| orbit.slots.clone().any(|slot| shuffle.touches(slot));
+            self.model.bars.is_some() || (orbit.values() > 1 && self.model.moves.iter().any(is_touched))
+        };
+        let live: Vec<Vec<usize>> =
+            self.model.orbits.iter().filter(is_live).map(|orbit| self.places[orbit.slots.clone()].to_vec()).collect();
+        if live.len() == self.model.orbits.len() && open.len() == goals.len() {
+            return self;
+        }
+        Self::of_orbits(shuffles, start, &open.iter().map(|&goal| goals[goal]).collect_vec(), live)
+    }
+
+    fn of_orbits(shuffles: &Shuffles, start: &Position, goals: &[&Position], orbits: Vec<Vec<usize>>) -> Self {
+        let set_of: Vec<usize> =
+            shuffles.sets.iter().enumerate().flat_map(|(index, set)| std::iter::repeat_n(index, set.places)).collect();
+        let model = Model {
+            orbits: Vec::new(),
+            orbit_of: Vec::new(),
+            ways: Vec::new(),
+            moves: Vec::new(),
+            goals: vec![Vec::new(); goals.len()],
+            bars: None,
+        };
+        let sets = orbits.iter().map(|places| set_of[places[0]]).collect();
+        let mut reduced = Self { model, start: Vec::new(), labels: Vec::new(), places: orbits.concat(), sets };
+        let restrictions = &shuffles.restrictions;
+        let illegal =
+            restrictions.illegal.iter().flat_map(|(place, labels)| labels.iter().map(|label| (set_of[*place], label)));
+        let restricted =
+            illegal.chain(restrictions.glued.iter().flatten().map(|(set, label)| (*set, label))).into_group_map();
+        for places in &orbits {
+            let named = goals.iter().flat_map(|goal| places.iter().filter_map(|&place| goal.cells[place].label()));
+            let labels =
+                named.chain(restricted.get(&set_of[places[0]]).into_iter().flatten().copied()).cloned().collect();
+            reduced.add_orbit(places, shuffles.ways[places[0]], labels, start, goals);
+        }
+        let mut slot_of = vec![0; set_of.len()];
+        reduced.places.iter().enumerate().for_each(|(slot, &place)| slot_of[place] = slot);
+        let on_slots = |shuffle: &Shuffle| Shuffle {
+            pull: reduced.places.iter().map(|&place| slot_of[shuffle.pull[place]]).collect(),
+            twists: reduced
+                .places
+                .iter()
+                .zip(&reduced.model.ways)
+                .map(|(&place, ways)| shuffle.twists[place] % ways)
+                .collect(),
+        };
+        reduced.model.moves = shuffles.moves.iter().map(|named| on_slots(&named.shuffle)).collect();
+        reduced.model.bars = (!restrictions.is_empty()).then(|| reduced.bars(shuffles, &slot_of));
+        reduced
+    }
+
+    fn add_orbit(
+        &mut self,
+        places: &[usize],
+        all_ways: u32,
+        labels: IndexSet<Label>,
+        start: &Position,
+        goals: &[&Position],
+    ) {
+        let kind = |position: &Position, place: usize| {
+            position.cells[place].label().map(|label| labels.get_index_of(label).unwrap_or(labels.len()) as u32)
+        };
+        // The twists that are asked of each kind, and of any piece.
+        let (mut asked, mut asked_of_any) = (vec![1_u32; labels.len() + 1], 1_u32);
+        for (goal, wants) in goals.iter().zip(&mut self.model.goals) {
+            for &place in places {
+                let want = Want {
+                    kind: kind(goal, place),
+                    turn: goal.twist(place).turn,
+                    modulus: goal.twist(place).modulus(all_ways),
+                };
+                let asked = want.kind.map_or(&mut asked_of_any, |kind| &mut asked[kind as usize]);
+                *asked = want.modulus.lcm(asked);
+                wants.push(want);
+            }
+        }
+        let class_in = |&place: &usize| {
+            let kind = kind(start, place).expect("a start has a piece in each place");
+            let modulus = start.twist(place).modulus(all_ways).gcd(&asked[kind as usize].lcm(&asked_of_any));
+            (modulus == 1, kind, modulus)
+        };
+        let keys: Vec<_> = places.iter().map(class_in).collect();
+        let sorted: Vec<(usize, _)> = keys.iter().copied().sorted_unstable().dedup_with_count().collect();
+        let classes: Vec<Class> =
+            sorted.iter().map(|&(count, (_, kind, modulus))| Class { kind, modulus, count }).collect();
+        let orbit = Orbit {
+            slots: self.start.len()..self.start.len() + places.len(),
+            ways: classes.iter().fold(1, |ways, class| ways.lcm(&class.modulus)),
+            twisted: classes.iter().filter(|class| class.modulus > 1).count() as u32,
+            classes,
+        };
+        for (key, &place) in keys.iter().zip(places) {
+            self.start.push(orbit.value(sorted.partition_point(|(_, other)| other < key), start.twist(place).turn));
+        }
+        self.model.orbit_of.resize(orbit.slots.end, self.labels.len());
+        self.model.ways.resize(orbit.slots.end, orbit.ways);
+        self.model.orbits.push(orbit);
+        self.labels.push(labels);
+    }
+
+    fn bars(&self, shuffles: &Shuffles, slot_of: &[usize]) -> Bars {
+        let kind = |orbit: usize, label: &Label| {
+            self.labels[orbit].get_index_of(label).expect("a restriction names it") as u32
+        };
+        let illegal = |(place, labels): &(usize, Vec<Label>)| {
+            (slot_of[*place], labels.iter().map(|label| kind(self.model.orbit_of[slot_of[*place]], label)).collect())
+        };
+        let orbits_of: HashMap<usize, Vec<usize>> =
+            self.sets.iter().copied().zip(0..).into_group_map().into_iter().collect();
+        let piece =
+            |(set, label): &(usize, Label)| orbits_of[set].iter().map(|&orbit| (orbit, kind(orbit, label))).collect();
+        let touched = |shuffle: &Shuffle| self.places.iter().positions(|&place| shuffle.touches(place)).collect();
+        Bars {
+            illegal: shuffles.restrictions.illegal.iter().map(illegal).collect(),
+            glued: shuffles.restrictions.glued.iter().map(|group| group.iter().map(piece).collect()).collect(),
+            touched: shuffles.moves.iter().map(|named| touched(&named.shuffle)).collect(),
+            banned: shuffles.banned.iter().copied().sorted_unstable().collect(),
+        }
+    }
+}
+
+/// The places of each orbit, in order.
+fn orbits(shuffles: &Shuffles) -> Vec<Vec<usize>> {
+    let (mut orbits, mut is_met) = (Vec::new(), vec![false; shuffles.ways.len()]);
+    for first in 0..is_met.len() {
+        let (mut places, mut done) =
+            (Vec::from_iter((!std::mem::replace(&mut is_met[first], true)).then_some(first)), 0);
+        while let Some(&place) = places.get(done) {
+            let sources = shuffles.moves.iter().map(|named| named.shuffle.pull[place]);
+            places.extend(sources.filter(|&from| !std::mem::replace(&mut is_met[from], true)));
+            done += 1;
+        }
+        places.sort_unstable();
+        orbits.extend(Some(places).filter(|places| !places.is_empty()));
+    }
+    orbits
+}

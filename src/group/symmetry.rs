@@ -1,0 +1,251 @@
+//! The symmetries of a puzzle with one goal, found from its moves alone.
+//!
+//! A symmetry renames the moves, the points and the faces. It takes the goal to itself, and the position after a
+//! move to the position after the renamed move. So it keeps every distance from the goal. Mirror images are included.
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+
+use super::{Model, Point, Value};
+
+/// A set of them fits a `u128`.
+pub const MOST_SYMMETRIES: usize = 128;
+/// The most points that are looked at, for the products of two moves and for the renamings that are tried.
+const MOST_WORK: usize = 20_000_000;
+
+#[derive(Clone)]
+pub struct Symmetry {
+    /// The image of each of the model's distinct moves.
+    pub moves: Vec<usize>,
+    /// A point of the image shows what this point of the position did, …
+    points: Vec<Point>,
+    /// … under this name. Faces are the values of all orbits, numbered through.
+    pub faces: Vec<usize>,
+}
+
+/// A group of symmetries. The first is the identity.
+pub struct Symmetries {
+    pub all: Vec<Symmetry>,
+    /// `products[a][b]` is `b` and then `a`.
+    pub products: Vec<Vec<u8>>,
+    /// For each point, its slot and turn; for each slot, its first point; for each orbit, its first face.
+    places: Vec<(usize, u32)>,
+    first_points: Vec<usize>,
+    first_faces: Vec<usize>,
+}
+
+impl Symmetry {
+    fn after(&self, first: &Self) -> Self {
+        Self {
+            moves: first.moves.iter().map(|&index| self.moves[index]).collect(),
+            points: self.points.iter().map(|&point| first.points[point as usize]).collect(),
+            faces: first.faces.iter().map(|&face| self.faces[face]).collect(),
+        }
+    }
+}
+
+impl Symmetries {
+    /// Some or all of them; without a `goal`, the identity alone.
+    pub fn new(model: &Model, goal: Option<&[Value]>) -> Self {
+        let (moves, places, first_faces) = (model.distinct_moves(), model.points().collect_vec(), model.first_values());
+        let identity = Symmetry {
+            moves: (0..moves.len()).collect(),
+            points: (0..places.len() as Point).collect(),
+            faces: (0..first_faces[model.orbits.len()]).collect(),
+        };
+        let mut all = vec![identity];
+        if let Some(goal) = goal.filter(|_| moves.len().pow(2) * places.len() <= MOST_WORK) {
+            let number =
+                |generator| moves.iter().position(|&shuffle| shuffle == generator).expect("a generator is a move");
+            let faces = model.faces(goal).into_iter().zip(&places);
+            let mut finder = Finder {
+                generators: model.generators().into_iter().map(number).collect(),
+                moves: moves.iter().map(|shuffle| model.on_points(shuffle)).collect(),
+                goal: faces.map(|(value, &(slot, _))| first_faces[model.orbit_of[slot]] + value as usize).collect(),
+                slots: places.iter().map(|&(slot, _)| slot).collect(),
+                marks: Vec::new(),
+                found: Vec::new(),
+                group: all,
+                work: 0,
+            };
+            finder.marks =
+                finder.moves.iter().map(|one| finder.moves.iter().map(|other| mark(one, other)).collect()).collect();
+            finder.try_images(&mut Vec::new());
+            all = finder.group;
+        }
+        let numbers: HashMap<&[usize], u8> = all.iter().map(|symmetry| &symmetry.moves[..]).zip(0..=u8::MAX).collect();
+        let product = |last: &Symmetry, first: &Symmetry| {
+            numbers[&first.moves.iter().map(|&index| last.moves[index]).collect_vec()[..]]
+        };
+        let products = all.iter().map(|last| all.iter().map(|first| product(last, first)).collect()).collect();
+        drop(numbers);
+        Self { all, products, places, first_points: model.first_points(), first_faces }
+    }
+
+    pub fn inverse(&self, symmetry: usize) -> usize {
+        self.products[symmetry].iter().position(|&product| product == 0).expect("they are a group")
+    }
+
+    /// The slot of a position that decides `slot` of its image, and for each value there, the image's value.
+    pub fn source(&self, model: &Model, symmetry: usize, slot: usize) -> (usize, impl Iterator<Item = Value>) {
+        let symmetry = &self.all[symmetry];
+        let (from, turn) = self.places[symmetry.points[self.first_points[slot]] as usize];
+        let (orbit, [old, new]) = (model.orbit(from), [from, slot].map(|slot| self.first_faces[model.orbit_of[slot]]));
+        (
+            from,
+            (0..orbit.values())
+                .map(move |value| (symmetry.faces[old + orbit.turned(value, turn) as usize] - new) as Value),
+        )
+    }
+
+    /// Subgroups, each with symmetries that generate it: all of them, or `most` if there are more.
+    pub fn subgroups(&self, most: usize) -> Vec<(Vec<usize>, Vec<usize>)> {
+        let (mut found, mut pending) = (HashMap::<_, _>::from([(1_u128, (vec![0], Vec::new()))]), vec![1_u128]);
+        while let Some(set) = pending.pop().filter(|_| found.len() < most) {
+            let ((members, generators), mut tried) = (found[&set].clone(), set);
+            for extra in 0..self.all.len() {
+                if tried >> extra & 1 == 1 {
+                    continue;
+                }
+                members.iter().for_each(|&member| tried |= 1 << self.products[member][extra]);
+                let (generators, mut larger, mut set, mut done) =
+                    ([&generators[..], &[extra]].concat(), members.clone(), set, 0);
+                while let Some(&member) = larger.get(done) {
+                    for product in generators.iter().map(|&generator| self.products[generator][member]) {
+                        larger.extend((set >> product & 1 == 0).then_some(usize::from(product)));
+                        set |= 1 << product;
+                    }
+                    done += 1;
+                }
+                if !found.contains_key(&set) {
+                    found.insert(set, (larger.into_iter().sorted_unstable().collect(), generators));
+                    pending.push(set);
+                }
+            }
+        }
+        found.into_values().sorted_unstable().collect()
+    }
+}
+
+/// A hash of the cycles of two products of two moves, which any symmetry keeps. Equal marks prove nothing.
+fn mark(one: &[Point], other: &[Point]) -> u64 {
+    let cycles = |image: &dyn Fn(usize) -> usize| {
+        let (mut is_met, mut sum) = (vec![false; one.len()], 0_u64);
+        for mut point in 0..one.len() {
+            let mut length = 0_u64;
+            while !std::mem::replace(&mut is_met[point], true) {
+                (point, length) = (image(point), length + 1);
+            }
+            sum = sum.wrapping_add(length.wrapping_pow(5));
+        }
+        sum
+    };
+    let product = |point: usize| one[other[point] as usize] as usize;
+    cycles(&product).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ cycles(&|point| one[product(point)] as usize)
+}
+
+struct Finder {
+    /// As pulls of points.
+    moves: Vec<Vec<Point>>,
+    generators: Vec<usize>,
+    marks: Vec<Vec<u64>>,
+    /// Each point's face and slot.
+    goal: Vec<usize>,
+    slots: Vec<usize>,
+    /// They generate the `group`.
+    found: Vec<Symmetry>,
+    group: Vec<Symmetry>,
+    work: usize,
+}
+
+impl Finder {
+    /// Tries each image for the generators that have none yet.
+    fn try_images(&mut self, images: &mut Vec<usize>) {
+        let Some(&next) = self.generators.get(images.len()) else {
+            let is_known =
+                |known: &Symmetry| self.generators.iter().zip(&*images).all(|(&old, &new)| known.moves[old] == new);
+            if !self.group.iter().any(is_known) {
+                self.work += 8 * self.moves.len() * self.goal.len();
+                self.with_images(images).into_iter().for_each(|symmetry| self.add(symmetry));
+            }
+            return;
+        };
+        for image in 0..self.moves.len() {
+            self.work += 4;
+            let is_free = !images.contains(&image);
+            images.push(image);
+            let fits = |(&old, &new): (&usize, &usize)| self.marks[old][next] == self.marks[new][image];
+            if is_free && self.work < MOST_WORK && self.generators.iter().zip(&*images).all(fits) {
+                self.try_images(images);
+            }
+            images.pop();
+        }
+    }
+
+    /// The symmetry that takes the generators to `images`, if one is found.
+    fn with_images(&self, images: &[usize]) -> Option<Symmetry> {
+        let mut partial = Partial {
+            points: vec![None; self.goal.len()],
+            is_taken: vec![false; self.goal.len()],
+            faces: vec![None; self.group[0].faces.len()],
+        };
+        while let Some(point) = partial.points.iter().position(Option::is_none) {
+            let mut sources = (0..self.goal.len()).filter(|&source| !partial.is_taken[source]);
+            partial = sources.find_map(|source| self.extended(partial.clone(), point, source, images))?;
+        }
+        let points: Vec<Point> = partial.points.into_iter().flatten().collect();
+        let faces: Vec<usize> = partial.faces.into_iter().collect::<Option<_>>()?;
+        let slot_of = |point: usize| self.slots[points[point] as usize];
+        let keeps_slots = (1..points.len())
+            .all(|point| self.slots[point] != self.slots[point - 1] || slot_of(point) == slot_of(point - 1));
+        let image = |old: &Vec<Point>| {
+            self.moves.iter().position(|new| {
+                new.iter().zip(&points).all(|(&pulled, &source)| points[pulled as usize] == old[source as usize])
+            })
+        };
+        let moves = self.moves.iter().map(image).collect::<Option<_>>()?;
+        (keeps_slots && faces.iter().all_unique()).then_some(Symmetry { moves, points, faces })
+    }
+
+    /// `partial`, with all that follows if `point` shows what `source` did.
+    fn extended(&self, mut partial: Partial, point: usize, source: usize, images: &[usize]) -> Option<Partial> {
+        let mut pending = vec![(point, source)];
+        while let Some((point, source)) = pending.pop() {
+            if let Some(known) = partial.points[point] {
+                (known as usize == source).then_some(())?;
+                continue;
+            }
+            let renamed = *partial.faces[self.goal[source]].get_or_insert(self.goal[point]);
+            (renamed == self.goal[point] && !std::mem::replace(&mut partial.is_taken[source], true)).then_some(())?;
+            partial.points[point] = Some(source as Point);
+            let pulled =
+                |(&old, &new): (&usize, &usize)| (self.moves[new][point] as usize, self.moves[old][source] as usize);
+            pending.extend(self.generators.iter().zip(images).map(pulled));
+        }
+        Some(partial)
+    }
+
+    /// Closes the group under one more symmetry, unless that would make it too large.
+    fn add(&mut self, symmetry: Symmetry) {
+        let (mut group, mut done) = (self.group.clone(), 0);
+        self.found.push(symmetry);
+        while done < group.len() && group.len() <= MOST_SYMMETRIES {
+            for generator in &self.found {
+                let product = generator.after(&group[done]);
+                self.work += product.points.len() + group.len();
+                if group.iter().all(|known| known.moves != product.moves) {
+                    group.push(product);
+                }
+            }
+            done += 1;
+        }
+        if group.len() <= MOST_SYMMETRIES { self.group = group } else { drop(self.found.pop()) }
+    }
+}
+
+#[derive(Clone)]
+struct Partial {
+    points: Vec<Option<Point>>,
+    is_taken: Vec<bool>,
+    faces: Vec<Option<usize>>,
+}

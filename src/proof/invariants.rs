@@ -1,0 +1,169 @@
+//! What no move of a permutation puzzle changes: a piece's orbit, a twist that is tied to its place, the sum of
+//! the twists, and parity. Restrictions only take moves away, so these hold under them too.
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use num_integer::Integer;
+
+use crate::group::{Orbit, Reduced, Want};
+use crate::puzzle::Shuffles;
+use crate::wording::{counted, listed};
+
+pub struct Invariants<'a> {
+    pub reduced: &'a Reduced,
+    pub shuffles: &'a Shuffles,
+}
+
+impl Invariants<'_> {
+    /// Why the start cannot reach `goal`.
+    pub fn refute(&self, goal: &[Want]) -> Option<String> {
+        let orbits = || 0..self.reduced.model.orbits.len();
+        orbits()
+            .find_map(|orbit| self.lacking(orbit, goal))
+            .or_else(|| orbits().find_map(|orbit| self.twist_sum(orbit, goal)))
+            .or_else(|| self.parity(goal))
+    }
+
+    fn orbit(&self, index: usize) -> &Orbit {
+        &self.reduced.model.orbits[index]
+    }
+
+    fn set_name(&self, orbit: usize) -> Option<String> {
+        let (sets, set) = (&self.shuffles.sets, self.reduced.sets[orbit]);
+        sets[set].name.clone().or_else(|| (sets.len() > 1).then(|| format!("set {}", set + 1)))
+    }
+
+    /// `piece 3 of EDGES`
+    pub fn piece_name(&self, orbit: usize, kind: u32) -> String {
+        let set = self.set_name(orbit).filter(|_| self.shuffles.sets.len() > 1);
+        format!(
+            "piece {}{}",
+            self.reduced.labels[orbit][kind as usize],
+            set.map_or(String::new(), |set| format!(" of {set}"))
+        )
+    }
+
+    /// `the pieces of EDGES`, or some of them by name.
+    fn orbit_name(&self, orbit: usize) -> String {
+        let is_whole = self.orbit(orbit).slots.len() == self.shuffles.sets[self.reduced.sets[orbit]].places;
+        let some =
+            if is_whole { "the pieces".into() } else { format!("the pieces {}", listed(&self.reduced.labels[orbit])) };
+        let some = if self.reduced.labels[orbit].is_empty() && !is_whole { "some pieces".into() } else { some };
+        self.set_name(orbit).map_or(some.clone(), |set| format!("{some} of {set}"))
+    }
+
+    /// Counts the pieces that could meet each sort of want, first by label and then by label and tied twist.
+    fn lacking(&self, index: usize, goal: &[Want]) -> Option<String> {
+        let (orbit, start) = (self.orbit(index), &self.reduced.start);
+        let (tie, offsets) = self.reduced.model.tie(orbit);
+        let moduli = goal[orbit.slots.clone()].iter().map(|want| want.modulus).filter(|&modulus| modulus > 1).unique();
+        for modulus in [1].into_iter().chain(moduli) {
+            let residue = |slot: usize, turn: u32| (turn + tie - offsets[slot - orbit.slots.start]) % tie.gcd(&modulus);
+            let mut supply: HashMap<(Option<u32>, u32), usize> = HashMap::new();
+            for slot in orbit.slots.clone() {
+                let (class, turn) = orbit.piece(start[slot]);
+                for kind in [None, Some(orbit.classes[class].kind)] {
+                    *supply.entry((kind, residue(slot, turn))).or_default() +=
+                        usize::from(orbit.classes[class].modulus.is_multiple_of(modulus));
+                }
+            }
+            for slot in orbit.slots.clone().filter(|&slot| goal[slot].modulus.is_multiple_of(modulus)) {
+                for kind in [goal[slot].kind, None].into_iter().dedup() {
+                    let left = supply.entry((kind, residue(slot, goal[slot].turn))).or_default();
+                    let Some(fewer) = left.checked_sub(1) else {
+                        return Some(self.out_of_reach(index, kind, modulus > 1));
+                    };
+                    *left = fewer;
+                }
+            }
+        }
+        None
+    }
+
+    fn out_of_reach(&self, orbit: usize, kind: Option<u32>, is_twist: bool) -> String {
+        let has_others =
+            self.orbit(orbit).classes.iter().any(|class| Some(class.kind) == kind && (class.count > 1 || !is_twist));
+        let piece = kind.map_or("piece".into(), |kind| self.piece_name(orbit, kind));
+        let (piece, place) = match kind {
+            Some(_) if !has_others => (piece, "its place"),
+            _ => (format!("a {piece}"), "every place where the goal has one"),
+        };
+        match is_twist {
+            false => format!("No sequence of moves brings {piece} to {place}."),
+            true => format!("No sequence of moves brings {piece} to {place} with the twist that the goal asks for."),
+        }
+    }
+
+    fn twist_sum(&self, index: usize, goal: &[Want]) -> Option<String> {
+        let orbit = self.orbit(index);
+        let wants = &goal[orbit.slots.clone()];
+        let modulus =
+            wants.iter().fold(self.reduced.model.sum_modulus(orbit), |modulus, want| modulus.gcd(&want.modulus));
+        let found =
+            self.reduced.start[orbit.slots.clone()].iter().map(|&value| orbit.piece(value).1).sum::<u32>() % modulus;
+        let wanted = wants.iter().map(|want| want.turn).sum::<u32>() % modulus;
+        (found != wanted).then(|| format!(
+            "The twists of {} add up to {found} modulo {modulus}, which no move changes, and in the goal they add up to {wanted}.",
+            self.orbit_name(index)
+        ))
+    }
+
+    /// Whether the start is an odd number of swaps from `goal` in an orbit, if the goal leaves no choice there.
+    fn is_odd(&self, orbit: &Orbit, goal: &[Want]) -> Option<bool> {
+        let kind_in = |slot: usize| orbit.classes[orbit.piece(self.reduced.start[slot]).0].kind;
+        let mut slots: HashMap<u32, usize> = orbit.slots.clone().map(|slot| (kind_in(slot), slot)).collect();
+        (slots.len() == orbit.slots.len()).then_some(())?;
+        let sources: Vec<Option<usize>> =
+            goal[orbit.slots.clone()].iter().map(|want| slots.remove(&want.kind?)).collect();
+        let unnamed = slots.into_values().at_most_one().ok()?;
+        Some(
+            orbit.is_odd(|slot| {
+                sources[slot - orbit.slots.start].or(unnamed).expect("one piece is left for the open slot")
+            }),
+        )
+    }
+
+    /// Looks for orbits in which, together, every move is even and the start is odd, by elimination over bits.
+    fn parity(&self, goal: &[Want]) -> Option<String> {
+        let model = &self.reduced.model;
+        let orbits = model.orbits.iter().enumerate().filter(|(_, orbit)| orbit.slots.len() > 1);
+        let decided =
+            orbits.filter_map(|(index, orbit)| Some((index, self.is_odd(orbit, goal)?))).take(128).collect_vec();
+        let bits = |is_odd: &dyn Fn(usize, bool) -> bool| {
+            decided.iter().rev().fold(0_u128, |bits, &(orbit, start)| bits << 1 | u128::from(is_odd(orbit, start)))
+        };
+        let start = Some(bits(&|_, is_odd| is_odd)).filter(|&start| start != 0)?;
+        // Each row's lowest bit is in no other row.
+        let mut rows: Vec<u128> = Vec::new();
+        let reduced = |bits: u128, rows: &[u128]| {
+            rows.iter().fold(bits, |bits, row| if bits >> row.trailing_zeros() & 1 == 1 { bits ^ row } else { bits })
+        };
+        for shuffle in &model.moves {
+            let new = reduced(bits(&|orbit, _| self.orbit(orbit).is_odd(|slot| shuffle.pull[slot])), &rows);
+            if new != 0 {
+                rows.iter_mut().for_each(|row| *row = reduced(*row, &[new]));
+                rows.push(new);
+            }
+        }
+        let free = Some(reduced(start, &rows)).filter(|&rest| rest != 0)?.trailing_zeros();
+        let tied = rows.iter().filter(|&row| row >> free & 1 == 1).map(|row| row.trailing_zeros());
+        let names = tied.chain([free]).sorted().map(|bit| self.orbit_name(decided[bit as usize].0)).collect_vec();
+        let together = if names.len() > 1 { ", counted together" } else { "" };
+        Some(format!(
+            "The parity is wrong: every move makes an even number of swaps among {}{together}, and the goal is an odd number away.",
+            listed(names)
+        ))
+    }
+
+    /// The sentence for a goal that a complete chain rules out. `placed` can be placed, and then `stuck` cannot.
+    pub fn outside_group(&self, placed: usize, stuck: Option<(usize, u32)>) -> String {
+        match (stuck, placed) {
+            (None, _) => "None of the arrangements that the moves can make meets the goal.".into(),
+            (Some((orbit, kind)), _) => format!(
+                "The moves tie the pieces to each other: with {} as the goal has them, they leave no way to put {} right.",
+                counted(placed, "other piece"),
+                self.piece_name(orbit, kind)
+            ),
+        }
+    }
+}

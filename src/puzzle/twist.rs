@@ -1,0 +1,51 @@
+//! How a piece lies in its place.
+
+use std::fmt;
+
+/// The most ways that a piece can lie.
+pub const MAX_TWISTS: u32 = 255;
+
+/// It travels with its piece. It displays as it is written after a label.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Twist {
+    pub turn: u32,
+    /// Turns that differ by a multiple of this are the same. It divides the set's number of twists, and is 0 for that.
+    modulus: u32,
+}
+
+impl Twist {
+    /// One that does not matter.
+    pub const ANY: Self = Self { turn: 0, modulus: 1 };
+
+    /// In a set with so many `ways` to lie, which `modulus` divides.
+    pub fn new(turn: u32, modulus: u32, ways: u32) -> Self {
+        Self { turn: turn % modulus, modulus: if modulus == ways { 0 } else { modulus } }
+    }
+
+    pub fn modulus(self, ways: u32) -> u32 {
+        if self.modulus == 0 { ways } else { self.modulus }
+    }
+
+    pub fn turned(self, by: u32, ways: u32) -> Self {
+        Self { turn: (self.turn + by) % self.modulus(ways), ..self }
+    }
+
+    /// Whether a piece with this twist could ever meet `wanted`: it must tell at least as much.
+    pub fn can_meet(self, wanted: Self) -> bool {
+        self.modulus == 0 || (wanted.modulus != 0 && self.modulus.is_multiple_of(wanted.modulus))
+    }
+
+    pub fn meets(self, wanted: Self) -> bool {
+        self.can_meet(wanted) && self.turn.checked_rem(wanted.modulus).unwrap_or(self.turn) == wanted.turn
+    }
+}
+
+impl fmt::Display for Twist {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.modulus {
+            0 => write!(out, "+{}", self.turn),
+            1 => write!(out, "+?"),
+            modulus => write!(out, "+{}%{modulus}", self.turn),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The space of a permutation puzzle: a value for each slot, and moves that rearrange and twist them all.
+//!
+//! `mover` makes a move, `bars` says whether it is legal, and `pairs` which moves need not follow which.
+
+mod bars;
+mod growth;
+mod mover;
+mod pairs;
+
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+
+use bars::Referee;
+pub use mover::Mover;
+pub use pairs::Pairs;
+
+use super::{Sense, Space, State, Step};
+use crate::control::Stop;
+use crate::group::{Model, Value};
+use crate::machine::accelerated;
+use crate::wording::counted;
+
+pub struct Turns<T> {
+    model: Model,
+    /// For each sense.
+    movers: [Mover; 2],
+    referee: Option<Referee>,
+    pairs: OnceLock<Pairs>,
+    /// Whether a value takes four bytes, and not one.
+    is_wide: bool,
+    words: usize,
+    is_reversible: bool,
+    goal_count: f64,
+    state: PhantomData<T>,
+}
+
+/// Whether a value takes four bytes, and the words that a position takes.
+pub fn measure(model: &Model) -> (bool, usize) {
+    let memories = Referee::new(model).map_or(1, |referee| referee.memories());
+    let is_wide = !model.fits_bytes() || memories > 256;
+    (is_wide, (model.slots() + usize::from(memories > 1)).div_ceil(if is_wide { 2 } else { 8 }).max(1))
+}
+
+/// About how long it takes to make a move.
+pub fn move_seconds(model: &Model) -> f64 {
+    let (is_wide, words) = measure(model);
+    let making = if !is_wide && words <= 8 { 1e-9 * (2 + words) as f64 } else { 4e-8 + 1e-9 * model.slots() as f64 };
+    making + if model.bars.is_some() { 1e-7 } else { 0.0 }
+}
+
+/// The values of a position whose values are bytes.
+#[inline(always)]
+pub fn bytes<T: State>(state: &T) -> &[u8] {
+    bytemuck::cast_slice(state.as_ref())
+}
+
+/// Only a position of any length is ever wide.
+#[inline(always)]
+pub fn value_in<T: State>(state: &T, slot: usize, is_wide: bool) -> Value {
+    if T::ROOM == usize::MAX && is_wide {
+        bytemuck::cast_slice(state.as_ref())[slot]
+    } else {
+        bytes(state)[slot].into()
+    }
+}
+
+impl<T: State> Turns<T> {
+    pub fn new(model: &Model) -> Self {
+        let inverses: Vec<_> = model.moves.iter().map(|shuffle| shuffle.power(-1, &model.ways)).collect();
+        let (is_wide, words) = measure(model);
+        let is_one_way = model.bars.as_ref().is_some_and(|bars| !bars.illegal.is_empty() || !bars.banned.is_empty());
+        Self {
+            movers: [Mover::new(model, &model.moves), Mover::new(model, &inverses)],
+            referee: Referee::new(model),
+            pairs: OnceLock::new(),
+            is_reversible: !is_one_way && model.has_inverses(),
+            goal_count: model.goal_count(),
+            model: model.clone(),
+            state: PhantomData,
+            is_wide,
+            words,
+        }
+    }
+
+    fn steps(&self) -> std::ops::Range<Step> {
+        0..self.model.moves.len() as Step
+    }
+
+    #[inline(always)]
+    fn pairs(&self) -> &Pairs {
+        self.pairs.get_or_init(|| Pairs::new(&self.model))
+    }
+
+    fn put(&self, state: &mut T, slot: usize, value: Value) {
+        match self.is_wide {
+            true => bytemuck::cast_slice_mut(state.as_mut())[slot] = value,
+            false => bytemuck::cast_slice_mut(state.as_mut())[slot] = value as u8,
+        }
+    }
+
+    /// `state`, with what it must remember of the last move, which is kept after its slots.
+    fn remembering(&self, mut state: T, memory: Value) -> T {
+        if self.memories() > 1 {
+            self.put(&mut state, self.model.slots(), memory);
+        }
+        state
+    }
+
+    fn memories(&self) -> Value {
+        self.referee.as_ref().map_or(1, Referee::memories)
+    }
+
+    fn memory(&self, state: &T) -> Value {
+        if self.memories() > 1 { value_in(state, self.model.slots(), self.is_wide) } else { 0 }
+    }
+
+    #[inline(never)]
+    fn is_legal(&self, referee: &Referee, state: &T, step: Step) -> bool {
+        referee.may_follow(self.memory(state), step)
+            && referee.allows(&self.model, &|slot| value_in(state, slot, self.is_wide), step)
+    }
+
+    #[inline(never)]
+    fn apply_remembering(&self, referee: &Referee, state: &T, step: Step) -> T {
+        self.remembering(self.movers[0].apply(state, step, self.is_wide), referee.memory_of(step))
+    }
+
+    #[inline(never)]
+    fn restricted_neighbours(&self, referee: &Referee, state: &T, sense: Sense, found: &mut Vec<T>) {
+        if sense == Sense::Forwards {
+            return self.successors(state, &mut |_, next| found.push(next));
+        }
+        for step in self.steps().filter(|&step| referee.memory_of(step) == self.memory(state)) {
+            let before = self.movers[1].apply(state, step, self.is_wide);
+            let each = (0..self.memories()).map(|memory| self.remembering(before.clone(), memory));
+            found.extend(each.filter(|before| self.is_legal(referee, before, step)));
+        }
+    }
+}
+
+impl<T: State> Space for Turns<T> {
+    type State = T;
+
+    fn pack(&self, values: &[Value]) -> T {
+        let mut state = T::zero(self.words);
+        values.iter().enumerate().for_each(|(slot, &value)| self.put(&mut state, slot, value));
+        state
+    }
+
+    fn successors(&self, state: &T, visit: &mut dyn FnMut(Step, T)) {
+        accelerated(
+            #[inline(always)]
+            |_| {
+                for step in self.steps() {
+                    if self.referee.as_ref().is_none_or(|referee| self.is_legal(referee, state, step)) {
+                        visit(step, self.apply(state, step));
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn neighbours(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
+        if let Some(referee) = &self.referee {
+            return states.iter().for_each(|state| self.restricted_neighbours(referee, state, sense, found));
+        }
+        let mover = &self.movers[sense as usize];
+        for step in self.steps() {
+            for state in states {
+                found.push(mover.apply(state, step, self.is_wide));
+            }
+        }
+    }
+
+    fn branching(&self) -> f64 {
+        self.model.moves.len() as f64
+    }
+
+    fn is_reversible(&self) -> bool {
+        self.is_reversible
+    }
+
+    #[inline(always)]
+    fn continuations(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
+        if let Some(referee) = &self.referee {
+            // One pair of moves may be legal where another with its effect is not.
+            return steps
+                .extend(self.steps().filter(|&step| self.is_legal(referee, state, step)).map(|step| (tag, step)));
+        }
+        steps.extend(self.pairs().after(last).iter().map(|&step| (tag, step)));
+    }
+
+    #[inline(always)]
+    fn apply(&self, state: &T, step: Step) -> T {
+        match &self.referee {
+            None => self.movers[0].apply(state, step, self.is_wide),
+            Some(referee) => self.apply_remembering(referee, state, step),
+        }
+    }
+
+    #[inline(never)]
+    fn is_goal(&self, state: &T) -> bool {
+        self.model.is_goal(|slot| value_in(state, slot, self.is_wide))
+    }
+
+    fn goal_count(&self) -> f64 {
+        self.goal_count * f64::from(self.memories())
+    }
+
+    fn each_goal(&self, mut visit: impl FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
+        self.model.each_goal(&mut |goal| {
+            (0..self.memories()).try_for_each(|memory| visit(self.remembering(self.pack(goal), memory)))
+        })
+    }
+
+    fn counted(&self, states: usize) -> String {
+        let apart = if self.memories() > 1 { " (counting apart those that forbid different moves)" } else { "" };
+        counted(states, "position") + apart
+    }
+}
