@@ -178,11 +178,7 @@ impl<T: State> Bound<T> for Lookups {
     #[inline(always)]
     fn request(&self, stage: usize, memo: &mut Memo, step: Step, state: &T) {
         match stage.checked_sub(self.views.len()) {
-            None => {
-                let place = self.views[stage].after(memo.places[stage], step);
-                self.views[stage].prefetch(place.block, place.entry.into());
-                memo.places[stage] = place;
-            }
+            None => memo.places[stage] = self.views[stage].after(memo.places[stage], step),
             Some(index) => {
                 let View { inverse_keys, parts: Parts { indices, .. }, .. } = &self.views[index];
                 let [major, minor] = inverse_keys.as_ref().expect("the stage has its keys");
@@ -199,8 +195,7 @@ impl<T: State> Bound<T> for Lookups {
         if let Some(index) = stage.checked_sub(self.views.len()) {
             let block = number(&self.views[index].parts.indices[0], memo.inverse).unwrap_or(ABSENT);
             self.views[index].prefetch(block, memo.inverse_entry as usize);
-            memo.inverse = block.into();
-        }
+            memo.inverse = block.into(); } else { self.views[stage].prefetch(memo.places[stage].block, memo.places[stage].entry.into()); }
     }
 
     #[inline(always)]

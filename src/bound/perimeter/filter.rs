@@ -143,7 +143,7 @@ impl<T: State> Walk<'_, T> {
 
     fn expand(&self, parents: &[(T, Step)], depth: u32, Level { positions, hashes }: &mut Level<T>) {
         let (radius, Backwards { pairs, folding, model, .. }) = (self.filter.radii[0], &*self.filter.backwards);
-        let (folding, words, mut count) = (folding.as_deref(), self.words, 0);
+        let (folding, mut count) = (folding.as_deref(), 0);
         positions.clear();
         hashes.resize(parents.len() * model.moves.len(), 0);
         accelerated(
@@ -153,7 +153,7 @@ impl<T: State> Walk<'_, T> {
                     for &step in pairs.after(*last) {
                         let state = self.space.apply(parent, step);
                         let (hash, is_own) = hash(folding, &state);
-                        prefetch(words, if is_own { mark(hash, radius, words.len()).0 } else { 0 });
+                        
                         hashes[count] = hash;
                         count += usize::from(is_own);
                         if depth < radius {
@@ -169,7 +169,8 @@ impl<T: State> Walk<'_, T> {
     #[inline(always)]
     fn enter(&self, hashes: &[u64], depth: u32) {
         for &radius in self.filter.radii.iter().take_while(|&&radius| depth <= radius) {
-            for &hash in hashes {
+hashes.iter().for_each(|&hash| prefetch(self.words, mark(hash, radius, self.words.len()).0));
+for &hash in hashes {
                 let (word, bits) = mark(hash, radius, self.words.len());
                 match self.is_shared {
                     true => drop(self.words[word].fetch_or(bits, Relaxed)),

@@ -159,16 +159,15 @@ impl<T: State> Bound<T> for Near {
         if let Some(gaps) = &self.gaps {
             memo.gaps = gaps.after(memo.gaps, step, |slot| value_in(state, slot, self.is_wide));
         }
-        if let Some((words, radii)) = &self.filter {
-            memo.hash = hash(self.folding.as_deref(), state).0;
-            prefetch(words, mark(memo.hash, radii[0], words.len()).0);
-        }
-    }
+        if self.filter.is_some() { memo.hash = hash(self.folding.as_deref(), state).0; }
+}
 
-    #[inline(always)]
-    fn prefetch(&self, _: usize, _: &mut Memo) {}
+#[inline(always)]
+fn prefetch(&self, _: usize, memo: &mut Memo) {
+if let Some((words, radii)) = &self.filter { prefetch(words, mark(memo.hash, radii[0], words.len()).0); }
+}
 
-    #[inline(always)]
+#[inline(always)]
     fn read(&self, _: usize, memo: &mut Memo) -> u32 {
         self.bound(memo)
     }
