@@ -7,6 +7,7 @@ mod classics;
 mod process;
 mod tiles;
 mod twenty_four;
+mod twisty;
 
 use std::path::PathBuf;
 
@@ -26,6 +27,11 @@ const GROUPS: &[(&str, Group)] = &[
     ("push", tiles::push),
     ("oblong", tiles::oblong),
     ("twenty-four", twenty_four::easiest),
+    ("rows", twisty::rows),
+    ("cubes", twisty::cubes),
+    ("samples", twisty::samples),
+    ("cube-threads", twisty::threads),
+    ("random-cubes", twisty::random_cubes),
 ];
 
 #[derive(Parser)]
@@ -36,7 +42,7 @@ struct Bench {
     /// A folder with published sets, to use in place of seeded ones; may be given again
     #[arg(long, value_name = "DIR")]
     sets: Vec<PathBuf>,
-    /// How many of the published 24-puzzles to solve
+    /// How many of the published 24-puzzles, and of random cubes, to solve
     #[arg(long, value_name = "N", default_value_t = 10)]
     boards: usize,
     /// Be the plain search of this puzzle, as a process of its own

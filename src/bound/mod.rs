@@ -60,6 +60,11 @@ pub struct Rung<S: Space> {
 }
 
 impl<S: Space> Rung<S> {
+    /// What its tables take to build.
+    pub fn seconds(&self) -> f64 {
+        self.recipes.iter().map(|recipe| recipe.cost().seconds).sum()
+    }
+
     /// The logarithm of how fast a search is with it, beside the other rungs of its space.
     pub fn speed(&self) -> Option<f64> {
         Some(self.spared? - self.node_seconds.ln())
@@ -86,19 +91,31 @@ pub fn in_group<T: State>(model: &Model, gaps: Option<Gaps>) -> Bounds<Turns<T>>
     let (mut surveys, seconds) = (Vec::<(f64, Survey<_>)>::new(), cosets::survey_seconds(&model));
     // A filter that ignores the restrictions would be full of positions that cannot be reached.
     let has_filters = model.bars.is_none();
+    let mut most_seconds = f64::INFINITY;
     if const { T::ROOM <= 8 } && model.moves.len() <= 256 {
         let (model, goals, gaps) = (model.clone(), goals.clone(), gaps.clone());
         let survey = move || {
             let ground = Arc::new(Ground::new(model, goals));
-            let folded = Folding::new(&ground)
-                .filter(|_| has_filters)
-                .map(|folding| perimeter::rungs(&ground.model, &ground.goals, gaps.as_ref(), Some(folding)));
-            folded.into_iter().flatten().chain(cosets::rungs(&ground, gaps.as_ref().map_or(0.0, Gaps::reach))).collect()
+            let filters = has_filters
+                .then(|| perimeter::rungs(&ground.model, &ground.goals, gaps.as_ref(), Folding::new(&ground)));
+            filters
+                .into_iter()
+                .flatten()
+                .chain(cosets::rungs(&ground, gaps.as_ref().map_or(0.0, Gaps::reach)))
+                .collect()
         };
         surveys.push((seconds, Box::new(survey)));
+        most_seconds = seconds;
     }
+    // Small filters are built sooner than the symmetries are found.
+    let is_small = move |rung: &Rung<_>| rung.seconds() < most_seconds;
     if has_filters {
-        surveys.push((3e-4, Box::new(move || perimeter::rungs(&model, &goals, gaps.as_ref(), None))));
+        surveys.push((
+            3e-4,
+            Box::new(move || {
+                perimeter::rungs(&model, &goals, gaps.as_ref(), None).into_iter().filter(is_small).collect()
+            }),
+        ));
     }
     Bounds { first, surveys }
 }

@@ -222,7 +222,6 @@ impl<S: Space> Ladder<S> {
     pub fn stock(mut self, cache: Option<&Path>, watch: &Watch<'_>) -> Result<Stock, Stop> {
         self.look_above(f64::INFINITY);
         let mut stock = Stock::default();
-        let seconds = |rung: &Rung<S>| rung.recipes.iter().map(|recipe| recipe.cost().seconds).sum::<f64>();
         let fits = |rung: &&Rung<S>| self.offer(rung, cache).peak_bytes <= watch.memory;
         // Where speeds are known, a rung is left out if a faster one costs little more.
         let is_outdone = |index: usize| {
@@ -230,7 +229,7 @@ impl<S: Space> Ladder<S> {
                 && self.above[index + 1..]
                     .iter()
                     .filter(fits)
-                    .any(|other| seconds(other) < 2.0 * seconds(&self.above[index]))
+                    .any(|other| other.seconds() < 2.0 * self.above[index].seconds())
         };
         let is_kept = |rung: &Rung<S>| rung.recipes.iter().any(|recipe| recipe.cost().seconds >= WORTH_KEEPING_SECONDS);
         for (_, rung) in self.above.iter().enumerate().filter(|&(index, rung)| is_kept(rung) && !is_outdone(index)) {

@@ -81,7 +81,7 @@ pub trait Bound<T>: Sync {
     fn request(&self, stage: usize, memo: &mut Self::Memo, step: Step, state: &T);
 
     /// Finds what the stage that was last requested will read, and starts loading it. It is never left out.
-/// Keep it short: a load that must look for its page holds up all but the few instructions after it.
+    /// Keep it short: a load that must look for its page holds up all but the few instructions after it.
     fn prefetch(&self, stage: usize, memo: &mut Self::Memo);
 
     /// Completes the stage that was last requested, and returns its bound.

@@ -71,7 +71,7 @@ fn each_rung<S: Space>(
     for rung in
         [bounds.first].into_iter().chain(bounds.surveys.into_iter().flat_map(|(_, survey)| survey())).chain(extra)
     {
-        if rung.recipes.iter().map(|recipe| recipe.cost().seconds).sum::<f64>() > MOST_SECONDS {
+        if rung.seconds() > MOST_SECONDS {
             continue;
         }
         let guide = (rung.assemble)(rung.recipes.iter().map(|recipe| recipe.build(&watch).unwrap()).collect());

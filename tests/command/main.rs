@@ -7,6 +7,8 @@ mod limits;
 mod manual;
 mod sliding;
 mod solve;
+mod twisty;
+mod twisty_files;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -110,3 +110,31 @@ fn a_bad_file_gets_its_cause_and_line() {
         Desk::new().write("bad.toml", file).run("solve bad.toml").refuses(words);
     }
 }
+
+#[test]
+fn numbers_after_a_wall_are_a_row_and_no_comment() {
+    let desk = crate::Desk::new();
+    desk.write("board.txt", "1 2 3\n4 0 5\n# 6 7\n").run("solve board.txt").exits(1).prints("parity");
+    desk.write("board.txt", "1 2 3\n4 0 5\n# 3 2\n").run("solve board.txt").exits(0).prints("1 move");
+}
+
+#[test]
+fn a_block_may_be_number_zero() {
+    let file = "kind = 'blocks'\nstart = '1002/1002/3445/3675/8..9'\ngoal = '????/????/????/?00?/?00?'";
+    assert_eq!(crate::Desk::new().write("k.toml", file).solve("k.toml")["length"], 81);
+    crate::fewest("solve klotski --start aXXb/aXXb/cdde/cfge/hhii").exits(1).prints("no empty cell");
+}
+
+#[test]
+fn boards_with_too_many_moves_or_exits_stop_at_once() {
+    let desk = crate::Desk::new();
+    desk.write("lot.toml", format!("kind = 'blocks'\nexit = 'A'\nstart = 'AA..{}'", "/....".repeat(7999)));
+    desk.run("solve lot.toml").refuses(&["exit", "limit"]);
+    let rows = format!("/{}/{}", ".".repeat(170), "o.".repeat(85)).repeat(84);
+    let goal = format!("{}X{}", "?".repeat(169), format!("/{}", "?".repeat(170)).repeat(168));
+    desk.write(
+        "wide.toml",
+        format!("kind = 'tiles'\nmetric = 'path'\nstart = 'X.{}{rows}'\ngoal = '{goal}'", "o.".repeat(84)),
+    );
+    desk.run("solve wide.toml --memory 100MiB").exits(3).prints("memory limit");
+}

@@ -84,7 +84,7 @@ struct Chooser<'a> {
 
 /// What several lookups add to a table's size, as a logarithm, if they see different things.
 pub fn worth_of_views(views: usize) -> f64 {
-    4.0 * (1.0 - 1.0 / views.min(MOST_VIEWS) as f64)
+    2.5 * (1.0 - 1.0 / views.min(MOST_VIEWS) as f64)
 }
 
 impl Chooser<'_> {
@@ -135,7 +135,9 @@ impl Chooser<'_> {
         for plain in colours.into_iter().flatten().map(|colour| Paint { colour, shows_twist: false }) {
             options.push([plain, hidden]);
             options.extend(
-                [[plain.with(twist), hidden], [plain, twist]].into_iter().filter(|_| self.has_twist[family[0]]),
+                [[Paint { shows_twist: true, ..plain }, hidden], [plain, twist]]
+                    .into_iter()
+                    .filter(|_| self.has_twist[family[0]]),
             );
         }
         options.extend(self.has_twist[family[0]].then_some([twist, hidden]));
@@ -198,7 +200,7 @@ impl Chooser<'_> {
                 } else {
                     worth_of_views(views + own.len()) * (added / 4.0).min(1.0) + added / 100.0
                 };
-                (design.sizes[2] + bonus - design.seconds().ln() / 4.0, added, index, own, seen)
+                (design.sizes[2] + bonus - design.seconds().ln() / 2.0, added, index, own, seen)
             });
             let rated = rated.filter(|rated| {
                 choices.is_empty() || (rated.1 > 1.0 && pool[rated.2].sizes[2] > choices[0].design.sizes[2] - 2.0)
@@ -226,12 +228,8 @@ impl Chooser<'_> {
         let (mut views, mut seen) = (Vec::new(), seen.clone());
         while earlier + views.len() < MOST_VIEWS && !(design.is_lossless() && views.len() == 1) {
             let with = |&view: &usize| {
-                let apart = |paint: Paint| match paint.colour {
-                    0 | Paint::POOLED | Paint::OWN => paint,
-                    colour => Paint { colour: colour + 512 * (earlier + views.len()) as u16, ..paint },
-                };
                 let seen: Colouring =
-                    seen.iter().zip(&self.images[view]).map(|(old, &image)| old.with(apart(paints[image]))).collect();
+                    seen.iter().zip(&self.images[view]).map(|(old, &image)| old.with(paints[image])).collect();
                 (self.gauge.size(&seen), view, seen)
             };
             let Some((_, view, more)) = untried.iter().rev().map(with).max_by(|one, other| one.0.total_cmp(&other.0))

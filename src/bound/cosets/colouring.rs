@@ -16,9 +16,11 @@ impl Paint {
     /// A colour that no other class has.
     pub const OWN: u16 = u16::MAX;
 
-    /// About what the two show together.
+    /// What the two show together. Two pairs of colours may by chance get one colour, so this is only to measure by.
     pub fn with(self, other: Self) -> Self {
-        Self { colour: self.colour.max(other.colour), shows_twist: self.shows_twist | other.shows_twist }
+        let mixed = (u32::from(self.colour) * 601 + u32::from(other.colour)) % 65_521;
+        let colour = if self.colour.max(other.colour) == Self::OWN { Self::OWN } else { mixed as u16 };
+        Self { colour, shows_twist: self.shows_twist | other.shows_twist }
     }
 }
 

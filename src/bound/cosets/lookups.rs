@@ -195,7 +195,10 @@ impl<T: State> Bound<T> for Lookups {
         if let Some(index) = stage.checked_sub(self.views.len()) {
             let block = number(&self.views[index].parts.indices[0], memo.inverse).unwrap_or(ABSENT);
             self.views[index].prefetch(block, memo.inverse_entry as usize);
-            memo.inverse = block.into(); } else { self.views[stage].prefetch(memo.places[stage].block, memo.places[stage].entry.into()); }
+            memo.inverse = block.into();
+        } else {
+            self.views[stage].prefetch(memo.places[stage].block, memo.places[stage].entry.into());
+        }
     }
 
     #[inline(always)]

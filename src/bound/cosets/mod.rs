@@ -62,7 +62,7 @@ fn rung<T: State>(choices: Vec<Choice>) -> Rung<Turns<T>> {
     let (first, views) = (&choices[0].design, choices.iter().map(|choice| choice.views.len()).sum());
     let each_move = 1.5 * move_seconds(&first.ground.model)
         + if first.entries() < 2e6 { 4e-8 } else { 6e-8 + 2e-12 * first.sizes[1].exp() };
-    let spared = first.sizes[2] + choice::worth_of_views(views) - 3.5 - (first.ground.goals.len() as f64).ln();
+    let spared = first.sizes[2] + choice::worth_of_views(views) - 1.7 - (first.ground.goals.len() as f64).ln();
     Rung {
         name: name(&choices),
         recipes: choices.iter().map(|choice| Box::new(choice.design.clone()) as Box<dyn Recipe>).collect(),

@@ -60,7 +60,7 @@ impl<T: State> Recipe for Filter<T> {
         let model = &self.backwards.model;
         let each = move_seconds(model)
             + self.backwards.folding.as_ref().map_or(0.0, |folding| folding.seconds)
-            + if self.words > 1 << 18 { 1.5e-8 } else { 6e-9 };
+            + 2e-9 * (self.words as f64 / 1e3).ln().max(2.0);
         let batches =
             f64::from(self.radii[0]) * (BATCH + model.moves.len()) as f64 * (8 * measure(model).1 + 64) as f64;
         Cost { bytes: 8 * self.words as u64, scratch_bytes: batches as u64, seconds: 1e-4 + self.positions * each }
@@ -153,7 +153,7 @@ impl<T: State> Walk<'_, T> {
                     for &step in pairs.after(*last) {
                         let state = self.space.apply(parent, step);
                         let (hash, is_own) = hash(folding, &state);
-                        
+
                         hashes[count] = hash;
                         count += usize::from(is_own);
                         if depth < radius {
@@ -169,8 +169,8 @@ impl<T: State> Walk<'_, T> {
     #[inline(always)]
     fn enter(&self, hashes: &[u64], depth: u32) {
         for &radius in self.filter.radii.iter().take_while(|&&radius| depth <= radius) {
-hashes.iter().for_each(|&hash| prefetch(self.words, mark(hash, radius, self.words.len()).0));
-for &hash in hashes {
+            hashes.iter().for_each(|&hash| prefetch(self.words, mark(hash, radius, self.words.len()).0));
+            for &hash in hashes {
                 let (word, bits) = mark(hash, radius, self.words.len());
                 match self.is_shared {
                     true => drop(self.words[word].fetch_or(bits, Relaxed)),

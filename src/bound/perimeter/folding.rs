@@ -41,7 +41,7 @@ impl Folding {
             keys: Keys::new(ground, &Terms::random(model), &members, &[false, true][..=inverts.into()]),
             renamings: members.iter().map(renaming).collect(),
             inverts,
-            seconds: 6e-10 * model.slots() as f64,
+            seconds: 1e-9 * model.slots() as f64,
         })
     }
 

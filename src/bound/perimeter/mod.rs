@@ -88,7 +88,7 @@ pub fn rungs<T: State>(
         Rung {
             name: format!("a filter of the positions within {} of the goal{folded}{and_gaps}", counted(radius, "move")),
             node_seconds: first.node_seconds
-                + model.moves.len() as f64 * (0.7 * hash_seconds + if words > 1 << 18 { 8e-9 } else { 0.0 }),
+                + model.moves.len() as f64 * (0.7 * hash_seconds + 2e-9 * (words as f64 / 1e5).ln().max(0.0)),
             spared: Some((within[radius] / within[0]).ln()),
             recipes: vec![Box::new(filter)],
             is_exact: false,
@@ -159,15 +159,19 @@ impl<T: State> Bound<T> for Near {
         if let Some(gaps) = &self.gaps {
             memo.gaps = gaps.after(memo.gaps, step, |slot| value_in(state, slot, self.is_wide));
         }
-        if self.filter.is_some() { memo.hash = hash(self.folding.as_deref(), state).0; }
-}
+        if self.filter.is_some() {
+            memo.hash = hash(self.folding.as_deref(), state).0;
+        }
+    }
 
-#[inline(always)]
-fn prefetch(&self, _: usize, memo: &mut Memo) {
-if let Some((words, radii)) = &self.filter { prefetch(words, mark(memo.hash, radii[0], words.len()).0); }
-}
+    #[inline(always)]
+    fn prefetch(&self, _: usize, memo: &mut Memo) {
+        if let Some((words, radii)) = &self.filter {
+            prefetch(words, mark(memo.hash, radii[0], words.len()).0);
+        }
+    }
 
-#[inline(always)]
+    #[inline(always)]
     fn read(&self, _: usize, memo: &mut Memo) -> u32 {
         self.bound(memo)
     }

@@ -1,0 +1,190 @@
+//! Permutation puzzles, beside twsearch on the same files.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+
+use crate::process::{Timing, cold, command, fewest, time, usual};
+use crate::{Bench, row};
+
+const LIMITS: &str = "--threads 1 --memory 1GiB";
+const QUARTERS: &[&str] = &["", "2", "'"];
+
+/// A catalog puzzle as a definition.
+fn definition(name: &str) -> String {
+    let file: toml::Table = cold(|cache| fewest(&format!("show {name}"), "", cache)).output.parse().unwrap();
+    let sizes: Vec<usize> = file["goal"].as_str().unwrap().split('/').map(|set| set.split(' ').count()).collect();
+    let mut text = String::from("Name puzzle\n");
+    for (set, size) in sizes.iter().enumerate() {
+        writeln!(
+            text,
+            "Set S{set} {size} {}",
+            file.get("twists").map_or(1, |twists| twists[set].as_integer().unwrap())
+        )
+        .unwrap();
+    }
+    text += "Solved\nEnd\n";
+    for (name, order) in file["moves"].as_table().unwrap() {
+        writeln!(text, "MoveTransformation {name}").unwrap();
+        for (set, part) in order.to_string().replace(['"', '[', ']', ','], "").split('/').enumerate() {
+            let entries = part.split(' ').map(|entry| entry.split_once('+').unwrap_or((entry, "0")));
+            let (places, twists): (Vec<_>, Vec<_>) =
+                entries.map(|(from, twist)| ((from.parse::<u32>().unwrap() - 1).to_string(), twist)).unzip();
+            writeln!(text, "S{set}\n{}\n{}", places.join(" "), twists.join(" ")).unwrap();
+        }
+        text += "End\n";
+    }
+    text
+}
+
+/// So many seeded sequences of `length` moves. Where there is the choice, a move is neither of the last two.
+fn scrambles(definition: &str, count: usize, length: usize, powers: &[&str]) -> String {
+    let names = definition.lines().filter(|line| line.starts_with("Move")).filter_map(|line| line.split(' ').nth(1));
+    let names: Vec<&str> = names.filter(|name| !["x", "y", "z"].contains(name) && !name.ends_with('v')).collect();
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let scramble = |number: usize| {
+        let mut moves: Vec<&str> = Vec::new();
+        while moves.len() < length {
+            let next = *names.choose(&mut random).unwrap();
+            moves.extend((names.len() <= 3 || !moves.iter().rev().take(2).any(|&last| last == next)).then_some(next));
+        }
+        let moves: Vec<String> =
+            moves.iter().map(|name| format!("{name}{}", powers.choose(&mut random).unwrap())).collect();
+        format!("ScrambleAlg s{number}\n{}\nEnd\n", moves.join(" "))
+    };
+    (0..count).map(scramble).collect()
+}
+
+struct Work {
+    definition: String,
+    scrambles: String,
+}
+
+impl Work {
+    /// The published files if they are given, or else the catalog's puzzle with seeded scrambles.
+    fn new(bench: &Bench, [puzzle, starts, name]: [&str; 3], count: usize, length: usize, powers: &[&str]) -> Self {
+        let definition = bench.set(&format!("{puzzle}.tws")).unwrap_or_else(|| definition(name));
+        let scrambles =
+            bench.set(&format!("{starts}.scr")).unwrap_or_else(|| scrambles(&definition, count, length, powers));
+        Self { definition, scrambles }
+    }
+
+    fn ours(&self, options: &str, cache: &Path) -> Timing {
+        let file = cache.join("puzzle.tws");
+        std::fs::write(&file, &self.definition).unwrap();
+        fewest(&format!("solve '{}' --batch - --json {options}", file.display()), &self.scrambles, cache)
+    }
+
+    fn theirs(&self, options: &str, most: u64, folder: &Path) -> Option<Timing> {
+        std::fs::write(folder.join("puzzle.tws"), &self.definition).unwrap();
+        std::fs::write(folder.join("puzzle.scr"), &self.scrambles).unwrap();
+        let mut twsearch = command(&format!("twsearch -t 1 -M 1024 --nowrite {options} puzzle.tws puzzle.scr"));
+        time(
+            twsearch.env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1").current_dir(folder),
+            "",
+            Duration::from_secs(most),
+        )
+    }
+
+    /// Both begin with no tables. The peer is cut off after `most` seconds. Returns the ratio.
+    fn compare(&self, name: &str, metric: &str, peer_options: &str, runs: usize, most: u64) -> Option<f64> {
+        let ours = usual(runs, || cold(|cache| self.ours(&format!("{LIMITS} --metric {metric}"), cache))).unwrap();
+        let quarter = if metric == "inverses" { "-q" } else { "" };
+        let theirs = usual(if runs > 3 { runs } else { 1 }, || {
+            cold(|folder| self.theirs(&format!("{quarter} {peer_options}"), most, folder))
+        });
+        if let Some(theirs) = &theirs {
+            let depths = theirs
+                .output
+                .lines()
+                .filter_map(|line| line.strip_prefix("Found 1 solution max depth ")?.split(' ').next()?.parse().ok());
+            let depths: Vec<u64> = depths.collect();
+            assert_eq!(
+                depths,
+                if theirs.is_cut_off { ours.lengths()[..depths.len()].to_vec() } else { ours.lengths() }
+            );
+        }
+        row(name, &ours, "twsearch", theirs.as_ref());
+        theirs.map(|theirs| theirs.seconds / ours.seconds)
+    }
+}
+
+pub fn rows(bench: &Bench) {
+    for (family, size, metric, most) in [
+        ("topspin", 14, "inverses", 120),
+        ("topspin", 15, "inverses", 120),
+        ("pancake", 14, "powers", 60),
+        ("pancake", 30, "powers", 10),
+    ] {
+        let (file, name) = (format!("{family}{size}"), format!("{family}:{size}"));
+        Work::new(bench, [&file, &file, &name], 10, 5000, &[""]).compare(&file, metric, "", 3, most);
+    }
+}
+
+fn large_cube(bench: &Bench) -> Work {
+    Work::new(bench, ["cube333sym", "cube333", "cube:3"], 10, 14, QUARTERS)
+}
+
+pub fn cubes(bench: &Bench) {
+    Work::new(bench, ["cube222", "cube222", "cube:2"], 1000, 60, QUARTERS).compare("cube222", "powers", "", 9, 60);
+    large_cube(bench).compare("cube333sym", "powers", "--startprunedepth 8 --fillpref 0.000001", 1, 400);
+}
+
+/// Five of twsearch's own puzzles, of different kinds.
+pub fn samples(bench: &Bench) {
+    let puzzles: [(&str, usize, &[&str]); 5] = [
+        ("lo44", 13, QUARTERS),
+        ("kilominx", 9, &["", "2", "2'", "'"]),
+        ("FTO", 12, &["", "'"]),
+        ("helicopter", 16, &[""]),
+        ("4x4x4", 9, QUARTERS),
+    ];
+    let compare = |(name, length, powers): (&str, usize, &[&str])| {
+        let definition = bench.set(&format!("{name}.tws")).or_else(|| {
+            println!("  {name}.tws is in none of the --sets");
+            None
+        })?;
+        Work { scrambles: scrambles(&definition, 5, length, powers), definition }.compare(name, "powers", "", 1, 60)
+    };
+    let ratios: Vec<f64> = puzzles.into_iter().filter_map(compare).collect();
+    if !ratios.is_empty() {
+        println!(
+            "  geometric mean: {:.2} times as fast",
+            ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64)
+        );
+    }
+}
+
+pub fn threads(bench: &Bench) {
+    let Work { definition, .. } = large_cube(bench);
+    let work = Work { scrambles: scrambles(&definition, 1, 15, QUARTERS), definition };
+    cold(|cache| {
+        work.ours("--memory 1GiB", cache);
+        let [one, two] =
+            [1, 2].map(|threads| usual(3, || work.ours(&format!("--memory 1GiB --threads {threads}"), cache)).unwrap());
+        row(
+            &format!("a cube of {} moves, tables ready, two threads", one.lengths()[0]),
+            &two,
+            "one thread",
+            Some(&one),
+        );
+    });
+}
+
+/// They take minutes each.
+pub fn random_cubes(bench: &Bench) {
+    let definition = definition("cube:3");
+    let work = Work { scrambles: scrambles(&definition, bench.boards, 200, QUARTERS), definition };
+    for answer in cold(|cache| work.ours("--memory 2GiB --time 600", cache)).answers() {
+        let [seconds, tables] = ["seconds", "table_seconds"].map(|key| answer["stats"][key].as_f64().unwrap());
+        println!(
+            "  {}, at least {} moves: {:.1} s on all cores, and {tables:.1} s on tables",
+            answer["status"],
+            answer["lower_bound"],
+            seconds - tables
+        );
+    }
+}
