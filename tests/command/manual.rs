@@ -44,6 +44,11 @@ fn commands() {
 }
 
 #[test]
+fn permutations() {
+    follow(include_str!("../../docs/permutations.md"));
+}
+
+#[test]
 fn puzzle_files() {
     follow(include_str!("../../docs/puzzles.md"));
 }
