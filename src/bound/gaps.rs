@@ -4,6 +4,8 @@
 //! what is at most joints to other joints, so it closes at most as many gaps as it makes new joints. That holds
 //! for any choice of joints, and they are chosen for it: rings are tried, and then opened, with a plate at one end.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::group::{Model, Orbit, Value};
@@ -25,10 +27,12 @@ pub struct Gaps {
     /// For each move, the joints that it makes, and where it leaves what was at those that it breaks.
     changes: Vec<Vec<[[End; 2]; 2]>>,
     /// For each two faces, of which the last is the plate's.
-    is_gap: Vec<Vec<bool>>,
+    is_gap: Arc<Vec<Vec<bool>>>,
     /// The gaps that a solved position may have, at places that its goal leaves open.
     slack: u32,
     closed: u32,
+    /// Whether it sees most of the puzzle, and no move closes two gaps.
+    pub is_strong: bool,
 }
 
 /// Joints in one orbit, by its points and a last one for the plate: each may be joined to one other.
@@ -76,14 +80,8 @@ impl Joints {
 
 /// The orbit's moves, as pulls of its points and the plate.
 fn pulls(model: &Model, orbit: &Orbit) -> Vec<Vec<usize>> {
-    let (first, ways) = (orbit.slots.start, orbit.ways as usize);
-    let pull = |shuffle: &crate::puzzle::Shuffle| {
-        let points = orbit.slots.clone().cartesian_product(0..ways);
-        let pulled = points
-            .map(|(slot, turn)| (shuffle.pull[slot] - first) * ways + (turn + shuffle.twists[slot] as usize) % ways);
-        pulled.chain([orbit.slots.len() * ways]).collect()
-    };
-    model.moves.iter().map(pull).collect()
+    let plate = orbit.slots.len() * orbit.ways as usize;
+    model.moves.iter().map(|shuffle| orbit.on_points(shuffle).chain([plate]).collect()).collect()
 }
 
 /// The rings are the slots as they are listed, and the cycles of a move or of two moves.
@@ -157,18 +155,15 @@ impl Gaps {
             slack = slack.max((joints.len() - fixed.len()) as u32);
         }
         let closed = changes.iter().map(Vec::len).max().unwrap_or(0).max(1) as u32;
-        Self { orbit: orbit.clone(), joints, changes, is_gap, slack, closed }
+        let gaps =
+            Self { orbit: orbit.clone(), joints, changes, is_gap: Arc::new(is_gap), slack, closed, is_strong: false };
+        Self { is_strong: closed == 1 && 2.0 * gaps.reach() > model.slots() as f64, ..gaps }
     }
 
     /// About what it gives for a random position.
     pub fn reach(&self) -> f64 {
         let (gaps, all) = (self.is_gap.iter().flatten().filter(|&&is_gap| is_gap).count(), self.is_gap.len().pow(2));
         (self.joints.len() as f64 * (gaps as f64 / all as f64).sqrt() - f64::from(self.slack)) / f64::from(self.closed)
-    }
-
-    /// Whether no move closes more than one gap.
-    pub fn is_tight(&self) -> bool {
-        self.closed == 1
     }
 
     pub fn name(&self) -> String {

@@ -76,10 +76,10 @@ const MOST_GOALS: usize = 1 << 12;
 
 /// Whether a group has bounds with tables.
 pub fn has_tables(model: &Model) -> bool {
-    model.goal_count() <= MOST_GOALS as f64
+    model.slots() <= 1 << 13 && model.goal_count() <= MOST_GOALS.min((1 << 18) / model.slots().max(1)) as f64
 }
 
-pub fn in_group<T: State>(model: &Model, gaps: Option<Gaps>) -> Bounds<Turns<T>> {
+pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Bounds<Turns<T>> {
     let (first, model) = (perimeter::without_filter(model, gaps.clone()), model.clone());
     let Some(goals) = has_tables(&model)
         .then(|| model.few_goals(MOST_GOALS))
@@ -101,7 +101,7 @@ pub fn in_group<T: State>(model: &Model, gaps: Option<Gaps>) -> Bounds<Turns<T>>
             filters
                 .into_iter()
                 .flatten()
-                .chain(cosets::rungs(&ground, gaps.as_ref().map_or(0.0, Gaps::reach)))
+                .chain(cosets::rungs(&ground, gaps.as_ref().filter(|gaps| gaps.is_strong).map_or(0.0, Gaps::reach)))
                 .collect()
         };
         surveys.push((seconds, Box::new(survey)));

@@ -2,14 +2,14 @@
 
 use crate::error::{Error, Result};
 use crate::puzzle::{
-    Cell, Goal, MAX_CELLS, Named, Position, Puzzle, Rules, Set, Shuffle, Shuffles, Twist, check_move_count,
+    Cell, Goal, MAX_PLACES, Named, Position, Puzzle, Rules, Set, Shuffle, Shuffles, Twist, check_move_count,
 };
 use crate::wording::{quoted, thousands};
 
 fn size(text: &str, least: usize) -> Result<usize> {
-    let size = text.parse().ok().filter(|size| (least..=MAX_CELLS).contains(size));
+    let size = text.parse().ok().filter(|size| (least..=MAX_PLACES).contains(size));
     size.ok_or_else(|| {
-        Error::new(format!("{} is no size: write a number from {least} to {}", quoted(text), thousands(MAX_CELLS)))
+        Error::new(format!("{} is no size: write a number from {least} to {}", quoted(text), thousands(MAX_PLACES)))
     })
 }
 
@@ -25,7 +25,7 @@ fn row(name: String, about: &str, ways: u32, moves: Vec<Named>) -> Puzzle {
     let sets = vec![Set { name: None, places: moves[0].shuffle.pull.len(), ways }];
     let pieces = (1..=sets[0].places).map(|number| (Cell::Piece(number.to_string().into()), Twist::default()));
     let goal = Goal::Positions(vec![Position::of_sets(&sets, pieces.collect())]);
-    let rules = Rules::Permutation(Shuffles::new(sets, moves, Vec::new()));
+    let rules = Rules::Permutation(Box::new(Shuffles::new(sets, moves, Vec::new())));
     Puzzle { name: Some(name), about: Some(about.into()), ..Puzzle::new(rules, None, goal) }
 }
 

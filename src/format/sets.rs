@@ -1,17 +1,16 @@
 //! Fits a drawing to the sets of a permutation puzzle, and reads its twists.
 
-use super::drawing::{Drawing, too_large};
+use super::drawing::Drawing;
 use super::position::{Role, piece, style};
 use crate::error::{Error, Result};
-use crate::puzzle::{Cell, MAX_CELLS, Position, Set, Style, Twist};
+use crate::puzzle::{Cell, Position, Set, Style, Twist};
 use crate::wording::{counted, listed, quoted};
 
 /// The sizes of the sets in a puzzle's first position.
 pub fn sizes(text: &str) -> Result<Vec<usize>> {
     let mut drawing = Drawing::loose(text)?;
     attach_twists(&mut drawing);
-    let sizes: Vec<usize> = drawing.rows.iter().map(|row| row.cells.len()).collect();
-    if sizes.iter().sum::<usize>() > MAX_CELLS { Err(too_large()) } else { Ok(sizes) }
+    Ok(drawing.rows.iter().map(|row| row.cells.len()).collect())
 }
 
 /// Reads `2`, `?` or `1%2`: what follows the `+` after a label.

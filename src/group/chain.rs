@@ -17,12 +17,11 @@ use crate::control::Watch;
 type Permutation = Vec<Point>;
 
 /// The most points in all of a chain's elements together.
-const MOST_ENTRIES: f64 = 2e7;
-/// The most points that are looked at to complete a chain, which takes a few seconds.
-const MOST_WORK: usize = 4_000_000_000;
+const MOST_ENTRIES: f64 = 6e7;
 
 pub struct Chain {
     levels: Vec<Level>,
+    /// The points that have been looked at to complete it.
     work: usize,
 }
 
@@ -105,7 +104,7 @@ impl Chain {
             |slots: f64, ways: f64| slots * (slots + 1.0) / 2.0 * ways + slots * (model.orbits.len() + 12) as f64;
         let entries = points
             * model.orbits.iter().map(|orbit| elements(orbit.slots.len() as f64, orbit.ways.into())).sum::<f64>();
-        (entries <= 3.0 * MOST_ENTRIES && points < f64::from(Point::MAX))
+        (entries <= MOST_ENTRIES && points < f64::from(Point::MAX))
             .then_some(entries as u64 * size_of::<Point>() as u64)
     }
 
@@ -136,10 +135,10 @@ impl Chain {
     }
 
     /// Checks Schreier's generators from the last level up, and adds those that are missing. It says whether it ended.
-    pub fn complete(&mut self, watch: &Watch<'_>) -> bool {
+    pub fn complete(&mut self, most_work: usize, watch: &Watch<'_>) -> bool {
         let mut above = self.levels.len();
         while let Some(level) = above.checked_sub(1) {
-            if self.work > MOST_WORK || watch.check().is_err() {
+            if self.work > most_work || watch.check().is_err() {
                 return false;
             }
             let Some(mut element) = self.levels[level].unchecked() else {

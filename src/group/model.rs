@@ -113,8 +113,33 @@ impl Orbit {
         want.suits(&self.classes[class]) && turn % want.modulus == want.turn
     }
 
-    pub fn is_distinct(&self) -> bool {
-        self.classes.len() == self.slots.len()
+    /// Whether it takes an odd number of swaps to bring to each slot what is in `from(slot)`.
+    pub fn is_odd(&self, from: impl Fn(usize) -> usize) -> bool {
+        let (first, mut is_odd) = (self.slots.start, false);
+        let mut pull: Vec<usize> = self.slots.clone().map(|slot| from(slot) - first).collect();
+        for slot in 0..pull.len() {
+            while let other = pull[slot]
+                && other != slot
+            {
+                pull.swap(slot, other);
+                is_odd ^= true;
+            }
+        }
+        is_odd
+    }
+
+    /// `shuffle` as a pull of this orbit's own points, counted from 0.
+    pub fn on_points(&self, shuffle: &Shuffle) -> impl Iterator<Item = usize> {
+        let points = self.slots.clone().cartesian_product(0..self.ways);
+        points.map(|(slot, turn)| {
+            (shuffle.pull[slot] - self.slots.start) * self.ways as usize
+                + ((turn + shuffle.twists[slot]) % self.ways) as usize
+        })
+    }
+
+    /// Whether each element of the group makes another position of it.
+    pub fn is_plain(&self) -> bool {
+        self.classes.len() == self.slots.len() && self.classes.iter().all(|class| class.modulus == self.ways)
     }
 }
 
@@ -126,6 +151,10 @@ impl Model {
     #[inline]
     pub fn orbit(&self, slot: usize) -> &Orbit {
         &self.orbits[self.orbit_of[slot]]
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.bars.is_none() && self.orbits.iter().all(Orbit::is_plain)
     }
 
     /// Whether every value fits a byte, with one to spare.
@@ -168,11 +197,11 @@ impl Model {
 
     /// `shuffle` as a pull of points, of which there must be few enough to number.
     pub fn on_points(&self, shuffle: &Shuffle) -> Vec<Point> {
-        let firsts = self.first_points();
-        let pulled = |slot: usize, turn: u32| {
-            firsts[shuffle.pull[slot]] + ((turn + shuffle.twists[slot]) % self.ways[slot]) as usize
-        };
-        self.points().map(|(slot, turn)| pulled(slot, turn) as Point).collect()
+        let firsts = &self.first_points();
+        self.orbits
+            .iter()
+            .flat_map(|orbit| orbit.on_points(shuffle).map(move |point| (firsts[orbit.slots.start] + point) as Point))
+            .collect()
     }
 
     /// Each point's slot and turn.
@@ -220,23 +249,6 @@ impl Model {
     pub fn sum_modulus(&self, orbit: &Orbit) -> u32 {
         let sum = |shuffle: &Shuffle| shuffle.twists[orbit.slots.clone()].iter().sum();
         self.moves.iter().fold(orbit.ways, |modulus, shuffle| modulus.gcd(&sum(shuffle)))
-    }
-}
-
-impl Orbit {
-    /// Whether it takes an odd number of swaps to bring to each slot what is in `from(slot)`.
-    pub fn is_odd(&self, from: impl Fn(usize) -> usize) -> bool {
-        let (first, mut is_odd) = (self.slots.start, false);
-        let mut pull: Vec<usize> = self.slots.clone().map(|slot| from(slot) - first).collect();
-        for slot in 0..pull.len() {
-            while let other = pull[slot]
-                && other != slot
-            {
-                pull.swap(slot, other);
-                is_odd ^= true;
-            }
-        }
-        is_odd
     }
 }
 

@@ -1,8 +1,9 @@
 //! From a start to its model: labels that nothing names are merged, and twists that nothing asks for are dropped.
 
-use hashbrown::HashMap;
+use hashbrown::HashSet;
 use indexmap::IndexSet;
 use itertools::Itertools;
+
 use num_integer::Integer;
 
 use super::{Bars, Class, Model, Orbit, Value, Want};
@@ -54,12 +55,16 @@ impl Reduced {
         let restrictions = &shuffles.restrictions;
         let illegal =
             restrictions.illegal.iter().flat_map(|(place, labels)| labels.iter().map(|label| (set_of[*place], label)));
-        let restricted =
-            illegal.chain(restrictions.glued.iter().flatten().map(|(set, label)| (*set, label))).into_group_map();
+        let restricted = illegal
+            .chain(restrictions.glued.iter().flatten().map(|(set, label)| (*set, label)))
+            .collect::<HashSet<_>>();
         for places in &orbits {
             let named = goals.iter().flat_map(|goal| places.iter().filter_map(|&place| goal.cells[place].label()));
-            let labels =
-                named.chain(restricted.get(&set_of[places[0]]).into_iter().flatten().copied()).cloned().collect();
+            let present = places.iter().filter_map(|&place| start.cells[place].label());
+            let labels = named
+                .chain(present.filter(|&label| restricted.contains(&(set_of[places[0]], label))).sorted())
+                .cloned()
+                .collect();
             reduced.add_orbit(places, shuffles.ways[places[0]], labels, start, goals);
         }
         let mut slot_of = vec![0; set_of.len()];
@@ -128,16 +133,19 @@ impl Reduced {
     }
 
     fn bars(&self, shuffles: &Shuffles, slot_of: &[usize]) -> Bars {
-        let kind = |orbit: usize, label: &Label| {
-            self.labels[orbit].get_index_of(label).expect("a restriction names it") as u32
-        };
         let illegal = |(place, labels): &(usize, Vec<Label>)| {
-            (slot_of[*place], labels.iter().map(|label| kind(self.model.orbit_of[slot_of[*place]], label)).collect())
+            let own = &self.labels[self.model.orbit_of[slot_of[*place]]];
+            (slot_of[*place], labels.iter().filter_map(|label| Some(own.get_index_of(label)? as u32)).collect())
         };
-        let orbits_of: HashMap<usize, Vec<usize>> =
-            self.sets.iter().copied().zip(0..).into_group_map().into_iter().collect();
-        let piece =
-            |(set, label): &(usize, Label)| orbits_of[set].iter().map(|&orbit| (orbit, kind(orbit, label))).collect();
+        let kinds = self
+            .labels
+            .iter()
+            .enumerate()
+            .flat_map(|(orbit, labels)| {
+                labels.iter().zip(0..).map(move |(label, kind)| ((self.sets[orbit], label), (orbit, kind)))
+            })
+            .into_group_map();
+        let piece = |(set, label): &(usize, Label)| kinds.get(&(*set, label)).cloned().unwrap_or_default();
         let touched = |shuffle: &Shuffle| self.places.iter().positions(|&place| shuffle.touches(place)).collect();
         Bars {
             illegal: shuffles.restrictions.illegal.iter().map(illegal).collect(),

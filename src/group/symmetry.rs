@@ -131,8 +131,8 @@ impl Symmetries {
 fn mark(one: &[Point], other: &[Point]) -> u64 {
     let cycles = |image: &dyn Fn(usize) -> usize| {
         let (mut is_met, mut sum) = (vec![false; one.len()], 0_u64);
-        for mut point in 0..one.len() {
-            let mut length = 0_u64;
+        for first in 0..one.len() {
+            let (mut point, mut length) = (first, 0_u64);
             while !std::mem::replace(&mut is_met[point], true) {
                 (point, length) = (image(point), length + 1);
             }

@@ -99,12 +99,13 @@ impl Solver {
                     .extend(options.explain.then(|| "The reason is a proof: nothing was searched.".into()));
             }
             Ok(subject) => {
-                answer.explanation.extend(options.explain.then(|| subject.explain(chains, &watch)).flatten());
                 let replay = Replay { player, subject: &subject, targets: &targets, keeps_positions: options.steps };
                 let task = Task { subject: &subject, later_starts: *expected, options, replay, watch };
                 if let Err(stop) = enter(session, &subject).solve(&task, &mut answer) {
                     (answer.stopped, answer.reason) = (Some(stop), Some(why_stopped(stop, &answer, options, memory)));
                 }
+                // Afterwards, so that it takes none of the search's time.
+                answer.explanation.splice(..0, options.explain.then(|| subject.explain(chains, &watch)).flatten());
             }
         }
         if answer.status == Status::Impossible && options.count {

@@ -1,5 +1,7 @@
 //! What the starts of one setting share: the space, the tables, and the goal's side of a two-sided search.
 
+use std::sync::Arc;
+
 use super::contest::Contest;
 use super::ladder::{Ladder, Stock};
 use super::replay::Replay;
@@ -65,7 +67,7 @@ fn on_board<T: State>(layout: &Layout) -> Box<dyn AnySession> {
     Session::open(Slots::<T>::new(layout), layout.packing().words(), favourite, Box::new(move || bound::on_board(&own)))
 }
 
-fn in_group<T: State>(model: &Model, subject: &Subject) -> Box<dyn AnySession> {
+fn in_group<T: State>(model: &Arc<Model>, subject: &Subject) -> Box<dyn AnySession> {
     let (own, gaps, space) = (model.clone(), Gaps::new(model), Turns::<T>::new(model));
     let is_tree_like = || {
         model.bars.is_none()
@@ -73,12 +75,7 @@ fn in_group<T: State>(model: &Model, subject: &Subject) -> Box<dyn AnySession> {
             && space.is_tree_like(&space.pack(&subject.start), subject.positions)
     };
     let favourite = match model.moves.len() {
-        moves
-            if moves > FEW_MOVES
-                && gaps.as_ref().is_some_and(|gaps| gaps.is_tight() && 2.0 * gaps.reach() > model.slots() as f64) =>
-        {
-            Favourite::Ida
-        }
+        moves if moves > FEW_MOVES && gaps.as_ref().is_some_and(|gaps| gaps.is_strong) => Favourite::Ida,
         _ if subject.positions > SMALL && is_tree_like() => Favourite::Ida,
         ..=FEW_MOVES => Favourite::Layers,
         _ => Favourite::Neither,

@@ -1,17 +1,18 @@
 //! A start, made ready to search: the proofs have been tried, and what they leave open is compiled.
 
+use std::sync::Arc;
+
 use crate::control::Watch;
 use crate::group::{Model, Reduced};
-use crate::proof::{Chains, Finding, examine, no_word};
+use crate::proof::{Chains, Finding, examine, no_word, size_of_group};
 use crate::puzzle::{Position, Puzzle, Rules, Shuffles, Targets};
 use crate::space::{Class, Compiled, Layout};
-use crate::wording::thousands;
 
 /// What the starts that share a session have in common.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Setting {
     Board(Layout),
-    Group(Model),
+    Group(Arc<Model>),
 }
 
 pub struct Subject {
@@ -23,6 +24,8 @@ pub struct Subject {
     pub solvable: bool,
     /// About how many positions the start can reach, at most.
     pub positions: f64,
+    /// Whether each element of its group is another position that can be reached.
+    is_plain: bool,
 }
 
 impl Subject {
@@ -41,7 +44,14 @@ impl Subject {
         };
         let (goals, solvable) = open(examine(puzzle, board, start, targets))?;
         let Compiled { layout, start, cells } = Compiled::new(board, puzzle.metric, start, targets, &goals);
-        Ok(Self { positions: layout.arrangements(), setting: Setting::Board(layout), start, cells, solvable })
+        Ok(Self {
+            positions: layout.arrangements(),
+            setting: Setting::Board(layout),
+            start,
+            cells,
+            solvable,
+            is_plain: false,
+        })
     }
 
     fn of_group(
@@ -55,25 +65,19 @@ impl Subject {
         let goals: Vec<&Position> = targets.patterns.iter().collect();
         let whole = Reduced::new(shuffles, start, &goals);
         let (open, solvable) = open(chains.examine(shuffles, &whole, watch))?;
-        let Reduced { model, start, .. } = whole.narrowed(shuffles, start, &goals, &open);
+        let is_plain = whole.model.is_plain();
+        // After a limit, some goals have not been looked at.
+        let Reduced { model, start, .. } =
+            if watch.check().is_ok() { whole.narrowed(shuffles, start, &goals, &open) } else { whole };
         let positions = model.arrangements().min(chains.rough_order().unwrap_or(f64::INFINITY));
-        Ok(Self { setting: Setting::Group(model), start, cells: Vec::new(), solvable, positions })
+        Ok(Self { setting: Setting::Group(Arc::new(model)), start, cells: Vec::new(), solvable, positions, is_plain })
     }
 
     /// What is known of the group, for a person.
     pub fn explain(&self, chains: &mut Chains, watch: &Watch<'_>) -> Option<String> {
-        let Setting::Group(model) = &self.setting else { return None };
-        let order = thousands(chains.order(watch)?);
-        let is_plain = model
-            .orbits
-            .iter()
-            .all(|orbit| orbit.is_distinct() && orbit.classes.iter().all(|class| class.modulus == orbit.ways));
-        let size = match (is_plain, &model.bars) {
-            (true, None) => format!("The moves make {order} positions"),
-            (false, None) => format!("The moves make at most {order} positions, as some look alike"),
-            (_, Some(_)) => format!("The moves make at most {order} positions, as some moves are not legal"),
-        };
-        Some(size + if self.solvable { ", and the goal is among them." } else { "." })
+        let Setting::Group(_) = &self.setting else { return None };
+        let end = if self.solvable { ", and the goal is among them" } else { "" };
+        Some(format!("The moves make {}{end}.", size_of_group(&chains.order(watch)?, self.is_plain)))
     }
 }
 

@@ -14,6 +14,8 @@ use crate::puzzle::{Shuffle, Shuffles};
 
 /// So many goals get a chain each.
 const MOST_CHAINS: usize = 16;
+/// The points that are looked at to complete a chain, which takes a few seconds.
+const WORK_FOR_A_PROOF: usize = 4_000_000_000;
 
 /// Kept from start to start.
 #[derive(Default)]
@@ -26,15 +28,21 @@ pub struct Chains {
 
 impl Chains {
     pub fn examine(&mut self, shuffles: &Shuffles, reduced: &Reduced, watch: &Watch<'_>) -> Finding {
-        let (model, invariants) = (&reduced.model, Invariants { reduced, shuffles });
-        if self.group.0 != model.moves || self.group.1 != model.ways {
-            *self = Self { group: (model.moves.clone(), model.ways.clone()), chains: Vec::new() };
-        }
+        let (model, invariants) = (&reduced.model, Invariants::new(reduced, shuffles));
         let mut chains = Chain::bytes(model)
             .map_or(0, |bytes| (watch.memory / 4).min(1 << 27) / bytes.max(1))
             .min(MOST_CHAINS as u64);
         let room = chains as usize;
+        if self.group.0 != model.moves || self.group.1 != model.ways {
+            *self = Self {
+                group: if room > 0 { (model.moves.clone(), model.ways.clone()) } else { Default::default() },
+                chains: Vec::new(),
+            };
+        }
         let decide = |goal: &Vec<Want>| {
+            if model.goals.len() > 1 && watch.check().is_err() {
+                return Verdict::Undecided;
+            }
             let has_chain = chains.checked_sub(1).inspect(|&fewer| chains = fewer).is_some();
             // A chain that is at hand confirms a goal sooner than the invariants fail to refute it.
             if has_chain
@@ -57,10 +65,10 @@ impl Chains {
         self.chains.first().map(|(_, chain)| chain.rough_order())
     }
 
-    /// Exactly how many, if that can be proved.
+    /// Exactly how many, if that can soon be proved.
     pub fn order(&mut self, watch: &Watch<'_>) -> Option<BigUint> {
         let (_, chain) = self.chains.first_mut()?;
-        chain.complete(watch).then(|| chain.order())
+        chain.complete(WORK_FOR_A_PROOF / 10, watch).then(|| chain.order())
     }
 
     /// The chain is completed, as it must be to refute a goal, only if there is a `watch` for that.
@@ -108,7 +116,7 @@ impl Chains {
         };
         let mut found = fit(chain);
         if found.is_some_and(|(is_met, _)| !is_met) {
-            found = watch.is_some_and(|watch| chain.complete(watch)).then(|| fit(chain)).flatten();
+            found = watch.is_some_and(|watch| chain.complete(WORK_FOR_A_PROOF, watch)).then(|| fit(chain)).flatten();
         }
         match found {
             None => Verdict::Undecided,
@@ -116,7 +124,7 @@ impl Chains {
             Some((false, deepest)) => {
                 let (slot, is_forced) = (base[deepest], choices(base[deepest]) == 1);
                 let stuck = goal[slot].kind.filter(|_| is_forced).map(|kind| (model.orbit_of[slot], kind));
-                Verdict::Impossible(invariants.outside_group(deepest, stuck))
+                Verdict::Impossible(invariants.outside_group(&chain.order(), deepest, stuck))
             }
         }
     }

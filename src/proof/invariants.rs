@@ -1,8 +1,11 @@
 //! What no move of a permutation puzzle changes: a piece's orbit, a twist that is tied to its place, the sum of
 //! the twists, and parity. Restrictions only take moves away, so these hold under them too.
 
+use std::cell::OnceCell;
+
 use hashbrown::HashMap;
 use itertools::Itertools;
+use num_bigint::BigUint;
 use num_integer::Integer;
 
 use crate::group::{Orbit, Reduced, Want};
@@ -11,10 +14,34 @@ use crate::wording::{counted, listed};
 
 pub struct Invariants<'a> {
     pub reduced: &'a Reduced,
-    pub shuffles: &'a Shuffles,
+    shuffles: &'a Shuffles,
+    /// Worked out when a goal first needs them.
+    laws: OnceCell<Vec<Laws>>,
 }
 
-impl Invariants<'_> {
+/// What the moves do to one orbit.
+struct Laws {
+    tie: (u32, Vec<u32>),
+    sum_modulus: u32,
+    /// For each move, whether it is odd.
+    parities: Vec<bool>,
+}
+
+impl<'a> Invariants<'a> {
+    pub fn new(reduced: &'a Reduced, shuffles: &'a Shuffles) -> Self {
+        Self { reduced, shuffles, laws: OnceCell::new() }
+    }
+
+    fn laws(&self, orbit: usize) -> &Laws {
+        let model = &self.reduced.model;
+        let laws = |orbit: &Orbit| Laws {
+            tie: model.tie(orbit),
+            sum_modulus: model.sum_modulus(orbit),
+            parities: model.moves.iter().map(|shuffle| orbit.is_odd(|slot| shuffle.pull[slot])).collect(),
+        };
+        &self.laws.get_or_init(|| model.orbits.iter().map(laws).collect())[orbit]
+    }
+
     /// Why the start cannot reach `goal`.
     pub fn refute(&self, goal: &[Want]) -> Option<String> {
         let orbits = || 0..self.reduced.model.orbits.len();
@@ -29,13 +56,12 @@ impl Invariants<'_> {
     }
 
     fn set_name(&self, orbit: usize) -> Option<String> {
-        let (sets, set) = (&self.shuffles.sets, self.reduced.sets[orbit]);
-        sets[set].name.clone().or_else(|| (sets.len() > 1).then(|| format!("set {}", set + 1)))
+        self.shuffles.set_name(self.reduced.sets[orbit])
     }
 
     /// `piece 3 of EDGES`
     pub fn piece_name(&self, orbit: usize, kind: u32) -> String {
-        let set = self.set_name(orbit).filter(|_| self.shuffles.sets.len() > 1);
+        let set = self.set_name(orbit);
         format!(
             "piece {}{}",
             self.reduced.labels[orbit][kind as usize],
@@ -55,7 +81,7 @@ impl Invariants<'_> {
     /// Counts the pieces that could meet each sort of want, first by label and then by label and tied twist.
     fn lacking(&self, index: usize, goal: &[Want]) -> Option<String> {
         let (orbit, start) = (self.orbit(index), &self.reduced.start);
-        let (tie, offsets) = self.reduced.model.tie(orbit);
+        let (tie, offsets) = &self.laws(index).tie;
         let moduli = goal[orbit.slots.clone()].iter().map(|want| want.modulus).filter(|&modulus| modulus > 1).unique();
         for modulus in [1].into_iter().chain(moduli) {
             let residue = |slot: usize, turn: u32| (turn + tie - offsets[slot - orbit.slots.start]) % tie.gcd(&modulus);
@@ -97,8 +123,7 @@ impl Invariants<'_> {
     fn twist_sum(&self, index: usize, goal: &[Want]) -> Option<String> {
         let orbit = self.orbit(index);
         let wants = &goal[orbit.slots.clone()];
-        let modulus =
-            wants.iter().fold(self.reduced.model.sum_modulus(orbit), |modulus, want| modulus.gcd(&want.modulus));
+        let modulus = wants.iter().fold(self.laws(index).sum_modulus, |modulus, want| modulus.gcd(&want.modulus));
         let found =
             self.reduced.start[orbit.slots.clone()].iter().map(|&value| orbit.piece(value).1).sum::<u32>() % modulus;
         let wanted = wants.iter().map(|want| want.turn).sum::<u32>() % modulus;
@@ -138,8 +163,8 @@ impl Invariants<'_> {
         let reduced = |bits: u128, rows: &[u128]| {
             rows.iter().fold(bits, |bits, row| if bits >> row.trailing_zeros() & 1 == 1 { bits ^ row } else { bits })
         };
-        for shuffle in &model.moves {
-            let new = reduced(bits(&|orbit, _| self.orbit(orbit).is_odd(|slot| shuffle.pull[slot])), &rows);
+        for step in 0..model.moves.len() {
+            let new = reduced(bits(&|orbit, _| self.laws(orbit).parities[step]), &rows);
             if new != 0 {
                 rows.iter_mut().for_each(|row| *row = reduced(*row, &[new]));
                 rows.push(new);
@@ -156,14 +181,20 @@ impl Invariants<'_> {
     }
 
     /// The sentence for a goal that a complete chain rules out. `placed` can be placed, and then `stuck` cannot.
-    pub fn outside_group(&self, placed: usize, stuck: Option<(usize, u32)>) -> String {
-        match (stuck, placed) {
-            (None, _) => "None of the arrangements that the moves can make meets the goal.".into(),
-            (Some((orbit, kind)), _) => format!(
-                "The moves tie the pieces to each other: with {} as the goal has them, they leave no way to put {} right.",
+    pub fn outside_group(&self, order: &BigUint, placed: usize, stuck: Option<(usize, u32)>) -> String {
+        let size = size_of_group(order, self.reduced.model.is_plain());
+        match stuck {
+            None => format!("The moves make {size}, and none of those that the start can reach meets the goal."),
+            Some((orbit, kind)) => format!(
+                "The moves make {size}, and tie the pieces to each other: with {} as in the goal, no way is left to put {} right.",
                 counted(placed, "other piece"),
                 self.piece_name(orbit, kind)
             ),
         }
     }
+}
+
+/// `24 positions`, or `at most 24 positions` where some may look alike or be out of reach.
+pub fn size_of_group(order: &BigUint, is_plain: bool) -> String {
+    format!("{}{}", if is_plain { "" } else { "at most " }, counted(order, "position"))
 }

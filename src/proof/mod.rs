@@ -14,6 +14,7 @@ mod tiles;
 mod zones;
 
 pub use groups::Chains;
+pub use invariants::size_of_group;
 
 use crate::puzzle::{Board, Direction, Goal, Position, Puzzle, Targets};
 use crate::wording::counted;

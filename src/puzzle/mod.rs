@@ -30,14 +30,14 @@ pub(crate) use position::{Cell, Label, Style};
 pub(crate) use power::{PRIMES, Power};
 pub(crate) use restrictions::Restrictions;
 pub(crate) use shuffle::Shuffle;
-pub(crate) use shuffles::{Named, Set, Shuffles, check_move_count};
+pub(crate) use shuffles::{MAX_PLACES, Named, Set, Shuffles, check_move_count};
 pub(crate) use twist::{MAX_TWISTS, Twist};
 pub(crate) use words::Words;
 
 use crate::error::{Error, Result};
 use crate::wording::listed;
 
-/// The most cells of a board, or places of a permutation.
+/// The most cells of a board.
 pub(crate) const MAX_CELLS: usize = 1_000_000;
 
 /// A puzzle: its board or its moves, its goal, and perhaps a start.
@@ -57,7 +57,7 @@ pub struct Puzzle {
 #[derive(Clone, Debug)]
 pub(crate) enum Rules {
     Sliding(Board),
-    Permutation(Shuffles),
+    Permutation(Box<Shuffles>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,9 +85,10 @@ impl Puzzle {
         self.solved.as_ref().or(self.goal.complete())
     }
 
-    /// Replaces the goal, and with it what a scramble starts from.
+    /// Replaces the goal, and what a scramble starts from if it is complete.
     pub(crate) fn set_goal(&mut self, goal: Goal) {
-        (self.goal, self.solved) = (goal, None);
+        self.solved.take_if(|_| goal.complete().is_some());
+        self.goal = goal;
     }
 
     /// The puzzle's own start, if it has one.

@@ -13,11 +13,11 @@ struct Tally<'a> {
     times: [usize; 2],
 }
 
-/// The tallies that differ, in order of first appearance.
-fn differences<'a>(positions: [&'a Position; 2], rules: &Rules) -> Vec<Tally<'a>> {
+/// The tallies that differ, in order of first appearance, in the first set that has any; and where that is.
+fn differences<'a>(positions: [&'a Position; 2], rules: &Rules, only_lacking: bool) -> (Vec<Tally<'a>>, String) {
     let mut tallies: Vec<Tally<'a>> = Vec::new();
     let mut first = 0;
-    for length in rules.sets() {
+    for (set, length) in rules.sets().into_iter().enumerate() {
         let mut known: HashMap<&Cell, usize> = HashMap::with_capacity(length);
         for (side, position) in positions.into_iter().enumerate() {
             // A block counts once.
@@ -34,10 +34,19 @@ fn differences<'a>(positions: [&'a Position; 2], rules: &Rules) -> Vec<Tally<'a>
                 tallies[index].times[side] += 1;
             }
         }
+        tallies.retain(|&Tally { times: [has, wanted], .. }| has < wanted || (has > wanted && !only_lacking));
+        if !tallies.is_empty() {
+            return (
+                tallies,
+                rules
+                    .shuffles()
+                    .and_then(|shuffles| shuffles.set_name(set))
+                    .map_or(String::new(), |name| format!(" in {name}")),
+            );
+        }
         first += length;
     }
-    tallies.retain(|tally| tally.times[0] != tally.times[1]);
-    tallies
+    Default::default()
 }
 
 fn times(number: usize) -> String {
@@ -50,7 +59,7 @@ fn times(number: usize) -> String {
 
 /// What is wrong with the pieces of `position`, if they should be those of `model`.
 pub fn mismatch(position: &Position, model: &Position, rules: &Rules) -> Option<String> {
-    let (tallies, noun) = (differences([position, model], rules), rules.piece_noun());
+    let ((tallies, set), noun) = (differences([position, model], rules, false), rules.piece_noun());
     // Pieces with the same fault are named together.
     let mut groups: Vec<([usize; 2], Vec<&Cell>)> = Vec::new();
     let mut places = HashMap::new();
@@ -79,17 +88,17 @@ pub fn mismatch(position: &Position, model: &Position, rules: &Rules) -> Option<
     };
     let missing: HashSet<String> = folded(0).collect();
     let hint = if folded(1).any(|label| missing.contains(&label)) { " (labels are case-sensitive)" } else { "" };
-    (!groups.is_empty()).then(|| listed(groups.iter().map(fault)) + hint)
+    (!groups.is_empty()).then(|| listed(groups.iter().map(fault)) + &set + hint)
 }
 
 /// Something that `goal` names more often than `start` has it.
 pub fn lacking(start: &Position, goal: &Position, rules: &Rules) -> Option<String> {
-    let tally = differences([start, goal], rules).into_iter().find(|tally| tally.times[0] < tally.times[1])?;
+    let (tallies, set) = differences([start, goal], rules, true);
+    let tally = tallies.first()?;
     let name = tally.cell.label().map_or("an empty cell".into(), |label| format!("{} {label}", rules.piece_noun()));
     Some(match tally.times {
-        [0, _] if rules.sets().len() > 1 => format!("{name}, which the start lacks in that set"),
-        [0, _] => format!("{name}, which the start lacks"),
-        [has, wanted] => format!("{name} {}, and the start has it {}", times(wanted), times(has)),
+        [0, _] => format!("{name}, which the start lacks{set}"),
+        [has, wanted] => format!("{name} {}, and the start has it {}{set}", times(wanted), times(has)),
     })
 }
 

@@ -8,6 +8,7 @@ use crate::wording::{quoted, suggestion, thousands};
 
 /// The most moves, with their powers, times places.
 const MAX_MOVE_ENTRIES: usize = 4_000_000;
+pub const MAX_PLACES: usize = 100_000;
 
 /// Places that no piece leaves.
 #[derive(Clone, Debug)]
@@ -46,6 +47,9 @@ pub struct Shuffles {
 
 pub fn check_move_count(moves: usize, places: usize) -> Result<()> {
     match moves.saturating_mul(places) {
+        _ if places > MAX_PLACES => {
+            Err(Error::new(format!("this is past the limit of {} places", thousands(MAX_PLACES))))
+        }
         ..=MAX_MOVE_ENTRIES => Ok(()),
         _ => Err(Error::new(format!("moves times places is past the limit of {}", thousands(MAX_MOVE_ENTRIES)))),
     }
@@ -78,6 +82,11 @@ impl Shuffles {
 
     pub fn sizes(&self) -> Vec<usize> {
         self.sets.iter().map(|set| set.places).collect()
+    }
+
+    /// What to call a set, if there are several.
+    pub fn set_name(&self, set: usize) -> Option<String> {
+        (self.sets.len() > 1).then(|| self.sets[set].name.clone().unwrap_or_else(|| format!("set {}", set + 1)))
     }
 
     pub fn has_twists(&self) -> bool {

@@ -114,7 +114,7 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
         steps.clear();
         for (place, parent) in parents.iter_mut().enumerate().rev() {
             parent.path = trail.extend(parent.path, parent.step);
-            // No shortest solution takes a move back.
+            // Both this and `seen` keep the first of the shortest ways to a position, so they can be used together.
             space.continuations(&parent.state, parent.step, place as u32, steps);
         }
         if children.len() < steps.len() {

@@ -39,7 +39,7 @@ impl Trail {
     }
 
     /// Keeps only what `paths` need, and renumbers them.
-    pub fn tidy<'a>(&mut self, paths: &mut dyn Iterator<Item = &'a mut Mark>) {
+    pub fn tidy(&mut self, paths: &mut dyn Iterator<Item = &mut Mark>) {
         let mut old = std::mem::take(&mut self.links);
         let (mut moved, mut unmoved) = (vec![ROOT; old.len()], Vec::new());
         for path in paths {

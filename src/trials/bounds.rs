@@ -55,6 +55,7 @@ fn board_rungs<T: State>(Compiled { layout, start, .. }: &Compiled, truth: Optio
 }
 
 fn group_rungs<T: State>(Reduced { model, start, .. }: &Reduced, truth: Option<&Truth>, file: &str) -> Vec<String> {
+    let model = &std::sync::Arc::new(model.clone());
     each_rung(Turns::<T>::new(model), in_group(model, Gaps::new(model)), None, start, truth, file)
 }
 
@@ -74,7 +75,9 @@ fn each_rung<S: Space>(
         if rung.seconds() > MOST_SECONDS {
             continue;
         }
-        let guide = (rung.assemble)(rung.recipes.iter().map(|recipe| recipe.build(&watch).unwrap()).collect());
+        // A table that proves much larger than was reckoned is given up.
+        let Ok(tables) = rung.recipes.iter().map(|recipe| recipe.build(&watch)).collect() else { continue };
+        let guide = (rung.assemble)(tables);
         let mut seen = [Seen::default()];
         let mut ida = guide.aim(&space, &start, 0, &mut seen);
         while ida.expanded() < if truth.is_some() { 30_000 } else { 1000 } && ida.lower_bound() != 200 {

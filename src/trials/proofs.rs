@@ -74,7 +74,7 @@ fn small_blocks() {
 
 #[test]
 fn groups() {
-    judge(600, permutations::small, true, &["parity", "No sequence", "tie the pieces", "None of the arrangements"]);
+    judge(600, permutations::small, true, &["parity", "No sequence", "tie the pieces", "none of those"]);
     judge(1200, twisty::small, true, &["parity", "counted together", "add up to", "with the twist", "tie the pieces"]);
     judge(300, twisty::restricted, false, &["No sequence"]);
 }

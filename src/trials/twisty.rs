@@ -182,7 +182,7 @@ fn rules(shape: &Shape, named: Vec<(String, Turn)>, bans: Bans) -> Moves {
                 && !bans
                     .forbidden
                     .iter()
-                    .any(|&[first, second]| first + 1 == cells[2 * count].into() && second == index);
+                    .any(|&[first, second]| first + 1 == usize::from(cells[2 * count]) && second == index);
             is_legal.then(|| (name.clone(), next))
         };
         named.iter().enumerate().filter_map(after).collect()

@@ -129,3 +129,16 @@ fn sizes_past_the_limits_are_refused() {
     }
     fewest("show lrx:100000 --metric powers").refuses(&["powers", "limit"]);
 }
+
+#[test]
+fn a_legal_move_may_have_an_illegal_inverse() {
+    let file = "kind = 'permutation'\ntwists = [2]\nstart = 'a b c e d'\ngoal = 'a+? b+? c+? d+? e+?'\nglued = ['a d']\n\
+        [moves]\nx = '2 3 1 4+1 5+1'\ny = '3 1 2 4 5'\nz = '1 2 3 5 4'";
+    assert_eq!(Desk::new().write("t.toml", file).solve("t.toml --time 20")["status"], "impossible");
+}
+
+#[test]
+fn positions_that_look_alike_are_not_counted_apart() {
+    let file = "kind = 'permutation'\nstart = 'b a/x x x'\ngoal = 'a b/x x x'\n[moves]\ns = '(1 2)/'\nt = '/(1 2 3)'";
+    Desk::new().write("t.toml", file).run("solve t.toml --explain").prints("at most 6 positions");
+}

@@ -148,3 +148,15 @@ fn faults_are_named_with_their_lines() {
     let run = Desk::new().write("p.def", format!("{RING}ParallelMoves\nR S\nEnd\n")).run("show p.def").exits(0);
     assert!(run.err.contains("line 15: ParallelMoves"));
 }
+
+#[test]
+fn what_real_files_take_for_granted_is_read() {
+    assert_eq!(moves(&answer(RING.strip_suffix("End\n").unwrap(), "--scramble S")), ["S"]);
+    // The centre turns with each power of R, and so stays glued to piece 1.
+    let pivot = RING.replace("Solved", "Set HUB 1 1\nSolved").replace("4 5 1\n", "4 5 1\nHUB\n1\n1\n")
+        + "Block\nP\n1\nHUB\n1\nEnd\n";
+    assert_eq!(moves(&answer(&pivot, "--scramble 'R2 S R'")), ["R' S R2'"]);
+    Desk::new().write("p.def", pivot).run("solve p.def --scramble S").refuses(&["glued"]);
+    let spare_set = KPUZZLE.replace("\"S\": {", "\"S\": {\"E\": {}, ");
+    assert_eq!(answers(&Desk::new(), "p.json", &spare_set, "--scramble S --moves S")[0]["length"], 1);
+}

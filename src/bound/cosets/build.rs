@@ -114,7 +114,7 @@ impl Design {
     }
 
     /// Whether its keys are short enough, and the symmetries make as many looks of one as was reckoned.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_buildable(&self) -> bool {
         let Some([major, _]) = self.terms() else { return false };
         let (model, keys) = (&self.ground.model, Keys::new(&self.ground, &major, &self.symmetries, &[false]));
         let (mover, mut values) =
@@ -174,7 +174,7 @@ impl Recipe for Design {
     }
 
     fn build(&self, watch: &Watch<'_>) -> Result<Table, Stop> {
-        let (ground, [major_terms, minor_terms]) = (&*self.ground, self.terms().expect("the design is sound"));
+        let (ground, [major_terms, minor_terms]) = (&*self.ground, self.terms().expect("it can be built"));
         self.announce(1, watch);
         let mut major = Factor::new(ground, &major_terms, &self.symmetries, self.blocks().ceil() as usize, watch)?;
         major.drop_samples();

@@ -187,7 +187,7 @@ impl Chooser<'_> {
         let order = self.ground.symmetries.all.len();
         let hope = |design: &Design| design.sizes[2] + worth_of_views(order / design.symmetries.len());
         pool.sort_by(|one, other| hope(other).total_cmp(&hope(one)));
-        let mut pool = pool.into_iter().take(40).filter(Design::is_sound).take(12).collect_vec();
+        let mut pool = pool.into_iter().take(40).filter(Design::is_buildable).take(12).collect_vec();
         let (mut choices, mut seen, mut views) =
             (Vec::<Choice>::new(), vec![Paint::default(); self.has_twist.len()], 0);
         while views < FEWEST_VIEWS && !choices.first().is_some_and(|first| first.design.is_lossless()) {

@@ -16,6 +16,11 @@ impl Paint {
     /// A colour that no other class has.
     pub const OWN: u16 = u16::MAX;
 
+    /// How a piece of `class` looks with this paint and `turn`.
+    fn look(self, class: usize, turn: u32) -> (Self, usize, u32) {
+        (self, if self.colour == Self::OWN { class } else { 0 }, if self.shows_twist { turn } else { 0 })
+    }
+
     /// What the two show together. Two pairs of colours may by chance get one colour, so this is only to measure by.
     pub fn with(self, other: Self) -> Self {
         let mixed = (u32::from(self.colour) * 601 + u32::from(other.colour)) % 65_521;
@@ -32,9 +37,7 @@ pub fn looks(orbit: &Orbit, paints: &[Paint]) -> Vec<usize> {
     let mut known = Vec::new();
     let look = |value| {
         let (class, turn) = orbit.piece(value);
-        let paint = paints[class];
-        let look =
-            (paint, if paint.colour == Paint::OWN { class } else { 0 }, if paint.shows_twist { turn } else { 0 });
+        let look = paints[class].look(class, turn);
         known.iter().position(|&other| other == look).unwrap_or_else(|| {
             known.push(look);
             known.len() - 1
@@ -126,13 +129,7 @@ impl<'a> Gauge<'a> {
     pub fn is_kept_by(&self, paints: &[Paint], symmetries: &[usize]) -> bool {
         let look = |face: usize| {
             let (class, turn) = self.faces[face];
-            let Paint { colour, shows_twist } = paints[class];
-            (
-                self.orbit_of_class[class],
-                paints[class],
-                if colour == Paint::OWN { class } else { 0 },
-                if shows_twist { turn } else { 0 },
-            )
+            (self.orbit_of_class[class], paints[class].look(class, turn))
         };
         symmetries.iter().all(|&symmetry| {
             let mut images = Vec::with_capacity(16);

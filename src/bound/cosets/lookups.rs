@@ -77,7 +77,7 @@ impl View {
         let (distinct, all) = (ground.model.distinct_moves(), &ground.symmetries);
         let frames: Vec<usize> =
             design.symmetries.iter().map(|&member| all.products[member][symmetry].into()).collect();
-        let terms = design.terms().expect("the design is sound");
+        let terms = design.terms().expect("it can be built");
         let keys = |inverts: bool| terms.each_ref().map(|terms| Keys::new(ground, terms, &frames, &[inverts]));
         let seen_as = |shuffle| {
             let own = distinct.iter().position(|&other| other == shuffle);

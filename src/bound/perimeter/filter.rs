@@ -18,7 +18,7 @@ use crate::wording::{counted, thousands};
 
 /// The puzzle with its moves taken back, and where those begin.
 pub struct Backwards {
-    pub model: Model,
+    pub model: Arc<Model>,
     pub goals: Vec<Vec<Value>>,
     pub pairs: Pairs,
     pub folding: Option<Arc<Folding>>,
@@ -43,7 +43,7 @@ pub fn mark(hash: u64, radius: u32, words: usize) -> (usize, u64) {
 
 impl<T: State> Recipe for Filter<T> {
     fn key(&self) -> String {
-        let Model { orbits, moves, goals, .. } = &self.backwards.model;
+        let Model { orbits, moves, goals, .. } = &*self.backwards.model;
         let folding = self.backwards.folding.as_ref().map(|folding| (&folding.renamings, folding.inverts));
         format!("perimeter {:?} {} {} {folding:?} {orbits:?} {moves:?} {goals:?}", self.radii, self.words, T::ROOM)
     }

@@ -50,7 +50,15 @@ pub fn rungs<T: State>(
     let (symmetries, inverts, hash_seconds) =
         folding.as_ref().map_or((1, false, 0.0), |folding| (folding.renamings.len(), folding.inverts, folding.seconds));
     let moves = model.moves.iter().map(|shuffle| shuffle.power(-1, &model.ways)).collect();
-    let inverse = Model { moves, ..model.clone() };
+    let Model { orbits, orbit_of, ways, goals: wants, .. } = model;
+    let inverse = Arc::new(Model {
+        moves,
+        orbits: orbits.clone(),
+        orbit_of: orbit_of.clone(),
+        ways: ways.clone(),
+        goals: wants.clone(),
+        bars: None,
+    });
     let backwards = Arc::new(Backwards {
         pairs: Pairs::new(&inverse),
         goals: goals.to_vec(),
@@ -100,7 +108,9 @@ pub fn rungs<T: State>(
     };
     let radii = std::iter::successors(within.len().checked_sub(1), |&radius| below(radius, STEP));
     // A filter adds nothing to gaps that reach much further.
-    let pays = |&radius: &usize| within[radius] > 200.0 && gaps.is_none_or(|gaps| radius as f64 > 0.7 * gaps.reach());
+    let pays = |&radius: &usize| {
+        within[radius] > 200.0 && gaps.is_none_or(|gaps| !gaps.is_strong || radius as f64 > 0.7 * gaps.reach())
+    };
     radii.take_while(pays).map(rung).collect()
 }
 

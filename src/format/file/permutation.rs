@@ -30,7 +30,7 @@ impl File<'_> {
         for group in self.list("glued") {
             shuffles.restrictions.glued.push(self.parse(group, |text| glued(text, &shuffles.sets))?);
         }
-        let rules = Rules::Permutation(shuffles);
+        let rules = Rules::Permutation(Box::new(shuffles));
         let position = |key: &str| {
             let read = |value| self.parse(value, |text| read_position(&rules, text, Role::Start, false));
             self.get(key).map(read).transpose()

@@ -23,8 +23,13 @@ pub struct Numbers<'t> {
     pub twists: Vec<&'t str>,
 }
 
+/// A set, its name as it is written, and the numbers after that, line by line.
+type Runs<'b, 't> = (usize, &'t str, Vec<&'b [&'t str]>);
+
 pub struct Lines<'t> {
     pub source: &'t str,
+    /// What to say of a last block that the file's end closes.
+    pub unclosed: Option<String>,
     lines: Peekable<Box<dyn Iterator<Item = Line<'t>> + 't>>,
 }
 
@@ -74,7 +79,7 @@ impl<'t> Lines<'t> {
             })
         };
         let lines: Box<dyn Iterator<Item = Line<'t>>> = Box::new((1..).zip(lines(source)).filter_map(line));
-        Self { source, lines: lines.peekable() }
+        Self { source, unclosed: None, lines: lines.peekable() }
     }
 
     pub fn error(&self, part: &str, message: String) -> Error {
@@ -91,12 +96,17 @@ impl<'t> Lines<'t> {
             }
             body.push(line);
         }
-        Err(self.error(head.text, format!("{} is not closed by a line `End`", quoted(head.text))))
+        let fault = format!("{} is not closed by a line `End`", quoted(head.text));
+        if self.lines.peek().is_some() || body.is_empty() {
+            return Err(self.error(head.text, fault));
+        }
+        self.unclosed = Some(format!("line {}: {fault}, so it is taken to end with the file", head.number));
+        Ok(body)
     }
 
     /// Each set that `body` names, with the runs of numbers that follow its name.
-    pub fn runs<'b>(&self, body: &'b [Line<'t>], sets: &[Set]) -> Result<Vec<(usize, &'t str, Vec<&'b [&'t str]>)>> {
-        let mut named: Vec<(usize, &str, Vec<&[&str]>)> = Vec::new();
+    pub fn runs<'b>(&self, body: &'b [Line<'t>], sets: &[Set]) -> Result<Vec<Runs<'b, 't>>> {
+        let mut named: Vec<Runs<'b, 't>> = Vec::new();
         for Line { words, text, .. } in body {
             let mut numbers = &words[..];
             if !is_number(words[0]) {

@@ -1,5 +1,7 @@
 //! Definitions for twsearch (`.tws`) and ksolve+ (`.def`).
 
+use num_integer::Integer;
+
 use super::blocks::{Line, Lines, Numbers};
 use super::{declare, find_set, numbered};
 use crate::error::{Error, Result, span_of};
@@ -7,7 +9,8 @@ use crate::format::definitions::{Body, Definition, resolve};
 use crate::format::sets::read_twist;
 use crate::format::shuffle;
 use crate::puzzle::{
-    Cell, Goal, Label, Metric, Position, Power, Puzzle, Rules, Set, Shuffle, Shuffles, Twist, check_move_count,
+    Cell, Goal, Label, MAX_TWISTS, Metric, Position, Power, Puzzle, Rules, Set, Shuffle, Shuffles, Twist,
+    check_move_count,
 };
 use crate::wording::{counted, listed, quoted, suggestion, thousands};
 
@@ -69,7 +72,9 @@ impl<'t> Reader<'t> {
         let mut reader =
             Self { lines: Lines::new(text), sets: Vec::new(), directives: Vec::new(), warnings: Vec::new() };
         reader.split()?;
-        let (solved, shift) = reader.solved()?;
+        reader.warnings.extend(reader.lines.unclosed.take());
+        let (pieces, shift) = reader.solved()?;
+        let solved = reader.with_pivots(pieces)?;
         let mut shuffles = resolve(reader.sets.clone(), reader.definitions()?)?;
         reader.restrict(&mut shuffles, &solved, shift)?;
         let (rotations, turns): (Vec<usize>, _) =
@@ -77,14 +82,14 @@ impl<'t> Reader<'t> {
         if !rotations.is_empty() {
             let names = listed(rotations.iter().map(|&base| &shuffles.listed[base].name));
             reader.warnings.push(format!(
-                "a solution does not use the rotations of the whole puzzle ({names}), unless --moves names them"
+                "a solution does not use the rotations of the whole puzzle ({names}), unless --moves names them, so a scramble must take its own back"
             ));
         }
         shuffles.chosen = turns.into_iter().map(Power::once).collect();
         let goal = reader.goal(&solved)?;
         let name = reader.each(&["Name"]).next().map(|name| name.head.after(1).to_owned());
         let solved = Some(solved).filter(|solved| *solved != goal);
-        let puzzle = Puzzle::new(Rules::Permutation(shuffles), None, Goal::Positions(vec![goal]));
+        let puzzle = Puzzle::new(Rules::Permutation(Box::new(shuffles)), None, Goal::Positions(vec![goal]));
         Puzzle { name, solved, warnings: reader.warnings, ..puzzle }.with_metric(Metric::Powers)
     }
 
@@ -146,7 +151,7 @@ impl<'t> Reader<'t> {
     }
 
     /// The solved position, and the label of the piece that is numbered 0.
-    fn solved(&self) -> Result<(Position, u64)> {
+    fn solved(&self) -> Result<(Vec<(Cell, Twist)>, u64)> {
         let solved =
             self.at_most_one(&["Solved", "StartState"])?.ok_or_else(|| Error::new("the file has no `Solved` block"))?;
         let (origin, mut pieces) = (u32::from(solved.keyword == "Solved"), Vec::new());
@@ -161,7 +166,32 @@ impl<'t> Reader<'t> {
         // The labels show how they are counted, so that a scramble can be read from the puzzle alone.
         let first = u64::from(origin == 1 || pieces.iter().all(|&(number, _)| number > 0));
         let pieces = pieces.into_iter().map(|(number, twist)| (numbered(number + first), twist));
-        Ok((Position::of_sets(&self.sets, pieces.collect()), first))
+        Ok((pieces.collect(), first))
+    }
+
+    /// ksolve+ lets a move twist a piece that has no twists, to show that it turns with what is glued to it.
+    /// Such a set gets as many twists as those moves have powers, and none of them matters.
+    fn with_pivots(&mut self, mut pieces: Vec<(Cell, Twist)>) -> Result<Position> {
+        if self.each(&["Block"]).next().is_some() {
+            let (sets, ways) = (self.sets.clone(), Set::ways_of_places(&self.sets));
+            self.sets.iter_mut().filter(|set| set.ways == 1).for_each(|set| set.ways = 2);
+            let (definitions, mut first) = (self.definitions()?, 0);
+            for (own, set) in self.sets.iter_mut().zip(sets) {
+                let row = first..first + set.places;
+                let orders = definitions.iter().filter_map(|definition| match &definition.body {
+                    Body::Given(shuffle) if set.ways == 1 && shuffle.twists[row.clone()].contains(&1) => {
+                        shuffle.order(&ways)
+                    }
+                    _ => None,
+                });
+                let powers = orders
+                    .map(|order| order.clamp(2, MAX_TWISTS.into()) as u32)
+                    .reduce(|all, order| all.lcm(&order).min(MAX_TWISTS));
+                powers.inspect(|_| pieces[row.clone()].iter_mut().for_each(|piece| piece.1 = Twist::ANY));
+                (own.ways, first) = (powers.unwrap_or(set.ways), row.end);
+            }
+        }
+        Ok(Position::of_sets(&self.sets, pieces))
     }
 
     fn definitions(&self) -> Result<Vec<Definition>> {

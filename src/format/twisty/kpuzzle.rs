@@ -99,10 +99,11 @@ impl<'t> Object<'t> {
         }
     }
 
-    /// For each set, its field.
+    /// For each set, its field. Another key is passed over, unless it may be a missing set's name mistyped.
     fn by_set(&self, sets: &[Set]) -> Result<Vec<Option<Self>>> {
         let mut all: Vec<Option<Self>> = sets.iter().map(|_| None).collect();
-        for (name, value) in &self.fields {
+        let has_all = self.fields.keys().filter(|name| find_set(sets, name).is_ok()).count() == sets.len();
+        for (name, value) in self.fields.iter().filter(|(name, _)| !has_all || find_set(sets, name).is_ok()) {
             all[find_set(sets, name).map_err(|error| value.error(error.message().into()))?] = Some(value.object()?);
         }
         Ok(all)
@@ -141,7 +142,8 @@ fn definition(text: &str) -> Result<Puzzle> {
             definitions.push(define(name, value, Body::Sequence(value.string()?)));
         }
     }
-    let puzzle = Puzzle::new(Rules::Permutation(resolve(sets, definitions)?), None, Goal::Positions(vec![goal]));
+    let puzzle =
+        Puzzle::new(Rules::Permutation(Box::new(resolve(sets, definitions)?)), None, Goal::Positions(vec![goal]));
     Puzzle { name: file.get("name").map(Json::string).transpose()?, ..puzzle }.with_metric(Metric::Powers)
 }
 

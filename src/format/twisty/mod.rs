@@ -12,7 +12,7 @@ pub(crate) use kpuzzle::is_object;
 pub(super) use kpuzzle::pattern;
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Cell, Label, MAX_CELLS, MAX_TWISTS, Position, Puzzle, Set};
+use crate::puzzle::{Cell, Label, MAX_PLACES, MAX_TWISTS, Position, Puzzle, Set};
 use crate::wording::{quoted, suggestion, thousands};
 
 /// Checks a set, and adds it to the others.
@@ -22,8 +22,8 @@ fn declare(sets: &mut Vec<Set>, name: &str, places: u64, ways: u64) -> Result<()
         "is declared twice".into()
     } else if places == 0 {
         "has no places".into()
-    } else if places > (MAX_CELLS - sets.iter().map(|set| set.places).sum::<usize>()) as u64 {
-        format!("is past the limit of {} places", thousands(MAX_CELLS))
+    } else if places > (MAX_PLACES - sets.iter().map(|set| set.places).sum::<usize>()) as u64 {
+        format!("is past the limit of {} places", thousands(MAX_PLACES))
     } else if ways > MAX_TWISTS.into() {
         format!("is past the limit of {MAX_TWISTS} twists")
     } else if sets.len() == MAX_SETS {

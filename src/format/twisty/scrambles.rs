@@ -74,6 +74,7 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
             }
         }
     }
+    warnings.extend(lines.unclosed.take());
     let words = |scramble: &Scramble<'a>| {
         scramble.body.iter().flatten().flat_map(|line| &line.words).any(|word| word.starts_with('?'))
     };

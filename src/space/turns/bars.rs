@@ -45,11 +45,11 @@ impl Referee {
             return false;
         }
         self.bars.glued.is_empty() || {
-            let touched = self.bars.touched[step as usize].iter().map(|&slot| piece_in(slot)).collect_vec();
-            self.bars
-                .glued
-                .iter()
-                .all(|group| group.iter().map(|piece| piece.iter().any(|own| touched.contains(own))).all_equal())
+            let touched =
+                self.bars.touched[step as usize].iter().map(|&slot| piece_in(slot)).sorted_unstable().collect_vec();
+            self.bars.glued.iter().all(|group| {
+                group.iter().map(|piece| piece.iter().any(|own| touched.binary_search(own).is_ok())).all_equal()
+            })
         }
     }
 }

@@ -8,7 +8,7 @@ mod mover;
 mod pairs;
 
 use std::marker::PhantomData;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bars::Referee;
 pub use mover::Mover;
@@ -21,7 +21,7 @@ use crate::machine::accelerated;
 use crate::wording::counted;
 
 pub struct Turns<T> {
-    model: Model,
+    model: Arc<Model>,
     /// For each sense.
     movers: [Mover; 2],
     referee: Option<Referee>,
@@ -65,15 +65,16 @@ pub fn value_in<T: State>(state: &T, slot: usize, is_wide: bool) -> Value {
 }
 
 impl<T: State> Turns<T> {
-    pub fn new(model: &Model) -> Self {
-        let inverses: Vec<_> = model.moves.iter().map(|shuffle| shuffle.power(-1, &model.ways)).collect();
+    pub fn new(model: &Arc<Model>) -> Self {
+        let inverses = model.moves.iter().map(|shuffle| shuffle.power(-1, &model.ways));
         let (is_wide, words) = measure(model);
-        let is_one_way = model.bars.as_ref().is_some_and(|bars| !bars.illegal.is_empty() || !bars.banned.is_empty());
+
         Self {
-            movers: [Mover::new(model, &model.moves), Mover::new(model, &inverses)],
+            movers: [Mover::new(model, &model.moves), Mover::new(model, inverses)],
             referee: Referee::new(model),
             pairs: OnceLock::new(),
-            is_reversible: !is_one_way && model.has_inverses(),
+            // The inverse of a legal move need not be legal.
+            is_reversible: model.bars.is_none() && model.has_inverses(),
             goal_count: model.goal_count(),
             model: model.clone(),
             state: PhantomData,

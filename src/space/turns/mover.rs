@@ -1,5 +1,7 @@
 //! Makes a permutation move: by byte shuffles where a position has at most 64 bytes, and else slot by slot.
 
+use std::borrow::Borrow;
+
 use crate::group::{Model, Value};
 use crate::machine::Avx2;
 use crate::puzzle::Shuffle;
@@ -31,9 +33,10 @@ fn halves(byte_for: impl Fn(usize) -> u8) -> [Bytes; 2] {
 }
 
 impl Mover {
-    pub fn new<'a>(model: &Model, moves: impl IntoIterator<Item = &'a Shuffle>) -> Self {
+    pub fn new(model: &Model, moves: impl IntoIterator<Item = impl Borrow<Shuffle>>) -> Self {
         let (slots, mut pulls, mut vectors) = (model.slots(), Vec::new(), Vec::new());
-        for Shuffle { pull, twists } in moves {
+        for shuffle in moves {
+            let Shuffle { pull, twists } = shuffle.borrow();
             pulls.extend((0..slots).map(|slot| (pull[slot] as u32, twists[slot] * model.orbit(slot).twisted)));
             let own = &pulls[pulls.len() - slots..];
             let pick = |run: u32, slot: usize| {
