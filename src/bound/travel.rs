@@ -2,7 +2,7 @@
 
 use super::manhattan::Manhattan;
 use crate::search::UNREACHABLE;
-use crate::space::{ANY, Class, EMPTY, Grid, Hop, Layout, Moves, Packing, Reach, Routes, Sense, State, Step};
+use crate::space::{Class, Grid, Hop, Layout, Moves, Packing, Reach, Routes, Sense, State, Step};
 
 /// A sum may be cut down to this, which keeps it a lower bound.
 const MOST: u32 = UNREACHABLE / 2;
@@ -97,7 +97,6 @@ fn added(total: u32, distance: u16) -> u32 {
 
 /// Breadth-first from every slot that a goal gives to `class`.
 fn distances(layout: &Layout, routes: &Routes, class: Class) -> Vec<u16> {
-    debug_assert!(class != EMPTY && class != ANY);
     let is_home = |slot: &usize| layout.goals.iter().any(|goal| goal[*slot] == class);
     let (mut distances, mut queue) = (vec![NEVER; layout.slots()], Vec::from_iter((0..layout.slots()).filter(is_home)));
     queue.iter().for_each(|&home| distances[home] = 0);
