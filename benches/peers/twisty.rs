@@ -174,11 +174,11 @@ pub fn threads(bench: &Bench) {
     });
 }
 
-/// They take minutes each.
+/// Each is given five minutes.
 pub fn random_cubes(bench: &Bench) {
     let definition = definition("cube:3");
     let work = Work { scrambles: scrambles(&definition, bench.boards, 200, QUARTERS), definition };
-    for answer in cold(|cache| work.ours("--memory 2GiB --time 600", cache)).answers() {
+    for answer in cold(|cache| work.ours("--memory 2GiB --time 300", cache)).answers() {
         let [seconds, tables] = ["seconds", "table_seconds"].map(|key| answer["stats"][key].as_f64().unwrap());
         println!(
             "  {}, at least {} moves: {:.1} s on all cores, and {tables:.1} s on tables",
