@@ -160,7 +160,7 @@ pub fn samples(bench: &Bench) {
 
 pub fn threads(bench: &Bench) {
     let Work { definition, .. } = large_cube(bench);
-    let work = Work { scrambles: scrambles(&definition, 1, 15, QUARTERS), definition };
+    let work = Work { scrambles: scrambles(&definition, 1, 16, QUARTERS), definition };
     cold(|cache| {
         work.ours("--memory 1GiB", cache);
         let [one, two] =

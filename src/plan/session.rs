@@ -16,6 +16,8 @@ use crate::space::{Layout, Slots, Space, State, Turns};
 
 /// A space of at most so many positions is searched whole sooner than a table is built.
 const SMALL: f64 = 1e6;
+/// In one of at most so many, layers meet within milliseconds.
+const SMALL_FROM_BOTH_ENDS: f64 = 1e8;
 /// With at most so many moves solutions are long, and sequences that lead to one position multiply.
 const FEW_MOVES: usize = 4;
 
@@ -76,6 +78,7 @@ fn in_group<T: State>(model: &Arc<Model>, subject: &Subject) -> Box<dyn AnySessi
     };
     let favourite = match model.moves.len() {
         moves if moves > FEW_MOVES && gaps.as_ref().is_some_and(|gaps| gaps.is_strong) => Favourite::Ida,
+        ..=FEW_MOVES if subject.positions <= SMALL_FROM_BOTH_ENDS => Favourite::Layers,
         _ if subject.positions > SMALL && is_tree_like() => Favourite::Ida,
         ..=FEW_MOVES => Favourite::Layers,
         _ => Favourite::Neither,
