@@ -18,6 +18,11 @@ impl Ground {
         Self { model, goals, symmetries }
     }
 
+    /// The solved positions, of a model whose values fit bytes.
+    pub fn goal_bytes(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.goals.iter().map(|goal| goal.iter().map(|&value| value as u8).collect())
+    }
+
     /// Whether each position is one element of the group, whose inverse is as far from the goal without restrictions.
     pub fn is_invertible(&self) -> bool {
         self.goals.len() == 1 && self.model.orbits.iter().all(Orbit::is_plain) && self.model.has_inverses()

@@ -40,8 +40,7 @@ impl Reduced {
     }
 
     fn of_orbits(shuffles: &Shuffles, start: &Position, goals: &[&Position], orbits: Vec<Vec<usize>>) -> Self {
-        let set_of: Vec<usize> =
-            shuffles.sets.iter().enumerate().flat_map(|(index, set)| std::iter::repeat_n(index, set.places)).collect();
+        let set_of = start.row_of_cells();
         let model = Model {
             orbits: Vec::new(),
             orbit_of: Vec::new(),

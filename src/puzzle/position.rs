@@ -65,6 +65,11 @@ impl Position {
         first..first + self.rows[row]
     }
 
+    /// For each cell, its row or set.
+    pub(crate) fn row_of_cells(&self) -> Vec<usize> {
+        self.rows.iter().enumerate().flat_map(|(row, &length)| std::iter::repeat_n(row, length)).collect()
+    }
+
     pub(crate) fn twist(&self, cell: usize) -> Twist {
         self.twists.get(cell).copied().unwrap_or_default()
     }

@@ -24,8 +24,7 @@ impl Restrictions {
 
     /// Finds a label that `pieces` lacks, and says which entry has it: the illegal ones are counted first.
     pub fn check_labels(&self, pieces: &Position) -> Result<(), (usize, Error)> {
-        let sets: Vec<usize> =
-            (0..pieces.rows.len()).flat_map(|set| std::iter::repeat_n(set, pieces.rows[set])).collect();
+        let sets = pieces.row_of_cells();
         let known: hashbrown::HashSet<(usize, &Label)> = sets.iter().copied().zip(pieces.labels()).collect();
         let illegal =
             self.illegal.iter().map(|(place, labels)| labels.iter().map(|label| (sets[*place], label)).collect());

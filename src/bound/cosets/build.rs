@@ -118,7 +118,7 @@ impl Design {
         let Some([major, _]) = self.terms() else { return false };
         let (model, keys) = (&self.ground.model, Keys::new(&self.ground, &major, &self.symmetries, &[false]));
         let (mover, mut values) =
-            (Mover::new(model, &model.moves), self.ground.goals[0].iter().map(|&value| value as u8).collect_vec());
+            (Mover::new(model, &model.moves), self.ground.goal_bytes().next().expect("a table has a goal"));
         (1..400_usize).any(|turn| {
             mover.on_bytes(
                 &values.clone(),
@@ -193,15 +193,14 @@ impl Recipe for Design {
         let turned = (0..self.symmetries.len())
             .flat_map(|lane| minor.samples().map(move |values| entry(values, lane)))
             .collect_vec();
-        let goal = |goal: &Vec<u32>| {
-            let values = goal.iter().map(|&value| value as u8).collect_vec();
+        let goal = |values: Vec<u8>| {
             let (key, lane) = major_keys.least(&values);
             (
                 number(&major.index, key).expect("the numbering began with the goals") as usize,
                 entry(&values, lane).into(),
             )
         };
-        let goals: Vec<(usize, usize)> = ground.goals.iter().map(goal).collect();
+        let goals: Vec<(usize, usize)> = ground.goal_bytes().map(goal).collect();
 
         let parts: [&[u8]; 5] = [
             cast_slice(&major.index),

@@ -72,8 +72,7 @@ impl Factor {
         };
         prefer_huge_pages(factor.index.as_ptr(), room);
         factor.index.resize(room, [0; 2]);
-        for goal in &ground.goals {
-            let goal: Vec<u8> = goal.iter().map(|&value| value as u8).collect();
+        for goal in ground.goal_bytes() {
             factor.enter(&goal, keys.least(&goal))?;
         }
         // From one lane's image of a position to another's.

@@ -71,10 +71,11 @@ pub fn rungs<T: State>(
         .sequences()
         .take(200)
         .scan(0.0, |sum, count| Some(*sum + count * goals.len() as f64).inspect(|next| *sum = *next));
-    let within = within
-        .take_while(|&count| count <= (MOST_POSITIONS * symmetries as f64).min(4.0 * model.arrangements()))
-        .collect_vec();
+    let most = (MOST_POSITIONS * symmetries as f64).min(4.0 * model.arrangements());
+    let within = within.take_while(|&count| count <= most).collect_vec();
     let below = |radius: usize, times: f64| (0..radius).rev().find(|&lower| within[lower] * times <= within[radius]);
+    let (plain_node_seconds, is_wide) = (without_filter::<T>(model, None).node_seconds, measure(model).0);
+    let reach = gaps.map_or(0.0, Gaps::reach);
     let rung = |radius: usize| {
         let radii = std::iter::successors(Some(radius), |&radius| below(radius, NESTING)).collect_vec();
         let positions: f64 = radii.iter().map(|&radius| within[radius] / symmetries as f64).sum();
@@ -84,18 +85,14 @@ pub fn rungs<T: State>(
         let radii = radii.into_iter().map(|radius| radius as u32).collect_vec();
         let filter =
             Filter::<T> { backwards: backwards.clone(), radii: radii.clone(), positions, words, state: PhantomData };
-        let (first, gaps, is_wide) = (
-            without_filter::<T>(model, None),
-            gaps.filter(|gaps| gaps.reach() > radius as f64).cloned(),
-            measure(model).0,
-        );
+        let gaps = gaps.filter(|_| reach > radius as f64).cloned();
         let (folding, inverse) = (backwards.folding.clone(), if inverts { " and the inverse" } else { "" });
         let folded =
             if symmetries > 1 { format!(", reduced by {symmetries} symmetries{inverse}") } else { String::new() };
         let and_gaps = gaps.as_ref().map_or(String::new(), |gaps| format!(", and {}", gaps.name()));
         Rung {
             name: format!("a filter of the positions within {} of the goal{folded}{and_gaps}", counted(radius, "move")),
-            node_seconds: first.node_seconds
+            node_seconds: plain_node_seconds
                 + model.moves.len() as f64 * (0.7 * hash_seconds + 2e-9 * (words as f64 / 1e5).ln().max(0.0)),
             spared: Some((within[radius] / within[0]).ln()),
             recipes: vec![Box::new(filter)],
@@ -109,7 +106,7 @@ pub fn rungs<T: State>(
     let radii = std::iter::successors(within.len().checked_sub(1), |&radius| below(radius, STEP));
     // A filter adds nothing to gaps that reach much further.
     let pays = |&radius: &usize| {
-        within[radius] > 200.0 && gaps.is_none_or(|gaps| !gaps.is_strong || radius as f64 > 0.7 * gaps.reach())
+        within[radius] > 200.0 && gaps.is_none_or(|gaps| !gaps.is_strong || radius as f64 > 0.7 * reach)
     };
     radii.take_while(pays).map(rung).collect()
 }
