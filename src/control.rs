@@ -37,6 +37,20 @@ pub enum Progress<'a> {
         /// Positions expanded so far for this start.
         expanded: u64,
     },
+    /// There is a solution that is not yet proved shortest.
+    #[non_exhaustive]
+    Found {
+        /// Its moves.
+        length: u64,
+    },
+    /// At this pace a proof would take days, and [`Options::quick`](crate::Options::quick) would serve. It comes once.
+    #[non_exhaustive]
+    OutOfReach {
+        /// The fewest moves not yet ruled out.
+        lower_bound: u64,
+        /// The moves of the best solution so far.
+        length: u64,
+    },
     /// The shortest length is known, and its solutions are being listed or counted.
     #[non_exhaustive]
     Gathering {
@@ -89,9 +103,27 @@ pub enum Stop {
     Cancelled,
 }
 
+/// Other work, which takes its turns whenever a search looks at its limits.
+pub(crate) trait Interlude: Sync {
+    /// It may end the search.
+    fn take(&self) -> Result<(), Stop>;
+
+    /// The search has ruled out fewer moves than these, and says whether it has found a solution with so many.
+    fn raise(&self, lower_bound: u64, is_exact: bool);
+
+    /// The time that its turns have taken.
+    fn seconds_taken(&self) -> f64;
+
+    /// The time that the search can count on.
+    fn seconds_left(&self) -> f64;
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Watch<'a> {
     control: &'a Control,
+    pub interlude: Option<&'a dyn Interlude>,
+    /// Whether only warnings and tables are reported.
+    is_muted: bool,
     deadline: Option<Instant>,
     /// Bytes that the holder may have in use.
     pub memory: u64,
@@ -101,7 +133,22 @@ pub(crate) struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(control: &'a Control, time: Option<Duration>, memory: u64, threads: usize) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Self { control, deadline, memory, threads }
+        Self { control, interlude: None, is_muted: false, deadline, memory, threads }
+    }
+
+    /// The same limits, but that it ends after so many `seconds` at the latest.
+    pub fn within(self, seconds: f64) -> Self {
+        let end = Duration::try_from_secs_f64(seconds).ok().and_then(|time| Instant::now().checked_add(time));
+        Self { deadline: self.deadline.into_iter().chain(end).min(), ..self }
+    }
+
+    /// For a search that is a part of another.
+    pub fn muted(self) -> Self {
+        Self { is_muted: true, ..self }
+    }
+
+    pub fn with_memory(self, memory: u64) -> Self {
+        Self { memory, ..self }
     }
 
     /// The same limits, for one who shares the memory with `bytes` held elsewhere.
@@ -115,7 +162,7 @@ impl<'a> Watch<'a> {
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
         } else {
-            Ok(())
+            self.interlude.map_or(Ok(()), Interlude::take)
         }
     }
 
@@ -124,11 +171,14 @@ impl<'a> Watch<'a> {
     }
 
     pub fn seconds_left(&self) -> f64 {
-        self.deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64())
+        let own =
+            self.deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64());
+        self.interlude.map_or(own, |interlude| own.min(interlude.seconds_left()))
     }
 
     pub fn report(&self, progress: Progress<'_>) {
-        if let Some(observer) = &self.control.observer {
+        let is_heard = !self.is_muted || matches!(progress, Progress::Building { .. } | Progress::Warning(_));
+        if let Some(observer) = self.control.observer.as_ref().filter(|_| is_heard) {
             observer(progress);
         }
     }

@@ -35,6 +35,7 @@ mod machine;
 mod plan;
 mod proof;
 mod puzzle;
+mod quick;
 #[cfg(feature = "cli")]
 mod report;
 mod search;

@@ -25,6 +25,7 @@ pub use additive::collection;
 pub use gaps::Gaps;
 use perimeter::Folding;
 pub use table::{Recipe, Table};
+pub use travel::Travel;
 
 use std::sync::Arc;
 

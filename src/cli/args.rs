@@ -39,6 +39,8 @@ pub enum Command {
     Solve(SolveArgs),
     /// Play moves, and say whether they are legal and reach the goal
     Check(CheckArgs),
+    /// Print random positions that can be solved, one a line
+    Scramble(ScrambleArgs),
     /// Answer the foxhole contest problem: orders such as "C 6", one a line
     Foxhole(FoxholeArgs),
     /// List the puzzles that have names
@@ -134,6 +136,9 @@ pub struct SolveArgs {
     /// Solve many starts: one a line, or a .scr file; - is standard input
     #[arg(long, value_name = "FILE", help_heading = "Puzzle", conflicts_with_all = ["start", "scramble"])]
     pub batch: Option<String>,
+    /// Give a good solution now, with no proof that it is shortest; with --time, improve it until then
+    #[arg(long, help_heading = "Answer", conflicts_with_all = ["all", "count", "limit"])]
+    pub quick: bool,
     /// List every shortest solution, and count them
     #[arg(long, help_heading = "Answer")]
     pub all: bool,
@@ -172,6 +177,20 @@ pub struct CheckArgs {
     /// Print a JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct ScrambleArgs {
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+    /// How many
+    #[arg(short, long, value_name = "N", default_value_t = 1)]
+    pub number: u64,
+    /// The same seed gives the same positions [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub limits: Limits,
 }
 
 #[derive(Args)]

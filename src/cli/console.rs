@@ -46,6 +46,8 @@ struct Screen {
     /// The place in a batch, and what is being done there.
     place: String,
     work: String,
+    /// The fewest moves not yet ruled out, and those of the best solution.
+    bounds: (u64, Option<u64>),
     bar: Option<ProgressBar>,
     is_closed: bool,
 }
@@ -64,6 +66,35 @@ impl Screen {
         self.clear();
         warn(warning);
     }
+
+    fn follow(&mut self, progress: &Progress<'_>) {
+        match *progress {
+            Progress::Warning(warning) => self.warn(warning),
+            Progress::Building { table, pass } => self.work = format!("building the {table}, pass {pass}"),
+            Progress::Searching { lower_bound, .. } => (self.bounds.0, self.work) = (lower_bound, "searching".into()),
+            Progress::Found { length } => (self.bounds.1, self.work) = (Some(length), "searching".into()),
+            Progress::Gathering { length } => {
+                (self.bounds, self.work) =
+                    ((0, None), format!("gathering the solutions of {}", counted(length, "move")))
+            }
+            Progress::OutOfReach { length, .. } => {
+                self.clear();
+                say(&format!(
+                    "A proof looks out of reach. Ctrl-C prints the best solution so far, of {}; --quick looks for better ones.",
+                    counted(length, "move")
+                ));
+            }
+        }
+    }
+
+    fn line(&self) -> String {
+        let bounds = match self.bounds {
+            (least, Some(most)) => format!("between {} and {}; ", thousands(least), counted(most, "move")),
+            (0, None) => String::new(),
+            (least, None) => format!("at least {}; ", counted(least, "move")),
+        };
+        format!("{}{bounds}{}", self.place, self.work)
+    }
 }
 
 impl Console {
@@ -72,14 +103,9 @@ impl Console {
         let (screen, is_watched) = (Arc::<Mutex<Screen>>::default(), !quiet && std::io::stderr().is_terminal());
         let shown = screen.clone();
         let control = Control::new().on_progress(move |progress| {
-            lock(&shown).work = match progress {
-                Progress::Warning(warning) => return lock(&shown).warn(warning),
-                _ if !is_watched => return,
-                Progress::Building { table, pass } => format!("building the {table}, pass {pass}"),
-                Progress::Searching { lower_bound, .. } => format!("searching at depth {lower_bound}"),
-
-                Progress::Gathering { length } => format!("gathering the solutions of {}", counted(length, "move")),
-            };
+            if is_watched || matches!(progress, Progress::Warning(_)) {
+                lock(&shown).follow(&progress);
+            }
         });
         // Without the handlers Ctrl-C still ends the process.
         let _ = signal_hook::flag::register_conditional_shutdown(SIGINT, 130, control.cancelled.clone())
@@ -103,7 +129,7 @@ impl Console {
         if self.is_watched {
             let mut screen = lock(&self.screen);
             screen.place = format!("{noun} {} of {}: ", thousands(done + 1), thousands(all));
-            screen.work = "searching".into();
+            (screen.bounds, screen.work) = ((0, None), "searching".into());
         }
     }
 
@@ -116,6 +142,11 @@ impl Console {
 
     pub fn warn(&self, warning: &str) {
         lock(&self.screen).warn(warning);
+    }
+
+    /// Flushes `out` if a person may be watching it.
+    pub fn show(&self, out: &mut dyn Write) -> std::io::Result<()> {
+        if self.is_watched { out.flush() } else { Ok(()) }
     }
 
     /// For a person at a terminal only.
@@ -143,7 +174,7 @@ fn animate(screen: &Mutex<Screen>) {
         if screen.is_closed {
             return;
         }
-        let message = format!("{:.0} s  {}{}", began.elapsed().as_secs_f64(), screen.place, screen.work);
+        let message = format!("{:.0} s  {}", began.elapsed().as_secs_f64(), screen.line());
         screen.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style.clone())).set_message(message);
         drop(screen);
         std::thread::sleep(REFRESH);

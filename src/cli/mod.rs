@@ -4,6 +4,7 @@ mod args;
 mod console;
 mod foxhole;
 mod input;
+mod scramble;
 mod solve;
 mod tables;
 
@@ -61,6 +62,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Solve(args) => solve::run(&args, &common, out),
         Command::Check(args) => check(&args, common.quiet, out),
+        Command::Scramble(args) => scramble::run(&args, &common, out),
         Command::Foxhole(args) => foxhole::run(&args, &common, out),
         Command::List { json } => list(json, out),
         Command::Show(args) => show(&args, out),

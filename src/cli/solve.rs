@@ -26,6 +26,7 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     let mut solver = Solver::new(Options {
         limit: if lists_all { args.limit.unwrap_or(DEFAULT_LIMIT) } else { usize::from(!args.count) },
         count: lists_all || args.count,
+        quick: args.quick,
         steps: args.steps || args.tree_index,
         explain: args.explain,
         notation: args.puzzle.notation,
@@ -104,22 +105,30 @@ struct Tally {
     /// Solved, impossible, unknown and invalid.
     starts: [u64; 4],
     moves: u64,
+    /// Of those that are solved.
+    unproved: u64,
 }
 
 impl Tally {
     fn add(&mut self, answer: Option<&Answer>) {
         let kind = match answer.map(|answer| answer.status) {
-            Some(Status::Optimal) => 0,
+            Some(Status::Optimal | Status::Feasible) => 0,
             Some(Status::Impossible) => 1,
             Some(Status::Unknown) => 2,
             None => 3,
         };
         self.starts[kind] += 1;
+        self.unproved += u64::from(answer.is_some_and(|answer| answer.status == Status::Feasible));
         self.moves += answer.and_then(|answer| answer.length).unwrap_or(0);
     }
 
     fn summary(&self) -> String {
-        let solved = format!("solved in {}", counted(self.moves, "move"));
+        let unproved = if self.unproved > 0 {
+            format!(" ({} not proved shortest)", thousands(self.unproved))
+        } else {
+            String::new()
+        };
+        let solved = format!("solved in {}{unproved}", counted(self.moves, "move"));
         let kinds =
             self.starts.iter().zip([&solved, "impossible", "unknown", "invalid"]).filter(|&(&starts, _)| starts > 0);
         let parts: Vec<String> = kinds.map(|(starts, kind)| format!("{} {kind}", thousands(starts))).collect();

@@ -166,6 +166,19 @@ impl Chain {
         self.levels.iter().map(|level| level.orbit.len() as f64).product()
     }
 
+    /// It is sure only where it says yes, unless the chain is complete.
+    pub fn has(&self, mut element: Vec<Point>) -> bool {
+        self.levels.iter().all(|level| level.strip(&mut element))
+    }
+
+    /// One of its elements, each as likely as any other.
+    pub fn random(&self, points: usize, random: &mut Xoshiro256PlusPlus) -> Vec<Point> {
+        let times = |element: Vec<Point>, level: &Level| {
+            carried(&element, &level.orbit[random.random_range(0..level.orbit.len())].1)
+        };
+        self.levels.iter().fold((0..points as Point).collect(), times)
+    }
+
     /// What can be made of `faces` by bringing one that `suits` to a level's base, with the earlier bases kept.
     pub fn choices<'a, T: Copy>(
         &'a self,

@@ -5,6 +5,7 @@
 //! several *points*, which the moves permute plainly: `chain` and `symmetry` work on those.
 
 mod chain;
+mod fitting;
 mod goals;
 mod ground;
 mod model;
@@ -12,6 +13,7 @@ mod reduce;
 mod symmetry;
 
 pub use chain::Chain;
+pub use fitting::Fit;
 pub use ground::Ground;
 pub use model::{Bars, Class, Model, Orbit, Point, Value, Want};
 pub use reduce::Reduced;

@@ -15,7 +15,7 @@ pub struct Reduced {
     /// For each orbit, the label of each kind but the last.
     pub labels: Vec<IndexSet<Label>>,
     /// The puzzle's place for each slot, and its set for each orbit.
-    places: Vec<usize>,
+    pub places: Vec<usize>,
     pub sets: Vec<usize>,
 }
 

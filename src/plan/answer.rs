@@ -12,7 +12,7 @@ pub struct Answer {
     pub length: Option<u64>,
     /// The fewest moves not yet ruled out, unless the puzzle is impossible.
     pub lower_bound: Option<u64>,
-    /// Solutions of that length. Where the status is optimal, they are the first in the order of moves.
+    /// Solutions of that length. Unless the answer was quick or stopped, they are the first in the order of moves.
     pub solutions: Vec<Solution>,
     /// How many shortest solutions there are, in decimal digits, if they were to be counted and no limit came first.
     pub count: Option<String>,
@@ -32,6 +32,8 @@ pub struct Answer {
 pub enum Status {
     /// There is a solution of the given length, and none shorter.
     Optimal,
+    /// There is a solution of the given length, and there may be shorter ones, down to the lower bound.
+    Feasible,
     /// There is no solution.
     Impossible,
     /// A limit came first.
@@ -60,7 +62,7 @@ pub struct Stats {
     pub seconds: f64,
     /// The part of it that went on building and loading tables.
     pub table_seconds: f64,
-    /// The engine that searched last, or none if no search was needed.
+    /// The exact engine that searched last, or none if no search was needed.
     pub engine: Option<Engine>,
 }
 

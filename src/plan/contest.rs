@@ -179,8 +179,10 @@ impl<S: Space> Contest<'_, S> {
             self.retire_layers(true);
         }
         let (began, watch) = (Instant::now(), self.task.watch.beside(ida_bytes + layers_bytes(&self.layers)));
+        let aside = || watch.interlude.map_or(0.0, |other| other.seconds_taken());
+        let before = aside();
         let climbed = ladder.climb(rung, self.task.options.cache.as_deref(), &watch);
-        self.answer.stats.table_seconds += began.elapsed().as_secs_f64();
+        self.answer.stats.table_seconds += (began.elapsed().as_secs_f64() + before - aside()).max(0.0);
         climbed.inspect_err(|_| self.retire_layers(false))
     }
 
@@ -212,6 +214,7 @@ impl<S: Space> Contest<'_, S> {
     fn raise(&mut self, lower_bound: u32) {
         if lower_bound < UNREACHABLE {
             self.answer.lower_bound = self.answer.lower_bound.max(Some(lower_bound.into()));
+            self.task.watch.interlude.inspect(|other| other.raise(lower_bound.into(), false));
         }
     }
 
@@ -245,6 +248,7 @@ impl<S: Space> Contest<'_, S> {
     fn gather(&mut self, search: &mut dyn Search<S::State>, watch: &Watch<'_>) -> Result<(), Stop> {
         let (Task { options, replay, .. }, answer) = (self.task, &mut *self.answer);
         let length = search.lower_bound();
+        watch.interlude.inspect(|other| other.raise(length.into(), true));
         watch.report(Progress::Gathering { length: length.into() });
         let (room, each) = (watch.beside(search.bytes()), replay.bytes(length as usize));
         let listed = solutions::list(self.space, self.start, search, watch, |steps| {

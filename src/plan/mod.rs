@@ -3,12 +3,17 @@
 //! A [`Solver`] tries the proofs, and then compiles the start to a `Subject`. Starts with one setting share a
 //! `Session`, whose `Ladder` buys tables as the searches earn them. A `Contest` gives the engines
 //! their turns, and `Replay` checks each solution by the plain rules as it writes it out.
+//! Meanwhile a `Pursuit` gives `quick` its rounds, which has the engines solve its `parts`.
 
 mod answer;
 mod contest;
+mod held;
 mod ladder;
 mod options;
+mod parts;
+mod pursuit;
 mod replay;
+mod scramble;
 mod session;
 mod subject;
 
@@ -18,10 +23,12 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 pub use answer::{Answer, Solution, Stats, Status};
+use held::{Held, enter};
 pub use options::{Engine, Options};
 use replay::Replay;
-use session::{AnySession, Task};
-use subject::{Setting, Subject};
+pub(crate) use scramble::Unscrambled;
+use session::Task;
+use subject::Subject;
 
 use crate::control::{Stop, Watch};
 use crate::error::{Error, Result};
@@ -45,7 +52,7 @@ pub struct Solver {
     cores: OnceLock<Option<NonZeroUsize>>,
     /// Starts that are still to come.
     expected: u64,
-    session: Option<(Setting, Box<dyn AnySession>)>,
+    held: Option<Held>,
     chains: Chains,
 }
 
@@ -57,7 +64,7 @@ impl Solver {
             memory: OnceLock::new(),
             cores: OnceLock::new(),
             expected: 0,
-            session: None,
+            held: None,
             chains: Chains::default(),
         }
     }
@@ -84,14 +91,22 @@ impl Solver {
     ///
     /// It fails if `start` is no position of this puzzle, or if the notation does not suit it.
     pub fn solve(&mut self, puzzle: &Puzzle, start: &Position) -> Result<Answer> {
-        let (began, (memory, threads)) = (Instant::now(), self.resources());
-        let Self { options, expected, session, chains, .. } = self;
-        let watch = Watch::new(&options.control, options.time, memory, threads);
+        let ((memory, threads), control) = (self.resources(), self.options.control.clone());
+        self.search(puzzle, start, &Watch::new(&control, self.options.time, memory, threads), true)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.held.as_ref().map_or(0, |held| held.session.bytes())
+    }
+
+    /// It `pursues` solutions that are not proved shortest, unless it is itself a part of that.
+    fn search(&mut self, puzzle: &Puzzle, start: &Position, watch: &Watch<'_>, pursues: bool) -> Result<Answer> {
+        let (began, Self { options, expected, held, chains, .. }) = (Instant::now(), self);
         *expected = expected.saturating_sub(1);
         let puzzle = &*puzzle.admit(start)?;
         let (player, targets) = (Player::new(puzzle, start, options.notation)?, puzzle.targets(start));
         let mut answer = Answer::unknown();
-        match Subject::new(puzzle, start, &targets, chains, &watch) {
+        match Subject::new(puzzle, start, &targets, chains, watch) {
             Err(reason) => {
                 answer.refute(reason);
                 answer
@@ -100,12 +115,16 @@ impl Solver {
             }
             Ok(subject) => {
                 let replay = Replay { player, subject: &subject, targets: &targets, keeps_positions: options.steps };
-                let task = Task { subject: &subject, later_starts: *expected, options, replay, watch };
-                if let Err(stop) = enter(session, &subject).solve(&task, &mut answer) {
-                    (answer.stopped, answer.reason) = (Some(stop), Some(why_stopped(stop, &answer, options, memory)));
-                }
+                let task = Task { subject: &subject, later_starts: *expected, options, replay, watch: *watch };
+                let held = enter(held, &subject, options);
+                answer.stopped =
+                    if pursues { held.pursue(task, &mut answer) } else { held.session.solve(&task, &mut answer).err() };
+                answer.reason = answer
+                    .stopped
+                    .map(|stop| why_stopped(stop, &answer, options, watch.memory))
+                    .or(answer.reason.take());
                 // Afterwards, so that it takes none of the search's time.
-                answer.explanation.splice(..0, options.explain.then(|| subject.explain(chains, &watch)).flatten());
+                answer.explanation.splice(..0, options.explain.then(|| subject.explain(chains, watch)).flatten());
             }
         }
         if answer.status == Status::Impossible && options.count {
@@ -124,7 +143,7 @@ impl Solver {
         let watch = Watch::new(&self.options.control, self.options.time, memory, threads);
         let subject = Subject::new(puzzle, sample, &puzzle.targets(sample), &mut self.chains, &watch)
             .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
-        Ok(enter(&mut self.session, &subject).stock(&self.options, &watch))
+        Ok(enter(&mut self.held, &subject, &self.options).session.stock(&self.options, &watch))
     }
 }
 
@@ -134,13 +153,6 @@ impl fmt::Debug for Solver {
     }
 }
 
-/// The session for a subject's setting, which takes the place of any other.
-fn enter<'a>(session: &'a mut Option<(Setting, Box<dyn AnySession>)>, subject: &Subject) -> &'a mut dyn AnySession {
-    let setting = &subject.setting;
-    session.take_if(|(held, _)| held != setting);
-    &mut *session.get_or_insert_with(|| (setting.clone(), session::open(subject))).1
-}
-
 fn why_stopped(stop: Stop, answer: &Answer, options: &Options, memory: u64) -> String {
     let cause = match stop {
         Stop::Time => format!("The time limit of {} s was reached", options.time.unwrap_or_default().as_secs_f64()),
@@ -148,6 +160,13 @@ fn why_stopped(stop: Stop, answer: &Answer, options: &Options, memory: u64) -> S
         Stop::Cancelled => "The search was interrupted".into(),
     };
     match (answer.status, answer.lower_bound) {
+        _ if options.steps && answer.solutions.first().is_some_and(|solution| solution.positions.is_empty()) => {
+            format!("{cause}, so the positions are left out.")
+        }
+        (Status::Feasible, _) => format!("{cause} before a solution was proved shortest."),
+        (Status::Optimal, _) if !options.count && options.limit <= 1 => {
+            format!("{cause} before the first shortest solution in the order of moves was found.")
+        }
         (Status::Optimal, _) if answer.count.is_some() => {
             format!("{cause} before the shortest solutions were all listed.")
         }

@@ -14,6 +14,9 @@ pub struct Options {
     pub limit: usize,
     /// Whether to count all shortest solutions.
     pub count: bool,
+    /// Whether a good solution will do, with no proof that it is shortest. It takes under a second where it can; with a
+    /// [`time`](Self::time), the solution and the lower bound are improved until then.
+    pub quick: bool,
     /// Whether to fill [`Solution::positions`](crate::Solution::positions).
     pub steps: bool,
     /// Whether to fill [`Answer::explanation`](crate::Answer::explanation).
@@ -39,6 +42,7 @@ impl Default for Options {
         Self {
             limit: 1,
             count: false,
+            quick: false,
             steps: false,
             explain: false,
             notation: Notation::default(),

@@ -7,6 +7,7 @@ use crate::format::moves::Player;
 use crate::puzzle::{Move, Position, Targets};
 use crate::space::Step;
 
+#[derive(Clone)]
 pub struct Replay<'a> {
     /// At the start.
     pub player: Player<'a>,
@@ -24,7 +25,7 @@ impl Replay<'_> {
 
     /// Panics if the steps are no solution: that would be a fault of ours, and must never be printed as an answer.
     pub fn solution(&self, steps: &[Step], watch: &Watch<'_>) -> Result<Solution, Stop> {
-        let (mut player, mut moves, mut positions) = (self.player.clone(), Vec::new(), Vec::new());
+        let (mut player, mut moves, mut positions) = (self.player.clone(), String::new(), Vec::new());
         let mut pace = Pace::default();
         positions.extend(self.keeps_positions.then(|| player.position.clone()));
         for &step in steps {
@@ -34,12 +35,13 @@ impl Replay<'_> {
                 }
                 Setting::Group(_) => Move::Shuffle(step as usize),
             };
-            moves.push(player.spell(&step));
+            moves.push_str(if moves.is_empty() { "" } else { " " });
+            moves.push_str(&player.spell(&step));
             player.play(&step, true).expect("an engine's moves are legal");
             positions.extend(self.keeps_positions.then(|| player.position.clone()));
-            pace.after(player.position.cells.len(), watch)?;
+            pace.after(if self.keeps_positions { player.position.cells.len() } else { 64 }, watch)?;
         }
         assert!(self.targets.are_met_by(&player.position), "an engine's solution reaches the goal");
-        Ok(Solution { moves: moves.join(" "), end: player.position, positions })
+        Ok(Solution { moves, end: player.position, positions })
     }
 }

@@ -12,7 +12,7 @@ use crate::control::{Stop, Watch};
 use crate::group::Model;
 use crate::search::{Bidirectional, Layers, Seen};
 use crate::space::turns::measure;
-use crate::space::{Layout, Slots, Space, State, Turns};
+use crate::space::{AnySpace, Layout, Slots, Space, State, Turns};
 
 /// A space of at most so many positions is searched whole sooner than a table is built.
 const SMALL: f64 = 1e6;
@@ -35,6 +35,14 @@ pub trait AnySession: Send {
     fn solve(&mut self, task: &Task<'_>, answer: &mut Answer) -> Result<(), Stop>;
 
     fn stock(&self, options: &Options, watch: &Watch<'_>) -> Result<Stock, Stop>;
+
+    fn space(&self) -> Arc<dyn AnySpace>;
+
+    /// What it holds between starts.
+    fn bytes(&self) -> u64;
+
+    /// Frees all but its tables.
+    fn shed(&mut self);
 }
 
 /// Which engine the structure speaks for.
@@ -87,7 +95,7 @@ fn in_group<T: State>(model: &Arc<Model>, subject: &Subject) -> Box<dyn AnySessi
 }
 
 struct Session<S: Space> {
-    space: S,
+    space: Arc<S>,
     /// What a position takes.
     words: usize,
     favourite: Favourite,
@@ -105,13 +113,22 @@ impl<S: Space + Send + 'static> Session<S> {
         favourite: Favourite,
         bounds: Box<dyn Fn() -> Bounds<S> + Send>,
     ) -> Box<dyn AnySession> {
-        Box::new(Self { space, words, favourite, bounds, ladder: None, backward: Layers::default(), seen: Vec::new() })
+        Box::new(Self {
+            space: Arc::new(space),
+            words,
+            favourite,
+            bounds,
+            ladder: None,
+            backward: Layers::default(),
+            seen: Vec::new(),
+        })
     }
 }
 
 impl<S: Space + Send + 'static> AnySession for Session<S> {
     fn solve(&mut self, task: &Task<'_>, answer: &mut Answer) -> Result<(), Stop> {
         let Self { space, words, favourite, bounds, ladder, backward, seen } = self;
+        let space = &**space;
         let (engine, start) = (task.options.engine, space.pack(&task.subject.start));
         // Every engine holds the successors of one position at once.
         task.watch.allow((2.0 * space.most_moves() * (start.bytes() + 16) as f64) as u64)?;
@@ -143,5 +160,19 @@ impl<S: Space + Send + 'static> AnySession for Session<S> {
 
     fn stock(&self, options: &Options, watch: &Watch<'_>) -> Result<Stock, Stop> {
         Ladder::new((self.bounds)(), false).stock(options.cache.as_deref(), watch)
+    }
+
+    fn space(&self) -> Arc<dyn AnySpace> {
+        self.space.clone()
+    }
+
+    fn bytes(&self) -> u64 {
+        self.ladder.as_ref().map_or(0, Ladder::bytes)
+            + self.backward.bytes()
+            + self.seen.iter().map(Seen::bytes).sum::<u64>()
+    }
+
+    fn shed(&mut self) {
+        (self.backward, self.seen) = Default::default();
     }
 }

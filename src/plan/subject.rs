@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::control::Watch;
 use crate::group::{Model, Reduced};
-use crate::proof::{Chains, Finding, examine, no_word, size_of_group};
-use crate::puzzle::{Position, Puzzle, Rules, Shuffles, Targets};
-use crate::space::{Class, Compiled, Layout};
+use crate::proof::{Chains, Finding, around_fixed, examine, no_word, size_of_group};
+use crate::puzzle::{Cell, Goal, Position, Puzzle, Rules, Shuffles, Targets};
+use crate::space::{Class, Compiled, EMPTY, Layout};
 
 /// What the starts that share a session have in common.
 #[derive(Clone, PartialEq, Eq)]
@@ -18,7 +20,7 @@ pub enum Setting {
 pub struct Subject {
     pub setting: Setting,
     pub start: Vec<Class>,
-    /// The board's cell for each slot.
+    /// The puzzle's cell or place for each slot.
     pub cells: Vec<usize>,
     /// Whether a proof says that there is a solution.
     pub solvable: bool,
@@ -67,10 +69,64 @@ impl Subject {
         let (open, solvable) = open(chains.examine(shuffles, &whole, watch))?;
         let is_plain = whole.model.is_plain();
         // After a limit, some goals have not been looked at.
-        let Reduced { model, start, .. } =
+        let Reduced { model, start, places, .. } =
             if watch.check().is_ok() { whole.narrowed(shuffles, start, &goals, &open) } else { whole };
         let positions = model.arrangements().min(chains.rough_order().unwrap_or(f64::INFINITY));
-        Ok(Self { setting: Setting::Group(Arc::new(model)), start, cells: Vec::new(), solvable, positions, is_plain })
+        Ok(Self { setting: Setting::Group(Arc::new(model)), start, cells: places, solvable, positions, is_plain })
+    }
+
+    /// With no proof tried. Where no goal suits the start's pieces, all that have different labels are told apart.
+    pub fn unproved(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Self {
+        let goals = match &puzzle.rules {
+            Rules::Sliding(board) => around_fixed(board, start, targets),
+            Rules::Permutation(_) => (0..targets.patterns.len()).collect(),
+        };
+        if goals.is_empty() {
+            let own = Puzzle { goal: Goal::Positions(vec![start.clone()]), ..puzzle.clone() };
+            return Self::unproved(&own, start, &own.targets(start));
+        }
+        let (positions, setting, start, cells) = match &puzzle.rules {
+            Rules::Sliding(board) => {
+                let Compiled { layout, start, cells } = Compiled::new(board, puzzle.metric, start, targets, &goals);
+                (layout.arrangements(), Setting::Board(layout), start, cells)
+            }
+            Rules::Permutation(shuffles) => {
+                let Reduced { model, start, places, .. } =
+                    Reduced::new(shuffles, &targets.comparable(start), &targets.patterns.iter().collect_vec());
+                (model.arrangements(), Setting::Group(Arc::new(model)), start, places)
+            }
+        };
+        Self { setting, start, cells, solvable: false, positions, is_plain: false }
+    }
+
+    /// The position with these classes or values in its slots. Interchangeable pieces keep the order that they have in `start`.
+    pub fn position(&self, puzzle: &Puzzle, start: &Position, slots: &[Class]) -> Position {
+        let piece = |slot: usize, value: Class| match &self.setting {
+            Setting::Board(_) => ((0, value as usize), 0),
+            Setting::Group(model) => {
+                let (class, turn) = model.orbit(slot).piece(value);
+                ((model.orbit_of[slot], class), turn)
+            }
+        };
+        let mut stocks =
+            self.start.iter().enumerate().rev().map(|(slot, &value)| (piece(slot, value).0, slot)).into_group_map();
+        let (mut position, is_board) = (start.clone(), puzzle.rules.board().is_some());
+        self.cells.iter().for_each(|&cell| position.cells[cell] = Cell::Empty);
+        for (slot, &value) in slots.iter().enumerate().filter(|&(_, &value)| !is_board || value != EMPTY) {
+            let (class, turn) = piece(slot, value);
+            let own = stocks.get_mut(&class).and_then(Vec::pop).expect("a position has the start's pieces");
+            let (from, to) = (self.cells[own], self.cells[slot]);
+            let cells = match start.cells[from].label().filter(|_| puzzle.rules.blocks().is_some()) {
+                Some(label) => start.cells_of(label).collect(),
+                None => vec![from],
+            };
+            cells.into_iter().for_each(|cell| position.cells[cell - from + to] = start.cells[from].clone());
+            if let (Some(twist), Some(shuffles)) = (start.twists.get(from), puzzle.rules.shuffles()) {
+                let ways = shuffles.ways[to];
+                position.twists[to] = twist.turned(ways + turn - piece(own, self.start[own]).1, ways);
+            }
+        }
+        position
     }
 
     /// What is known of the group, for a person.

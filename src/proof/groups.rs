@@ -1,15 +1,12 @@
 //! Decides a permutation puzzle's goal by its group: first by `invariants`, which give the plainer reasons, and then
 //! by looking in a stabiliser chain for an element that takes the start there.
 
-use std::cmp::Reverse;
-
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::invariants::Invariants;
-use super::{Budget, Finding, Verdict, conclude};
+use super::{Finding, Verdict, conclude};
 use crate::control::Watch;
-use crate::group::{Chain, Model, Reduced, Value, Want};
+use crate::group::{Chain, Fit, Reduced, Want};
 use crate::puzzle::{Shuffle, Shuffles};
 
 /// So many goals get a chain each.
@@ -80,78 +77,30 @@ impl Chains {
         watch: Option<&Watch<'_>>,
     ) -> Verdict {
         let Reduced { model, start, .. } = invariants.reduced;
-        // The slots that leave no choice go first, so that a failure among them is found once.
-        let choices = |slot: usize| {
-            let (orbit, want) = (model.orbit(slot), &goal[slot]);
-            orbit
-                .classes
-                .iter()
-                .filter(|class| want.suits(class))
-                .map(|class| class.count * (orbit.ways / want.modulus) as usize)
-                .sum::<usize>()
-        };
-        let base = (0..goal.len())
-            .sorted_by_cached_key(|&slot| {
-                (goal[slot] == Want::ANYTHING, choices(slot), Reverse(model.orbit(slot).slots.len()))
-            })
-            .collect_vec();
+        let base = model.base_for(goal);
         let known = self.chains.iter().position(|(own, _)| *own == base);
         let index = known.unwrap_or_else(|| {
             self.chains.truncate(room - 1);
             self.chains.push((base.clone(), Chain::sketch(model, &base)));
             self.chains.len() - 1
         });
-        let (chain, faces) = (&mut self.chains[index].1, model.faces(start));
-        let base = &base[..base.partition_point(|&slot| goal[slot] != Want::ANYTHING)];
-        let fit = |chain: &Chain| {
-            let mut fitting = Fitting {
-                model,
-                chain,
-                goal,
-                base,
-                budget: Budget((1 << 20) + 4 * base.len() * faces.len()),
-                deepest: 0,
-            };
-            fitting.from(0, &faces).map(|is_met| (is_met, fitting.deepest))
-        };
-        let mut found = fit(chain);
-        if found.is_some_and(|(is_met, _)| !is_met) {
-            found = watch.is_some_and(|watch| chain.complete(WORK_FOR_A_PROOF, watch)).then(|| fit(chain)).flatten();
+        let chain = &mut self.chains[index].1;
+        let mut found = model.fit(chain, &base, start, goal);
+        if matches!(found, Fit::Stuck(_)) {
+            let is_complete = watch.is_some_and(|watch| chain.complete(WORK_FOR_A_PROOF, watch));
+            found = if is_complete { model.fit(chain, &base, start, goal) } else { Fit::Undecided };
         }
         match found {
-            None => Verdict::Undecided,
-            Some((true, _)) => Verdict::Possible,
-            Some((false, deepest)) => {
-                let (slot, is_forced) = (base[deepest], choices(base[deepest]) == 1);
-                let stuck = goal[slot].kind.filter(|_| is_forced).map(|kind| (model.orbit_of[slot], kind));
+            Fit::Undecided => Verdict::Undecided,
+            Fit::Found(_) => Verdict::Possible,
+            Fit::Stuck(deepest) => {
+                let slot = base[deepest];
+                let stuck = goal[slot]
+                    .kind
+                    .filter(|_| model.choices(slot, &goal[slot]) == 1)
+                    .map(|kind| (model.orbit_of[slot], kind));
                 Verdict::Impossible(invariants.outside_group(&chain.order(), deepest, stuck))
             }
         }
-    }
-}
-
-/// Fills the slots of the base in turn, and backs up where pieces are identical or twists are open.
-struct Fitting<'a> {
-    model: &'a Model,
-    chain: &'a Chain,
-    goal: &'a [Want],
-    base: &'a [usize],
-    budget: Budget,
-    deepest: usize,
-}
-
-impl Fitting<'_> {
-    /// Whether the slots from `level` on can be filled, unless the budget ends first.
-    fn from(&mut self, level: usize, faces: &[Value]) -> Option<bool> {
-        let Some(&slot) = self.base.get(level) else { return Some(true) };
-        let (chain, orbit, want) = (self.chain, self.model.orbit(slot), self.goal[slot]);
-        self.deepest = self.deepest.max(level);
-        for faces in chain.choices(level, faces, move |face| orbit.meets(face, &want)) {
-            self.budget.affords(faces.len() + 20).then_some(())?;
-            if self.from(level + 1, &faces)? {
-                return Some(true);
-            }
-        }
-        Some(false)
     }
 }

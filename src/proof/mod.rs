@@ -5,6 +5,7 @@
 //! For permutation puzzles, `groups` decides, with `invariants`.
 
 mod blocks;
+mod deal;
 mod groups;
 mod invariants;
 mod orders;
@@ -13,6 +14,7 @@ mod still;
 mod tiles;
 mod zones;
 
+pub use deal::Dealer;
 pub use groups::Chains;
 pub use invariants::size_of_group;
 
@@ -65,6 +67,14 @@ pub fn no_word(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Opti
         let letters: String = start.labels().map(|label| &**label).collect();
         format!("No word in the list has exactly the letters {}.", letters.to_uppercase())
     })
+}
+
+/// The goals that leave the fixed pieces where they are.
+pub fn around_fixed(board: &Board, start: &Position, targets: &Targets<'_>) -> Vec<usize> {
+    let (still, start) = (board.still_cells(start), &*targets.comparable(start));
+    (0..targets.patterns.len())
+        .filter(|&goal| still::refute(board, &still, start, &targets.patterns[goal]).is_none())
+        .collect()
 }
 
 pub fn examine(puzzle: &Puzzle, board: &Board, start: &Position, targets: &Targets<'_>) -> Finding {

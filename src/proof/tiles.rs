@@ -22,15 +22,15 @@ pub struct Tiles<'a> {
     board: &'a Board,
     targets: &'a Targets<'a>,
     tokens: HashMap<&'a Label, Token>,
-    regions: Vec<Region>,
+    pub(super) regions: Vec<Region>,
 }
 
 /// A connected part of the board, at the start.
-struct Region {
-    zoning: Zoning,
+pub(super) struct Region {
+    pub zoning: Zoning,
     /// For each vertex.
     tiles: Vec<Token>,
-    zones: Vec<Option<Zone>>,
+    pub zones: Vec<Option<Zone>>,
 }
 
 /// One goal in one region.

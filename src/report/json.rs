@@ -37,6 +37,7 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     };
     let status = match answer.status {
         Status::Optimal => "optimal",
+        Status::Feasible => "feasible",
         Status::Impossible => "impossible",
         Status::Unknown => "unknown",
     };

@@ -20,7 +20,7 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     match answer.status {
         Status::Impossible => writeln!(out, "Impossible. {reason}")?,
         Status::Unknown => writeln!(out, "Unknown. {reason}")?,
-        Status::Optimal => optimal(out, report, answer)?,
+        Status::Optimal | Status::Feasible => solved(out, report, answer)?,
     }
     if !answer.explanation.is_empty() {
         writeln!(out, "\n{}", answer.explanation.join("\n"))?;
@@ -35,10 +35,20 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     Ok(())
 }
 
-fn optimal(out: &mut dyn Write, report: &Report<'_>, answer: &Answer) -> io::Result<()> {
+fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer) -> io::Result<()> {
     let (length, listed) = (answer.length.unwrap_or(0), answer.solutions.len());
     match length {
         0 => write!(out, "0 moves: the start is solved already.")?,
+        _ if answer.status == Status::Feasible => {
+            let least = answer.lower_bound.unwrap_or(0);
+            write!(
+                out,
+                "{}, at most {} more than the fewest: no solution has fewer than {}.",
+                counted(length, "move"),
+                thousands(length - least),
+                thousands(least)
+            )?
+        }
         _ => write!(out, "{}, the fewest possible.", counted(length, "move"))?,
     }
     if let Some(count) = &answer.count {

@@ -6,25 +6,31 @@
 //!
 //! [`Turns`] is the space of a permutation puzzle's model.
 
+mod any;
 mod bitboards;
 mod compile;
 mod grid;
 mod layout;
+mod links;
 mod pushes;
 mod routes;
 
 mod slides;
 mod slots;
 mod state;
+mod store;
 pub mod subsets;
 pub mod turns;
 
+pub use any::AnySpace;
 pub use compile::Compiled;
 pub use grid::{Grid, Hop, NOWHERE};
 pub use layout::{ANY, Class, EMPTY, Layout, Moves};
+pub use links::Shift;
 pub use routes::{Reach, Routes};
 pub use slots::Slots;
 pub use state::{Packing, State};
+pub use store::Store;
 pub use turns::Turns;
 
 use crate::control::Stop;
@@ -48,6 +54,9 @@ pub trait Space: Sync {
 
     /// The position with these classes or values in its slots.
     fn pack(&self, slots: &[Class]) -> Self::State;
+
+    /// The class or value in one slot.
+    fn get(&self, state: &Self::State, slot: usize) -> Class;
 
     /// Visits each legal move and its result, in the order that sorts solutions.
     fn successors(&self, state: &Self::State, visit: &mut dyn FnMut(Step, Self::State));

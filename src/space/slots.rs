@@ -95,6 +95,10 @@ impl<T: State> Space for Slots<T> {
         self.packing.pack(classes.iter().copied())
     }
 
+    fn get(&self, state: &T, slot: usize) -> Class {
+        self.packing.get(state, slot)
+    }
+
     fn successors(&self, state: &T, visit: &mut dyn FnMut(Step, T)) {
         self.each_step(state, Sense::Forwards, |step| visit(step, self.apply(state, step)));
     }

@@ -29,12 +29,17 @@ pub trait State: Clone + Eq + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> +
     /// A hash that is well mixed in all its bits.
     #[inline(always)]
     fn scatter(&self) -> u64 {
-        let mix = |hash: u64, word: &u64| {
-            let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-            product as u64 ^ (product >> 64) as u64
-        };
-        self.as_ref().iter().fold(0x243f_6a88_85a3_08d3, mix).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(26)
+        scatter(self.as_ref())
     }
+}
+
+#[inline(always)]
+pub fn scatter(words: &[u64]) -> u64 {
+    let mix = |hash: u64, word: &u64| {
+        let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    words.iter().fold(0x243f_6a88_85a3_08d3, mix).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(26)
 }
 
 impl<const WORDS: usize> State for [u64; WORDS] {

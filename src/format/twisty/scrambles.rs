@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
         let solved = self.puzzle.scramble_origin().ok_or_else(|| Error::new("a scramble needs one complete goal"))?;
         let (start, goal) = match *keyword {
             "RandomScramble" => {
-                return Err(Error::new("RandomScramble is not honoured: give the moves, with ScrambleAlg"));
+                return Err(Error::new("RandomScramble is not honoured: `fewest scramble` prints random starts"));
             }
             "ScrambleAlg" => (self.played(body)?, None),
             "CPOS" => (self.compact(head.after(1), solved)?, None),

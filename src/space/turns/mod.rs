@@ -148,6 +148,10 @@ impl<T: State> Space for Turns<T> {
         state
     }
 
+    fn get(&self, state: &T, slot: usize) -> Value {
+        value_in(state, slot, self.is_wide)
+    }
+
     fn successors(&self, state: &T, visit: &mut dyn FnMut(Step, T)) {
         accelerated(
             #[inline(always)]

@@ -1,0 +1,79 @@
+//! What a solver holds for the starts of one setting, and how it answers one of them.
+
+use super::parts::Solvers;
+use super::pursuit::Pursuit;
+use super::replay::Replay;
+use super::session::{self, AnySession, Task};
+use super::subject::{Setting, Subject};
+use super::{Answer, Options, Status};
+use crate::control::{Control, Stop, Watch};
+use crate::quick::{Lore, Quest};
+use crate::wording::counted;
+
+/// What `quick` may have beside the exact search, though its share be less.
+const SMALL_CHANGE: u64 = 2 << 20;
+
+pub struct Held {
+    setting: Setting,
+    pub session: Box<dyn AnySession>,
+    lore: Lore,
+    parts: Solvers,
+}
+
+/// What is held for a subject's setting, which takes the place of any other's.
+pub fn enter<'a>(held: &'a mut Option<Held>, subject: &Subject, options: &Options) -> &'a mut Held {
+    held.take_if(|held| held.setting != subject.setting);
+    held.get_or_insert_with(|| Held {
+        setting: subject.setting.clone(),
+        session: session::open(subject),
+        lore: Lore::default(),
+        parts: Solvers::new(options),
+    })
+}
+
+impl Held {
+    /// Runs the exact search, and falls back on the best other solution. Returns the limit that left the answer short.
+    pub fn pursue(&mut self, task: Task<'_>, answer: &mut Answer) -> Option<Stop> {
+        let (Self { session, lore, parts, .. }, Task { subject, options, watch, replay, later_starts }) = (self, task);
+        let (space, share) = (session.space(), watch.memory / if options.quick { 2 } else { 16 });
+        (parts.later_starts, parts.table_seconds) = (if options.quick { later_starts } else { 0 }, 0.0);
+        let (space, kept) = (&*space, (lore, &mut *parts as _));
+        let make = move || match &subject.setting {
+            Setting::Board(layout) => Quest::on_board(space, layout, &subject.start),
+            Setting::Group(model) => Quest::in_group(space, model, &subject.start, kept),
+        };
+        let pursuit =
+            Pursuit::new(options, watch.with_memory(share.max(watch.memory.min(SMALL_CHANGE))), Box::new(make));
+        let mut exact = watch.beside(share);
+        exact.interlude = Some(&pursuit);
+
+        let mut stopped =
+            session.solve(&Task { watch: exact, replay: replay.clone(), subject, options, later_starts }, answer).err();
+        if stopped == Some(Stop::Memory) && answer.status == Status::Unknown {
+            session.shed();
+            stopped = pursuit.finish(&watch.beside(session.bytes())).err().or(stopped);
+        }
+        let (found, history, expanded) = pursuit.harvest();
+        drop(pursuit);
+        answer.stats.expanded += expanded;
+        let never = Control::new();
+        if let Some(steps) = found.filter(|_| answer.status == Status::Unknown) {
+            let fits = replay.bytes(steps.len()) <= watch.memory || !options.steps;
+            let replay = Replay { keeps_positions: options.steps && fits, ..replay };
+            let solution = replay.solution(&steps, &Watch::new(&never, None, u64::MAX, 1)).expect("it has no limits");
+            answer.solutions.extend((options.limit > 0).then_some(solution));
+            answer.length = Some(steps.len() as u64);
+            answer.status = if answer.length == answer.lower_bound { Status::Optimal } else { Status::Feasible };
+            assert!(answer.lower_bound <= answer.length, "no solution is shorter than a lower bound");
+            let told = history
+                .iter()
+                .map(|(length, method)| format!("A solution of {}, by {method}.", counted(length, "move")));
+            answer.explanation.extend(told.filter(|_| options.explain));
+            stopped = stopped
+                .filter(|&stop| !options.quick || options.count || stop == Stop::Cancelled)
+                .or((!fits).then_some(Stop::Memory));
+        }
+        answer.stats.table_seconds += parts.table_seconds;
+        stopped
+    }
+}

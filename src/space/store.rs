@@ -1,0 +1,52 @@
+//! A set of positions of an [`AnySpace`](super::AnySpace), numbered as they came.
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+
+use super::state::scatter;
+
+pub struct Store {
+    words: usize,
+    states: Vec<u64>,
+    numbers: HashTable<u32>,
+}
+
+impl Store {
+    pub fn new(words: usize) -> Self {
+        Self { words, states: Vec::new(), numbers: HashTable::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    pub fn get(&self, number: usize) -> &[u64] {
+        &self.states[number * self.words..][..self.words]
+    }
+
+    /// Several, one after another.
+    pub fn run(&self, numbers: std::ops::Range<usize>) -> &[u64] {
+        &self.states[numbers.start * self.words..numbers.end * self.words]
+    }
+
+    pub fn find(&self, state: &[u64]) -> Option<usize> {
+        self.numbers.find(scatter(state), |&number| self.get(number as usize) == state).map(|&number| number as usize)
+    }
+
+    /// Says whether the position is new.
+    pub fn add(&mut self, state: &[u64]) -> bool {
+        let Self { words, states, numbers } = self;
+        let (next, held) = (numbers.len() as u32, |number: &u32| &states[*number as usize * *words..][..*words]);
+        let entry = numbers.entry(scatter(state), |number| held(number) == state, |number| scatter(held(number)));
+        let Entry::Vacant(entry) = entry else { return false };
+        entry.insert(next);
+        states.extend_from_slice(state);
+        true
+    }
+
+    /// With room for the table to double once. Numbers end before memory may.
+    pub fn bytes(&self) -> u64 {
+        let bytes = size_of_val(&*self.states) + 3 * self.numbers.allocation_size();
+        if self.len() > 1 << 31 { u64::MAX / 4 } else { bytes as u64 }
+    }
+}
