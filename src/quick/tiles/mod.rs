@@ -28,10 +28,8 @@ use crate::space::{ANY, Class, EMPTY, Layout, Shift};
 const MOST_FAILURES: usize = 12;
 /// The most cells of a window. The first tries have smaller ones, as another choice of identical tiles may need none.
 const WINDOWS: [usize; 2] = [60, 400];
-
-fn par(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// A beam hands over to a stage after so many depths with nothing better.
+const PATIENCE: usize = 30;
 
 pub struct Tiles<'a> {
     layout: &'a Layout,
@@ -43,7 +41,6 @@ pub struct Tiles<'a> {
     /// The depths that the last beam went through, and what a node took.
     depths: usize,
     node_seconds: f64,
-    beams: usize,
 }
 
 /// Sets a beam's width so that it ends in time.
@@ -74,7 +71,7 @@ impl<'a> Tiles<'a> {
     pub fn new(layout: &'a Layout, start: &'a [Class]) -> Option<Self> {
         let floor = Floor::new(layout)?;
         let node_seconds = 6e-8 + 2e-8 * layout.counts[0] as f64;
-        Some(Self { layout, floor, start, failures: 0, reached: None, depths: 0, node_seconds, beams: 0 })
+        Some(Self { layout, floor, start, failures: 0, reached: None, depths: 0, node_seconds })
     }
 
     /// `goal`, with the pieces that it leaves open dealt to its open cells: at first to those that have them now.
@@ -90,12 +87,10 @@ impl<'a> Tiles<'a> {
             part.iter().for_each(|&cell| is_met[cell] = true);
             let mut takes =
                 |class: Class| left.get_mut(&class).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-            part.retain(|&cell| goal[cell] == ANY || (takes(goal[cell]), false).1);
-            let kept = [1.0, 0.8, 0.0][self.failures / self.layout.goals.len() % 3];
-            part.retain(|&cell| {
-                !(random.random_bool(kept) && takes(self.start[cell])) || (goal[cell] = self.start[cell], false).1
-            });
-            part.shuffle(random);
+            part.extract_if(.., |cell| goal[*cell] != ANY).for_each(|cell| _ = takes(goal[cell]));
+let kept = [1.0, 0.8, 0.0][self.failures / self.layout.goals.len() % 3];
+part.extract_if(.., |cell| random.random_bool(kept) && takes(self.start[*cell])).for_each(|cell| goal[cell] = self.start[cell]);
+part.shuffle(random);
             let rest = left.into_iter().sorted().flat_map(|(class, count)| std::iter::repeat_n(class, count));
             part.into_iter().zip(rest).for_each(|(cell, class)| goal[cell] = class);
         }
@@ -159,15 +154,8 @@ impl<'a> Tiles<'a> {
     fn by_beam(&mut self, goal: &[Class], shifts: usize, round: &mut Round<'_>) -> Result<Option<Vec<Shift>>, Stop> {
         let (counts, watch) = (&self.layout.counts, round.watch);
         let order = self.order(goal);
-        let taste = Taste {
-            power: par("POW", 1.5),
-            conflict: par("LC", 3.0),
-            free: par("FREE", 20.0) as usize,
-            focus: [par("F", 1.0) * par("R", 4.0), par("F", 1.0)],
-            breach: par("BR", 2.0),
-            reward: par("REW", 2.0),
-        };
-        let Some(mut prices) = Prices::new(&self.floor, (goal, counts), &order, taste, watch.memory) else {
+        let taste = Taste::of(goal.len());
+let Some(mut prices) = Prices::new(&self.floor, (goal, counts), &order, taste, watch.memory) else {
             return Ok(None);
         };
         let mut throttle = Throttle {
@@ -179,36 +167,17 @@ impl<'a> Tiles<'a> {
             expected: if self.depths > 0 { self.depths } else { shifts * 3 / 4 },
             most: (watch.memory / 2 / (NODE_BYTES + 128 * (counts[0] as u64 - 1))) as usize,
         };
-        let patience = par("PAT", 30.0) as usize;
-        let (mut stalls, mut led) = (0, 0);
         let mut lead = |yard: &Yard<'_>| {
-            let way = beam::descend(
-                &mut prices,
-                &yard.classes,
-                patience,
-                &mut |depth, nodes| throttle.width(depth, nodes),
-                &watch,
-            )?;
-            throttle.depths += way.len() + patience;
-            stalls += 1;
-            led += way.len();
-            Ok(way)
-        };
-        let found = self.by_stages(goal, &mut lead, round.random, &watch);
-        if par("V", 0.0) > 0.0 {
-            eprintln!(
-                "beam {:?} stalls {stalls} led {led} depths {} nodes {} {:.2}s",
-                found.as_ref().map(|f| f.as_ref().map(Vec::len)),
-                throttle.depths,
-                throttle.nodes,
-                throttle.began.elapsed().as_secs_f64()
-            );
-        }
-        *round.expanded += throttle.nodes;
-        (self.depths, self.node_seconds, self.beams) =
-            (throttle.depths.saturating_sub(patience), throttle.node_seconds, self.beams + 1);
-        found
-    }
+let mut width = |depth, nodes| throttle.width(depth, nodes);
+let way = beam::descend(&mut prices, &yard.classes, PATIENCE, &mut width, &watch)?;
+throttle.depths += way.len() + PATIENCE;
+Ok(way)
+};
+let found = self.by_stages(goal, &mut lead, round.random, &watch);
+*round.expanded += throttle.nodes;
+(self.depths, self.node_seconds) = (throttle.depths.saturating_sub(PATIENCE), throttle.node_seconds);
+found
+}
 }
 
 impl Finder for Tiles<'_> {
