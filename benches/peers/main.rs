@@ -5,6 +5,7 @@
 mod blocks;
 mod classics;
 mod process;
+mod quick;
 mod tiles;
 mod twenty_four;
 mod twisty;
@@ -32,6 +33,8 @@ const GROUPS: &[(&str, Group)] = &[
     ("samples", twisty::samples),
     ("cube-threads", twisty::threads),
     ("random-cubes", twisty::random_cubes),
+    ("quick-tiles", quick::tiles),
+    ("quick-twisty", quick::twisty),
 ];
 
 #[derive(Parser)]

@@ -14,7 +14,7 @@ const LIMITS: &str = "--threads 1 --memory 1GiB";
 const QUARTERS: &[&str] = &["", "2", "'"];
 
 /// A catalog puzzle as a definition.
-fn definition(name: &str) -> String {
+pub fn definition(name: &str) -> String {
     let file: toml::Table = cold(|cache| fewest(&format!("show {name}"), "", cache)).output.parse().unwrap();
     let sizes: Vec<usize> = file["goal"].as_str().unwrap().split('/').map(|set| set.split(' ').count()).collect();
     let mut text = String::from("Name puzzle\n");

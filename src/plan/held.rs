@@ -8,6 +8,7 @@ use super::subject::{Setting, Subject};
 use super::{Answer, Options, Status};
 use crate::control::{Control, Stop, Watch};
 use crate::quick::{Lore, Quest};
+use crate::space::AnySpace;
 use crate::wording::counted;
 
 /// What `quick` may have beside the exact search, though its share be less.
@@ -31,17 +32,44 @@ pub fn enter<'a>(held: &'a mut Option<Held>, subject: &Subject, options: &Option
     })
 }
 
+fn quest<'a>(
+    space: &'a dyn AnySpace,
+    subject: &'a Subject,
+    (lore, parts): (&'a mut Lore, &'a mut Solvers),
+) -> Quest<'a> {
+    match &subject.setting {
+        Setting::Board(layout) => Quest::on_board(space, layout, &subject.start),
+        Setting::Group(model) => Quest::in_group(space, model, &subject.start, (lore, parts)),
+    }
+}
+
+/// The solution that `quick` has after each of its rounds, with no exact search to get there first.
+#[cfg(test)]
+pub fn quick_rounds(puzzle: &crate::Puzzle, rounds: usize) -> Vec<super::Solution> {
+    let (control, start, options) = (Control::new(), puzzle.start().unwrap(), Options::default());
+    let (watch, targets) = (Watch::new(&control, None, 1 << 26, 1), puzzle.targets(start));
+    let Ok(subject) = Subject::new(puzzle, start, &targets, &mut Default::default(), &watch) else { return Vec::new() };
+    let player = crate::format::moves::Player::new(puzzle, start, options.notation).unwrap();
+    let replay = Replay { player, subject: &subject, targets: &targets, keeps_positions: false };
+    let (space, mut lore, mut parts) = (session::open(&subject).space(), Lore::default(), Solvers::new(&options));
+    let (mut quest, mut found) = (quest(&*space, &subject, (&mut lore, &mut parts)), Vec::new());
+    for _ in 0..200 {
+        if found.len() < rounds {
+            quest.round(0.001, &watch).unwrap();
+            found.extend(quest.best.iter().map(|steps| replay.solution(steps, &watch).unwrap()));
+        }
+    }
+    found
+}
+
 impl Held {
     /// Runs the exact search, and falls back on the best other solution. Returns the limit that left the answer short.
     pub fn pursue(&mut self, task: Task<'_>, answer: &mut Answer) -> Option<Stop> {
         let (Self { session, lore, parts, .. }, Task { subject, options, watch, replay, later_starts }) = (self, task);
         let (space, share) = (session.space(), watch.memory / if options.quick { 2 } else { 16 });
         (parts.later_starts, parts.table_seconds) = (if options.quick { later_starts } else { 0 }, 0.0);
-        let (space, kept) = (&*space, (lore, &mut *parts as _));
-        let make = move || match &subject.setting {
-            Setting::Board(layout) => Quest::on_board(space, layout, &subject.start),
-            Setting::Group(model) => Quest::in_group(space, model, &subject.start, kept),
-        };
+        let (space, kept) = (&*space, (lore, &mut *parts));
+        let make = move || quest(space, subject, kept);
         let pursuit =
             Pursuit::new(options, watch.with_memory(share.max(watch.memory.min(SMALL_CHANGE))), Box::new(make));
         let mut exact = watch.beside(share);

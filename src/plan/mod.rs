@@ -23,6 +23,8 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 pub use answer::{Answer, Solution, Stats, Status};
+#[cfg(test)]
+pub(crate) use held::quick_rounds;
 use held::{Held, enter};
 pub use options::{Engine, Options};
 use replay::Replay;

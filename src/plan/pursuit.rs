@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::Options;
 use crate::control::{Interlude, Progress, Stop, Watch};
-use crate::quick::Quest;
+use crate::quick::{History, Quest};
 use crate::space::Step;
 
 /// What the exact search has to itself, with and without `quick`.
@@ -149,7 +149,7 @@ impl<'a> Pursuit<'a> {
     }
 
     /// The best solution, how it came about, and the positions that were expanded.
-    pub fn harvest(&self) -> (Option<Vec<Step>>, Vec<(usize, &'static str)>, u64) {
+    pub fn harvest(&self) -> (Option<Vec<Step>>, History, u64) {
         let quest = self.state.lock().expect("no round has panicked").quest.take();
         quest.map(|quest| (quest.best, quest.history, quest.expanded)).unwrap_or_default()
     }

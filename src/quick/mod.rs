@@ -29,6 +29,9 @@ pub const MOST_MOVES: u64 = 20_000_000;
 
 pub type Random = rand::rngs::Xoshiro256PlusPlus;
 
+/// Each better solution's length, and its method.
+pub type History = Vec<(usize, &'static str)>;
+
 /// What a finder has for one attempt.
 pub struct Round<'a> {
     /// About how long it should take.
@@ -73,8 +76,7 @@ pub struct Quest<'a> {
     finders: Vec<Box<dyn Finder + 'a>>,
     random: Random,
     pub best: Option<Vec<Step>>,
-    /// Each better solution's length, and its method.
-    pub history: Vec<(usize, &'static str)>,
+    pub history: History,
     pub expanded: u64,
     /// The most positions that the best solution has been shortened among, and what each took.
     gathered: usize,

@@ -25,8 +25,6 @@ pub trait AnySpace: Send + Sync {
 
     fn each_solved(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop>;
 
-    fn solved_count(&self) -> f64;
-
     fn can_undo(&self) -> bool;
 
     fn usual_moves(&self) -> f64;
@@ -76,10 +74,6 @@ impl<S: Space + Send> AnySpace for S {
 
     fn each_solved(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
         self.each_goal(|goal| visit(goal.as_ref()))
-    }
-
-    fn solved_count(&self) -> f64 {
-        self.goal_count()
     }
 
     fn can_undo(&self) -> bool {

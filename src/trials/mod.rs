@@ -10,6 +10,8 @@ mod graphs;
 mod permutations;
 mod plain;
 mod proofs;
+mod quick;
+mod scrambles;
 mod sliding;
 mod tiles;
 mod twisty;

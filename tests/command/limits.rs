@@ -10,7 +10,9 @@ const HARD: &str =
 fn time_stops_every_engine() {
     for engine in ["auto", "bfs", "bidirectional", "ida"] {
         let run = fewest(&format!("solve {HARD} --engine {engine} --time 0.2 --json")).exits(3).prints("time limit");
-        assert_eq!(run.json()[0]["status"], "unknown");
+        let answer = run.json().remove(0);
+        assert_ne!(answer["status"], "optimal");
+        assert_eq!(answer["status"] == "feasible", answer["length"].as_u64() > answer["lower_bound"].as_u64());
     }
 }
 

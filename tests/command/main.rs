@@ -5,6 +5,7 @@ mod classics;
 mod input;
 mod limits;
 mod manual;
+mod quick;
 mod sliding;
 mod solve;
 mod twisty;

@@ -24,7 +24,10 @@ fn follow(page: &str) {
         }
         for example in block.strip_prefix("console").into_iter().flat_map(|block| block.split("\n$ fewest ").skip(1)) {
             let lines: Vec<&str> = example.lines().collect();
-            let run = desk.run(lines[0]);
+            let (arguments, file) =
+                lines[0].split_once(" > ").map_or((lines[0], None), |(left, file)| (left, Some(file)));
+            let mut run = desk.run(arguments);
+            file.inspect(|file| _ = desk.write(file, std::mem::take(&mut run.out)));
             let printed: Vec<&str> = run.out.lines().chain(run.err.lines()).collect();
             assert!(is_like(&lines[1..], &printed), "fewest {example}\n\nprinted\n\n{}", printed.join("\n"));
             commands += 1;

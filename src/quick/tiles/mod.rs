@@ -88,9 +88,10 @@ impl<'a> Tiles<'a> {
             let mut takes =
                 |class: Class| left.get_mut(&class).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
             part.extract_if(.., |cell| goal[*cell] != ANY).for_each(|cell| _ = takes(goal[cell]));
-let kept = [1.0, 0.8, 0.0][self.failures / self.layout.goals.len() % 3];
-part.extract_if(.., |cell| random.random_bool(kept) && takes(self.start[*cell])).for_each(|cell| goal[cell] = self.start[cell]);
-part.shuffle(random);
+            let kept = [1.0, 0.8, 0.0][self.failures / self.layout.goals.len() % 3];
+            part.extract_if(.., |cell| random.random_bool(kept) && takes(self.start[*cell]))
+                .for_each(|cell| goal[cell] = self.start[cell]);
+            part.shuffle(random);
             let rest = left.into_iter().sorted().flat_map(|(class, count)| std::iter::repeat_n(class, count));
             part.into_iter().zip(rest).for_each(|(cell, class)| goal[cell] = class);
         }
@@ -155,7 +156,7 @@ part.shuffle(random);
         let (counts, watch) = (&self.layout.counts, round.watch);
         let order = self.order(goal);
         let taste = Taste::of(goal.len());
-let Some(mut prices) = Prices::new(&self.floor, (goal, counts), &order, taste, watch.memory) else {
+        let Some(mut prices) = Prices::new(&self.floor, (goal, counts), &order, taste, watch.memory) else {
             return Ok(None);
         };
         let mut throttle = Throttle {
@@ -168,16 +169,16 @@ let Some(mut prices) = Prices::new(&self.floor, (goal, counts), &order, taste, w
             most: (watch.memory / 2 / (NODE_BYTES + 128 * (counts[0] as u64 - 1))) as usize,
         };
         let mut lead = |yard: &Yard<'_>| {
-let mut width = |depth, nodes| throttle.width(depth, nodes);
-let way = beam::descend(&mut prices, &yard.classes, PATIENCE, &mut width, &watch)?;
-throttle.depths += way.len() + PATIENCE;
-Ok(way)
-};
-let found = self.by_stages(goal, &mut lead, round.random, &watch);
-*round.expanded += throttle.nodes;
-(self.depths, self.node_seconds) = (throttle.depths.saturating_sub(PATIENCE), throttle.node_seconds);
-found
-}
+            let mut width = |depth, nodes| throttle.width(depth, nodes);
+            let way = beam::descend(&mut prices, &yard.classes, PATIENCE, &mut width, &watch)?;
+            throttle.depths += way.len() + PATIENCE;
+            Ok(way)
+        };
+        let found = self.by_stages(goal, &mut lead, round.random, &watch);
+        *round.expanded += throttle.nodes;
+        (self.depths, self.node_seconds) = (throttle.depths.saturating_sub(PATIENCE), throttle.node_seconds);
+        found
+    }
 }
 
 impl Finder for Tiles<'_> {

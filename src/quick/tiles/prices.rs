@@ -30,15 +30,15 @@ pub struct Taste {
 }
 
 impl Taste {
-/// What did best on random square boards of about so many cells.
-pub fn of(cells: usize) -> Self {
-let middling = Self { power: 1.8, conflict: 4.0, free: 20, focus: [3.0, 1.5], breach: 2.0, reward: 2.0 };
-match cells {
-..=40 => Self { power: 1.5, conflict: 3.0, free: cells, ..middling },
-41..=300 => middling,
-_ => Self { power: 1.3, conflict: 0.0, focus: [6.0, 3.0], reward: 15.0, ..middling },
-}
-}
+    /// What did best on random square boards of about so many cells.
+    pub fn of(cells: usize) -> Self {
+        let middling = Self { power: 1.8, conflict: 4.0, free: 20, focus: [3.0, 1.5], breach: 2.0, reward: 2.0 };
+        match cells {
+            ..=40 => Self { power: 1.5, conflict: 3.0, free: cells, ..middling },
+            41..=300 => middling,
+            _ => Self { power: 1.3, conflict: 0.0, focus: [6.0, 3.0], reward: 15.0, ..middling },
+        }
+    }
 }
 
 /// What a position's score is updated from.

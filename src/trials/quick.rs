@@ -1,0 +1,71 @@
+//! `quick` finds a solution wherever there is one, and no bound beside it is false.
+
+use std::time::Duration;
+
+use rand::RngExt;
+
+use super::sliding::Rules;
+use super::{
+    LABELS, Random, Sample, blocks, blurred, graphs, permutations, pick, plain, samples, tiles, twisty, wander,
+};
+use crate::plan::quick_rounds;
+use crate::{Options, Solver, Status};
+
+/// Plays `moves` by the sample's own rules.
+fn solves(sample: &Sample, moves: &str) -> bool {
+    let play = |cells, name: &str| Some((sample.moves)(&cells).into_iter().find(|(own, _)| own == name)?.1);
+    moves.split_whitespace().try_fold(sample.start.clone(), play).is_some_and(|end| (sample.is_goal)(&end))
+}
+
+fn is_honest(usual: u64, make: fn(&mut Random) -> Sample) {
+    let mut solved = 0;
+    for sample in samples(usual, make) {
+        let (Ok(Some(truth)), puzzle) = (plain::solve(&sample, 20_000), sample.puzzle()) else { continue };
+        let found = quick_rounds(&puzzle, 3);
+        assert!(!found.is_empty() && found.iter().all(|solution| solves(&sample, &solution.moves)), "{}", sample.file);
+        solved += u64::from(truth.length > 0);
+
+        let options = Options { quick: true, time: Some(Duration::from_micros(300)), ..Options::default() };
+        let answer = Solver::new(options).solve(&puzzle, puzzle.start().unwrap()).unwrap();
+        let (least, most) = (answer.lower_bound.unwrap(), answer.length.unwrap_or(u64::MAX));
+        assert!((least..=most).contains(&truth.length), "{answer:?}\n{}", sample.file);
+        assert_eq!(answer.status == Status::Optimal, least == most, "{}", sample.file);
+    }
+    assert!(solved >= usual / 10, "only {solved} were solved");
+}
+
+#[test]
+fn small_boards_and_graphs() {
+    is_honest(300, tiles::small);
+    is_honest(40, tiles::numbered);
+    is_honest(200, graphs::small);
+    is_honest(60, graphs::theta);
+    is_honest(100, blocks::small);
+}
+
+#[test]
+fn small_groups() {
+    is_honest(100, permutations::small);
+    is_honest(80, twisty::small);
+    is_honest(80, twisty::restricted);
+}
+
+/// Too far from its goal for any exact search.
+fn far_board(random: &mut Random) -> Sample {
+    let (width, height) = (random.random_range(2..=8), random.random_range(3..=6));
+    let walls = pick(random, &[0, 0, width * height / 10, width * height / 5]);
+    let (empty, kinds) = (pick(random, &[1, 1, 2, 3]), pick(random, &[3, 8, LABELS.len(), LABELS.len()]));
+    let start = tiles::board(random, width * height, walls, empty, kinds);
+    let rules = Rules { metric: pick(random, &["step", "step", "push", "slide", "path"]), ..Rules::plain(width) };
+    let (goal, share) = (wander(random, &start, &rules.clone().moves(), 2000), pick(random, &[0.0, 0.0, 0.3]));
+    let goal = blurred(random, goal, share);
+    rules.sample(start, vec![goal])
+}
+
+#[test]
+fn boards_beyond_proof_are_solved_by_stages() {
+    for sample in samples(40, far_board) {
+        let found = quick_rounds(&sample.puzzle(), 2);
+        assert!(!found.is_empty() && found.iter().all(|solution| solves(&sample, &solution.moves)), "{}", sample.file);
+    }
+}

@@ -1,0 +1,37 @@
+//! `--quick` and `scramble`.
+
+use crate::{Desk, fewest, moves};
+
+#[test]
+fn scrambles_feed_a_quick_batch_whose_solutions_check() {
+    for puzzle in ["tiles:8x7 --goal snail", "cube:3", "pancake:60", "lrx:25", "topspin:20 --moves L,X"] {
+        let desk = Desk::new();
+        let starts = desk.run(&format!("scramble {puzzle} -n 2 --seed 7")).exits(0).out;
+        let answers = desk.pipe(&starts, &format!("solve {puzzle} --batch - --quick --json")).exits(0).json();
+        assert_eq!(answers.len(), 2);
+        for (start, answer) in starts.lines().zip(answers) {
+            let (least, length) = (answer["lower_bound"].as_u64().unwrap(), answer["length"].as_u64().unwrap());
+            assert!(least <= length && (answer["status"] == "optimal") == (least == length), "{answer}");
+            desk.pipe(moves(&answer)[0], &format!("check {puzzle} --start '{start}' --solution -")).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_seed_fixes_the_scrambles() {
+    let with = |seed: u8| fewest(&format!("scramble tiles:4x4 -n 3 --seed {seed}")).exits(0).out;
+    assert_eq!(with(1), with(1));
+    assert_ne!(with(1), with(2));
+    assert_eq!(with(1).lines().count(), 3);
+}
+
+#[test]
+fn a_random_walk_is_said_to_be_one() {
+    assert!(fewest("scramble pancake:1000").exits(0).err.contains("not uniformly random"));
+    assert_eq!(fewest("scramble klotski").exits(0).err, "");
+}
+
+#[test]
+fn quick_still_proves_a_puzzle_impossible() {
+    fewest("solve '2 1 3/4 5 6/7 8 0' --quick").exits(1).prints("parity");
+}
