@@ -160,6 +160,9 @@ impl<'a> Quest<'a> {
 
     /// Works for about so many `seconds`. A limit leaves the best solution as it is, or better.
     pub fn round(&mut self, seconds: f64, watch: &Watch<'_>) -> Result<(), Stop> {
+        if self.best.as_ref().is_some_and(Vec::is_empty) {
+            return Ok(());
+        }
         let watch = watch.beside(self.best.as_deref().map_or(0, size_of_val) as u64);
         let Self { finders, random, expanded, .. } = self;
         let Some(finder) = finders.last_mut() else { return self.shorten(seconds, &watch) };

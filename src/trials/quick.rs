@@ -64,8 +64,14 @@ fn far_board(random: &mut Random) -> Sample {
 
 #[test]
 fn boards_beyond_proof_are_solved_by_stages() {
-    for sample in samples(40, far_board) {
+    let (mut solved, mut tried) = (0, 0);
+    for sample in samples(60, far_board) {
         let found = quick_rounds(&sample.puzzle(), 2);
-        assert!(!found.is_empty() && found.iter().all(|solution| solves(&sample, &solution.moves)), "{}", sample.file);
+        assert!(found.iter().all(|solution| solves(&sample, &solution.moves)), "{}", sample.file);
+        if found.is_empty() {
+            println!("{}", sample.file);
+        }
+        (solved, tried) = (solved + usize::from(!found.is_empty()), tried + 1);
     }
+    assert_eq!(solved, tried);
 }

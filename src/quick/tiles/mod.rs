@@ -25,7 +25,7 @@ use crate::control::{Stop, Watch};
 use crate::space::{ANY, Class, EMPTY, Layout, Shift};
 
 /// The stages are tried so often before they are given up.
-const MOST_FAILURES: usize = 12;
+const MOST_FAILURES: usize = 24;
 /// The most cells of a window. The first tries have smaller ones, as another choice of identical tiles may need none.
 const WINDOWS: [usize; 2] = [60, 400];
 /// A beam hands over to a stage after so many depths with nothing better.
@@ -152,6 +152,28 @@ impl<'a> Tiles<'a> {
         Ok((yard.classes == goal).then_some(yard.shifts))
     }
 
+    /// In corridors, few ways to complete a goal can be reached. This keeps only the empty cells of `goal`, and leaves
+    /// in it what it reaches.
+    fn all_at_once(
+        &self,
+        asked: &[Class],
+        goal: &mut Vec<Class>,
+        round: &mut Round<'_>,
+    ) -> Result<Option<Vec<Shift>>, Stop> {
+        let loose =
+            asked.iter().zip(&*goal).map(|(&asked, &class)| if class == EMPTY { EMPTY } else { asked }).collect_vec();
+        let mut yard = Yard::new(&self.floor, self.start, &self.layout.counts);
+        for root in loose.iter().positions(|&class| class == EMPTY) {
+            let tree = window::Tree::new(&self.floor, root as Cell, usize::MAX);
+            let is_first = tree.cells.iter().all(|&cell| loose[cell as usize] != EMPTY || cell as usize >= root);
+            if is_first && !window::place_all(&mut yard, &loose, &tree, round.random, &round.watch)? {
+                return Ok(None);
+            }
+        }
+        *goal = yard.classes;
+        Ok(asked.iter().zip(&*goal).all(|(asked, class)| [ANY, *class].contains(asked)).then_some(yard.shifts))
+    }
+
     fn by_beam(&mut self, goal: &[Class], shifts: usize, round: &mut Round<'_>) -> Result<Option<Vec<Shift>>, Stop> {
         let (counts, watch) = (&self.layout.counts, round.watch);
         let order = self.order(goal);
@@ -166,7 +188,7 @@ impl<'a> Tiles<'a> {
             nodes: 0,
             depths: 0,
             expected: if self.depths > 0 { self.depths } else { shifts * 3 / 4 },
-            most: (watch.memory / 2 / (NODE_BYTES + 128 * (counts[0] as u64 - 1))) as usize,
+            most: (watch.memory / 2 / (NODE_BYTES + 128 * (counts[0] as u64).saturating_sub(1))) as usize,
         };
         let mut lead = |yard: &Yard<'_>| {
             let mut width = |depth, nodes| throttle.width(depth, nodes);
@@ -186,12 +208,14 @@ impl Finder for Tiles<'_> {
         let (shifts, method) = if let Some((goal, shifts)) = self.reached.clone() {
             (self.by_beam(&goal, shifts, round)?, "beam search")
         } else if self.failures < MOST_FAILURES {
-            let goal = self.completed(&self.layout.goals[self.failures % self.layout.goals.len()], round.random);
-            let is_whole = !goal.contains(&ANY);
-            let shifts = if is_whole {
-                self.by_stages(&goal, &mut |_| Ok(Vec::new()), round.random, &round.watch)?
-            } else {
+            let asked = &self.layout.goals[self.failures % self.layout.goals.len()];
+            let mut goal = self.completed(asked, round.random);
+            let shifts = if goal.contains(&ANY) {
                 None
+            } else if self.failures >= MOST_FAILURES / 4 && asked.contains(&ANY) && goal.len() <= WINDOWS[1] {
+                self.all_at_once(asked, &mut goal, round)?
+            } else {
+                self.by_stages(&goal, &mut |_| Ok(Vec::new()), round.random, &round.watch)?
             };
             self.failures += usize::from(shifts.is_none());
             self.reached = shifts.as_ref().map(|shifts| (goal, shifts.len()));

@@ -237,7 +237,7 @@ pub fn place(
 }
 
 /// `tree` is a whole part of the board.
-fn place_all(
+pub fn place_all(
     yard: &mut Yard<'_>,
     goal: &[Class],
     tree: &Tree,
