@@ -103,6 +103,17 @@ pub enum Stop {
     Cancelled,
 }
 
+impl Stop {
+    /// The first half of a sentence, given the limits.
+    pub(crate) fn cause(self, time: Option<Duration>, memory: u64) -> String {
+        match self {
+            Self::Time => format!("The time limit of {} s was reached", time.unwrap_or_default().as_secs_f64()),
+            Self::Memory => format!("The memory limit of {} was reached", crate::wording::size(memory)),
+            Self::Cancelled => "The search was interrupted".into(),
+        }
+    }
+}
+
 /// Other work, which takes its turns whenever a search looks at its limits.
 pub(crate) trait Interlude: Sync {
     /// It may end the search.

@@ -137,7 +137,7 @@ pub struct SolveArgs {
     #[arg(long, value_name = "FILE", help_heading = "Puzzle", conflicts_with_all = ["start", "scramble"])]
     pub batch: Option<String>,
     /// Give a good solution now, with no proof that it is shortest; with --time, improve it until then
-    #[arg(long, help_heading = "Answer", conflicts_with_all = ["all", "count", "limit"])]
+    #[arg(long, help_heading = "Answer", conflicts_with_all = ["all", "count", "limit", "engine"])]
     pub quick: bool,
     /// List every shortest solution, and count them
     #[arg(long, help_heading = "Answer")]

@@ -105,7 +105,7 @@ fn unchanged(args: &PuzzleArgs) -> Result<Puzzle> {
     let (name, path) = (args.puzzle.as_str(), Path::new(&args.puzzle));
     // A word list is a goal too, and lets a board have any labels.
     let goal = args.goal.as_deref().or(args.words.as_ref().map(|_| ""));
-    if catalog::entry(name).is_some() {
+    if catalog::entry(name).is_some() && !(name.contains('.') && path.is_file()) {
         return Puzzle::named(name);
     }
     if name == "-" || path.exists() {

@@ -35,9 +35,14 @@ pub fn run(args: &ScrambleArgs, common: &Common, out: &mut dyn Write) -> Outcome
         Err(Unscrambled::Stopped(Stop::Cancelled)) => {
             (format!("interrupted after {}", counted(printed, "position")), Exit::Interrupted)
         }
-        Err(Unscrambled::Stopped(stop)) => {
-            (format!("a limit was reached after {}", counted(printed, "position")), stop.into())
-        }
+        Err(Unscrambled::Stopped(stop)) => (
+            format!(
+                "the {} limit was reached after {}",
+                if stop == Stop::Time { "time" } else { "memory" },
+                counted(printed, "position")
+            ),
+            stop.into(),
+        ),
     };
     show_error(&Error::new(message));
     Ok(exit)

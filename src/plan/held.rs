@@ -70,8 +70,10 @@ impl Held {
         (parts.later_starts, parts.table_seconds) = (if options.quick { later_starts } else { 0 }, 0.0);
         let (space, kept) = (&*space, (lore, &mut *parts));
         let make = move || quest(space, subject, kept);
-        let pursuit =
-            Pursuit::new(options, watch.with_memory(share.max(watch.memory.min(SMALL_CHANGE))), Box::new(make));
+        let mut own = watch.with_memory(share.max(watch.memory.min(SMALL_CHANGE)));
+        // Its rounds are taken on one of the exact search's threads.
+        own.threads = 1;
+        let pursuit = Pursuit::new(options, own, Box::new(make));
         let mut exact = watch.beside(share);
         exact.interlude = Some(&pursuit);
 
@@ -86,7 +88,10 @@ impl Held {
         answer.stats.expanded += expanded;
         let never = Control::new();
         if let Some(steps) = found.filter(|_| answer.status == Status::Unknown) {
-            let fits = replay.bytes(steps.len()) <= watch.memory || !options.steps;
+            if options.steps {
+                session.shed();
+            }
+            let fits = !options.steps || replay.bytes(steps.len()) <= watch.beside(session.bytes()).memory;
             let replay = Replay { keeps_positions: options.steps && fits, ..replay };
             let solution = replay.solution(&steps, &Watch::new(&never, None, u64::MAX, 1)).expect("it has no limits");
             answer.solutions.extend((options.limit > 0).then_some(solution));
@@ -97,9 +102,8 @@ impl Held {
                 .iter()
                 .map(|(length, method)| format!("A solution of {}, by {method}.", counted(length, "move")));
             answer.explanation.extend(told.filter(|_| options.explain));
-            stopped = stopped
-                .filter(|&stop| !options.quick || options.count || stop == Stop::Cancelled)
-                .or((!fits).then_some(Stop::Memory));
+            stopped =
+                stopped.filter(|&stop| !options.quick || stop == Stop::Cancelled).or((!fits).then_some(Stop::Memory));
         }
         answer.stats.table_seconds += parts.table_seconds;
         stopped

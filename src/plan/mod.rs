@@ -39,7 +39,7 @@ use crate::machine::default_memory;
 use crate::proof::Chains;
 use crate::puzzle::{Position, Puzzle};
 
-use crate::wording::{counted, size};
+use crate::wording::counted;
 
 /// More would only cost memory.
 const MOST_THREADS: usize = 1024;
@@ -91,8 +91,12 @@ impl Solver {
 
     /// Finds the shortest solutions from `start`, or the reason why there are none.
     ///
-    /// It fails if `start` is no position of this puzzle, or if the notation does not suit it.
+    /// It fails if `start` is no position of this puzzle, if the notation does not suit it, or if
+    /// [`quick`](Options::quick) is asked for with a count or with several solutions.
     pub fn solve(&mut self, puzzle: &Puzzle, start: &Position) -> Result<Answer> {
+        if self.options.quick && (self.options.count || self.options.limit > 1) {
+            return Err(Error::new("a quick search gives one solution, and cannot count or list the shortest ones"));
+        }
         let ((memory, threads), control) = (self.resources(), self.options.control.clone());
         self.search(puzzle, start, &Watch::new(&control, self.options.time, memory, threads), true)
     }
@@ -156,11 +160,7 @@ impl fmt::Debug for Solver {
 }
 
 fn why_stopped(stop: Stop, answer: &Answer, options: &Options, memory: u64) -> String {
-    let cause = match stop {
-        Stop::Time => format!("The time limit of {} s was reached", options.time.unwrap_or_default().as_secs_f64()),
-        Stop::Memory => format!("The memory limit of {} was reached", size(memory)),
-        Stop::Cancelled => "The search was interrupted".into(),
-    };
+    let cause = stop.cause(options.time, memory);
     match (answer.status, answer.lower_bound) {
         _ if options.steps && answer.solutions.first().is_some_and(|solution| solution.positions.is_empty()) => {
             format!("{cause}, so the positions are left out.")

@@ -52,7 +52,7 @@ struct State<'a> {
 impl<'a> Pursuit<'a> {
     /// `watch` has the memory that the rounds may use while the exact search runs.
     pub fn new(options: &Options, watch: Watch<'a>, make: Box<dyn FnOnce() -> Quest<'a> + Send + 'a>) -> Self {
-        let seconds = Some(watch.seconds_left()).filter(|seconds| seconds.is_finite());
+        let seconds = options.time.map(|_| watch.seconds_left()).filter(|seconds| seconds.is_finite());
         let due = HEAD_START[usize::from(!options.quick)].min(seconds.unwrap_or(f64::INFINITY) / 4.0);
         Self {
             is_quick: options.quick,
@@ -103,6 +103,13 @@ impl<'a> Pursuit<'a> {
         ended
     }
 
+    /// A round between the exact search's steps. One that overruns is broken off, unless `quick` is what was asked for.
+    fn turn(&self, state: &mut State<'a>, seconds: f64) -> Result<(), Stop> {
+        let spare = (self.elapsed() / 4.0).max(self.seconds.unwrap_or(0.0) / 2.0);
+        let most = if self.is_quick { f64::INFINITY } else { spare.max(3.0 * seconds) };
+        self.round(state, seconds, &self.watch.within(most)).or_else(|_| self.watch.check())
+    }
+
     /// How many times as long as the rounds the exact search should have had.
     fn exact_share(&self, state: &State<'a>) -> f64 {
         let quest = state.quest.as_ref().expect("it has been made");
@@ -112,6 +119,7 @@ impl<'a> Pursuit<'a> {
             (true, Some(_)) if !quest.is_content() => 0.0,
             (true, Some(_)) => 0.25 * 2_f64.powi(state.idle.min(3)),
             (false, Some(_)) if quest.best.is_none() => 3.0,
+            (false, None) if quest.best.is_none() && !quest.is_groping() => 6.0,
             (false, Some(_)) => 8.0 * GROWTH,
             (false, None) => 40.0 * GROWTH,
         }
@@ -142,6 +150,7 @@ impl<'a> Pursuit<'a> {
     pub fn finish(&self, watch: &Watch<'_>) -> Result<(), Stop> {
         let state = &mut *self.state.lock().expect("no round has panicked");
         let end = if self.is_quick { self.end() } else { self.end().min(self.elapsed() + USUAL_SECONDS) };
+        state.quest.iter_mut().for_each(Quest::revive);
         while let Some(seconds) = self.next_round(state, end, watch) {
             self.round(state, seconds, watch)?;
         }
@@ -166,7 +175,7 @@ impl Interlude for Pursuit<'_> {
                 let next = self.next_round(state, self.end(), &self.watch);
                 due = state.spent * (1.0 + self.exact_share(state));
                 match next {
-                    Some(seconds) if due <= self.elapsed() => self.round(state, seconds, &self.watch)?,
+                    Some(seconds) if due <= self.elapsed() => self.turn(state, seconds)?,
                     Some(_) => {}
                     None => due = f64::INFINITY,
                 }

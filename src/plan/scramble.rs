@@ -38,6 +38,8 @@ impl Solver {
         seed: u64,
         take: &mut Take<'_>,
     ) -> Result<Result<(), Unscrambled>> {
+        let ((memory, threads), control) = (self.resources(), self.options.control.clone());
+        let watch = Watch::new(&control, self.options.time, memory, threads);
         let origin = match (puzzle.scramble_origin(), puzzle.start()) {
             (Some(origin), _) => origin.clone(),
             (None, None) => {
@@ -50,7 +52,10 @@ impl Solver {
                     Rules::Permutation(shuffles) => shuffles.restrictions.is_empty(),
                 };
                 let asked = std::mem::replace(&mut self.options.quick, can_undo);
-                let answer = self.solve(puzzle, start);
+                // Any solution will do, so it is not improved until the time is up.
+                let time = self.options.time.take();
+                let answer = self.search(puzzle, start, &watch, true);
+                self.options.time = time;
                 self.options.quick = asked;
                 let answer = answer?;
                 match (answer.solutions.into_iter().next(), answer.stopped) {
@@ -71,8 +76,7 @@ impl Solver {
         if puzzle.rules.blocks().is_none() {
             puzzle.goal = Goal::Positions(vec![origin.clone()]);
         }
-        let (memory, threads) = self.resources();
-        let watch = Watch::new(&self.options.control, self.options.time, memory, threads);
+
         let mut drawing =
             Drawing { puzzle: &puzzle, origin: &origin, random: Random::seed_from_u64(seed), take, watch };
         Ok(drawing.run().map_err(Unscrambled::Stopped))

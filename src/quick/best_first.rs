@@ -88,8 +88,8 @@ impl Finder for BestFirst<'_> {
             *round.expanded += 1;
             if let Some(step) = self.expand(&state) {
                 let steps = self.steps_to((self.expanded.len() as u32 - 1, step));
-                (self.waiting, self.expanded, self.origins, self.met) =
-                    (BinaryHeap::new(), Store::new(0), Vec::new(), HashSet::new());
+                self.shed();
+                self.waiting.clear();
                 return Ok(Found::Solution(steps, "best-first search"));
             }
             if pace.is_due(self.slots.len() * self.space.usual_moves() as usize) {
@@ -101,6 +101,11 @@ impl Finder for BestFirst<'_> {
             }
         }
         Ok(Found::Spent)
+    }
+
+    fn shed(&mut self) {
+        self.waiting = BinaryHeap::from([Reverse((0, 0, NO_STEP))]);
+        (self.expanded, self.origins, self.met) = (Store::new(self.start.len()), Vec::new(), HashSet::new());
     }
 
     fn bytes(&self) -> u64 {

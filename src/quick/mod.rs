@@ -62,6 +62,9 @@ trait Finder: Send {
         false
     }
 
+    /// Frees what it can.
+    fn shed(&mut self) {}
+
     /// What it holds between attempts.
     fn bytes(&self) -> u64 {
         0
@@ -74,6 +77,8 @@ pub struct Quest<'a> {
     start: Vec<u64>,
     /// The last is tried first. The others are there in case it finds nothing.
     finders: Vec<Box<dyn Finder + 'a>>,
+    /// Those that had too little memory.
+    starved: Vec<Box<dyn Finder + 'a>>,
     random: Random,
     pub best: Option<Vec<Step>>,
     pub history: History,
@@ -123,6 +128,7 @@ impl<'a> Quest<'a> {
         Self {
             best: space.is_solved(&start).then(Vec::new),
             finders: vec![Box::new(last_resort)],
+            starved: Vec::new(),
             random: Random::seed_from_u64(0),
             history: Vec::new(),
             expanded: 0,
@@ -149,6 +155,13 @@ impl<'a> Quest<'a> {
     /// Whether it is down to a search that may never find anything.
     pub fn is_groping(&self) -> bool {
         self.best.is_none() && self.finders.len() <= 1
+    }
+
+    /// Tries again the finders that had too little memory, if it still has no solution.
+    pub fn revive(&mut self) {
+        if self.best.is_none() {
+            self.finders.extend(self.starved.drain(..).rev());
+        }
     }
 
     fn offer(&mut self, steps: Vec<Step>, method: &'static str) {
@@ -178,7 +191,11 @@ impl<'a> Quest<'a> {
                 }
             }
             Ok(Found::Nothing) => {}
-            Ok(Found::Spent) | Err(Stop::Memory) => _ = self.finders.pop(),
+            Ok(Found::Spent) => _ = self.finders.pop(),
+            Err(Stop::Memory) => self.starved.extend(self.finders.pop().map(|mut finder| {
+                finder.shed();
+                finder
+            })),
             Err(stop) => return Err(stop),
         }
         Ok(())

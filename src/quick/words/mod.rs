@@ -22,6 +22,8 @@ use crate::group::{Chain, Fit, Model, Point, Value, Want};
 
 /// The most elements on a page of the book.
 const MOST_ROOM: usize = 64;
+/// A first solution is tried for so often between two lessons.
+const ATTEMPTS: usize = 6;
 
 /// What has been learnt for one goal of a model.
 pub struct Words {
@@ -123,20 +125,23 @@ impl Words {
 
     /// Adds to the book, with three times the work of the last lesson.
     pub fn learn(&mut self, alphabet: &Alphabet, random: &mut Random, watch: &Watch<'_>) -> Result<(), Stop> {
-        let Self { book, cycles, work, limit, .. } = self;
-        *work = (3 * *work).max(40 * alphabet.points.pow(2) + 400 * alphabet.points * alphabet.pulls.len().min(30));
+        let Self { book, cycles, limit, .. } = self;
+        let work =
+            (3 * self.work).max(40 * alphabet.points.pow(2) + 400 * alphabet.points * alphabet.pulls.len().min(30));
         let each = (100 + 2 * alphabet.points) as u64;
         let affordable = watch.memory.saturating_sub(book.bytes) / 4 / (book.bytes / book.room as u64 + each);
-        book.room = (*work / (8000 * book.pages.len().max(alphabet.points * 8)))
+        book.room = (work / (8000 * book.pages.len().max(alphabet.points * 8)))
             .min(affordable as usize)
             .clamp(book.room, MOST_ROOM);
-        let count = (*work / 60 / each as usize).min((watch.memory / 8 / each) as usize).min(1 << 18);
+        let count = (work / 60 / each as usize).min((watch.memory / 8 / each) as usize).min(1 << 18);
         let short = shortest(alphabet, count);
         short.iter().for_each(|element| _ = book.offer(element));
-        cycles.seek(alphabet, &short, *work / 4, random, watch)?;
+        cycles.seek(alphabet, &short, work / 4, random, watch)?;
         drop(short);
-        cycles.spread(alphabet, book, *work / 2, watch)?;
-        book.breed(alphabet, *work / 4, (*limit).max(book.dearest() + book.dearest() / 4), random, watch)
+        cycles.spread(alphabet, book, work / 2, watch)?;
+        book.breed(alphabet, work / 4, (*limit).max(book.dearest() + book.dearest() / 4), random, watch)?;
+        self.work = work;
+        Ok(())
     }
 
     /// A word that takes `start` to the goal, as the element `fit` does. It learns until it has one,
@@ -157,15 +162,30 @@ impl Words {
             };
             // A choice among identical pieces may lead nowhere, which that of `fit` never does.
             let is_fitted = |level: usize, point: Value| point == Value::from(fit[self.book.base[level] as usize]);
-            let word = match self.beam(alphabet, &faces, &meets, seconds, random, watch)? {
-                None if !model.is_plain() => self.beam(alphabet, &points, &is_fitted, seconds, random, watch)?,
-                word => word,
-            };
+            let mut word = None;
+            for attempt in 0..ATTEMPTS {
+                // A first move at random lets the attempts differ, in their parity too.
+                let has_first =
+                    !alphabet.pulls.is_empty() && (attempt > 0 || (seconds > 0.0 && random.random_bool(0.8)));
+                let first = if has_first {
+                    alphabet.element(random.random_range(alphabet.letters()))
+                } else {
+                    alphabet.identity()
+                };
+                word = match self.beam(alphabet, &faces, &meets, (&first, seconds), watch)? {
+                    None if !model.is_plain() => self.beam(alphabet, &points, &is_fitted, (&first, seconds), watch)?,
+                    word => word,
+                };
+                if word.is_some() || seconds > 0.0 {
+                    break;
+                }
+            }
             if word.is_some() || self.limit >= 64 * MOST_MOVES {
                 return Ok(word.filter(|word| alphabet.cost(word) <= MOST_MOVES));
             }
-            self.limit = 2 * self.limit.max(self.book.dearest()).max(4);
-            self.learn(alphabet, random, watch)?;
+            let earlier = self.limit;
+            self.limit = 2 * earlier.max(self.book.dearest()).max(4);
+            self.learn(alphabet, random, watch).inspect_err(|_| self.limit = earlier)?;
         }
     }
 
@@ -174,8 +194,7 @@ impl Words {
         alphabet: &Alphabet,
         faces: &[Value],
         meets: &dyn Fn(usize, Value) -> bool,
-        seconds: f64,
-        random: &mut Random,
+        (first, seconds): (&Element, f64),
         watch: &Watch<'_>,
     ) -> Result<Option<Vec<Letter>>, Stop> {
         let Book { base, pages, .. } = &self.book;
@@ -191,11 +210,7 @@ impl Words {
         let prices = by_level.iter().enumerate().map(price).collect_vec();
         let moved = |faces: &[Value], pull: &[Point]| pull.iter().map(|&from| faces[from as usize]).collect_vec();
         let identity = alphabet.identity();
-        // A first move at random lets the attempts differ, in their parity too.
-        let first = (seconds > 0.0 && !alphabet.pulls.is_empty() && random.random_bool(0.8))
-            .then(|| alphabet.element(random.random_range(alphabet.letters())));
-        let first = first.unwrap_or_else(|| identity.clone());
-        let mut beam = vec![Node { faces: moved(faces, &first.pull), word: first.word, cost: first.cost }];
+        let mut beam = vec![Node { faces: moved(faces, &first.pull), word: first.word.clone(), cost: first.cost }];
         let (began, mut width) = (Instant::now(), 1);
         for level in 0..base.len() {
             let (mut children, entered, held) = (Vec::new(), Instant::now(), beam.len());
