@@ -24,6 +24,7 @@
 
 mod bound;
 mod catalog;
+mod census;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

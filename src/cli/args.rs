@@ -39,6 +39,8 @@ pub enum Command {
     Solve(SolveArgs),
     /// Play moves, and say whether they are legal and reach the goal
     Check(CheckArgs),
+    /// Count the positions at each distance, and find the farthest
+    Explore(ExploreArgs),
     /// Print random positions that can be solved, one a line
     Scramble(ScrambleArgs),
     /// Answer the foxhole contest problem: orders such as "C 6", one a line
@@ -177,6 +179,26 @@ pub struct CheckArgs {
     /// Print a JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct ExploreArgs {
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+    /// Measure to the nearest goal, among the positions that the start can reach
+    #[arg(long, help_heading = "Answer")]
+    pub hardest: bool,
+    /// List at most so many of the farthest positions [default: 10, or 1000 with --json or --quiet]
+    #[arg(long, value_name = "N|all", help_heading = "Answer", value_parser = limit)]
+    pub limit: Option<usize>,
+    /// Print a JSON object
+    #[arg(long, help_heading = "Answer")]
+    pub json: bool,
+    #[command(flatten)]
+    pub limits: Limits,
+    /// Keep the layers in this folder: what does not fit in memory, and a checkpoint to resume from
+    #[arg(long, value_name = "DIR", help_heading = "Limits")]
+    pub work_dir: Option<PathBuf>,
 }
 
 #[derive(Args)]

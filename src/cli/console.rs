@@ -133,6 +133,12 @@ impl Console {
         }
     }
 
+    pub fn status(&self, work: impl FnOnce() -> String) {
+        if self.is_watched {
+            lock(&self.screen).work = work();
+        }
+    }
+
     /// Prints with the line of progress out of the way.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
         let mut screen = lock(&self.screen);

@@ -2,6 +2,7 @@
 
 mod args;
 mod console;
+mod explore;
 mod foxhole;
 mod input;
 mod scramble;
@@ -18,6 +19,9 @@ use crate::catalog;
 use crate::control::Stop;
 use crate::error::Error;
 use crate::report;
+
+/// So many solutions or positions are listed, unless `--limit` says otherwise.
+const DEFAULT_LIMIT: usize = 1000;
 
 /// In rising order of which one a batch ends with.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +66,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         Command::Solve(args) => solve::run(&args, &common, out),
         Command::Check(args) => check(&args, common.quiet, out),
+        Command::Explore(args) => explore::run(&args, &common, out),
         Command::Scramble(args) => scramble::run(&args, &common, out),
         Command::Foxhole(args) => foxhole::run(&args, &common, out),
         Command::List { json } => list(json, out),

@@ -4,15 +4,13 @@ use std::io::Write;
 
 use super::args::{Common, SolveArgs};
 use super::console::Console;
-use super::{Exit, Outcome, input};
+use super::{DEFAULT_LIMIT, Exit, Outcome, input};
 use crate::error::Error;
 use crate::format::batch::{Batch, Entry};
 use crate::plan::{Answer, Options, Solver, Status};
 use crate::puzzle::{Puzzle, Rules};
 use crate::report::{Report, json, text};
 use crate::wording::{counted, thousands};
-
-const DEFAULT_LIMIT: usize = 1000;
 
 pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     input::one_reader(&[&args.puzzle.puzzle, args.batch.as_deref().unwrap_or_default()])?;

@@ -157,6 +157,11 @@ impl Model {
         self.bars.is_none() && self.orbits.iter().all(Orbit::is_plain)
     }
 
+    /// Text that differs between models that search differently. Checkpoints depend on it.
+    pub fn fingerprint(&self) -> String {
+        format!("{:?} {:?} {:?} {:?}", self.orbits, self.moves, self.goals, self.bars)
+    }
+
     /// Whether every value fits a byte, with one to spare.
     pub fn fits_bytes(&self) -> bool {
         self.orbits.iter().all(|orbit| orbit.values() < 256)

@@ -7,6 +7,7 @@
 
 mod answer;
 mod contest;
+mod explore;
 mod held;
 mod ladder;
 mod options;
@@ -23,6 +24,7 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 pub use answer::{Answer, Solution, Stats, Status};
+pub(crate) use explore::Census;
 #[cfg(test)]
 pub(crate) use held::quick_rounds;
 use held::{Held, enter};

@@ -9,7 +9,7 @@ use crate::format::moves::Verdict;
 use crate::plan::{Solution, Status};
 use crate::wording::sentence;
 
-fn without_nulls(value: Value) -> Map<String, Value> {
+pub fn without_nulls(value: Value) -> Map<String, Value> {
     let Value::Object(mut fields) = value else { unreachable!("every report is an object") };
     fields.retain(|_, value| !value.is_null());
     fields

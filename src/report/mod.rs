@@ -1,5 +1,6 @@
 //! An answer as text or JSON.
 
+pub mod census;
 pub mod foxhole;
 pub mod json;
 pub mod text;

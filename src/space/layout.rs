@@ -90,7 +90,7 @@ impl Layout {
         arrangements(&self.counts)
     }
 
-    /// Text that differs between layouts that search differently.
+    /// Text that differs between layouts that search differently. Checkpoints depend on it.
     pub fn fingerprint(&self) -> String {
         let moves = match &self.moves {
             Moves::Slides(grid) => format!("slides {:?}", grid.steps().map(|step| grid.ends(step)).collect::<Vec<_>>()),

@@ -28,8 +28,8 @@ pub use grid::{Grid, Hop, NOWHERE};
 pub use layout::{ANY, Class, EMPTY, Layout, Moves};
 pub use links::Shift;
 pub use routes::{Reach, Routes};
-pub use slots::Slots;
-pub use state::{Packing, State};
+pub use slots::{Slots, next_arrangement};
+pub use state::{Packing, State, scatter};
 pub use store::Store;
 pub use turns::Turns;
 

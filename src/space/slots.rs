@@ -186,7 +186,7 @@ impl<T: State> Space for Slots<T> {
 }
 
 /// Steps to the next order in a dictionary's, if there is one.
-fn next_arrangement(pieces: &mut [Class]) -> bool {
+pub fn next_arrangement<T: Copy + Ord>(pieces: &mut [T]) -> bool {
     let Some(rise) = pieces.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     let larger = pieces.iter().rposition(|&piece| piece > pieces[rise]).expect("the piece after the rise is larger");
     pieces.swap(rise, larger);

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod bounds;
+mod census;
 mod engines;
 mod graphs;
 mod permutations;

@@ -1,0 +1,68 @@
+//! `fewest explore`
+
+use std::io::Write;
+
+use super::args::{Common, ExploreArgs};
+use super::console::Console;
+use super::{DEFAULT_LIMIT, Exit, Outcome, input};
+use crate::census::{Alone, Site, Team};
+use crate::error::Result;
+use crate::plan::{Options, Solver};
+use crate::report::census;
+use crate::wording::counted;
+
+/// A person is shown so many of the farthest positions.
+const USUAL_LIMIT: usize = 10;
+
+/// The ranks that a launcher has started, or else this process.
+fn team() -> Result<Box<dyn Team>> {
+    let sizes = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"].map(std::env::var);
+    if sizes.iter().flatten().all(|size| size == "1") {
+        return Ok(Box::new(Alone));
+    }
+    #[cfg(feature = "mpi")]
+    return Ok(Box::new(crate::census::Cluster::join().ok_or_else(|| crate::Error::new("MPI cannot be started"))?));
+    #[cfg(not(feature = "mpi"))]
+    {
+        super::console::warn("this build has no MPI, so each rank does all the work: build it with `--features mpi`");
+        Ok(Box::new(Alone))
+    }
+}
+
+pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome {
+    let (puzzle, team) = (input::puzzle(&args.puzzle, true)?, team()?);
+    let (console, is_first) = (Console::open(common.quiet), team.rank() == 0);
+    let limit = args.limit.unwrap_or(if args.json || common.quiet { DEFAULT_LIMIT } else { USUAL_LIMIT });
+    let on_layer = |layers: &[u64]| {
+        console.status(|| {
+            format!("{} in {}", counted(layers.iter().sum::<u64>(), "position"), counted(layers.len(), "layer"))
+        });
+    };
+    let site = Site { folder: args.work_dir.as_deref(), team: &*team, on_layer: &on_layer };
+    let options = Options { limit, ..args.limits.options(common, console.control()) };
+    let census = match Solver::new(options).explore(&puzzle, args.hardest, &site) {
+        Err(error) => {
+            // Before the ranks part, as a launcher ends them all when one has failed.
+            is_first.then(|| console.aside(|| super::console::show_error(&error)));
+            return Ok(Exit::BadInput);
+        }
+        Ok(census) => census,
+    };
+    drop(console);
+    if is_first {
+        let write = if args.json {
+            census::json
+        } else if common.quiet {
+            census::bare
+        } else {
+            census::text
+        };
+        write(out, &puzzle, &census).and_then(|()| out.flush())?;
+        census.reason.iter().filter(|_| common.quiet && !args.json).for_each(|reason| super::console::warn(reason));
+    }
+    Ok(match census.stopped {
+        Some(stop) => stop.into(),
+        None if census.layers.is_empty() => Exit::Impossible,
+        None => Exit::Answered,
+    })
+}

@@ -1,0 +1,140 @@
+//! Turns a puzzle into a census's question, and its answer back into positions.
+
+use itertools::Itertools;
+
+use super::subject::{Setting, Subject};
+use super::{Solver, session};
+use crate::census::{self, Kin, Measure, Question, Site};
+use crate::control::{Stop, Watch};
+use crate::error::{Error, Result};
+use crate::group::Chain;
+use crate::puzzle::{Position, Puzzle};
+use crate::space::AnySpace;
+use crate::wording::counted;
+
+/// Spaces with fewer arrangements are counted sooner than their group is measured.
+const SMALL: f64 = 1e5;
+
+#[derive(Debug)]
+pub struct Census {
+    /// The positions at each distance. It is empty where no goal can be reached, or none has been yet.
+    pub layers: Vec<u64>,
+    pub farthest: Vec<Position>,
+    /// Whether distances are to the nearest goal.
+    pub is_to_goal: bool,
+    pub stopped: Option<Stop>,
+    /// Why it stopped, or has no layers.
+    pub reason: Option<String>,
+    pub resumed_at: Option<usize>,
+}
+
+impl Census {
+    pub fn depth(&self) -> usize {
+        self.layers.len().saturating_sub(1)
+    }
+
+    pub fn positions(&self) -> u64 {
+        self.layers.iter().sum()
+    }
+}
+
+/// The only solved position, if every position that can reach it can be reached from it.
+fn only_goal(subject: &Subject, space: &dyn AnySpace) -> Option<Vec<u32>> {
+    let is_two_way = space.can_undo() || matches!(&subject.setting, Setting::Group(model) if model.bars.is_none());
+    let (mut goals, mut slots) = (Vec::new(), subject.start.clone());
+    let mut note = |goal: &[u64]| {
+        goals.push(goal.to_vec());
+        if goals.len() > 1 { Err(Stop::Memory) } else { Ok(()) }
+    };
+    let has_blocks = matches!(&subject.setting, Setting::Board(layout) if layout.has_blocks());
+    (is_two_way && !has_blocks && space.each_solved(&mut note).is_ok()).then_some(())?;
+    space.unpack(goals.first()?, &mut slots);
+    Some(slots)
+}
+
+impl Solver {
+    /// Counts the positions at each distance from the start, or else from the solved position. If `hardest`, it counts
+    /// those that the start can reach, by their distance to the nearest goal.
+    pub(crate) fn explore(&mut self, puzzle: &Puzzle, hardest: bool, site: &Site<'_>) -> Result<Census> {
+        let start = puzzle.start().or(puzzle.scramble_origin());
+        let start =
+            start.ok_or_else(|| Error::new("the goal leaves something open, so give a start that has the pieces"))?;
+        let (puzzle, (memory, threads)) = (&*puzzle.admit(start)?, self.resources());
+        let memory = self.options.memory.unwrap_or(memory / site.team.neighbours() as u64);
+        let (watch, targets) =
+            (Watch::new(&self.options.control, self.options.time, memory, threads), puzzle.targets(start));
+        let has_memory = puzzle.rules.shuffles().is_some_and(|shuffles| !shuffles.banned.is_empty());
+        if hardest && has_memory {
+            return Err(Error::new(
+                "--hardest does not suit forbidden pairs of moves, as a distance then depends on the last move",
+            ));
+        }
+        let mut census = Census {
+            layers: Vec::new(),
+            farthest: Vec::new(),
+            is_to_goal: hardest,
+            stopped: None,
+            reason: None,
+            resumed_at: None,
+        };
+        // The proofs have no limit of time, as the members of a team and a resumed run must all ask the same question.
+        let patient = Watch::new(&self.options.control, None, 1 << 28, 1);
+        let is_solvable = match hardest.then(|| Subject::new(puzzle, start, &targets, &mut self.chains, &patient)) {
+            Some(Err(reason)) => return Ok(Census { reason: Some(reason), ..census }),
+            Some(Ok(subject)) => subject.solvable || targets.are_met_by(start),
+            None => false,
+        };
+
+        let subject = Subject::unproved(puzzle, start, &targets);
+        let space = session::open(&subject).space();
+        let goal = is_solvable.then(|| only_goal(&subject, &*space)).flatten();
+        let (kin, fingerprint, positions) = match &subject.setting {
+            Setting::Board(layout) => (Kin::on_board(layout), layout.fingerprint(), subject.positions),
+            Setting::Group(model) => {
+                let is_measured = (SMALL..1e30).contains(&subject.positions)
+                    && Chain::bytes(model).is_some_and(|bytes| bytes < 1 << 22);
+                let order = is_measured.then(|| Chain::sketch(model, &(0..model.slots()).collect_vec()).rough_order());
+                (Kin::in_group(model), model.fingerprint(), subject.positions.min(order.unwrap_or(f64::INFINITY)))
+            }
+        };
+        let question = Question {
+            space: &*space,
+            origin: goal.as_ref().unwrap_or(&subject.start),
+            measure: match (hardest, &goal) {
+                (false, _) => Measure::FromOrigin,
+                (true, Some(_)) => Measure::ToOrigin,
+                (true, None) => Measure::ToGoals,
+            },
+            limit: self
+                .options
+                .limit
+                .min(memory as usize / 2 / (100 + size_of_val(&*start.cells) + 32 * space.words())),
+            has_memory,
+            kin,
+            positions,
+            fingerprint,
+        };
+        let tally = census::take(&question, site, &watch).map_err(Error::new)?;
+
+        let mut slots = subject.start.clone();
+        for state in &tally.farthest {
+            space.unpack(state, &mut slots);
+            census.farthest.push(subject.position(puzzle, start, &slots));
+        }
+        census.reason = match tally.stopped {
+            Some(stop) => Some(why_stopped(stop, &stop.cause(self.options.time, memory), &tally.layers, site)),
+            None => tally.layers.is_empty().then(|| "No position that the start can reach is solved.".into()),
+        };
+        Ok(Census { layers: tally.layers, stopped: tally.stopped, resumed_at: tally.resumed_at, ..census })
+    }
+}
+
+fn why_stopped(stop: Stop, cause: &str, layers: &[u64], site: &Site<'_>) -> String {
+    let advice = match (stop, site.folder) {
+        (Stop::Memory, None) => " With --work-dir DIR, what does not fit goes to disk.",
+        (Stop::Memory, Some(_)) => " With more --memory, the same command goes on from there.",
+        (_, Some(_)) => " The same command goes on from there.",
+        (_, None) => "",
+    };
+    format!("{cause} after {}.{advice}", counted(layers.len(), "layer"))
+}
