@@ -3,6 +3,7 @@
 //! `docs/benchmarks.md` gives the method. Peers are taken from PATH.
 
 mod blocks;
+mod census;
 mod classics;
 mod process;
 mod quick;
@@ -35,6 +36,8 @@ const GROUPS: &[(&str, Group)] = &[
     ("random-cubes", twisty::random_cubes),
     ("quick-tiles", quick::tiles),
     ("quick-twisty", quick::twisty),
+    ("census", census::beside_peer),
+    ("census-scale", census::scale),
 ];
 
 #[derive(Parser)]

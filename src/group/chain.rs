@@ -113,7 +113,8 @@ impl Chain {
         let (firsts, mut random) = (model.first_points(), Xoshiro256PlusPlus::seed_from_u64(0));
         let points = firsts[model.slots()];
         // Each orbit may have a parity or a twist of its own, for which a generator is needed.
-        let enough = model.orbits.len() + 9;
+        // Each spare one halves the chance that a level misses any.
+        let enough = model.orbits.len() + 6 + 2 * (base.len() + 1).ilog2() as usize;
         let mut pool: Vec<Permutation> =
             model.generators().into_iter().map(|shuffle| model.on_points(shuffle)).collect();
         let mut first = Some(pool.clone());

@@ -2,6 +2,7 @@
 
 mod cache;
 mod classics;
+mod explore;
 mod input;
 mod limits;
 mod manual;

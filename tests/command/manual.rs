@@ -47,6 +47,11 @@ fn commands() {
 }
 
 #[test]
+fn explore() {
+    follow(include_str!("../../docs/explore.md"));
+}
+
+#[test]
 fn permutations() {
     follow(include_str!("../../docs/permutations.md"));
 }

@@ -122,6 +122,10 @@ impl Tree {
             for &next in self.links[vertex].iter().filter(|&&next| next < vertex && !branches.contains(&next)) {
                 lap(&[[next, vertex]], &[vertex], &[next], &[]);
             }
+            // The mouth of a dead end need not be a fork of the tree.
+            if branches.len() <= 2 {
+                branches.clone_from(&self.links[vertex]);
+            }
             for _ in (0..2).filter(|_| branches.len() > 2 && empty > 1).collect_vec() {
                 branches.shuffle(random);
                 for (&one, &other, &aside) in branches.iter().circular_tuple_windows() {

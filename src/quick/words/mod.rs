@@ -160,7 +160,7 @@ impl Words {
                 let (orbit, want) = (model.orbit(self.slots[level]), &self.goal[self.slots[level]]);
                 face < orbit.values() && orbit.meets(face, want)
             };
-            // A choice among identical pieces may lead nowhere, which that of `fit` never does.
+            // A choice among the pieces that would do may lead nowhere, which that of `fit` never does.
             let is_fitted = |level: usize, point: Value| point == Value::from(fit[self.book.base[level] as usize]);
             let mut word = None;
             for attempt in 0..ATTEMPTS {
@@ -173,7 +173,7 @@ impl Words {
                     alphabet.identity()
                 };
                 word = match self.beam(alphabet, &faces, &meets, (&first, seconds), watch)? {
-                    None if !model.is_plain() => self.beam(alphabet, &points, &is_fitted, (&first, seconds), watch)?,
+                    None => self.beam(alphabet, &points, &is_fitted, (&first, seconds), watch)?,
                     word => word,
                 };
                 if word.is_some() || seconds > 0.0 {
