@@ -5,13 +5,15 @@ use super::runs::{FRAME_BYTES, Reader, Run};
 use super::{Means, Result};
 use crate::control::Pace;
 
+type Test<'a> = dyn Fn(&[u64]) -> bool + 'a;
+
 /// Which records a merge keeps.
 #[derive(Clone, Copy, Default)]
 pub struct Sieve<'a> {
     pub without: &'a [Run],
     /// Unless there are none, a record must be in one of these.
     pub within: &'a [Run],
-    pub keeps: Option<&'a dyn Fn(&[u64]) -> bool>,
+    pub keeps: Option<&'a Test<'a>>,
 }
 
 fn readers(runs: &[Run]) -> Result<Vec<Reader<'_>>> {
