@@ -4,8 +4,8 @@
 //! the engines and table builders poll.
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 /// Follows and cancels searches. Clones share one cancel flag, and may go to other threads.
@@ -145,6 +145,11 @@ impl<'a> Watch<'a> {
     pub fn new(control: &'a Control, time: Option<Duration>, memory: u64, threads: usize) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         Self { control, interlude: None, is_muted: false, deadline, memory, threads }
+    }
+
+    pub fn unlimited() -> Self {
+        static NEVER: LazyLock<Control> = LazyLock::new(Control::new);
+        Self::new(&NEVER, None, u64::MAX, 1)
     }
 
     /// The same limits, but that it ends after so many `seconds` at the latest.

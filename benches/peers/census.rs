@@ -39,7 +39,7 @@ pub fn beside_peer(bench: &Bench) {
             ));
             peer.arg(&path).env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
             let theirs = usual(if ours.seconds < 0.1 { 5 } else { 1 }, || time(&mut peer, "", Duration::MAX));
-            for theirs in &theirs {
+            if let Some(theirs) = &theirs {
                 let counts = theirs
                     .output
                     .lines()

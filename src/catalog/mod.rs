@@ -5,6 +5,7 @@ mod rows;
 mod sized;
 
 use crate::error::{Error, Result};
+use crate::format::board;
 use crate::puzzle::Puzzle;
 use crate::wording::{quoted, suggestion};
 
@@ -82,8 +83,23 @@ pub(crate) fn entry(name: &str) -> Option<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.name().eq_ignore_ascii_case(family.trim()))
 }
 
-pub(crate) fn nearest(name: &str) -> String {
+fn nearest(name: &str) -> String {
     suggestion(name, ENTRIES.iter().map(|entry| entry.example))
+}
+
+/// Reads what can be typed on one line. A `goal` lets a board have any labels.
+pub(crate) fn name_or_board(text: &str, goal: Option<&str>) -> Result<Puzzle> {
+    let is_word = text.contains(|c: char| c.is_alphabetic() && !"xX".contains(c)) && !text.contains([' ', '/', '\n']);
+    if entry(text).is_some() || (goal.is_none() && is_word) {
+        return Puzzle::named(text);
+    }
+    let mut puzzle = board::read(text, goal, false)?;
+    if puzzle.start().is_some_and(|start| goal.is_none() && start.rows.len() == 1 && start.cells.len() > 3) {
+        puzzle
+            .warnings
+            .push("this list is no square, so it is a board of one row; join rows by `/` for another shape".into());
+    }
+    Ok(puzzle)
 }
 
 impl Puzzle {

@@ -45,6 +45,8 @@ pub enum Command {
     Scramble(ScrambleArgs),
     /// Answer the foxhole contest problem: orders such as "C 6", one a line
     Foxhole(FoxholeArgs),
+    /// Serve a page on which to draw, play and solve puzzles
+    Serve(ServeArgs),
     /// List the puzzles that have names
     List {
         /// Print a JSON object for each
@@ -132,11 +134,31 @@ pub struct Limits {
 }
 
 #[derive(Args)]
+pub struct Pictures {
+    /// Write a page that shows the answer, and needs no network; - is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Answer")]
+    pub html: Option<String>,
+    /// Write a picture of the answer, to print; - is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Answer")]
+    pub svg: Option<String>,
+}
+
+#[derive(Args)]
+#[command(mut_arg("time", |time| time.help("Stop each search after so long [default: 60]")))]
+pub struct ServeArgs {
+    /// Listen on this port of 127.0.0.1; 0 is any that is free
+    #[arg(long, value_name = "N", default_value_t = 8015)]
+    pub port: u16,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
 pub struct SolveArgs {
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
     /// Solve many starts: one a line, or a .scr file; - is standard input
-    #[arg(long, value_name = "FILE", help_heading = "Puzzle", conflicts_with_all = ["start", "scramble"])]
+    #[arg(long, value_name = "FILE", help_heading = "Puzzle", conflicts_with_all = ["start", "scramble", "html", "svg"])]
     pub batch: Option<String>,
     /// Give a good solution now, with no proof that it is shortest; with --time, improve it until then
     #[arg(long, help_heading = "Answer", conflicts_with_all = ["all", "count", "limit", "engine"])]
@@ -166,6 +188,8 @@ pub struct SolveArgs {
     #[arg(long, value_name = "NAME", help_heading = "Answer", default_value = "auto", ignore_case = true, value_parser = one_of(ENGINES))]
     pub engine: Engine,
     #[command(flatten)]
+    pub pictures: Pictures,
+    #[command(flatten)]
     pub limits: Limits,
 }
 
@@ -194,6 +218,8 @@ pub struct ExploreArgs {
     /// Print a JSON object
     #[arg(long, help_heading = "Answer")]
     pub json: bool,
+    #[command(flatten)]
+    pub pictures: Pictures,
     #[command(flatten)]
     pub limits: Limits,
     /// Keep the layers in this folder: what does not fit in memory, and a checkpoint to resume from
@@ -227,7 +253,7 @@ pub struct FoxholeArgs {
     pub limits: Limits,
 }
 
-const NOTATIONS: &[(&str, Notation)] =
+pub const NOTATIONS: &[(&str, Notation)] =
     &[("tile", Notation::Tile), ("blank", Notation::Blank), ("piece", Notation::Piece)];
 const ENGINES: &[(&str, Engine)] =
     &[("auto", Engine::Auto), ("bfs", Engine::Bfs), ("bidirectional", Engine::Bidirectional), ("ida", Engine::Ida)];

@@ -10,6 +10,8 @@ use signal_hook::consts::SIGINT;
 
 use crate::control::{Control, Progress};
 use crate::error::Error;
+use crate::report::progress::Standing;
+use crate::report::steps::Terminal;
 use crate::wording::{counted, thousands};
 
 /// Work that ends sooner shows no progress.
@@ -17,7 +19,7 @@ const PATIENCE: Duration = Duration::from_millis(300);
 const REFRESH: Duration = Duration::from_millis(100);
 
 /// Nothing can be done about a standard error that cannot be written.
-fn say(text: &str) {
+pub fn say(text: &str) {
     let _ = writeln!(std::io::stderr(), "{text}");
 }
 
@@ -35,6 +37,12 @@ pub fn show_error(error: &Error) {
     say(&Renderer::plain().render(&[group]));
 }
 
+/// Standard output, if it is a terminal.
+pub fn terminal() -> Option<Terminal> {
+    let term = Some(console::Term::stdout()).filter(console::Term::is_term)?;
+    Some(Terminal { columns: term.size().1.into(), has_colour: console::colors_enabled() })
+}
+
 pub struct Console {
     control: Control,
     screen: Arc<Mutex<Screen>>,
@@ -43,11 +51,9 @@ pub struct Console {
 
 #[derive(Default)]
 struct Screen {
-    /// The place in a batch, and what is being done there.
+    /// The place in a batch.
     place: String,
-    work: String,
-    /// The fewest moves not yet ruled out, and those of the best solution.
-    bounds: (u64, Option<u64>),
+    standing: Standing,
     bar: Option<ProgressBar>,
     is_closed: bool,
 }
@@ -70,13 +76,6 @@ impl Screen {
     fn follow(&mut self, progress: &Progress<'_>) {
         match *progress {
             Progress::Warning(warning) => self.warn(warning),
-            Progress::Building { table, pass } => self.work = format!("building the {table}, pass {pass}"),
-            Progress::Searching { lower_bound, .. } => (self.bounds.0, self.work) = (lower_bound, "searching".into()),
-            Progress::Found { length } => (self.bounds.1, self.work) = (Some(length), "searching".into()),
-            Progress::Gathering { length } => {
-                (self.bounds, self.work) =
-                    ((0, None), format!("gathering the solutions of {}", counted(length, "move")))
-            }
             Progress::OutOfReach { length, .. } => {
                 self.clear();
                 say(&format!(
@@ -84,16 +83,8 @@ impl Screen {
                     counted(length, "move")
                 ));
             }
+            _ => self.standing.follow(progress),
         }
-    }
-
-    fn line(&self) -> String {
-        let bounds = match self.bounds {
-            (least, Some(most)) => format!("between {} and {}; ", thousands(least), counted(most, "move")),
-            (0, None) => String::new(),
-            (least, None) => format!("at least {}; ", counted(least, "move")),
-        };
-        format!("{}{bounds}{}", self.place, self.work)
     }
 }
 
@@ -129,13 +120,13 @@ impl Console {
         if self.is_watched {
             let mut screen = lock(&self.screen);
             screen.place = format!("{noun} {} of {}: ", thousands(done + 1), thousands(all));
-            (screen.bounds, screen.work) = ((0, None), "searching".into());
+            screen.standing = Standing::searching();
         }
     }
 
     pub fn status(&self, work: impl FnOnce() -> String) {
         if self.is_watched {
-            lock(&self.screen).work = work();
+            lock(&self.screen).standing.work = work();
         }
     }
 
@@ -180,7 +171,7 @@ fn animate(screen: &Mutex<Screen>) {
         if screen.is_closed {
             return;
         }
-        let message = format!("{:.0} s  {}", began.elapsed().as_secs_f64(), screen.line());
+        let message = format!("{:.0} s  {}{}", began.elapsed().as_secs_f64(), screen.place, screen.standing);
         screen.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style.clone())).set_message(message);
         drop(screen);
         std::thread::sleep(REFRESH);

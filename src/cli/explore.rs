@@ -8,7 +8,8 @@ use super::{DEFAULT_LIMIT, Exit, Outcome, input};
 use crate::census::{Alone, Site, Team};
 use crate::error::Result;
 use crate::plan::{Options, Solver};
-use crate::report::census;
+use crate::report::picture::plot;
+use crate::report::{census, page};
 use crate::wording::counted;
 
 /// A person is shown so many of the farthest positions.
@@ -31,6 +32,7 @@ fn team() -> Result<Box<dyn Team>> {
 
 pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     let (puzzle, team) = (input::puzzle(&args.puzzle, true)?, team()?);
+    args.pictures.check(&puzzle, &args.puzzle.puzzle)?;
     let (console, is_first) = (Console::open(common.quiet), team.rank() == 0);
     let limit = args.limit.unwrap_or(if args.json || common.quiet { DEFAULT_LIMIT } else { USUAL_LIMIT });
     let on_layer = |layers: &[u64]| {
@@ -57,7 +59,10 @@ pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome 
         } else {
             census::text
         };
-        write(out, &puzzle, &census).and_then(|()| out.flush())?;
+        let printed =
+            if args.pictures.takes_output() { Ok(()) } else { write(out, &puzzle, &census).and_then(|()| out.flush()) };
+        args.pictures.write(out, || page::census(&puzzle, &census), || plot::sheet(&puzzle, &census))?;
+        printed?;
         census.reason.iter().filter(|_| common.quiet && !args.json).for_each(|reason| super::console::warn(reason));
     }
     Ok(match census.stopped {

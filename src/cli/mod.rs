@@ -5,7 +5,9 @@ mod console;
 mod explore;
 mod foxhole;
 mod input;
+mod output;
 mod scramble;
+mod serve;
 mod solve;
 mod tables;
 
@@ -69,6 +71,7 @@ pub fn main() -> ExitCode {
         Command::Explore(args) => explore::run(&args, &common, out),
         Command::Scramble(args) => scramble::run(&args, &common, out),
         Command::Foxhole(args) => foxhole::run(&args, &common, out),
+        Command::Serve(args) => serve::run(&args, &common, out),
         Command::List { json } => list(json, out),
         Command::Show(args) => show(&args, out),
         Command::Tables { action } => tables::run(&action, &common, out),
@@ -100,7 +103,7 @@ fn check(args: &args::CheckArgs, quiet: bool, out: &mut dyn Write) -> Outcome {
     let verdict =
         puzzle.check(input::start(&puzzle)?, &moves, args.puzzle.notation).map_err(|error| error.from("--solution"))?;
     if args.json {
-        report::json::verdict(out, &verdict)?;
+        writeln!(out, "{}", report::json::verdict(&verdict))?;
     } else if !quiet {
         report::text::verdict(out, &verdict)?;
     }
@@ -109,12 +112,11 @@ fn check(args: &args::CheckArgs, quiet: bool, out: &mut dyn Write) -> Outcome {
 
 fn list(json: bool, out: &mut dyn Write) -> Outcome {
     let width = catalog::ENTRIES.iter().map(|entry| entry.example.len()).max().unwrap_or(0);
-    for entry in catalog::ENTRIES {
-        if json {
-            writeln!(out, "{}", serde_json::json!({"name": entry.example, "about": entry.summary}))?;
-        } else {
-            writeln!(out, "{:width$}  {}", entry.example, entry.summary)?;
-        }
+    match json {
+        true => report::json::catalog().try_for_each(|entry| writeln!(out, "{entry}"))?,
+        false => catalog::ENTRIES
+            .iter()
+            .try_for_each(|entry| writeln!(out, "{:width$}  {}", entry.example, entry.summary))?,
     }
     Ok(Exit::Answered)
 }

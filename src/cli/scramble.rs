@@ -17,7 +17,7 @@ pub fn run(args: &ScrambleArgs, common: &Common, out: &mut dyn Write) -> Outcome
     if args.number == 0 {
         return Ok(Exit::Answered);
     }
-    let (console, seed) = (Console::open(common.quiet), args.seed.unwrap_or_else(|| RandomState::new().hash_one(())));
+    let (console, seed) = (Console::open(common.quiet), args.seed.unwrap_or_else(any_seed));
     let (mut printed, mut written) = (0, Ok(()));
     let ended =
         Solver::new(args.limits.options(common, console.control())).scramble(&puzzle, seed, &mut |position| {
@@ -27,23 +27,26 @@ pub fn run(args: &ScrambleArgs, common: &Common, out: &mut dyn Write) -> Outcome
         })?;
     drop(console);
     written?;
-    let (message, exit) = match ended {
-        Ok(()) => return Ok(Exit::Answered),
-        Err(Unscrambled::Impossible(reason)) => {
-            (format!("there is no solved position to scramble. {reason}"), Exit::Impossible)
-        }
-        Err(Unscrambled::Stopped(Stop::Cancelled)) => {
-            (format!("interrupted after {}", counted(printed, "position")), Exit::Interrupted)
-        }
-        Err(Unscrambled::Stopped(stop)) => (
-            format!(
-                "the {} limit was reached after {}",
-                if stop == Stop::Time { "time" } else { "memory" },
-                counted(printed, "position")
-            ),
-            stop.into(),
-        ),
-    };
-    show_error(&Error::new(message));
+    let Err((error, exit)) = ended.map_err(|why| shortfall(why, printed)) else { return Ok(Exit::Answered) };
+    show_error(&error);
     Ok(exit)
+}
+
+pub fn any_seed() -> u64 {
+    RandomState::new().hash_one(())
+}
+
+pub fn shortfall(why: Unscrambled, printed: u64) -> (Error, Exit) {
+    let (cause, stop) = match why {
+        Unscrambled::Impossible(reason) => {
+            return (
+                Error::new(format!("there is no solved position to scramble. {}", reason.trim_end_matches('.'))),
+                Exit::Impossible,
+            );
+        }
+        Unscrambled::Stopped(stop @ Stop::Cancelled) => ("interrupted", stop),
+        Unscrambled::Stopped(stop @ Stop::Time) => ("the time limit was reached", stop),
+        Unscrambled::Stopped(stop @ Stop::Memory) => ("the memory limit was reached", stop),
+    };
+    (Error::new(format!("{cause} after {}", counted(printed, "position"))), stop.into())
 }

@@ -3,13 +3,14 @@
 use std::io::Write;
 
 use super::args::{Common, SolveArgs};
-use super::console::Console;
+use super::console::{Console, terminal};
 use super::{DEFAULT_LIMIT, Exit, Outcome, input};
 use crate::error::Error;
 use crate::format::batch::{Batch, Entry};
 use crate::plan::{Answer, Options, Solver, Status};
 use crate::puzzle::{Puzzle, Rules};
-use crate::report::{Report, json, text};
+use crate::report::picture::sheet::sheet;
+use crate::report::{Report, json, page, text};
 use crate::wording::{counted, thousands};
 
 pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
@@ -18,16 +19,18 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     if args.tree_index && !matches!(puzzle.rules, Rules::Permutation(_)) {
         return Err(Error::new("--tree-index needs a permutation puzzle").into());
     }
+    args.pictures.check(&puzzle, &args.puzzle.puzzle)?;
+    let (notation, terminal) = (args.puzzle.notation, terminal());
     let batch = args.batch.as_deref().map(input::text).transpose()?;
     let console = Console::open(common.quiet);
-    let lists_all = args.all || args.limit.is_some();
+    let (limit, count) = listing(args.all, args.count, args.limit);
     let mut solver = Solver::new(Options {
-        limit: if lists_all { args.limit.unwrap_or(DEFAULT_LIMIT) } else { usize::from(!args.count) },
-        count: lists_all || args.count,
+        limit,
+        count,
         quick: args.quick,
         steps: args.steps || args.tree_index,
         explain: args.explain,
-        notation: args.puzzle.notation,
+        notation,
         engine: args.engine,
         ..args.limits.options(common, console.control())
     });
@@ -40,14 +43,18 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
         text::answer
     };
     let mut print = |puzzle: &Puzzle, outcome: Result<&Answer, &str>, line: Option<usize>, name: Option<&str>| {
-        let report = Report { puzzle, outcome, line, name, tree_index: args.tree_index };
+        let report = Report { puzzle, outcome, notation, line, name, tree_index: args.tree_index, terminal };
         console.aside(|| write(out, &report).and_then(|()| out.flush()))
     };
     let Some(batch) = batch else {
         let answer = solver.solve(&puzzle, input::start(&puzzle)?)?;
-        print(&puzzle, Ok(&answer), None, None)?;
+        // A reader that has left does not cost the pictures.
+        let printed = if args.pictures.takes_output() { Ok(()) } else { print(&puzzle, Ok(&answer), None, None) };
         drop(console);
         leave_to_the_system(solver);
+        let (report, start) = (Report::new(&puzzle, &answer, notation), input::start(&puzzle)?);
+        args.pictures.write(out, || page::answer(&report, start), || sheet(&report, start))?;
+        printed?;
         return Ok(exit(&answer));
     };
     let (mut tally, origin) = (Tally::default(), input::origin(args.batch.as_deref().unwrap_or_default()));
@@ -83,6 +90,14 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
         writeln!(out, "{}", tally.summary())?;
     }
     Ok(worst)
+}
+
+/// How many solutions are listed, and whether they are counted.
+pub fn listing(all: bool, count: bool, limit: Option<usize>) -> (usize, bool) {
+    match limit.or(all.then_some(DEFAULT_LIMIT)) {
+        Some(limit) => (limit, true),
+        None => (usize::from(!count), count),
+    }
 }
 
 /// The process is about to end, which frees millions of positions faster than dropping them does.

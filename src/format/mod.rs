@@ -1,23 +1,25 @@
 //! Text to puzzle and back, one file a format.
 //!
-//! `drawing` cuts text into rows of cells. `position` fits those to a puzzle, and `board` makes a
+//! `any` tells the format, and `changes` applies the options. `drawing` cuts text into rows of cells. `position` fits those to a puzzle, and `board` makes a
 //! puzzle of them alone. `file` and `show` read and write puzzle files, and `twisty` reads
 //! those of other solvers. `moves` and `sequence` read moves.
 
+pub(crate) mod any;
 pub(crate) mod batch;
 pub(crate) mod board;
+pub(crate) mod changes;
 mod definitions;
 mod drawing;
-pub(crate) mod file;
+mod file;
 mod lot;
 pub(crate) mod moves;
-pub(crate) mod position;
+mod position;
 mod sequence;
 mod sets;
 mod show;
 mod shuffle;
 mod slides;
-pub(crate) mod twisty;
+mod twisty;
 pub(crate) mod words;
 
 use std::io::Read;

@@ -2,6 +2,7 @@
 
 use super::sequence;
 use super::slides::Slides;
+use crate::control::Watch;
 use crate::error::{Error, Result};
 use crate::puzzle::{Move, Position, Puzzle, Rules, Shuffles};
 use crate::wording::{listed, quoted};
@@ -38,9 +39,20 @@ pub struct Verdict {
 impl Puzzle {
     /// Plays `moves` from `start`. Text that is no move at all is an error; a move that cannot be made is a verdict.
     pub fn check(&self, start: &Position, moves: &str, notation: Notation) -> Result<Verdict> {
+        self.check_within(start, moves, notation, &Watch::unlimited())
+    }
+
+    pub(crate) fn check_within(
+        &self,
+        start: &Position,
+        moves: &str,
+        notation: Notation,
+        watch: &Watch<'_>,
+    ) -> Result<Verdict> {
         let puzzle = self.admit(start)?;
         let mut player = Player::new(&puzzle, start, notation)?;
-        let (length, fault) = player.play_text(moves, true).map_err(|error| error.within(moves))?;
+        let (length, fault) =
+            player.play_text(moves, true, watch, &mut |_, _, _| {}).map_err(|error| error.within(moves))?;
         let (legal, end) = (fault.is_none(), player.position);
         let solved = legal && puzzle.targets(start).are_met_by(&end);
         let reason = match fault {
@@ -54,19 +66,19 @@ impl Puzzle {
     ///
     /// They may be any of the puzzle's moves or their powers, whatever a solution is limited to.
     pub fn scrambled(&self, moves: &str, notation: Notation) -> Result<Position> {
+        self.scrambled_within(moves, notation, &Watch::unlimited())
+    }
+
+    pub(crate) fn scrambled_within(&self, moves: &str, notation: Notation, watch: &Watch<'_>) -> Result<Position> {
         let goal =
             self.scramble_origin().ok_or_else(|| Error::new("a scramble needs one complete goal to start from"))?;
         let mut player = Player::new(self, goal, notation)?;
-        match player.play_text(moves, false).map_err(|error| error.within(moves))? {
-            (made, Some((word, fault))) => {
-                Err(Error::new(format!("move {}, {}, is not legal: {fault}", made + 1, quoted(word)))
-                    .at(moves, word)
-                    .within(moves))
-            }
-            (_, None) => Ok(player.position),
-        }
+        player.play_all(moves, false, watch).map(|()| player.position)
     }
 }
+
+/// Hears of each move that is strictly legal, with its text and the position after it.
+pub(crate) type Onlooker<'a> = dyn FnMut(&Move, &str, &Position) + 'a;
 
 #[derive(Clone)]
 pub(crate) struct Player<'a> {
@@ -120,29 +132,62 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// Plays moves up to the first that is not legal, and counts them. All are read first, so that a typing error is always reported as one.
-    fn play_text<'t>(&mut self, text: &'t str, strict: bool) -> Result<(u64, Option<Illegal<'t>>)> {
+    /// The moves that may come next.
+    pub fn legal_moves(&self) -> Box<dyn Iterator<Item = Move> + '_> {
+        match &self.puzzle.rules {
+            Rules::Sliding(board) => Box::new(board.moves(&self.position, self.puzzle.metric)),
+            Rules::Permutation(shuffles) => Box::new(
+                (0..shuffles.moves.len()).map(Move::Shuffle).filter(|step| self.clone().play(step, true).is_ok()),
+            ),
+        }
+    }
+
+    /// A move that is not legal is an error.
+    pub fn play_all(&mut self, text: &str, strict: bool, watch: &Watch<'_>) -> Result<()> {
+        let (made, fault) =
+            self.play_text(text, strict, watch, &mut |_, _, _| {}).map_err(|error| error.within(text))?;
+        let Some((word, fault)) = fault else { return Ok(()) };
+        Err(Error::new(format!("move {}, {}, is not legal: {fault}", made + 1, quoted(word)))
+            .at(text, word)
+            .within(text))
+    }
+
+    /// Plays moves up to the first that is not legal, and counts them. All are read first, so that a typing error is
+    /// always reported as one.
+    pub fn play_text<'t>(
+        &mut self,
+        text: &'t str,
+        strict: bool,
+        watch: &Watch<'_>,
+        onlooker: &mut Onlooker<'_>,
+    ) -> Result<(u64, Option<Illegal<'t>>)> {
+        let mut play = |player: &mut Self, step: Move, word: &str| {
+            player.play(&step, strict).map(|()| onlooker(&step, word, &player.position))
+        };
         match &self.speech {
             Speech::Slides(slides) => {
                 let read = |word| Ok((slides.read(word).map_err(|error| error.at(text, word))?, word));
                 let moves = words(slides, text).into_iter().map(read).collect::<Result<Vec<_>>>()?;
-                Ok(play_each(moves, |written| {
+                play_each(moves, watch, |written, word| {
                     let Speech::Slides(slides) = &self.speech else { unreachable!("the speech is still the board's") };
                     let step = slides.resolve(&self.position, &written)?;
-                    self.play(&step, strict)
-                }))
+                    play(self, step, word)
+                })
             }
-            &Speech::Shuffles(shuffles, _) if strict => Ok(play_each(sequence::read(text, shuffles)?, |power| {
-                let names = || listed(shuffles.moves.iter().map(|named| &named.name));
-                let index = shuffles
-                    .move_of(power)
-                    .ok_or_else(|| format!("in the metric {} the moves are {}", self.puzzle.metric, names()))?;
-                self.play(&Move::Shuffle(index), true)
-            })),
+            &Speech::Shuffles(shuffles, _) if strict => {
+                play_each(sequence::read(text, shuffles)?, watch, |power, word| {
+                    let names = || listed(shuffles.moves.iter().map(|named| &named.name));
+                    let index = shuffles
+                        .move_of(power)
+                        .ok_or_else(|| format!("in the metric {} the moves are {}", self.puzzle.metric, names()))?;
+                    play(self, Move::Shuffle(index), word)
+                })
+            }
             &Speech::Shuffles(shuffles, _) => {
                 let moves = sequence::read(text, shuffles)?;
-                self.position.shuffle(&shuffles.first_grip(moves.iter().map(|&(power, _)| power)), &shuffles.ways);
-                Ok(play_each(moves, |power| shuffles.play(&mut self.position, &shuffles.shuffle(power))))
+                let powers = moves.iter().map(|&(power, _)| power).take_while(|_| watch.check().is_ok());
+                self.position.shuffle(&shuffles.first_grip(powers), &shuffles.ways);
+                play_each(moves, watch, |power, _| shuffles.play(&mut self.position, &shuffles.shuffle(power)))
             }
         }
     }
@@ -150,11 +195,17 @@ impl<'a> Player<'a> {
 
 fn play_each<'t, T>(
     moves: Vec<(T, &'t str)>,
-    mut play: impl FnMut(T) -> Result<(), String>,
-) -> (u64, Option<Illegal<'t>>) {
+    watch: &Watch<'_>,
+    mut play: impl FnMut(T, &str) -> Result<(), String>,
+) -> Result<(u64, Option<Illegal<'t>>)> {
     let count = moves.len() as u64;
-    let fault = (0..).zip(moves).find_map(|(made, (step, word))| Some((made, (word, play(step).err()?))));
-    fault.map_or((count, None), |(made, fault)| (made, Some(fault)))
+    for (made, (step, word)) in (0..).zip(moves) {
+        watch.check().map_err(|_| Error::new("these moves take longer than the time limit"))?;
+        if let Err(fault) = play(step, word) {
+            return Ok((made, Some((word, fault))));
+        }
+    }
+    Ok((count, None))
 }
 
 /// Cuts at spaces, and at commas and semicolons that are not part of a move.

@@ -9,6 +9,10 @@ use crate::puzzle::{Blocks, Direction, Goal, Kind, Label, Named, Position, Power
 impl Puzzle {
     /// The puzzle as a file to edit, which [`from_toml`](Self::from_toml) reads back.
     pub fn to_toml(&self) -> String {
+        self.keys().to_string()
+    }
+
+    pub(crate) fn keys(&self) -> toml::Table {
         let text = |text: &str| Value::from(text);
         let mut file = toml::Table::new();
         let mut put = |key: &str, value: Option<Value>| file.extend(value.map(|value| (key.to_owned(), value)));
@@ -43,7 +47,7 @@ impl Puzzle {
         }
         put("solved", self.solved.as_ref().map(|solved| self.drawn(solved)));
         self.rules.shuffles().into_iter().flat_map(permutation).for_each(|(key, value)| put(key, Some(value)));
-        file.to_string()
+        file
     }
 
     fn drawn(&self, position: &Position) -> Value {

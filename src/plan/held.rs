@@ -6,7 +6,7 @@ use super::replay::Replay;
 use super::session::{self, AnySession, Task};
 use super::subject::{Setting, Subject};
 use super::{Answer, Options, Status};
-use crate::control::{Control, Stop, Watch};
+use crate::control::{Stop, Watch};
 use crate::quick::{Lore, Quest};
 use crate::space::AnySpace;
 use crate::wording::counted;
@@ -46,7 +46,7 @@ fn quest<'a>(
 /// The solution that `quick` has after each of its rounds, with no exact search to get there first.
 #[cfg(test)]
 pub fn quick_rounds(puzzle: &crate::Puzzle, rounds: usize) -> Vec<super::Solution> {
-    let (control, start, options) = (Control::new(), puzzle.start().unwrap(), Options::default());
+    let (control, start, options) = (crate::Control::new(), puzzle.start().unwrap(), Options::default());
     let (watch, targets) = (Watch::new(&control, None, 1 << 26, 1), puzzle.targets(start));
     let Ok(subject) = Subject::new(puzzle, start, &targets, &mut Default::default(), &watch) else { return Vec::new() };
     let player = crate::format::moves::Player::new(puzzle, start, options.notation).unwrap();
@@ -86,14 +86,14 @@ impl Held {
         let (found, history, expanded) = pursuit.harvest();
         drop(pursuit);
         answer.stats.expanded += expanded;
-        let never = Control::new();
+
         if let Some(steps) = found.filter(|_| answer.status == Status::Unknown) {
             if options.steps {
                 session.shed();
             }
             let fits = !options.steps || replay.bytes(steps.len()) <= watch.beside(session.bytes()).memory;
             let replay = Replay { keeps_positions: options.steps && fits, ..replay };
-            let solution = replay.solution(&steps, &Watch::new(&never, None, u64::MAX, 1)).expect("it has no limits");
+            let solution = replay.solution(&steps, &Watch::unlimited()).expect("it has no limits");
             answer.solutions.extend((options.limit > 0).then_some(solution));
             answer.length = Some(steps.len() as u64);
             answer.status = if answer.length == answer.lower_bound { Status::Optimal } else { Status::Feasible };

@@ -14,6 +14,7 @@ mod restrictions;
 mod shuffle;
 mod shuffles;
 mod sliding;
+mod trips;
 mod twist;
 mod words;
 
@@ -60,7 +61,7 @@ pub(crate) enum Rules {
     Permutation(Box<Shuffles>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Move {
     /// The cells that one piece's first cell is in, from the start of the move to its end.
     Route(Vec<usize>),
@@ -205,7 +206,7 @@ impl Rules {
     }
 
     /// The metrics that suit this kind, the default first.
-    fn metrics(&self) -> &'static [Metric] {
+    pub fn metrics(&self) -> &'static [Metric] {
         match self.board().map(|board| &board.kind) {
             Some(Kind::Tiles) => &[Metric::Step, Metric::Push, Metric::Slide, Metric::Path],
             Some(Kind::Graph(_)) => &[Metric::Step, Metric::Path],

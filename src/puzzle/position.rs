@@ -39,6 +39,15 @@ pub struct Position {
 }
 
 impl Cell {
+    pub fn symbol(&self) -> &str {
+        match self {
+            Self::Wall => "#",
+            Self::Empty => ".",
+            Self::Piece(label) => label,
+            Self::Any => "?",
+        }
+    }
+
     pub fn label(&self) -> Option<&Label> {
         match self {
             Self::Piece(label) => Some(label),
@@ -119,16 +128,18 @@ impl Position {
 
     pub(crate) fn symbol(&self, cell: usize) -> &str {
         match &self.cells[cell] {
-            Cell::Wall => "#",
             Cell::Empty if self.style == Style::Numbered => "0",
-            Cell::Empty => ".",
-            Cell::Piece(label) => label,
-            Cell::Any => "?",
+            cell => cell.symbol(),
         }
     }
 
     /// The rows as text, each cell at least `width` characters wide where cells are spaced.
     pub(crate) fn lines(&self, width: usize) -> Vec<String> {
+        self.lines_with(width, &|_, text| text)
+    }
+
+    /// `dress` is given each cell with its text.
+    pub(crate) fn lines_with(&self, width: usize, dress: &dyn Fn(usize, String) -> String) -> Vec<String> {
         let (gap, width) = if self.style == Style::Compact { ("", 0) } else { (" ", width) };
         let mut cells = 0..self.cells.len();
         let mut line = |length: usize| {
@@ -137,9 +148,13 @@ impl Position {
                 let symbol = self.symbol(cell);
                 line.push_str(if column == 0 { "" } else { gap });
                 line.extend(std::iter::repeat_n(' ', width.saturating_sub(symbol.chars().count())));
-                line.push_str(symbol);
+
                 let unsaid = if self.cells[cell] == Cell::Any { Twist::ANY } else { Twist::default() };
-                line.extend(self.twists.get(cell).filter(|&&twist| twist != unsaid).map(Twist::to_string));
+                let twist = self.twists.get(cell).filter(|&&twist| twist != unsaid);
+                line.push_str(&dress(
+                    cell,
+                    twist.map_or_else(|| symbol.to_owned(), |twist| format!("{symbol}{twist}")),
+                ));
             }
             line
         };
@@ -148,7 +163,11 @@ impl Position {
 
     /// The rows with their columns lined up.
     pub(crate) fn drawing(&self) -> Vec<String> {
-        self.lines(self.labels().map(|label| label.chars().count()).max().unwrap_or(0))
+        self.lines(self.label_width())
+    }
+
+    pub(crate) fn label_width(&self) -> usize {
+        self.labels().map(|label| label.chars().count()).max().unwrap_or(0)
     }
 }
 

@@ -1,8 +1,9 @@
 //! The rules of sliding: which routes and pushes are legal, and what they do.
 
 use hashbrown::HashMap;
+use itertools::Itertools;
 
-use super::{Board, Cell, Direction, Label, Metric, Position, Shape};
+use super::{Board, Cell, Direction, Label, Metric, Move, Position, Shape};
 use crate::wording::counted;
 
 /// A piece, lifted in thought: its own cells count as free.
@@ -135,11 +136,52 @@ impl Board {
 
     /// The first shortest route of a piece, if it has one.
     pub fn route(&self, position: &Position, from: usize, to: usize) -> Option<Vec<usize>> {
-        let (before, mut route) = (self.reach(position, from, to), vec![to]);
-        while route[route.len() - 1] != from {
-            route.push(*before.get(&route[route.len() - 1])?);
-        }
-        route.reverse();
-        Some(route)
+        route_in(&self.reach(position, from, to), from, to)
     }
+
+    /// Every legal move, a piece at a time.
+    pub fn moves<'a>(&'a self, position: &'a Position, metric: Metric) -> impl Iterator<Item = Move> + 'a {
+        let firsts: Vec<usize> = match self.blocks() {
+            Some(_) => position.blocks().iter().map(|(_, cells)| cells[0]).collect(),
+            None => (0..position.cells.len()).collect(),
+        };
+        firsts.into_iter().flat_map(move |first| self.moves_of(position, first, metric))
+    }
+
+    fn moves_of(&self, position: &Position, first: usize, metric: Metric) -> Vec<Move> {
+        let Ok(piece) = Lifted::new(self, position, first) else { return Vec::new() };
+        if metric == Metric::Path {
+            let before = self.reach(position, first, usize::MAX);
+            let ends = before.keys().filter(|&&end| end != first).sorted();
+            return ends.filter_map(|&end| route_in(&before, first, end)).map(Move::Route).collect();
+        }
+        let mut moves = Vec::new();
+        for next in self.neighbours(first).filter(|&next| piece.hop(first, next, true).is_ok()) {
+            match (metric, self.direction(first, next)) {
+                (Metric::Push, Some(way)) => {
+                    let line = self
+                        .line(first, way, usize::MAX)
+                        .into_iter()
+                        .take_while(|&cell| self.movable(position, cell).is_ok());
+                    moves.extend((1..=line.count()).map(|tiles| Move::Push { front: first, way, tiles }));
+                }
+                (Metric::Slide, Some(way)) => {
+                    let onward = |&cell: &usize| self.beside(cell, way).filter(|&to| piece.hop(cell, to, true).is_ok());
+                    let line: Vec<usize> = std::iter::successors(Some(first), onward).collect();
+                    moves.extend((1..line.len()).map(|end| Move::Route(line[..=end].to_vec())));
+                }
+                _ => moves.push(Move::Route(vec![first, next])),
+            }
+        }
+        moves
+    }
+}
+
+fn route_in(before: &HashMap<usize, usize>, from: usize, to: usize) -> Option<Vec<usize>> {
+    let mut route = vec![to];
+    while route[route.len() - 1] != from {
+        route.push(*before.get(&route[route.len() - 1])?);
+    }
+    route.reverse();
+    Some(route)
 }

@@ -73,8 +73,11 @@ fn solution(report: &Report<'_>, solution: &Solution) -> Value {
     })
 }
 
-pub fn verdict(out: &mut dyn Write, verdict: &Verdict) -> io::Result<()> {
-    let Verdict { legal, solved, length, end, reason } = verdict;
+pub fn verdict(Verdict { legal, solved, length, end, reason }: &Verdict) -> Value {
     let object = json!({"legal": legal, "solved": solved, "length": length, "end": end.to_string(), "reason": reason});
-    writeln!(out, "{{{}}}", fields(object))
+    without_nulls(object).into()
+}
+
+pub fn catalog() -> impl Iterator<Item = Value> {
+    crate::catalog::ENTRIES.iter().map(|entry| json!({"name": entry.example, "about": entry.summary}))
 }

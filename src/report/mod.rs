@@ -1,21 +1,45 @@
-//! An answer as text or JSON.
+//! An answer as text, JSON, a picture or a page.
 
 pub mod census;
+pub mod film;
 pub mod foxhole;
 pub mod json;
+pub mod page;
+pub mod picture;
+pub mod progress;
+pub mod steps;
 pub mod text;
 mod tree;
 
-use crate::plan::Answer;
-use crate::puzzle::Puzzle;
+use crate::control::Watch;
+use crate::format::moves::{Notation, Onlooker, Player};
+use crate::plan::{Answer, Solution};
+use crate::puzzle::{Position, Puzzle};
 
 /// One start's result, and what to say of it.
 pub struct Report<'a> {
     pub puzzle: &'a Puzzle,
     /// The answer, or why the start could not be read.
     pub outcome: Result<&'a Answer, &'a str>,
+    pub notation: Notation,
     /// Where in a batch the start came from.
     pub line: Option<usize>,
     pub name: Option<&'a str>,
     pub tree_index: bool,
+    pub terminal: Option<steps::Terminal>,
+}
+
+impl<'a> Report<'a> {
+    /// For the puzzle's own start.
+    pub fn new(puzzle: &'a Puzzle, answer: &'a Answer, notation: Notation) -> Self {
+        Self { puzzle, outcome: Ok(answer), notation, line: None, name: None, tree_index: false, terminal: None }
+    }
+
+    fn replay(&self, solution: &Solution, onlooker: &mut Onlooker<'_>) {
+        let start: &Position = solution.positions.first().or(self.puzzle.start()).expect("a solution has a start");
+        let puzzle = self.puzzle.fitted(start);
+        let mut player = Player::new(&puzzle, start, self.notation).expect("the solution is in this notation");
+        let played = player.play_text(&solution.moves, true, &Watch::unlimited(), onlooker);
+        assert!(matches!(played, Ok((_, None))), "a solution can be read back");
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::{Report, tree};
+use super::{Report, steps};
 use crate::format::moves::Verdict;
-use crate::plan::{Answer, Solution, Status};
-use crate::puzzle::Rules;
+use crate::plan::{Answer, Status};
+
 use crate::wording::{counted, sentence, thousands};
 
 pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
@@ -16,11 +16,9 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
         Ok(answer) => answer,
         Err(reason) => return writeln!(out, "Invalid. {}", sentence(reason)),
     };
-    let reason = answer.reason.as_deref().unwrap_or_default();
-    match answer.status {
-        Status::Impossible => writeln!(out, "Impossible. {reason}")?,
-        Status::Unknown => writeln!(out, "Unknown. {reason}")?,
-        Status::Optimal | Status::Feasible => solved(out, report, answer)?,
+    match answer.length {
+        Some(length) => solved(out, report, answer, length)?,
+        None => writeln!(out, "{}", summary(answer))?,
     }
     if !answer.explanation.is_empty() {
         writeln!(out, "\n{}", answer.explanation.join("\n"))?;
@@ -35,31 +33,39 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     Ok(())
 }
 
-fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer) -> io::Result<()> {
-    let (length, listed) = (answer.length.unwrap_or(0), answer.solutions.len());
-    match length {
-        0 => write!(out, "0 moves: the start is solved already.")?,
-        _ if answer.status == Status::Feasible => {
-            let least = answer.lower_bound.unwrap_or(0);
-            write!(
-                out,
-                "{}, at most {} more than the fewest: no solution has fewer than {}.",
-                counted(length, "move"),
+/// What has been found, with no full stop.
+fn finding(answer: &Answer) -> String {
+    let (length, least) = (answer.length.unwrap_or(0), answer.lower_bound.unwrap_or(0));
+    let moves = counted(length, "move");
+    let finding = match answer.status {
+        Status::Impossible => return "Impossible".into(),
+        Status::Unknown => return "Unknown".into(),
+        _ if length == 0 => "0 moves: the start is solved already".into(),
+        Status::Optimal => format!("{moves}, the fewest possible"),
+        Status::Feasible => {
+            format!(
+                "{moves}, at most {} more than the fewest: no solution has fewer than {}",
                 thousands(length - least),
                 thousands(least)
-            )?
+            )
         }
-        _ => write!(out, "{}, the fewest possible.", counted(length, "move"))?,
-    }
-    if let Some(count) = &answer.count {
-        let verb = if count == "1" { "is" } else { "are" };
-        write!(out, " There {verb} {}", counted(count, "shortest solution"))?;
-        match listed {
-            1.. if *count != listed.to_string() && answer.stopped.is_none() => {
-                write!(out, "; --limit shows the first {}.", thousands(listed))?
-            }
-            _ => write!(out, ".")?,
+    };
+    let Some(count) = &answer.count else { return finding };
+    format!("{finding}. There {} {}", if count == "1" { "is" } else { "are" }, counted(count, "shortest solution"))
+}
+
+/// The finding and its reason.
+pub fn summary(answer: &Answer) -> String {
+    answer.reason.iter().fold(finding(answer) + ".", |finding, reason| finding + " " + reason)
+}
+
+fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer, length: u64) -> io::Result<()> {
+    let listed = answer.solutions.len();
+    match &answer.count {
+        Some(count) if listed > 0 && *count != listed.to_string() && answer.stopped.is_none() => {
+            write!(out, "{}; --limit shows the first {}.", finding(answer), thousands(listed))?
         }
+        _ => write!(out, "{}.", finding(answer))?,
     }
     // A batch keeps each start to one line where it can.
     let is_brief = report.line.is_some() && listed == 1 && answer.solutions[0].positions.is_empty();
@@ -77,41 +83,9 @@ fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer) -> io::Resu
             writeln!(out, "\nSolution {}:", thousands(index + 1))?;
         }
         writeln!(out, "{}\n", solution.moves)?;
-        match report.puzzle.rules {
-            Rules::Sliding(_) => drawings(out, solution)?,
-            Rules::Permutation(_) => table(out, report, solution)?,
-        }
+        steps::write(out, report, solution)?;
     }
     answer.reason.iter().try_for_each(|reason| writeln!(out, "{reason}"))
-}
-
-fn move_names(solution: &Solution) -> impl Iterator<Item = &str> {
-    ["start"].into_iter().chain(solution.moves.split_whitespace())
-}
-
-fn drawings(out: &mut dyn Write, solution: &Solution) -> io::Result<()> {
-    let width = (solution.positions.len() - 1).to_string().len();
-    for (number, (name, position)) in move_names(solution).zip(&solution.positions).enumerate() {
-        writeln!(out, "{number:>width$}  {name}")?;
-        position.drawing().iter().try_for_each(|row| writeln!(out, "{:width$}    {row}", ""))?;
-    }
-    Ok(())
-}
-
-fn table(out: &mut dyn Write, report: &Report<'_>, solution: &Solution) -> io::Result<()> {
-    let number_width = (solution.positions.len() - 1).to_string().len();
-    let name_width = move_names(solution).map(|name| name.chars().count()).max().unwrap_or(0);
-    let indices = if report.tree_index { tree::indices(report.puzzle, solution) } else { Vec::new() };
-    let index_width = indices.last().map_or(0, String::len);
-    for (number, (name, position)) in move_names(solution).zip(&solution.positions).enumerate() {
-        let padding = " ".repeat(name_width - name.chars().count());
-        write!(out, "{number:>number_width$}  {name}{padding}  {position}")?;
-        match indices.get(number) {
-            Some(index) => writeln!(out, "  {}{index}", " ".repeat(index_width - index.len()))?,
-            None => writeln!(out)?,
-        }
-    }
-    Ok(())
 }
 
 /// Each solution's moves, or the count if none is listed, or else one word.

@@ -3,10 +3,12 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use itertools::Itertools;
 use rand::SeedableRng;
 
 use super::plain::{self, Truth};
 use super::{Random, Sample, blocks, drawn, graphs, permutations, pick, samples, tiles, twisty, wander};
+use crate::format::moves::Player;
 use crate::{Answer, Engine, Notation, Options, Puzzle, Solver, Status};
 
 const RUNS: [(Engine, usize); 6] = [
@@ -32,6 +34,14 @@ fn agree(usual: u64, make: fn(&mut Random) -> Sample) {
         // Read back from `show`, which must lose nothing.
         let puzzle = Puzzle::from_toml(&sample.puzzle().to_toml()).unwrap();
         let start = puzzle.start().unwrap();
+        let player = Player::new(&puzzle, start, Notation::Tile).unwrap();
+        let offered = player.legal_moves().map(|step| player.spell(&step)).sorted().collect_vec();
+        assert_eq!(
+            offered,
+            (sample.moves)(&sample.start).into_iter().map(|(name, _)| name).sorted().collect_vec(),
+            "{}",
+            sample.file
+        );
         for (engine, threads) in RUNS {
             // IDA* alone need not end where there is no solution.
             let time = (engine == Engine::Ida && truth.is_none()).then_some(Duration::from_millis(2));

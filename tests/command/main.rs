@@ -1,16 +1,20 @@
 //! The command, end to end.
 
+mod browser;
 mod cache;
 mod classics;
 mod explore;
 mod input;
 mod limits;
 mod manual;
+mod pictures;
 mod quick;
+mod serve;
 mod sliding;
 mod solve;
 mod twisty;
 mod twisty_files;
+mod webdriver;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -52,6 +52,11 @@ fn explore() {
 }
 
 #[test]
+fn pages() {
+    follow(include_str!("../../docs/pages.md"));
+}
+
+#[test]
 fn permutations() {
     follow(include_str!("../../docs/permutations.md"));
 }

@@ -51,6 +51,13 @@ impl Puzzle {
     pub fn from_toml(text: &str) -> Result<Self> {
         read(text, None)
     }
+
+    /// Reads the keys of a puzzle file that was never text, and so has no lines to blame.
+    pub(crate) fn from_keys(keys: &impl serde::Serialize) -> Result<Self> {
+        let text = toml::to_string(keys)
+            .map_err(|error| Error::new(format!("these are not the keys of a puzzle: {error}")))?;
+        read(&text, None).map_err(|error| Error::new(error.message()))
+    }
 }
 
 /// Reads a puzzle file, whose word list may be a file in `folder`.

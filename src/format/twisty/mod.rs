@@ -7,7 +7,6 @@ mod definition;
 mod kpuzzle;
 pub(super) mod scrambles;
 
-#[cfg(feature = "cli")]
 pub(crate) use definition::is_definition;
 pub(crate) use kpuzzle::is_object;
 pub(super) use kpuzzle::pattern;

@@ -1,0 +1,173 @@
+//! Takes a request's work off the server's thread, within limits, and ends it when nobody waits for it.
+
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::extract::rejection::BytesRejection;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+use tokio::sync::Semaphore;
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::question::Question;
+use crate::control::{Control, Progress, Watch};
+use crate::error::{Error, Result};
+use crate::machine::default_memory;
+use crate::plan::{Options, Solver};
+use crate::report::json::without_nulls;
+use crate::report::progress::Standing;
+use crate::wording::{sentence, size};
+
+/// So many at once. The searches share the memory.
+const SEARCHES: usize = 2;
+const CHORES: usize = 4;
+/// How long a request waits for its turn.
+const PATIENCE: Duration = Duration::from_secs(2);
+const USUAL_TIME: Duration = Duration::from_secs(60);
+const REFRESH: Duration = Duration::from_millis(150);
+
+/// It returns a JSON object.
+pub type Job = fn(&Question, &mut Solver, &Watch<'_>) -> Result<String>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// It has turns of its own, so that the page responds while searches run.
+    Chore,
+    Search,
+    /// Lines of progress come before its answer.
+    FollowedSearch,
+}
+
+pub struct Desk {
+    options: Options,
+    searches: Arc<Semaphore>,
+    chores: Arc<Semaphore>,
+    /// Those that are idle, with their tables.
+    solvers: Mutex<Vec<Solver>>,
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn reply(status: StatusCode, object: String) -> Response {
+    (status, [(header::CONTENT_TYPE, "application/json")], object).into_response()
+}
+
+fn complaint(error: &Error) -> String {
+    let fields = json!({"error": sentence(error.message()), "field": error.origin, "line": error.line()});
+    serde_json::Value::Object(without_nulls(fields)).to_string()
+}
+
+pub fn refusal(status: StatusCode, message: &str) -> Response {
+    reply(status, complaint(&Error::new(message)))
+}
+
+/// Work under way. The server drops it when its connection closes.
+struct Errand {
+    work: JoinHandle<Result<String>>,
+    control: Control,
+    /// With whether a proof looks out of reach.
+    standing: Arc<Mutex<(Standing, bool)>>,
+}
+
+impl Drop for Errand {
+    fn drop(&mut self) {
+        self.control.cancel();
+    }
+}
+
+impl Errand {
+    async fn end(&mut self) -> (StatusCode, String) {
+        match (&mut self.work).await {
+            Ok(Ok(object)) => (StatusCode::OK, object),
+            Ok(Err(error)) => (StatusCode::BAD_REQUEST, complaint(&error)),
+            Err(fault) => {
+                (StatusCode::INTERNAL_SERVER_ERROR, complaint(&Error::new(format!("a fault in Fewest: {fault}"))))
+            }
+        }
+    }
+
+    /// The next line, and the errand if there is more to come.
+    async fn line(mut self) -> (Result<String, Infallible>, Option<Self>) {
+        if let Ok((_, object)) = timeout(REFRESH, self.end()).await {
+            return (Ok(object + "\n"), None);
+        }
+        let line = {
+            let (standing, is_far) = &*lock(&self.standing);
+            json!({"progress": sentence(&standing.to_string()), "isOutOfReach": is_far})
+        };
+        (Ok(format!("{line}\n")), Some(self))
+    }
+}
+
+impl Desk {
+    pub fn new(options: Options) -> Self {
+        let memory = Some(options.memory.unwrap_or_else(default_memory) / SEARCHES as u64);
+        Self {
+            options: Options { memory, time: options.time.or(Some(USUAL_TIME)), ..options },
+            searches: Arc::new(Semaphore::new(SEARCHES)),
+            chores: Arc::new(Semaphore::new(CHORES)),
+            solvers: Mutex::default(),
+        }
+    }
+
+    pub async fn take(self: Arc<Self>, kind: Kind, job: Job, body: Result<Bytes, BytesRejection>) -> Response {
+        let body = match body {
+            Ok(body) => body,
+            Err(fault) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+                return refusal(
+                    fault.status(),
+                    &format!("this is past the limit of {} for a request", size(super::MOST_BYTES as u64)),
+                );
+            }
+            Err(fault) => return refusal(fault.status(), &fault.body_text()),
+        };
+        let turns = if kind == Kind::Chore { &self.chores } else { &self.searches };
+        let Ok(Ok(turn)) = timeout(PATIENCE, turns.clone().acquire_owned()).await else {
+            let busy = refusal(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "the server is busy: try again when another request has ended",
+            );
+            return ([(header::RETRY_AFTER, "1")], busy).into_response();
+        };
+        let standing = Arc::new(Mutex::new((Standing::searching(), false)));
+        let shown = standing.clone();
+        let control = Control::new().on_progress(move |progress| {
+            let (standing, is_far) = &mut *lock(&shown);
+            standing.follow(&progress);
+            *is_far |= matches!(progress, Progress::OutOfReach { .. });
+        });
+        let own = control.clone();
+        let work = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            self.work(kind, job, &body, own)
+        });
+        let mut errand = Errand { work, control, standing };
+        if kind == Kind::FollowedSearch {
+            let lines = futures_util::stream::unfold(Some(errand), async |errand| Some(errand?.line().await));
+            return ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response();
+        }
+        let (status, object) = errand.end().await;
+        reply(status, object)
+    }
+
+    fn work(&self, kind: Kind, job: Job, body: &[u8], control: Control) -> Result<String> {
+        let question: Question = serde_json::from_slice(body)
+            .map_err(|error| Error::new(format!("the request is not understood: {error}")))?;
+        let options = question.options(Options { control: control.clone(), ..self.options.clone() })?;
+        let watch = Watch::new(&control, self.options.time, u64::MAX, 1);
+        if kind == Kind::Chore {
+            return job(&question, &mut Solver::new(options), &watch);
+        }
+        let mut solver = lock(&self.solvers).pop().unwrap_or_else(|| Solver::new(Options::default()));
+        *solver.options_mut() = options;
+        let object = job(&question, &mut solver, &watch);
+        lock(&self.solvers).push(solver);
+        object
+    }
+}

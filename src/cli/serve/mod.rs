@@ -1,0 +1,101 @@
+//! `fewest serve`: the page and its routes, on loopback.
+//!
+//! Each request carries its whole `question`, so nothing is remembered but tables. The `desk` limits the work, and
+//! `routes` does it.
+
+mod desk;
+mod question;
+mod routes;
+
+use std::io::Write;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use desk::{Desk, Job, Kind, refusal};
+
+use super::args::{Common, ServeArgs};
+use super::{Exit, Outcome};
+use crate::control::Control;
+use crate::error::Error;
+use crate::report::json;
+use crate::report::page::{PLAYER, STYLES, bundle};
+
+const MOST_BYTES: usize = 4 << 20;
+/// Each module comes after those that it imports.
+const APP: [&str; 7] = [
+    include_str!("web/requests.js"),
+    include_str!("web/hand.js"),
+    include_str!("web/game.js"),
+    include_str!("web/solving.js"),
+    include_str!("web/easel.js"),
+    include_str!("web/editor.js"),
+    include_str!("web/app.js"),
+];
+
+pub fn run(args: &ServeArgs, common: &Common, out: &mut dyn Write) -> Outcome {
+    let failure =
+        |error| Error::new(format!("port {} cannot be served: {error}; choose another with --port", args.port));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failure)?;
+    let listener =
+        runtime.block_on(tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))).map_err(failure)?;
+    let address = listener.local_addr().map_err(failure)?;
+    writeln!(out, "http://{address}/").and_then(|()| out.flush())?;
+    if !common.quiet {
+        super::console::say("Open that address in a browser. Ctrl-C ends the server.");
+    }
+    let router = router(Desk::new(args.limits.options(common, Control::new())), address.port());
+    runtime.block_on(async { axum::serve(listener, router).await }).map_err(failure)?;
+    Ok(Exit::Answered)
+}
+
+fn router(desk: Desk, port: u16) -> Router {
+    let file =
+        |kind: &'static str, text: String| get(([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text));
+    let work = |kind: Kind, job: Job| post(move |State(desk): State<Arc<Desk>>, body| desk.take(kind, job, body));
+    Router::new()
+        .route("/", file("text/html", include_str!("web/index.html").into()))
+        .route("/page/style.css", file("text/css", STYLES.concat() + include_str!("web/app.css")))
+        .route("/page/app.js", file("text/javascript", bundle(&[&PLAYER[..], &APP].concat())))
+        .route("/page/open", work(Kind::Chore, routes::open))
+        .route("/page/solve", work(Kind::FollowedSearch, routes::film))
+        .route("/api/list", file("application/json", serde_json::Value::from_iter(json::catalog()).to_string()))
+        .route("/api/show", work(Kind::Chore, routes::show))
+        .route("/api/check", work(Kind::Chore, routes::check))
+        .route("/api/moves", work(Kind::Chore, routes::moves))
+        .route("/api/scramble", work(Kind::Search, routes::scramble))
+        .route("/api/solve", work(Kind::Search, routes::solve))
+        .fallback(async || refusal(StatusCode::NOT_FOUND, "there is no such route"))
+        .method_not_allowed_fallback(async || {
+            refusal(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
+        })
+        .layer(DefaultBodyLimit::max(MOST_BYTES))
+        .layer(from_fn_with_state(port, guard))
+        .with_state(Arc::new(desk))
+}
+
+/// Keeps out other sites' pages, and names of theirs that resolve to loopback.
+async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
+    let is_own = |authority: &str| {
+        let (host, stated) = authority.split_once(':').unwrap_or((authority, "80"));
+        (host == "127.0.0.1" || host.eq_ignore_ascii_case("localhost")) && stated == port.to_string()
+    };
+    let [host, origin] = [header::HOST, header::ORIGIN]
+        .map(|name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default()));
+    let is_welcome =
+        host.is_some_and(is_own) && origin.is_none_or(|origin| origin.strip_prefix("http://").is_some_and(is_own));
+    if !is_welcome {
+        return refusal(StatusCode::FORBIDDEN, "this server answers only its own Host and Origin");
+    }
+    let safeguards = [
+        (header::CONTENT_SECURITY_POLICY, "default-src 'self'; img-src data:; frame-ancestors 'none'"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    (safeguards.map(|(name, value)| (name, HeaderValue::from_static(value))), next.run(request).await).into_response()
+}

@@ -1,0 +1,127 @@
+//! A request's fields, which are the command's options.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::catalog;
+use crate::cli::DEFAULT_LIMIT;
+use crate::cli::args::NOTATIONS;
+use crate::control::Watch;
+use crate::error::{Error, Result};
+use crate::format::changes::{Changes, Given};
+use crate::format::moves::Notation;
+use crate::format::{any, words};
+use crate::plan::Options;
+use crate::puzzle::Puzzle;
+use crate::report::picture::check_size;
+use crate::wording::{quoted, suggestion, thousands};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Question {
+    /// Text, or the keys of a puzzle file.
+    puzzle: Value,
+    start: Option<String>,
+    scramble: Option<String>,
+    goal: Option<String>,
+    words: Option<String>,
+    metric: Option<String>,
+    moves: Option<String>,
+    notation: Option<String>,
+    #[serde(default)]
+    pub solution: String,
+    #[serde(default)]
+    all: bool,
+    #[serde(default)]
+    count: bool,
+    limit: Option<usize>,
+    #[serde(default)]
+    quick: bool,
+    #[serde(default)]
+    steps: bool,
+    #[serde(default)]
+    explain: bool,
+    time: Option<f64>,
+    pub seed: Option<u64>,
+    /// The text of a file of starts, and which of them is the start, from 0.
+    batch: Option<String>,
+    #[serde(default)]
+    entry: usize,
+}
+
+impl Question {
+    pub fn notation(&self) -> Result<Notation> {
+        let Some(name) = &self.notation else { return Ok(Notation::default()) };
+        let known = NOTATIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, notation)| notation);
+        let choices = || suggestion(name, NOTATIONS.iter().map(|&(name, _)| name));
+        known.ok_or_else(|| Error::new(format!("there is no notation {}{}", quoted(name), choices())))
+    }
+
+    /// It can lower the server's limits, and never raise them.
+    pub fn options(&self, limits: Options) -> Result<Options> {
+        let time = self.time.map(Duration::try_from_secs_f64).transpose();
+        let time = time.map_err(|_| Error::new("write a number of seconds, such as 10 or 0.5").from("time"))?;
+        if self.limit > Some(DEFAULT_LIMIT) {
+            return Err(
+                Error::new(format!("the server lists at most {} solutions", thousands(DEFAULT_LIMIT))).from("limit")
+            );
+        }
+        let (limit, count) = crate::cli::solve::listing(self.all, self.count, self.limit);
+        let (time, notation) = (time.into_iter().chain(limits.time).min(), self.notation()?);
+        Ok(Options {
+            limit,
+            count,
+            quick: self.quick,
+            steps: self.steps,
+            explain: self.explain,
+            notation,
+            time,
+            ..limits
+        })
+    }
+
+    /// The puzzle, and how many starts its batch has. No file is read.
+    pub fn puzzle(&self, watch: &Watch<'_>) -> Result<(Puzzle, usize)> {
+        let goal = self.goal.as_deref().or(self.words.as_ref().map(|_| ""));
+        let puzzle = match &self.puzzle {
+            Value::String(text) if text.trim().contains(['\n', '\r', '{', '=']) => any::read(text, None, goal)?,
+            Value::String(text) => catalog::name_or_board(text.trim(), goal)?,
+            keys => Puzzle::from_keys(keys)?,
+        };
+        check_size(&puzzle)?;
+        if [&self.start, &self.scramble, &self.batch].iter().filter(|given| given.is_some()).count() > 1 {
+            return Err(Error::new("give only one of start, scramble and batch"));
+        }
+        let given = |text: &Option<String>, origin: &str| {
+            text.clone().map(|text| Given { text, origin: origin.into(), mistake: None })
+        };
+        let changes = Changes {
+            prefix: "",
+            metric: self.metric.as_deref().map(str::parse).transpose()?,
+            moves: self.moves.as_deref(),
+            start: given(&self.start, "start"),
+            scramble: self.scramble.as_deref(),
+            goal: given(&self.goal, "goal"),
+            words: self.words.as_deref().map(words::built_in_or_listed).transpose()?,
+            notation: self.notation()?,
+            is_for_batch: self.batch.is_some(),
+        };
+        let puzzle = changes.apply(puzzle, watch)?;
+        let (puzzle, starts) = match &self.batch {
+            Some(text) => self.entry_of(text, &puzzle).map_err(|error| error.from("batch"))?,
+            None => (puzzle, 0),
+        };
+        let puzzle = puzzle.start().map_or_else(|| puzzle.clone(), |start| puzzle.fitted(start).into_owned());
+        check_size(&puzzle).map(|()| (puzzle, starts))
+    }
+
+    fn entry_of(&self, batch: &str, puzzle: &Puzzle) -> Result<(Puzzle, usize)> {
+        let mut batch = puzzle.batch(batch, self.metric.is_some());
+        let entry = batch.entries.nth(self.entry).ok_or_else(|| Error::new("there is no such start"))?;
+        let (own, start) =
+            entry.start.map_err(|error| Error::new(format!("line {}: {}", entry.line, error.message())))?;
+        Ok((Puzzle { start: Some(start), warnings: batch.warnings, ..own.into_owned() }, batch.count))
+    }
+}

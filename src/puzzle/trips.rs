@@ -1,0 +1,44 @@
+//! Where a move takes its pieces.
+
+use super::{Move, Position, Puzzle, Rules};
+
+/// One piece's part in a move.
+pub struct Trip {
+    /// The cells or places of its first cell, from the start of the move to its end.
+    pub route: Vec<usize>,
+    pub twist: u32,
+}
+
+impl Puzzle {
+    /// Of a push, the front tile comes first.
+    pub(crate) fn trips(&self, step: &Move) -> Vec<Trip> {
+        let slid = |route: Vec<usize>| Trip { route, twist: 0 };
+        match (&self.rules, step) {
+            (_, Move::Route(route)) => vec![slid(route.clone())],
+            (Rules::Sliding(board), &Move::Push { front, way, tiles }) => {
+                let line = board.line(front, way, tiles).into_iter();
+                line.map(|cell| slid([cell].into_iter().chain(board.beside(cell, way)).collect())).collect()
+            }
+            (Rules::Permutation(shuffles), &Move::Shuffle(index)) => {
+                let shuffle = &shuffles.moves[index].shuffle;
+                let touched = (0..shuffle.pull.len()).filter(|&place| shuffle.touches(place));
+                touched
+                    .map(|place| Trip { route: vec![shuffle.pull[place], place], twist: shuffle.twists[place] })
+                    .collect()
+            }
+            _ => unreachable!("a move of another kind of puzzle"),
+        }
+    }
+
+    /// The cells that hold what `step` has moved, in order.
+    pub(crate) fn moved_cells(&self, step: &Move, after: &Position) -> Vec<usize> {
+        let whole = |trip: Trip| {
+            let first = trip.route[trip.route.len() - 1];
+            let block = after.cells[first].label().filter(|_| self.rules.blocks().is_some());
+            block.map_or(vec![first], |label| after.cells_of(label).collect())
+        };
+        let mut cells: Vec<usize> = self.fitted(after).trips(step).into_iter().flat_map(whole).collect();
+        cells.sort_unstable();
+        cells
+    }
+}

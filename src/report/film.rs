@@ -1,0 +1,78 @@
+//! What the page's player is given: a picture of the start, and for each move where its pieces go.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::picture::{Point, Scene};
+use super::{Report, text};
+use crate::puzzle::{Move, Position, Puzzle};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Setting {
+    picture: String,
+    slots: Vec<Point>,
+    leaps: bool,
+    goal: String,
+    goal_picture: Option<String>,
+}
+
+/// A move, whatever the pieces that it finds. Cells and places are counted from 0.
+#[derive(Serialize)]
+pub struct Motion {
+    name: String,
+    routes: Vec<Vec<usize>>,
+    twists: Vec<u32>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Film {
+    setting: Setting,
+    summary: String,
+    is_proved: bool,
+    moves: Vec<Motion>,
+    /// Each move by its place in `moves`, which keeps a long solution small.
+    solutions: Vec<Vec<u32>>,
+}
+
+impl Setting {
+    pub fn new(puzzle: &Puzzle, start: &Position) -> Self {
+        let scene = Scene::new(puzzle, start);
+        let (goal, picture) = scene.goal();
+        Self {
+            picture: scene.picture(start).into_string(),
+            goal,
+            goal_picture: picture.map(maud::Markup::into_string),
+            leaps: scene.floor.leaps,
+            slots: scene.floor.slots,
+        }
+    }
+}
+
+impl Motion {
+    pub fn new(puzzle: &Puzzle, step: &Move, name: String) -> Self {
+        let (routes, twists) = puzzle.trips(step).into_iter().map(|trip| (trip.route, trip.twist)).unzip();
+        Self { name, routes, twists }
+    }
+}
+
+impl Film {
+    pub fn new(report: &Report<'_>, start: &Position) -> Self {
+        let (answer, mut moves, mut solutions) = (report.outcome.ok(), IndexSet::new(), Vec::new());
+        for solution in answer.iter().flat_map(|answer| &answer.solutions) {
+            let mut numbers = Vec::new();
+            report.replay(solution, &mut |step, name, _| {
+                numbers.push(moves.insert_full((step.clone(), name.to_owned())).0 as u32)
+            });
+            solutions.push(numbers);
+        }
+        Self {
+            setting: Setting::new(report.puzzle, start),
+            summary: answer.map(text::summary).unwrap_or_default(),
+            is_proved: answer.is_some_and(|answer| answer.status == crate::Status::Optimal),
+            moves: moves.into_iter().map(|(step, name)| Motion::new(report.puzzle, &step, name)).collect(),
+            solutions,
+        }
+    }
+}

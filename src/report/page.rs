@@ -1,0 +1,85 @@
+//! Pages that need no network and no server.
+
+use itertools::Itertools;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::film::Film;
+use super::picture::{self, Scene, plot, title};
+use super::{Report, census};
+use crate::plan::Census;
+use crate::puzzle::{Position, Puzzle};
+use crate::wording::thousands;
+
+pub const STYLES: [&str; 2] = [picture::STYLE, include_str!("web/page.css")];
+/// Each module comes after those that it imports.
+pub const PLAYER: [&str; 3] = [include_str!("web/dom.js"), include_str!("web/stage.js"), include_str!("web/player.js")];
+/// A page draws the farthest positions up to so many cells in all.
+const MOST_CELLS: usize = 100_000;
+
+/// Joins modules into one. Each imports by name alone, on one line.
+pub fn bundle(modules: &[&str]) -> String {
+    modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import ")).join("\n")
+}
+
+fn page(puzzle: &Puzzle, body: &Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'";
+                title { (title(puzzle)) }
+                style { (PreEscaped(STYLES.concat())) }
+            }
+            body {
+                main {
+                    h1 { (title(puzzle)) }
+                    p.about { (puzzle.about.as_deref().unwrap_or_default()) }
+                    (body)
+                }
+                footer { "Drawn by Fewest. The metric is " (puzzle.metric) "." }
+            }
+        }
+    };
+    page.into_string()
+}
+
+pub fn answer(report: &Report<'_>, start: &Position) -> String {
+    let film = serde_json::to_string(&Film::new(report, start)).expect("it is plain data");
+    let script = bundle(&[&PLAYER[..], &[include_str!("web/exported.js")]].concat());
+    let body = html! {
+        div #film data-film=(film) {}
+        noscript { "This page needs JavaScript to play its moves." }
+        script type="module" { (PreEscaped(script)) }
+    };
+    page(report.puzzle, &body)
+}
+
+pub fn census(puzzle: &Puzzle, census: &Census) -> String {
+    let scene = census.farthest.first().map(|first| (Scene::new(puzzle, first), MOST_CELLS / first.cells.len()));
+    let body = html! {
+        p.summary { (census::summary(puzzle, census)) }
+        @if let Some(last) = census.layers.last() {
+            svg.plot.card viewBox={"0 0 " (plot::SIZE[0]) " " (plot::SIZE[1])} role="img" aria-label="Positions at each distance" {
+                (plot::charts(&census.layers))
+            }
+            details {
+                summary { "The layers as a table" }
+                table {
+                    tr { th { "moves" } th { "positions" } }
+                    @for (depth, count) in census.layers.iter().enumerate() { tr { td { (depth) } td { (thousands(count)) } } }
+                }
+            }
+            @if let Some((scene, most)) = &scene {
+                h2 { "Farthest: " (thousands(census.farthest.len().min(*most))) " of " (thousands(last)) }
+                div.gallery.wide[scene.floor.size[0] > 2 * scene.floor.size[1]] {
+                    @for position in census.farthest.iter().take(*most) {
+                        figure.card { (scene.picture(position)) figcaption { (position) } }
+                    }
+                }
+            }
+        }
+    };
+    page(puzzle, &body)
+}

@@ -1,0 +1,160 @@
+//! Positions as SVG. The printed sheet, the plot and both pages draw with this alone.
+//!
+//! A [`Scene`] knows where each cell or place is, by its `floor`, and how each piece looks, by its `palette`.
+
+mod floor;
+mod graph;
+mod palette;
+pub mod plot;
+pub mod sheet;
+
+use floor::Floor;
+use itertools::Itertools;
+use maud::{Markup, PreEscaped, html};
+use palette::Palette;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::error::{Error, Result};
+use crate::puzzle::{Cell, Goal, Position, Puzzle, Shape};
+use crate::wording::thousands;
+
+/// Across and down, where a cell is [`CELL`] wide.
+pub type Point = [i32; 2];
+const CELL: i32 = 100;
+const MOST_CELLS: usize = 20_000;
+pub const STYLE: &str = include_str!("../web/picture.css");
+
+pub fn check_size(puzzle: &Puzzle) -> Result<()> {
+    match puzzle.rules.sets().iter().sum() {
+        ..=MOST_CELLS => Ok(()),
+        _ => Err(Error::new(format!("this is past the limit of {} cells for a picture", thousands(MOST_CELLS)))),
+    }
+}
+
+/// XML has no way to write these, even escaped.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+pub fn title(puzzle: &Puzzle) -> String {
+    puzzle.name.as_deref().map_or_else(|| format!("A {} puzzle", puzzle.rules.kind().trim_end_matches('s')), printable)
+}
+
+/// A picture that stands alone, on white paper. Its `size` is in pixels.
+fn document(title: &str, [width, height]: Point, body: &Markup) -> Markup {
+    html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={"0 0 " (width) " " (height)} {
+            title { (title) }
+            style { (PreEscaped(STYLE)) }
+            rect width="100%" height="100%" fill="#fff" {}
+            (body)
+        }
+    }
+}
+
+/// Text around a point, as large as fits `width` but no larger than `most`.
+fn label(class: &str, text: &str, [x, y]: Point, width: i32, most: i32) -> Markup {
+    let size = most.min(width * 8 / 5 / text.graphemes(true).count().max(1) as i32).max(4);
+    html! { text class=(class) x=(x) y=(y + size * 7 / 20) font-size=(size) { (printable(text)) } }
+}
+
+pub struct Scene<'a> {
+    puzzle: &'a Puzzle,
+    pub floor: Floor,
+    palette: Palette<'a>,
+}
+
+impl<'a> Scene<'a> {
+    /// For the positions that `start` can reach.
+    pub fn new(puzzle: &'a Puzzle, start: &'a Position) -> Self {
+        Self { puzzle, floor: Floor::new(puzzle, start), palette: Palette::new(puzzle, start) }
+    }
+
+    pub fn picture(&self, position: &Position) -> Markup {
+        let [width, height] = self.floor.size;
+        html! {
+            svg.picture viewBox={"0 0 " (width) " " (height)} role="img" aria-label=(printable(&position.to_string())) {
+                (self.floor.markup) (self.pieces(position, &[]))
+            }
+        }
+    }
+
+    /// What is wanted, in words and perhaps as a picture.
+    pub fn goal(&self) -> (String, Option<Markup>) {
+        match &self.puzzle.goal {
+            Goal::Positions(goals) if goals.len() > 1 => {
+                (format!("Goal: any of {} positions, such as", thousands(goals.len())), Some(self.picture(&goals[0])))
+            }
+            Goal::Positions(goals) => ("Goal".into(), goals.first().map(|goal| self.picture(goal))),
+            Goal::Words(words) if words.name.is_some() => ("Goal: spell an English word".into(), None),
+            Goal::Words(_) => ("Goal: spell a word of the list".into(), None),
+            Goal::Exit(label) => (format!("Goal: bring {label} to the right edge"), None),
+        }
+    }
+
+    /// Each piece is a group that is placed by its first cell. Those in `moved`, which is sorted, are marked.
+    fn pieces(&self, position: &Position, moved: &[usize]) -> Markup {
+        let sets = self.puzzle.rules.shuffles().map(|_| position.row_of_cells());
+        let pieces = match self.puzzle.rules.blocks() {
+            Some(_) => position.blocks().into_iter().map(|(_, cells)| cells).collect_vec(),
+            None => position.cells.iter().positions(|cell| cell.label().is_some()).map(|cell| vec![cell]).collect(),
+        };
+        html! {
+            @for cell in position.cells.iter().positions(|cell| *cell == Cell::Any) {
+                (label("open", "?", self.floor.slots[cell], CELL, 36))
+            }
+            @for cells in &pieces {
+                @let (first, name) = (cells[0], position.symbol(cells[0]));
+                @let ([x, y], look) = (self.floor.slots[first], self.palette.look(sets.as_ref().map_or(0, |sets| sets[first]), name));
+                @let (shape, turns) = (Shape::of(cells, position.rows[0]), self.turns(position, first));
+                @let outline = if self.floor.is_grid { outline(&shape) } else { DISC.into() };
+                @let middle = middle(&shape);
+                g.piece.moved[moved.binary_search(&first).is_ok()].(look.class) data-slot=(first)
+                    data-turn=[turns.map(|turns| turns.0)] data-ways=[turns.map(|turns| turns.1)]
+                    transform={"translate(" (x) " " (y) ")"} {
+                    path.rim d=(outline) {}
+                    path.face d=(outline) fill=(look.colour) stroke=(look.colour) {}
+                    (label("label", name, middle, if self.floor.is_grid { 72 } else { 60 }, if turns.is_some() { 30 } else { 42 }))
+                    @if let Some((turn, ways)) = turns {
+                        path.notch d="M-9-39h18l-9 15z" transform={"rotate(" (turn * 360 / ways) ")"} {}
+                        text.twist x="44" y="-34" { @if turn > 0 { "+" (turn) } }
+                    }
+                }
+            }
+        }
+    }
+
+    /// The twist of the piece in a place, and how many it can have, if that matters.
+    fn turns(&self, position: &Position, place: usize) -> Option<(u32, u32)> {
+        let twist = position.twists.get(place)?;
+        Some((twist.turn, twist.modulus(self.puzzle.rules.shuffles()?.ways[place]))).filter(|&(_, ways)| ways > 1)
+    }
+}
+
+const DISC: &str = "M-34 0a34 34 0 1 0 68 0a34 34 0 1 0-68 0z";
+
+/// Rectangles that overlap. The wide stroke of the path rounds their corners.
+fn outline(shape: &Shape) -> String {
+    const HALF: i32 = 37;
+    let has = |down: i32, right: i32| shape.0.binary_search(&[down, right]).is_ok();
+    let rectangles = shape.0.iter().flat_map(|&[row, column]| {
+        let (right, down) = (i32::from(has(row, column + 1)), i32::from(has(row + 1, column)));
+        let spans = if right * down == 1 && has(row + 1, column + 1) { [[1, 1]; 2] } else { [[right, 0], [0, down]] };
+        spans.into_iter().dedup().map(move |span| {
+            let [width, height] = span.map(|cells| 2 * HALF + cells * CELL);
+            format!("M{} {}h{width}v{height}h-{width}z", column * CELL - HALF, row * CELL - HALF)
+        })
+    });
+    rectangles.collect()
+}
+
+/// Where a piece's label goes: the centre of a rectangle, or else the cell nearest to the centre.
+fn middle(shape: &Shape) -> Point {
+    let cells = || shape.0.iter().map(|&[row, column]| [column * CELL, row * CELL]);
+    let ends = [0, 1].map(|axis| cells().map(|cell| cell[axis]).minmax().into_option().unwrap_or_default());
+    let centre = ends.map(|(least, most)| (least + most) / 2);
+    match ends.iter().map(|(least, most)| ((most - least) / CELL + 1) as usize).product::<usize>() == shape.0.len() {
+        true => centre,
+        false => cells().min_by_key(|cell| (cell[0] - centre[0]).abs() + (cell[1] - centre[1]).abs()).unwrap_or(centre),
+    }
+}

@@ -1,0 +1,73 @@
+//! A solution's steps, as a sheet to print.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::{Point, Scene, document, middle, printable, title};
+use crate::puzzle::{Move, Position, Shape};
+use crate::report::{Report, text};
+use crate::wording::thousands;
+
+const WIDTH: i32 = 960;
+const MARGIN: i32 = 28;
+/// Around a frame, with its caption.
+const GAP: Point = [18, 42];
+/// A sheet ends after so many frames, or cells in all of them.
+const MOST_FRAMES: usize = 2001;
+const MOST_CELLS: usize = 200_000;
+
+/// The first solution, or else the start and the reason why there is none.
+pub fn sheet(report: &Report<'_>, start: &Position) -> String {
+    let (scene, answer) = (Scene::new(report.puzzle, start), report.outcome.ok());
+    let most = MOST_FRAMES.min(MOST_CELLS / start.cells.len());
+    let (mut frames, mut all) = (vec![("Start".to_owned(), scene.pieces(start, &[]))], 1);
+    if let Some(solution) = answer.and_then(|answer| answer.solutions.first()) {
+        report.replay(solution, &mut |step, name, after| {
+            frames.extend((all < most).then(|| {
+                let pieces = scene.pieces(after, &report.puzzle.moved_cells(step, after));
+                (format!("{}. {name}", thousands(all)), html! { (pieces) (arrows(&scene, step, after)) })
+            }));
+            all += 1;
+        });
+    }
+    let cut = (all > most).then(|| format!("This sheet has the first {}.", thousands(most - 1)));
+    let about = answer.map(text::summary).into_iter().chain(cut).join(" ");
+    let lines = textwrap::wrap(&about, 110);
+
+    let [width, height] = scene.floor.size;
+    let room = WIDTH - 2 * MARGIN + GAP[0];
+    let across = (room / (width * if scene.floor.is_grid { 22 } else { 30 } / 100 + GAP[0]))
+        .clamp(1, 8)
+        .min(frames.len().max(4) as i32);
+    let scale = f64::from(room / across - GAP[0]) / f64::from(width);
+    let (top, pitch) = (88 + 20 * lines.len() as i32, [room / across, (f64::from(height) * scale) as i32 + GAP[1]]);
+    let body = html! {
+        defs { g #floor { (scene.floor.markup) } }
+        text.heading x=(MARGIN) y="44" { (title(report.puzzle)) }
+        @for (line, y) in lines.iter().zip((68..).step_by(20)) { text.note x=(MARGIN) y=(y) { (printable(line)) } }
+        @for (index, (caption, pieces)) in (0..).zip(&frames) {
+            @let [x, y] = [MARGIN + index % across * pitch[0], top + index / across * pitch[1]];
+            text.step x=(x + 2) y=(y) { (printable(caption)) }
+            g transform=(format!("translate({x} {}) scale({scale:.4})", y + 7)) { use href="#floor" {} (pieces) }
+        }
+    };
+    let bands = frames.len().div_ceil(across as usize) as i32;
+    document(&title(report.puzzle), [WIDTH, top + bands * pitch[1]], &body).into_string()
+}
+
+/// The way that each piece on a board has come, which stops short of its label.
+fn arrows(scene: &Scene<'_>, step: &Move, after: &Position) -> Markup {
+    let trips = scene.puzzle.rules.board().map_or_else(Vec::new, |_| scene.puzzle.trips(step));
+    let cells = scene.puzzle.rules.blocks().filter(|_| trips.len() == 1).map(|_| scene.puzzle.moved_cells(step, after));
+    let offset = cells.map_or([0, 0], |cells| middle(&Shape::of(&cells, after.rows[0])));
+    html! {
+        @if let Some(trip) = trips.last() {
+            @let points = trip.route.iter().map(|&cell| [0, 1].map(|axis| f64::from(scene.floor.slots[cell][axis] + offset[axis]))).collect_vec();
+            @let ([x, y], [from_x, from_y]) = (points[points.len() - 1], points[points.len() - 2]);
+            @let angle = (y - from_y).atan2(x - from_x);
+            @let (head_x, head_y) = (x - 52.0 * angle.cos(), y - 52.0 * angle.sin());
+            path.way d=(format!("M{} {head_x:.0} {head_y:.0}", points[..points.len() - 1].as_flattened().iter().join(" "))) {}
+            path.head d="M-4-17l28 17-28 17z" transform=(format!("translate({head_x:.0} {head_y:.0}) rotate({:.0})", angle.to_degrees())) {}
+        }
+    }
+}

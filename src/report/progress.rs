@@ -1,0 +1,43 @@
+//! What a search is doing, in one line.
+
+use std::fmt;
+
+use crate::control::Progress;
+use crate::wording::{counted, thousands};
+
+#[derive(Default)]
+pub struct Standing {
+    pub work: String,
+    /// The fewest moves not yet ruled out, and those of the best solution.
+    bounds: (u64, Option<u64>),
+}
+
+impl Standing {
+    pub fn searching() -> Self {
+        Self { work: "searching".into(), bounds: (0, None) }
+    }
+
+    pub fn follow(&mut self, progress: &Progress<'_>) {
+        match *progress {
+            Progress::Building { table, pass } => self.work = format!("building the {table}, pass {pass}"),
+            Progress::Searching { lower_bound, .. } => (self.bounds.0, self.work) = (lower_bound, "searching".into()),
+            Progress::Found { length } => (self.bounds.1, self.work) = (Some(length), "searching".into()),
+            Progress::Gathering { length } => {
+                *self =
+                    Self { work: format!("gathering the solutions of {}", counted(length, "move")), bounds: (0, None) }
+            }
+            Progress::OutOfReach { .. } | Progress::Warning(_) => {}
+        }
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.bounds {
+            (least, Some(most)) => write!(out, "between {} and {}; ", thousands(least), counted(most, "move"))?,
+            (0, None) => {}
+            (least, None) => write!(out, "at least {}; ", counted(least, "move"))?,
+        }
+        out.write_str(&self.work)
+    }
+}

@@ -1,0 +1,153 @@
+// Plays an answer's solutions, on the exported page and on the served one.
+
+import { box, button, element, isKeyFor, labelled, thousands } from "./dom.js";
+import { goalFigure, Stage } from "./stage.js";
+
+/**
+ * @typedef {object} Film
+ * @property {import("./stage.js").Setting} setting
+ * @property {string} summary
+ * @property {boolean} isProved
+ * @property {import("./stage.js").Motion[]} moves
+ * @property {number[][]} solutions
+ */
+
+const SPEEDS = [1, 2, 4, 8, 20, 60, 200, 1000];
+/** The moves are listed so many at a time. */
+const CHIPS = 90;
+
+export class Player {
+  #chips = box("chips");
+  /** The first move among the chips, and the last that is shown as made. */
+  #firstChip = -1;
+  #step = -1;
+  #place = element("p", { className: "place-in-film", role: "status" });
+  #scrubber = element("input", { type: "range", min: "0", ariaLabel: "Move" });
+  playButton = button("Play", () => this.toggle(), "primary");
+
+  /** @param {Film} film */
+  constructor(film) {
+    this.film = film;
+    this.stage = new Stage(film.setting);
+    this.stage.onChange = () => this.#follow();
+    this.#scrubber.oninput = () => this.stage.jump(this.#scrubber.valueAsNumber);
+    const has = film.solutions.length;
+    const main = box("card stack", this.stage.element, ...(has ? [this.#place, this.#scrubber, this.#controls()] : []));
+    const side = box("card stack", goalFigure(film.setting), ...(has ? this.#listing() : []));
+    this.element = box("stack", element("p", { className: "summary" }, film.summary), box("split", main, side));
+    if (has) this.#choose(0);
+  }
+
+  get isPlaying() {
+    return this.stage.target - this.stage.time > 1 || (this.#wasStarted && this.stage.time < this.stage.target);
+  }
+
+  #wasStarted = false;
+
+  toggle() {
+    const { stage, isPlaying } = this;
+    if (!isPlaying && stage.time === stage.moves.length) stage.jump(0);
+    this.#wasStarted = !isPlaying;
+    stage.glide(isPlaying ? Math.ceil(stage.time) : stage.moves.length);
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const isOnControl = event.target instanceof Element && event.target.closest("button, summary");
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      ArrowLeft: () => this.#nudge(-1),
+      ArrowRight: () => this.#nudge(1),
+      Home: () => this.stage.jump(0),
+      End: () => this.stage.jump(this.stage.moves.length),
+      " ": isOnControl ? undefined : () => this.toggle(),
+    };
+    const action = actions[event.key];
+    if (!action || !this.film.solutions.length || !isKeyFor(event, this.element)) return;
+    event.preventDefault();
+    action();
+  }
+
+  /** @param {number} by */
+  #nudge(by) {
+    const { stage } = this;
+    stage.jump(this.isPlaying ? Math.round(stage.time) : stage.target);
+    this.#wasStarted = false;
+    stage.glide(stage.target + by);
+  }
+
+  #controls() {
+    /** @type {(sign: string, name: string, action: () => void) => HTMLButtonElement} */
+    const signed = (sign, name, action) => Object.assign(button(sign, action), { ariaLabel: name, title: name });
+    // A long solution begins at a speed that shows it within about a minute.
+    this.stage.speed = SPEEDS.find((speed) => speed >= Math.max(2, this.film.solutions[0].length / 60)) ?? 1000;
+    const options = SPEEDS.map((speed) => new Option(`${speed}/s`, `${speed}`, false, speed === this.stage.speed));
+    const speed = element("select", { ariaLabel: "Moves a second", title: "Moves a second" }, ...options);
+    speed.onchange = () => {
+      this.stage.speed = Number(speed.value);
+    };
+    return box(
+      "row centred",
+      signed("«", "To the start (Home)", () => this.stage.jump(0)),
+      signed("‹", "One move back (←)", () => this.#nudge(-1)),
+      this.playButton,
+      signed("›", "One move on (→)", () => this.#nudge(1)),
+      signed("»", "To the end (End)", () => this.stage.jump(this.stage.moves.length)),
+      speed,
+    );
+  }
+
+  #listing() {
+    const { solutions } = this.film;
+    const options = solutions.map(
+      (_, index) => new Option(`${thousands(index + 1)} of ${thousands(solutions.length)}`),
+    );
+    const choice = element("select", { className: "solutions" }, ...options);
+    choice.onchange = () => this.#choose(choice.selectedIndex);
+    const copy = button("Copy the moves", async () => {
+      await navigator.clipboard.writeText(this.stage.moves.map(({ name }) => name).join(" "));
+      this.#place.textContent = "The moves are copied.";
+    });
+    const help = element("p", { className: "help" }, "← and → step; Space plays and pauses.");
+    return [...(solutions.length > 1 ? [labelled("Solution", choice)] : []), this.#chips, copy, help];
+  }
+
+  /** @param {number} index */
+  #choose(index) {
+    this.stage.jump(0);
+    this.stage.moves = this.film.solutions[index].map((number) => this.film.moves[number]);
+    this.#scrubber.max = `${this.stage.moves.length}`;
+    [this.#firstChip, this.#step] = [-1, -1];
+    this.#follow();
+  }
+
+  #follow() {
+    const { moves, time } = this.stage;
+    const label = this.isPlaying ? "Pause" : "Play";
+    if (this.playButton.textContent !== label) {
+      this.playButton.textContent = label;
+      this.#place.ariaLive = this.isPlaying ? "off" : "polite";
+    }
+    const step = Math.ceil(time);
+    if (step === this.#step) return;
+    this.#chips.children[this.#step - 1 - this.#firstChip]?.removeAttribute("aria-current");
+    this.#step = step;
+    const words = step ? `Move ${thousands(step)} of ${thousands(moves.length)}: ${moves[step - 1].name}` : "Start";
+    [this.#place.textContent, this.#scrubber.ariaValueText, this.#scrubber.valueAsNumber] = [words, words, step];
+    const first = Math.floor(Math.max(step - 1, 0) / CHIPS) * CHIPS;
+    if (first !== this.#firstChip) {
+      /** @type {(motion: import("./stage.js").Motion, index: number) => HTMLButtonElement} */
+      const chip = ({ name }, index) =>
+        Object.assign(
+          button(name, () => this.stage.jump(first + index + 1)),
+          { tabIndex: -1 },
+        );
+      this.#firstChip = first;
+      this.#chips.replaceChildren(
+        ...moves.slice(first, first + CHIPS).map(chip),
+        first + CHIPS < moves.length ? "…" : "",
+      );
+    }
+    this.#chips.children[step - 1 - first]?.setAttribute("aria-current", "true");
+  }
+}

@@ -1,0 +1,144 @@
+// Moves the pieces of a picture. It knows where a move takes them, and no rule.
+
+import { box, element } from "./dom.js";
+
+/** @typedef {[number, number]} Point */
+/** @typedef {{picture: string, slots: Point[], leaps: boolean, goal: string, goalPicture: string | null}} Setting */
+/** @typedef {{name: string, routes: number[][], twists: number[]}} Motion */
+/** @typedef {{node: SVGGElement, slot: number, turn: number, ways: number}} Piece */
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * Fewest has drawn the markup, and has escaped every label in it.
+ * @type {(markup: string) => SVGSVGElement}
+ */
+const fromMarkup = (markup) => /** @type {SVGSVGElement} */ (element("div", { innerHTML: markup }).firstChild);
+
+/** @type {(setting: Setting) => HTMLElement} */
+export const goalFigure = ({ goal, goalPicture }) =>
+  element("figure", { className: "goal" }, element("figcaption", {}, goal), goalPicture ? fromMarkup(goalPicture) : "");
+
+/** @type {(route: number[]) => number} */
+export const endOf = (route) => route[route.length - 1];
+
+export class Stage {
+  /** @type {Motion[]} */
+  moves = [];
+  /** The moves that are shown as made. It has a fraction while one is under way. */
+  time = 0;
+  /** Where `time` is going. */
+  target = 0;
+  /** In moves a second. */
+  speed = 4;
+  /** @type {() => void} */
+  onChange = () => {};
+  /** @type {(Piece | undefined)[]} */
+  pieces = [];
+  /** The moves that `pieces` have made. */
+  #made = 0;
+  /** @type {Piece[]} */
+  #marked = [];
+  #frame = 0;
+
+  /** @param {Setting} setting */
+  constructor(setting) {
+    this.setting = setting;
+    this.picture = fromMarkup(setting.picture);
+    this.picture.ariaLabel = "The puzzle";
+    // A small puzzle's pieces would be huge.
+    this.picture.style.maxWidth = `${1.15 * this.picture.viewBox.baseVal.width}px`;
+    this.element = box("stage", this.picture);
+    for (const node of /** @type {NodeListOf<SVGGElement>} */ (this.picture.querySelectorAll(".piece"))) {
+      const [slot, turn, ways] = [node.dataset.slot, node.dataset.turn ?? 0, node.dataset.ways ?? 1].map(Number);
+      this.pieces[slot] = { node, slot, turn, ways };
+    }
+  }
+
+  /**
+   * The piece that is in a slot at `target`, which is at most one move on.
+   * @param {number} slot @returns {Piece | undefined}
+   */
+  pieceBoundFor(slot) {
+    const route =
+      this.#made < this.target ? this.moves[this.#made].routes.find((route) => endOf(route) === slot) : undefined;
+    return this.pieces[route?.[0] ?? slot];
+  }
+
+  /** @param {number} target */
+  jump(target) {
+    cancelAnimationFrame(this.#frame);
+    this.target = target;
+    this.#show(target);
+  }
+
+  /** @param {number} target */
+  glide(target) {
+    cancelAnimationFrame(this.#frame);
+    this.target = Math.max(0, Math.min(this.moves.length, target));
+    let before = performance.now();
+    const tick = () => {
+      const now = performance.now();
+      const stride = (Math.min(now - before, 100) / 1000) * this.speed;
+      const left = this.target - this.time;
+      before = now;
+      this.#show(Math.abs(left) <= stride ? this.target : this.time + Math.sign(left) * stride);
+      if (this.time !== this.target && this.element.isConnected) this.#frame = requestAnimationFrame(tick);
+    };
+    tick();
+  }
+
+  /** @param {number} time */
+  #show(time) {
+    this.time = time;
+    const shown = reducedMotion.matches ? (this.target > time ? Math.ceil(time) : Math.floor(time)) : time;
+    const stale = new Set(this.#marked);
+    while (this.#made < Math.floor(shown)) this.#make(this.moves[this.#made++], 1, stale);
+    while (this.#made > Math.floor(shown)) this.#make(this.moves[--this.#made], -1, stale);
+    for (const piece of stale) {
+      piece.node.classList.remove("moved");
+      this.#draw(piece, [piece.slot], 0, 0);
+    }
+    const [motion, part] = [this.moves[Math.ceil(shown) - 1], shown % 1];
+    this.#marked = (motion?.routes ?? []).map((route, index) => {
+      const piece = /** @type {Piece} */ (this.pieces[part ? route[0] : endOf(route)]);
+      // Where most pieces move, a mark would say nothing.
+      piece.node.classList.toggle("moved", !this.setting.leaps || motion.routes.length < this.setting.slots.length);
+      if (part) this.#draw(piece, route, motion.twists[index], part * part * (3 - 2 * part));
+      return piece;
+    });
+    this.onChange();
+  }
+
+  /** @param {Motion} motion @param {1 | -1} sense @param {Set<Piece>} stale */
+  #make({ routes, twists }, sense, stale) {
+    const lifted = routes.map((route) => {
+      const from = sense > 0 ? route[0] : endOf(route);
+      const piece = /** @type {Piece} */ (this.pieces[from]);
+      this.pieces[from] = undefined;
+      return piece;
+    });
+    lifted.forEach((piece, index) => {
+      piece.slot = sense > 0 ? endOf(routes[index]) : routes[index][0];
+      piece.turn = (piece.turn + ((sense * twists[index]) % piece.ways) + piece.ways) % piece.ways;
+      this.pieces[piece.slot] = piece;
+      stale.add(piece);
+    });
+  }
+
+  /** @param {Piece} piece @param {number[]} route @param {number} twist @param {number} part */
+  #draw({ node, slot, turn, ways }, route, twist, part) {
+    const along = part * (route.length - 1);
+    const [[x, y], [toX, toY]] = [Math.floor(along), Math.ceil(along)].map((stop) => this.setting.slots[route[stop]]);
+    const [dx, dy, share] = [toX - x, toY - y, along % 1];
+    // Each keeps to its left, so that two which trade places pass each other.
+    const bulge = this.setting.leaps ? Math.sin(Math.PI * share) * Math.min(0.35, 70 / (Math.hypot(dx, dy) || 1)) : 0;
+    node.setAttribute("transform", `translate(${x + dx * share + dy * bulge} ${y + dy * share - dx * bulge})`);
+    node.dataset.slot = String(slot);
+    const [notch, number] = ways > 1 ? node.querySelectorAll(".notch, .twist") : [];
+    if (!notch) return;
+    const shortest = twist % ways > ways / 2 ? (twist % ways) - ways : twist % ways;
+    notch.setAttribute("transform", `rotate(${((turn + shortest * part) * 360) / ways})`);
+    number.textContent = turn ? `+${turn}` : "";
+  }
+}

@@ -1,0 +1,182 @@
+//! The server's routes and its guards.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+
+use serde_json::{Value, json};
+
+use crate::{Desk, fewest, solve};
+
+pub struct Server {
+    child: Child,
+    /// With no `/` at its end.
+    pub address: String,
+    desk: Desk,
+}
+
+pub fn agent() -> ureq::Agent {
+    ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into()
+}
+
+pub fn reply(response: Result<ureq::http::Response<ureq::Body>, ureq::Error>) -> (u16, Value) {
+    let mut response = response.unwrap();
+    (response.status().as_u16(), serde_json::from_reader(response.body_mut().as_reader()).unwrap())
+}
+
+impl Server {
+    pub fn start(options: &str) -> Self {
+        let (desk, mut address) = (Desk::new(), String::new());
+        let mut child = desk.command(&format!("serve --port 0 {options}")).spawn().unwrap();
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut address).unwrap();
+        Self { child, address: address.trim().trim_end_matches('/').into(), desk }
+    }
+
+    fn post(&self, route: &str, fields: &Value) -> (u16, Value) {
+        reply(agent().post(format!("{}/api/{route}", self.address)).send(fields.to_string()))
+    }
+
+    /// Sends the head of a request, and as much of its body as is given.
+    fn begin(&self, route: &str, length: usize, body: &str) -> TcpStream {
+        let host = self.address.trim_start_matches("http://");
+        let mut stream = TcpStream::connect(host).unwrap();
+        write!(stream, "POST {route} HTTP/1.1\r\nHost: {host}\r\nContent-Length: {length}\r\n\r\n{body}").unwrap();
+        stream
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+#[test]
+fn routes_give_the_commands_answers() {
+    let server = Server::start("");
+    let timeless = |mut answer: Value| answer.as_object_mut().unwrap().shift_remove("stats").map(|_| answer);
+    for (fields, arguments) in [
+        (json!({"puzzle": "floyd", "all": true, "steps": true}), "floyd --all --steps"),
+        (json!({"puzzle": "2 1 3/4 5 6/7 8 0"}), "'2 1 3/4 5 6/7 8 0'"),
+        (
+            json!({"puzzle": "cube:2", "scramble": "R2 U", "metric": "inverses", "count": true}),
+            "cube:2 --scramble 'R2 U' --metric inverses --count",
+        ),
+        (json!({"puzzle": fewest("show klotski").out}), "klotski"),
+        (json!({"puzzle": {"kind": "tiles", "start": "1 2/0 3"}, "notation": "blank"}), "'1 2/0 3' --notation blank"),
+    ] {
+        assert_eq!(timeless(server.post("solve", &fields).1), timeless(solve(arguments)));
+    }
+    assert_eq!(
+        server.post("check", &json!({"puzzle": "floyd", "solution": "D U U"})).1,
+        fewest("check floyd --solution 'D U U' --json").json()[0]
+    );
+    assert_eq!(
+        server.post("show", &json!({"puzzle": "skewb"})).1,
+        json!({"file": fewest("show skewb").out, "warnings": []})
+    );
+    assert_eq!(
+        server.post("scramble", &json!({"puzzle": "lrx:9", "seed": 3})).1["position"],
+        fewest("scramble lrx:9 --seed 3").out.trim()
+    );
+    assert_eq!(
+        reply(agent().get(format!("{}/api/list", server.address)).call()).1,
+        json!(fewest("list --json").json())
+    );
+    let moves = [
+        json!({"name": "U", "routes": [[2, 0]], "twists": [0]}),
+        json!({"name": "L", "routes": [[1, 0]], "twists": [0]}),
+    ];
+    assert_eq!(
+        server.post("moves", &json!({"puzzle": "1 2/0 3", "solution": "D"})).1,
+        json!({"end": "0 2/1 3", "solved": false, "moves": [moves[1], moves[0]]})
+    );
+}
+
+#[test]
+fn other_sites_are_refused() {
+    let server = Server::start("");
+    let port = server.address.rsplit(':').next().unwrap();
+    let status = |name: &str, value: &str| {
+        reply(agent().get(format!("{}/api/list", server.address)).header(name, value).call()).0
+    };
+    for host in [
+        format!("example.com:{port}"),
+        format!("localhost.example.com:{port}"),
+        "localhost:1".into(),
+        "localhost".into(),
+    ] {
+        assert_eq!([status("Host", &host), status("Origin", &format!("http://{host}"))], [403; 2], "{host}");
+    }
+    assert_eq!(
+        [status("Origin", "null"), status("Origin", &server.address), status("Host", &format!("localhost:{port}"))],
+        [403, 200, 200]
+    );
+}
+
+#[test]
+fn no_file_is_read() {
+    let server = Server::start("");
+    server.desk.write("mine.toml", fewest("show floyd").out).write("words", "ba");
+    let file = "kind = 'permutation'\nstart = 'ab'\nwords = 'words'\n[moves]\nswap = '(1 2)'";
+    assert_eq!(server.desk.pipe(file, "solve -").code, 0);
+    assert_eq!(
+        [json!("mine.toml"), json!(file)].map(|puzzle| server.post("solve", &json!({"puzzle": puzzle})).0),
+        [400; 2]
+    );
+    let with_words = |words: &str| {
+        server.post("solve", &json!({"puzzle": file.replace("'words'", "'english'"), "words": words})).1["status"]
+            .take()
+    };
+    assert_eq!([with_words("words"), with_words("ba")], ["impossible", "optimal"]);
+}
+
+#[test]
+fn requests_have_limits() {
+    let server = Server::start("--time 0.2");
+    for (route, fields, words) in [
+        ("solve", json!({"puzzle": "floyd", "memory": 1}), "unknown field"),
+        ("solve", json!({"puzzle": "floyd", "limit": 5000}), "at most 1,000"),
+        ("show", json!({"puzzle": "tiles:900x900"}), "limit of 20,000 cells"),
+        ("check", json!({"puzzle": "lrx:9000", "scramble": "(L X)1000000"}), "time limit"),
+    ] {
+        let (status, answer) = server.post(route, &fields);
+        assert!(status == 400 && answer["error"].as_str().unwrap().contains(words), "{answer}");
+    }
+    let (_, answer) = server.post("solve", &json!({"puzzle": crate::limits::HARD.trim_matches('\''), "time": 1000}));
+    assert!(answer["reason"].as_str().unwrap().contains("time limit of 0.2 s"), "{answer}");
+    let mut status = [0; 12];
+    server.begin("/api/show", 5 << 20, &" ".repeat((4 << 20) + 1)).read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 413");
+}
+
+#[test]
+fn a_busy_server_says_so_and_a_closed_connection_ends_its_search() {
+    let (server, easy) = (Server::start("--time 1000 --threads 1 --memory 100MB"), json!({"puzzle": "floyd"}));
+    let hard = json!({"puzzle": crate::limits::HARD.trim_matches('\'')}).to_string();
+    let searches = ["/api/solve", "/page/solve"].map(|route| server.begin(route, hard.len(), &hard));
+    assert!((0..1000).any(|_| server.post("solve", &easy).0 == 503));
+    assert_eq!(server.post("moves", &easy).0, 200);
+    for (search, route) in searches.into_iter().zip(["/api/solve", "/page/solve"]) {
+        drop(search);
+        assert!((0..15).any(|_| server.post("solve", &easy).0 == 200), "{route}");
+        std::mem::forget(server.begin(route, hard.len(), &hard));
+        assert!((0..1000).any(|_| server.post("solve", &easy).0 == 503));
+    }
+}
+
+#[test]
+fn fifty_requests_at_once_are_answered_or_told_to_wait() {
+    let server = Server::start("");
+    let answers: Vec<_> = std::thread::scope(|scope| {
+        let asking: Vec<_> =
+            (0..50).map(|_| scope.spawn(|| server.post("solve", &json!({"puzzle": "klotski"})))).collect();
+        asking.into_iter().map(|thread| thread.join().unwrap()).collect()
+    });
+    assert!(
+        answers
+            .iter()
+            .all(|(status, answer)| answer["length"] == 81 || (*status == 503 && answer.to_string().contains("busy")))
+    );
+    assert!(answers.iter().any(|(status, _)| *status == 200));
+}
