@@ -41,7 +41,7 @@ fn a_block_puzzle_is_drawn_solved_and_played_with_hints() {
     browser.find("#play .stage", "AB");
 
     browser.click("Solve");
-    browser.click("Count and list them all");
+    browser.click("Find all");
     browser.shows("2 moves, the fewest possible. There are 2 shortest solutions.");
     browser.press(END);
     browser.shows("Move 2 of 2: A:R");

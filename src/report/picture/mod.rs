@@ -116,7 +116,7 @@ impl<'a> Scene<'a> {
                     path.face d=(outline) fill=(look.colour) stroke=(look.colour) {}
                     (label("label", name, middle, if self.floor.is_grid { 72 } else { 60 }, if turns.is_some() { 30 } else { 42 }))
                     @if let Some((turn, ways)) = turns {
-                        path.notch d="M-9-39h18l-9 15z" transform={"rotate(" (turn * 360 / ways) ")"} {}
+                        path.notch d="M-10-46h20l-10 16z" transform={"rotate(" (turn * 360 / ways) ")"} {}
                         text.twist x="44" y="-34" { @if turn > 0 { "+" (turn) } }
                     }
                 }

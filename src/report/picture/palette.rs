@@ -5,6 +5,9 @@ use itertools::Itertools;
 
 use crate::puzzle::{Goal, Position, Puzzle, Shape};
 
+/// For a few ranks, as even steps would give two greens.
+const HUES: [usize; 6] = [8, 45, 150, 210, 270, 320];
+
 #[derive(Clone)]
 pub struct Look {
     pub colour: String,
@@ -43,7 +46,7 @@ impl<'a> Palette<'a> {
             let run = run.iter().unique_by(|(_, label)| label).collect_vec();
             let ranks = run.chunk_by(|one, other| one.0 == other.0).collect_vec();
             for (rank, pieces) in ranks.iter().enumerate() {
-                let hue = 8 + rank * 300 / ranks.len().max(4);
+                let hue = if ranks.len() <= HUES.len() { HUES[rank] } else { HUES[0] + rank * 300 / ranks.len() };
                 looks.extend(pieces.iter().map(|(_, label)| ((set, *label), look("named", hue, 78, 74))));
             }
         }

@@ -79,8 +79,8 @@ export class Player {
   #controls() {
     /** @type {(sign: string, name: string, action: () => void) => HTMLButtonElement} */
     const signed = (sign, name, action) => Object.assign(button(sign, action), { ariaLabel: name, title: name });
-    // A long solution begins at a speed that shows it within about a minute.
-    this.stage.speed = SPEEDS.find((speed) => speed >= Math.max(2, this.film.solutions[0].length / 60)) ?? 1000;
+    // A long solution begins at a speed that shows it within two minutes.
+    this.stage.speed = SPEEDS.find((speed) => speed >= Math.max(2, this.film.solutions[0].length / 100)) ?? 1000;
     const options = SPEEDS.map((speed) => new Option(`${speed}/s`, `${speed}`, false, speed === this.stage.speed));
     const speed = element("select", { ariaLabel: "Moves a second", title: "Moves a second" }, ...options);
     speed.onchange = () => {
@@ -126,6 +126,8 @@ export class Player {
     const label = this.isPlaying ? "Pause" : "Play";
     if (this.playButton.textContent !== label) {
       this.playButton.textContent = label;
+      this.#chips.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      this.#step = -1;
       this.#place.ariaLive = this.isPlaying ? "off" : "polite";
     }
     const step = Math.ceil(time);
@@ -135,7 +137,8 @@ export class Player {
     const words = step ? `Move ${thousands(step)} of ${thousands(moves.length)}: ${moves[step - 1].name}` : "Start";
     [this.#place.textContent, this.#scrubber.ariaValueText, this.#scrubber.valueAsNumber] = [words, words, step];
     const first = Math.floor(Math.max(step - 1, 0) / CHIPS) * CHIPS;
-    if (first !== this.#firstChip) {
+    // Nobody can read so fast, and the list would cost frames.
+    if (first !== this.#firstChip && !(this.isPlaying && this.stage.speed > CHIPS)) {
       /** @type {(motion: import("./stage.js").Motion, index: number) => HTMLButtonElement} */
       const chip = ({ name }, index) =>
         Object.assign(
@@ -148,6 +151,6 @@ export class Player {
         first + CHIPS < moves.length ? "…" : "",
       );
     }
-    this.#chips.children[step - 1 - first]?.setAttribute("aria-current", "true");
+    this.#chips.children[step - 1 - this.#firstChip]?.setAttribute("aria-current", "true");
   }
 }

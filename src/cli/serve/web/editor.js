@@ -5,8 +5,8 @@ import { Easel } from "./easel.js";
 import { ask, messageOf } from "./requests.js";
 
 const KINDS = [
-  ["blocks", "Blocks: cells with one label move together"],
-  ["tiles", "Tiles: each cell moves alone"],
+  ["blocks", "Blocks of any shape"],
+  ["tiles", "Tiles of one cell"],
   ["permutation", "Letters and moves"],
 ];
 const FIRST_LETTERS = { start: "DCAB", goal: "ABCD", moves: { turn: "2 3 4 1", swap: "(1 2)" } };
@@ -69,6 +69,11 @@ export class Editor {
     const board = box(
       "stack",
       this.#easel.element,
+      element(
+        "p",
+        { className: "help" },
+        keys.exit ? `While no goal is painted, ${keys.exit} must reach the right edge.` : "",
+      ),
       box("row", labelled("Pieces that never move", this.#fixed), lengthwise),
     );
     const help =

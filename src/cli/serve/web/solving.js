@@ -16,9 +16,9 @@ export class Solving {
     this.#cancelButton.hidden = true;
     const actions = box(
       "row",
-      button("Shortest solution", () => this.#solve({}), "primary"),
-      button("Count and list them all", () => this.#solve({ all: true })),
-      button("A good one, at once", () => this.#solve({ quick: true })),
+      button("Find the shortest", () => this.#solve({}), "primary"),
+      button("Find all", () => this.#solve({ all: true })),
+      button("Quick", () => this.#solve({ quick: true })),
       this.#cancelButton,
     );
     this.element = box("stack", actions, this.#status, this.player.element);
@@ -47,7 +47,7 @@ export class Solving {
         ({ progress, isOutOfReach }) => {
           bounds = progress.includes(";") ? `${progress.split(";")[0]}.` : "";
           this.#cancelButton.hidden = false;
-          const advice = isOutOfReach ? " A proof looks out of reach: try “A good one, at once”." : "";
+          const advice = isOutOfReach ? " A proof looks out of reach: “Quick” finds a good solution without one." : "";
           this.#status.textContent = `${Math.round((performance.now() - began) / 1000)} s. ${progress}${advice}`;
         },
       );
