@@ -9,6 +9,22 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 /// Follows and cancels searches. Clones share one cancel flag, and may go to other threads.
+///
+/// ```
+/// use fewest::{Control, Options, Progress, Puzzle, Solver, Stop};
+///
+/// let (handle, mut options) = (Control::new(), Options::default());
+/// options.control = handle.clone().on_progress(move |progress| {
+///     if let Progress::Searching { lower_bound: 20.., .. } = progress {
+///         handle.cancel();
+///     }
+/// });
+/// let puzzle = Puzzle::named("klotski")?;
+/// let answer = Solver::new(options).solve(&puzzle, puzzle.start().unwrap())?;
+/// assert_eq!(answer.stopped, Some(Stop::Cancelled));
+/// assert!(answer.lower_bound >= Some(20));
+/// # Ok::<(), fewest::Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Control {
     pub(crate) cancelled: Arc<AtomicBool>,
@@ -92,7 +108,7 @@ impl fmt::Debug for Control {
 }
 
 /// Why work ended before its answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stop {
     /// The time limit was reached.
@@ -101,17 +117,6 @@ pub enum Stop {
     Memory,
     /// [`Control::cancel`] was called.
     Cancelled,
-}
-
-impl Stop {
-    /// The first half of a sentence, given the limits.
-    pub(crate) fn cause(self, time: Option<Duration>, memory: u64) -> String {
-        match self {
-            Self::Time => format!("The time limit of {} s was reached", time.unwrap_or_default().as_secs_f64()),
-            Self::Memory => format!("The memory limit of {} was reached", crate::wording::size(memory)),
-            Self::Cancelled => "The search was interrupted".into(),
-        }
-    }
 }
 
 /// Other work, which takes its turns whenever a search looks at its limits.

@@ -17,6 +17,9 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 //!
+//! A puzzle comes from the catalog, from [text](Puzzle::from_text), or from code: [`Puzzle::tiles`],
+//! [`Puzzle::blocks`] and [`Puzzle::permutation`]. A [`Control`] follows a search and cancels it.
+//!
 //! The library neither prints nor exits. Turn off the default feature `cli` to leave out the command.
 
 // Some of what the library can read and write is reached only through the command.
@@ -31,6 +34,9 @@ pub mod cli;
 mod control;
 mod error;
 mod format;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 mod group;
 mod machine;
 mod plan;
@@ -41,6 +47,7 @@ mod quick;
 mod report;
 mod search;
 mod space;
+mod sweep;
 #[cfg(test)]
 mod trials;
 mod wording;

@@ -1,7 +1,7 @@
 //! What the hardware offers: vector code chosen at run time, prefetch, huge pages and threads.
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU8, AtomicU64};
 
 use memmap2::MmapMut;
 
@@ -72,6 +72,11 @@ pub fn atomic(words: &mut [u64]) -> &[AtomicU64] {
     assert!(words.as_ptr().cast::<AtomicU64>().is_aligned());
     // SAFETY: the two types have one size, the alignment is checked, and nothing else has the words meanwhile.
     unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU64]) }
+}
+
+pub fn atomic_bytes(bytes: &mut [u8]) -> &[AtomicU8] {
+    // SAFETY: the two types have one size and alignment, and nothing else has the bytes meanwhile.
+    unsafe { &*(std::ptr::from_mut(bytes) as *const [AtomicU8]) }
 }
 
 /// Asks that the room for so many items at `first` be kept in huge pages, whose addresses are found faster.

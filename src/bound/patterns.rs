@@ -3,14 +3,17 @@
 //! A table tells a few classes apart, and makes the other pieces alike. Any solution solves that
 //! simpler puzzle too, so its exact distance, a byte for each position, is a lower bound.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::table::Cost;
 use super::travel::Travel;
 use super::{Recipe, Rung, Table};
 use crate::control::{Pace, Stop, Watch};
-use crate::machine::{prefetch, zeroed};
+use crate::machine::{atomic_bytes, prefetch, zeroed};
 use crate::search::{Bound, UNREACHABLE};
-use crate::space::subsets::{arrangements, below, binomial, members, unrank};
+use crate::space::ranks::{self, arrangements};
 use crate::space::{ANY, Class, EMPTY, Layout, Moves, Packing, Sense, Slots, Space, State, Step};
+use crate::sweep;
 use crate::wording::{counted, thousands};
 
 /// With the empty cell and the merged pieces, so many classes take four bits a slot.
@@ -115,35 +118,9 @@ impl Abstraction {
         arrangements(&self.layout.counts).round() as usize
     }
 
-    /// Ranks each class's slots among those that the earlier classes leave.
     #[inline(always)]
     fn rank(&self, slots: usize, class_in: impl Fn(usize) -> usize) -> usize {
-        let mut masks = [0_u64; 16];
-        (0..slots).for_each(|slot| masks[class_in(slot) % 16] |= 1 << slot);
-        let (mut rank, mut free, mut room) = (0, below(slots), slots);
-        for (&mask, &count) in masks.iter().zip(&self.layout.counts[..self.layout.counts.len() - 1]) {
-            let places = members(mask).map(|slot| (free & below(slot)).count_ones() as usize);
-            rank =
-                rank * binomial(room, count) + places.zip(1..).map(|(place, size)| binomial(place, size)).sum::<u64>();
-            (free, room) = (free & !mask, room - count);
-        }
-        rank as usize
-    }
-
-    fn unrank(&self, mut rank: u64, packing: Packing) -> Pattern {
-        let counts = &self.layout.counts;
-        let last = counts.len() - 1;
-        // From the last class back, each is threaded in among the later ones.
-        let (mut row, mut room) = ([last as u8; 64], counts[last]);
-        for class in (0..last).rev() {
-            let ways = binomial(room + counts[class], counts[class]);
-            for place in members(unrank(rank % ways, room + counts[class], counts[class])) {
-                row.copy_within(place..room, place + 1);
-                (row[place], room) = (class as u8, room + 1);
-            }
-            rank /= ways;
-        }
-        packing.pack(row[..room].iter().map(|&class| class.into()))
+        ranks::rank(&self.layout.counts, slots, class_in)
     }
 }
 
@@ -165,7 +142,7 @@ impl Recipe for Abstraction {
 
     /// Breadth-first from the goals, with the moves backwards: the table itself holds the frontier.
     fn build(&self, watch: &Watch<'_>) -> Result<Table, Stop> {
-        const CHUNK: usize = 1 << 10;
+        const CHUNK: usize = 1 << 11;
         let space: Slots<Pattern> = Slots::new(&self.layout);
         let packing = space.packing;
         let rank = |state: &Pattern| self.rank(packing.slots, |slot| packing.get(state, slot) as usize);
@@ -175,26 +152,27 @@ impl Recipe for Abstraction {
             table[rank(&goal)] = 0;
             pace.after(goal.bytes(), watch)
         })?;
-        let (mut batch, mut near, mut found) = (Vec::new(), Vec::new(), Vec::new());
-        for depth in 0..FAR {
-            self.announce(u32::from(depth) + 1, watch);
-            let mut has_grown = false;
-            for first in (0..table.len()).step_by(CHUNK) {
-                let entries = (first..table.len().min(first + CHUNK)).filter(|&entry| table[entry] == depth);
+        let mut rooms = vec![(Vec::new(), Vec::new(), Vec::new()); watch.threads.min(1 + table.len() / (1 << 18))];
+        let shared = atomic_bytes(&mut table);
+        let quiet = sweep::until_quiet(0..FAR.into(), &|pass| self.announce(pass, watch), |depth| {
+            sweep::pass(&mut rooms, (0..shared.len()).step_by(CHUNK), watch, |(batch, near, found), first, _| {
+                let entries = (first..shared.len().min(first + CHUNK))
+                    .filter(|&entry| shared[entry].load(Relaxed) == depth as u8);
                 batch.clear();
-                batch.extend(entries.map(|entry| self.unrank(entry as u64, packing)));
-                space.neighbours(&batch, Sense::Backwards, &mut near);
-                found.extend(near.drain(..).map(|state| rank(&state)));
-                pace.after(CHUNK / 8 + found.len() * size_of::<Pattern>(), watch)?;
-                found.iter().for_each(|&entry| prefetch(&table, entry));
-                for entry in found.drain(..) {
-                    has_grown |= table[entry] == UNSEEN;
-                    table[entry] = table[entry].min(depth + 1);
-                }
-            }
-            if !has_grown {
-                return Table::new(table, depth.into());
-            }
+                batch.extend(entries.map(|entry| {
+                    packing.pack::<Pattern>(ranks::unrank(&self.layout.counts, entry as u64).map(Class::from))
+                }));
+                space.neighbours(batch, Sense::Backwards, near);
+                found.clear();
+                found.extend(near.drain(..).map(|state| rank(&state)).inspect(|&entry| prefetch(shared, entry)));
+                // Threads that meet at an entry write the same distance.
+                found.retain(|&entry| shared[entry].load(Relaxed) == UNSEEN);
+                found.iter().for_each(|&entry| shared[entry].store(depth as u8 + 1, Relaxed));
+                Ok(!found.is_empty())
+            })
+        })?;
+        if let Some(depth) = quiet {
+            return Table::new(table, depth);
         }
         table.iter_mut().for_each(|distance| *distance = FAR.min(*distance));
         Table::new(table, FAR.into())

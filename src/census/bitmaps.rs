@@ -14,7 +14,8 @@ use super::atlas::Atlas;
 use super::runs::{FRAME_BYTES, Reader, Run, Writer};
 use super::{Fault, Means, Result, lists};
 use crate::control::Stop;
-use crate::machine::{accelerated, prefetch, share, zeroed};
+use crate::machine::{accelerated, prefetch, zeroed};
+use crate::sweep;
 
 /// A member notes so many positions of each layer at least, in case it is the last.
 const SAMPLE: usize = 1 << 16;
@@ -109,6 +110,8 @@ impl<'a> Bitmaps<'a> {
         let each = copies * bytes + 32 + size_of::<Arrival>() * moves;
         let round = ((memory / 48).min(16 << 20) / each).clamp(1, MOST_IN_ROUND);
         let sample = question.limit.max(SAMPLE).min(memory / 64 / question.space.words());
+        // Members that differed in it would divide their work differently.
+        let sample = team.gather(&[sample as u64]).concat().into_iter().min().unwrap_or(0) as usize;
         let held = team.gather(&[shelf.bytes()]).concat().into_iter().max().unwrap_or(0);
         let beside = (atlas.bytes + held) as usize + round * each + 16 * sample + 5 * FRAME_BYTES.max(bytes);
         let part = (memory.saturating_sub(beside) / bytes).min(places * 2);
@@ -216,13 +219,20 @@ impl Part<'_> {
         let blocks = JOB_WORDS.div_ceil(words);
         let jobs = self.bits.chunks_mut(blocks * words).zip(self.standings.chunks_mut(blocks)).enumerate();
         let mut threads = vec![(); watch.threads.min(1 + load * words / (8 * JOB_WORDS))];
-        let done = share(&mut threads, jobs, |(), (job, (bits, standings))| {
-            for ((index, bits), standing) in (job * blocks..).zip(bits.chunks_mut(words)).zip(standings) {
-                work(index, bits, standing);
-            }
-            watch.check()
-        });
-        done.map_err(Fault::from)
+        let done = sweep::pass(
+            &mut threads,
+            jobs,
+            watch,
+            #[inline(always)]
+            |(), (job, (bits, standings)), _| {
+                for ((index, bits), standing) in (job * blocks..).zip(bits.chunks_mut(words)).zip(standings) {
+                    work(index, bits, standing);
+                }
+                // Only the whole team knows whether a layer is empty.
+                Ok(false)
+            },
+        );
+        done.map(drop).map_err(Fault::from)
     }
 
     /// Makes the new bitmap equal to the old.
@@ -333,7 +343,7 @@ impl Part<'_> {
             if standing.is_fresh && noted.len() / 2 < most {
                 let old = self.deal.bits(old, place)?.iter().chain(std::iter::repeat(&0));
                 for ((new, old), first) in bits.iter().zip(old).zip((0..).step_by(64)) {
-                    let entries = crate::space::subsets::members((new & !old).to_le());
+                    let entries = crate::space::ranks::subsets::members((new & !old).to_le());
                     entries.take(most - noted.len() / 2).for_each(|bit| noted.extend([block, first + bit as u64]));
                 }
             }

@@ -100,7 +100,10 @@ fn hash(text: &str) -> String {
 
 /// Words are stored as the machine has them, so its order of bytes is a part of it.
 fn fingerprint(question: &Question<'_>) -> String {
-    hash(&format!("{} {:?} {:?} {:?}", question.fingerprint, question.origin, question.measure, 1_u16.to_ne_bytes()))
+    hash(
+        &serde_json::json!([question.fingerprint, question.origin, question.measure as u8, 1_u16.to_ne_bytes()])
+            .to_string(),
+    )
 }
 
 pub struct Checkpoint {

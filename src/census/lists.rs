@@ -139,8 +139,8 @@ fn count(layer: &Run, question: &Question<'_>) -> Result<u64> {
     Ok(if question.has_memory { marks } else { layer.len })
 }
 
-/// The ledger after one more layer.
-pub fn advance(ledger: &Ledger, means: &Means<'_>) -> Result<Ledger> {
+/// The ledger after one more layer. Unless it fails, it may take the counts of the old one.
+pub fn advance(ledger: &mut Ledger, means: &Means<'_>) -> Result<Ledger> {
     let (Means { question, team, .. }, is_scouting) = (means, ledger.stage == Stage::Scouting);
     let (last, earlier, mut goals) =
         (ledger.runs(Role::Last).remove(0), ledger.runs(Role::Earlier), ledger.runs(Role::Goals));
@@ -148,8 +148,9 @@ pub fn advance(ledger: &Ledger, means: &Means<'_>) -> Result<Ledger> {
     let sense = if is_scouting || question.measure == Measure::FromOrigin { Sense::Forwards } else { Sense::Backwards };
     let without = [std::slice::from_ref(&last), &earlier].concat();
     let next = successors(&last, sense, Sieve { without: &without, within: &reach, keeps: None }, means)?;
-    let (mut layers, is_spent) = (ledger.layers.clone(), team.sum(next.len) == 0);
+    let is_spent = team.sum(next.len) == 0;
     if is_spent && !is_scouting {
+        let mut layers = ledger.layers.clone();
         // Moves that only change what is remembered may have gone on past the last position.
         while layers.pop_if(|count| *count == 0).is_some() {}
         let marked = ledger.runs(Role::Sample).pop();
@@ -167,14 +168,16 @@ pub fn advance(ledger: &Ledger, means: &Means<'_>) -> Result<Ledger> {
         let runs = with(Role::Last, vec![first]).chain(with(Role::Reach, reach)).collect();
         return Ok(Ledger { stage: Stage::Counting, layers, minors: 0, runs });
     }
-    layers.push(team.sum(team.agree(count(&next, question))?));
+    let count = team.sum(team.agree(count(&next, question))?);
     let mut marked = ledger.runs(Role::Sample);
-    if layers.last() != Some(&0) {
+    if count > 0 {
         marked.clear();
     } else if marked.is_empty() {
         marked.push(last.clone());
     }
     let earlier = if question.space.can_undo() { vec![last] } else { team.agree(stack(earlier, last, means))? };
+    let mut layers = std::mem::take(&mut ledger.layers);
+    layers.push(count);
     let runs = [
         (Role::Last, vec![next]),
         (Role::Earlier, earlier),

@@ -50,10 +50,10 @@ pub struct Question<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
-    FromOrigin,
-    ToOrigin,
+    FromOrigin = 0,
+    ToOrigin = 1,
     /// To the nearest goal, from each position that the origin can reach.
-    ToGoals,
+    ToGoals = 2,
 }
 
 /// Where a census may work.
@@ -149,7 +149,8 @@ impl Survey<'_> {
             let is_due = self.ledger.minors > 0 || (may_rank && self.has_earned_bitmaps());
             may_rank &= !is_due;
             if !is_due || !self.by_bitmaps()? {
-                self.enter(lists::advance(&self.ledger, self.means)?)?;
+                let ledger = lists::advance(&mut self.ledger, self.means)?;
+                self.enter(ledger)?;
             }
         }
         let own = team.agree(lists::first_positions(&self.ledger, self.means))?;

@@ -47,18 +47,13 @@ fn twin(order: Order) -> Order {
 }
 
 fn rank(order: &Order, pieces: usize) -> usize {
-    let (mut rank, mut left) = (0, u32::MAX);
-    for (place, &piece) in order[..pieces].iter().enumerate() {
-        rank = rank * (pieces - place) + (left & ((1 << piece) - 1)).count_ones() as usize;
-        left &= !(1 << piece);
-    }
-    rank
+    crate::space::ranks::rank(&[1; MOST_PIECES][..pieces], pieces, |place| order[place].into())
 }
 
 pub struct Orders {
     pub pieces: usize,
     is_halved: bool,
-    /// The bit for each order, by its rank in a dictionary.
+    /// The bit for each order, by its rank.
     entries: Vec<u32>,
     /// The order in each byte's lowest bit.
     firsts: Vec<Order>,
@@ -76,8 +71,9 @@ impl Orders {
         let (is_halved, mut entries, mut firsts) =
             (has_parity && pieces >= 6, vec![u32::MAX; factorial(pieces)], Vec::new());
         let mut first = SORTED;
-        for index in 0..entries.len() {
-            if entries[index] == u32::MAX {
+        // Checkpoints depend on this order.
+        for _ in 0..entries.len() {
+            if entries[rank(&first, pieces)] == u32::MAX {
                 for bit in 0..8 {
                     let (order, entry) = (first.map(|piece| renamed(bit, piece)), (8 * firsts.len() + bit) as u32);
                     entries[rank(&order, pieces)] = entry;

@@ -50,6 +50,12 @@ impl dyn Team + '_ {
         self.gather(&[number]).iter().flatten().sum()
     }
 
+    /// The limit that any member has met, or else this one's result.
+    pub fn all<T>(&self, own: std::result::Result<T, Stop>) -> std::result::Result<T, Stop> {
+        self.agree(own.map_err(Fault::from))
+            .map_err(|fault| if let Fault::Limit(stop) = fault { stop } else { Stop::Cancelled })
+    }
+
     /// The gravest fault of any member, or else this one's result.
     pub(super) fn agree<T>(&self, own: Result<T>) -> Result<T> {
         let words: Vec<u64> = match &own {

@@ -36,41 +36,66 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Find the shortest solution, all of them, or why there is none
+    #[command(after_help = examples(&[r#"solve "1 2 3/4 0 6/7 5 8" --steps"#, "solve klotski --html klotski.html", "solve tiles:4x4 --batch boards.txt --json"]))]
     Solve(SolveArgs),
     /// Play moves, and say whether they are legal and reach the goal
+    #[command(after_help = examples(&[r#"check "1 2 3/4 0 6/7 5 8" --solution "U L""#]))]
     Check(CheckArgs),
     /// Count the positions at each distance, and find the farthest
+    #[command(after_help = examples(&["explore klotski --hardest", "explore pancake:12 --memory 64MiB --work-dir census"]))]
     Explore(ExploreArgs),
     /// Print random positions that can be solved, one a line
+    #[command(after_help = examples(&["scramble tiles:4x4 -n 10 --seed 1 > boards.txt"]))]
     Scramble(ScrambleArgs),
     /// Answer the foxhole contest problem: orders such as "C 6", one a line
+    #[command(after_help = examples(&["foxhole orders.txt -"]))]
     Foxhole(FoxholeArgs),
     /// Serve a page on which to draw, play and solve puzzles
+    #[command(after_help = examples(&["serve --port 8080"]))]
     Serve(ServeArgs),
     /// List the puzzles that have names
+    #[command(after_help = examples(&["list"]))]
     List {
         /// Print a JSON object for each
         #[arg(long)]
         json: bool,
     },
     /// Print a puzzle as a file to edit
+    #[command(after_help = examples(&["show foxhole:H9 > mine.toml"]))]
     Show(PuzzleArgs),
     /// List, build or clear the cached distance tables
+    #[command(after_help = examples(&["tables build tiles:4x4", "tables list"]))]
     Tables {
         #[command(subcommand)]
         action: TablesAction,
     },
+    /// Print a script that completes commands in a shell
+    #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/fewest"]))]
+    Completions {
+        /// Which shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    #[command(after_help = examples(&["manual | man -l -"]))]
+    Manual,
+}
+
+fn examples(arguments: &[&str]) -> String {
+    arguments.iter().fold("Examples:".into(), |text, arguments| format!("{text}\n  fewest {arguments}"))
 }
 
 #[derive(Subcommand)]
 pub enum TablesAction {
     /// List the tables in the cache
+    #[command(after_help = examples(&["tables list --json"]))]
     List {
         /// Print a JSON object for each
         #[arg(long)]
         json: bool,
     },
     /// Build a puzzle's tables now, as large as the memory allows
+    #[command(after_help = examples(&["tables build cube:3 --memory 1GB"]))]
     Build {
         #[command(flatten)]
         puzzle: Box<PuzzleArgs>,
@@ -78,6 +103,7 @@ pub enum TablesAction {
         limits: Limits,
     },
     /// Delete the tables in the cache, and nothing else
+    #[command(after_help = examples(&["tables clear"]))]
     Clear,
 }
 

@@ -116,10 +116,11 @@ impl Console {
         self.control.is_cancelled()
     }
 
-    pub fn place(&self, noun: &str, done: usize, all: usize) {
+    pub fn place(&self, noun: &str, done: usize, all: Option<usize>) {
         if self.is_watched {
             let mut screen = lock(&self.screen);
-            screen.place = format!("{noun} {} of {}: ", thousands(done + 1), thousands(all));
+            let all = all.map_or(String::new(), |all| format!(" of {}", thousands(all)));
+            screen.place = format!("{noun} {}{all}: ", thousands(done + 1));
             screen.standing = Standing::searching();
         }
     }

@@ -23,7 +23,7 @@ pub fn run(args: &FoxholeArgs, common: &Common, out: &mut dyn Write) -> Outcome 
     let mut replies: BTreeMap<_, String> = orders.iter().map(|&order| (order, String::new())).collect();
     let distinct: Vec<_> = replies.keys().copied().collect();
     for (done, &order) in distinct.iter().enumerate() {
-        console.place("order", done, distinct.len());
+        console.place("order", done, Some(distinct.len()));
         solver.foresee(distinct[done..].iter().filter(|later| later.squad == order.squad).count() as u64);
         let puzzle = order.puzzle();
         let answer = solver.solve(&puzzle, input::start(&puzzle)?)?;

@@ -11,7 +11,8 @@ use crate::control::Watch;
 use crate::error::{Error, Result};
 use crate::format::any::{self, has_extension};
 use crate::format::changes::{Changes, Given};
-use crate::format::{read_text, words};
+use crate::format::text::Text;
+use crate::format::words;
 use crate::puzzle::{Position, Puzzle};
 
 /// How an error names a path.
@@ -19,10 +20,18 @@ pub fn origin(path: &str) -> &str {
     if path == "-" { "standard input" } else { path }
 }
 
-/// The text of a file, or for `-` of standard input.
+/// Names the file in a failure to read it.
+pub fn about(path: &str) -> impl Fn(Error) -> Error {
+    move |error| error.reworded(|fault| format!("{} {fault}", origin(path)))
+}
+
+/// A file, or for `-` standard input.
+pub fn open(path: &str) -> Result<Text> {
+    if path == "-" { Text::open(Ok(io::stdin())) } else { Text::open(File::open(path)) }.map_err(about(path))
+}
+
 pub fn text(path: &str) -> Result<String> {
-    let text = if path == "-" { read_text(Ok(io::stdin())) } else { read_text(File::open(path)) };
-    text.map_err(|error| error.reworded(|fault| format!("{} {fault}", origin(path))))
+    open(path)?.whole().map_err(about(path))
 }
 
 pub fn one_reader(paths: &[&str]) -> Result<()> {

@@ -1,10 +1,12 @@
 //! The command: flags, progress and exit codes. It is public only for the binary's sake, and is no part of the API.
 
 mod args;
+mod batch;
 mod console;
 mod explore;
 mod foxhole;
 mod input;
+mod manual;
 mod output;
 mod scramble;
 mod serve;
@@ -26,8 +28,9 @@ use crate::report;
 const DEFAULT_LIMIT: usize = 1000;
 
 /// In rising order of which one a batch ends with.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 enum Exit {
+    #[default]
     Answered,
     Impossible,
     Limit,
@@ -38,6 +41,14 @@ enum Exit {
 impl From<Stop> for Exit {
     fn from(stop: Stop) -> Self {
         if stop == Stop::Cancelled { Self::Interrupted } else { Self::Limit }
+    }
+}
+
+fn cause(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Cancelled => "interrupted",
+        Stop::Time => "the time limit was reached",
+        Stop::Memory => "the memory limit was reached",
     }
 }
 
@@ -74,6 +85,8 @@ pub fn main() -> ExitCode {
         Command::Serve(args) => serve::run(&args, &common, out),
         Command::List { json } => list(json, out),
         Command::Show(args) => show(&args, out),
+        Command::Completions { shell } => manual::completions(shell, out),
+        Command::Manual => manual::page(out),
         Command::Tables { action } => tables::run(&action, &common, out),
     };
     let exit = outcome.and_then(|exit| Ok(out.flush().map(|()| exit)?)).unwrap_or_else(|failure| {

@@ -4,8 +4,10 @@ use std::fs::{File, canonicalize};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::args::Pictures;
-use super::{Failure, input};
+use itertools::Itertools;
+
+use super::Failure;
+use super::args::{Pictures, PuzzleArgs};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::report::picture::check_size;
@@ -52,18 +54,20 @@ impl Pictures {
         self.paths().any(|path| path == "-")
     }
 
-    /// Finds what would go wrong, before a search that may be long. `source` is where the puzzle came from.
-    pub fn check(&self, puzzle: &Puzzle, source: &str) -> Result<()> {
-        if self.html.is_some() && self.html == self.svg {
+    /// Finds what would go wrong, before a search that may be long.
+    pub fn check(&self, puzzle: &Puzzle, args: &PuzzleArgs) -> Result<()> {
+        let folder = |path: &str| canonicalize(Path::new(".").join(Path::new(path).parent()?)).ok();
+        if self.paths().map(|path| (folder(path), Path::new(path).file_name())).duplicates().next().is_some() {
             return Err(Error::new("--html and --svg each need a file of their own"));
         }
-        self.paths().try_for_each(|path| match Path::new(path).parent() {
-            _ if is_same_file(source, path) => {
-                Err(unwritable(path, format!("{} is the puzzle", input::origin(source))))
+        let inputs = [Some(&args.puzzle), args.words.as_ref(), args.start.as_ref(), args.goal.as_ref()];
+        self.paths().try_for_each(|path| match folder(path) {
+            _ if inputs.iter().flatten().any(|input| is_same_file(input, path)) => {
+                Err(unwritable(path, "it is the puzzle, or a part of it"))
             }
             _ if Path::new(path).is_dir() => Err(unwritable(path, "it is a folder")),
-            Some(folder) if !Path::new(".").join(folder).is_dir() => Err(unwritable(path, "there is no such folder")),
-            _ => check_size(puzzle),
+            None => Err(unwritable(path, "there is no such folder")),
+            Some(_) => check_size(puzzle),
         })
     }
 

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use super::args::{Common, ScrambleArgs};
 use super::console::{Console, show_error};
 use super::{Exit, Outcome, input};
-use crate::control::Stop;
+
 use crate::error::Error;
 use crate::plan::{Solver, Unscrambled};
 use crate::wording::counted;
@@ -37,16 +37,13 @@ pub fn any_seed() -> u64 {
 }
 
 pub fn shortfall(why: Unscrambled, printed: u64) -> (Error, Exit) {
-    let (cause, stop) = match why {
-        Unscrambled::Impossible(reason) => {
-            return (
-                Error::new(format!("there is no solved position to scramble. {}", reason.trim_end_matches('.'))),
-                Exit::Impossible,
-            );
+    match why {
+        Unscrambled::Impossible(reason) => (
+            Error::new(format!("there is no solved position to scramble. {}", reason.trim_end_matches('.'))),
+            Exit::Impossible,
+        ),
+        Unscrambled::Stopped(stop) => {
+            (Error::new(format!("{} after {}", super::cause(stop), counted(printed, "position"))), stop.into())
         }
-        Unscrambled::Stopped(stop @ Stop::Cancelled) => ("interrupted", stop),
-        Unscrambled::Stopped(stop @ Stop::Time) => ("the time limit was reached", stop),
-        Unscrambled::Stopped(stop @ Stop::Memory) => ("the memory limit was reached", stop),
-    };
-    (Error::new(format!("{cause} after {}", counted(printed, "position"))), stop.into())
+    }
 }

@@ -3,15 +3,15 @@
 use std::io::Write;
 
 use super::args::{Common, SolveArgs};
+use super::batch::Starts;
 use super::console::{Console, terminal};
 use super::{DEFAULT_LIMIT, Exit, Outcome, input};
 use crate::error::Error;
-use crate::format::batch::{Batch, Entry};
+
 use crate::plan::{Answer, Options, Solver, Status};
 use crate::puzzle::{Puzzle, Rules};
 use crate::report::picture::sheet::sheet;
 use crate::report::{Report, json, page, text};
-use crate::wording::{counted, thousands};
 
 pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     input::one_reader(&[&args.puzzle.puzzle, args.batch.as_deref().unwrap_or_default()])?;
@@ -19,9 +19,9 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     if args.tree_index && !matches!(puzzle.rules, Rules::Permutation(_)) {
         return Err(Error::new("--tree-index needs a permutation puzzle").into());
     }
-    args.pictures.check(&puzzle, &args.puzzle.puzzle)?;
+    args.pictures.check(&puzzle, &args.puzzle)?;
     let (notation, terminal) = (args.puzzle.notation, terminal());
-    let batch = args.batch.as_deref().map(input::text).transpose()?;
+    let batch = args.batch.as_deref().map(|path| Starts::open(path, &puzzle)).transpose()?;
     let console = Console::open(common.quiet);
     let (limit, count) = listing(args.all, args.count, args.limit);
     let mut solver = Solver::new(Options {
@@ -44,7 +44,11 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     };
     let mut print = |puzzle: &Puzzle, outcome: Result<&Answer, &str>, line: Option<usize>, name: Option<&str>| {
         let report = Report { puzzle, outcome, notation, line, name, tree_index: args.tree_index, terminal };
-        console.aside(|| write(out, &report).and_then(|()| out.flush()))
+        let printed = console.aside(|| write(out, &report).and_then(|()| out.flush()));
+        if let (Err(reason), Some(line), false) = (outcome, line, is_chatty) {
+            console.warn(&format!("line {line}: {reason}"));
+        }
+        printed
     };
     let Some(batch) = batch else {
         let answer = solver.solve(&puzzle, input::start(&puzzle)?)?;
@@ -57,39 +61,13 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
         printed?;
         return Ok(exit(&answer));
     };
-    let (mut tally, origin) = (Tally::default(), input::origin(args.batch.as_deref().unwrap_or_default()));
-    let Batch { count, warnings, entries } = puzzle.batch(&batch, args.puzzle.metric.is_some());
-    if count == 0 {
-        return Err(Error::new(format!("{origin} has no starts")).into());
-    }
-    warnings.iter().for_each(|warning| console.warn(&format!("{origin}: {warning}")));
-    let mut worst = Exit::Answered;
-    for (done, Entry { line, name, start }) in entries.enumerate() {
-        console.place("start", done, count);
-        solver.foresee((count - done) as u64);
-        let outcome = start.as_ref().map_err(Error::clone).and_then(|(puzzle, start)| solver.solve(puzzle, start));
-        print(
-            start.as_ref().map_or(&puzzle, |(own, _)| own),
-            outcome.as_ref().map_err(Error::message),
-            Some(line),
-            name,
-        )?;
-        if let (Err(error), false) = (&outcome, is_chatty) {
-            console.warn(&format!("line {line}: {}", error.message()));
-        }
-        tally.add(outcome.as_ref().ok());
-        worst = worst.max(outcome.as_ref().map_or(Exit::BadInput, exit));
-        if console.is_interrupted() {
-            worst = Exit::Interrupted;
-            break;
-        }
-    }
+    let tally = batch.solve(args, &puzzle, &mut solver, &console, &mut print)?;
     drop(console);
     leave_to_the_system(solver);
     if is_chatty {
         writeln!(out, "{}", tally.summary())?;
     }
-    Ok(worst)
+    Ok(tally.worst)
 }
 
 /// How many solutions are listed, and whether they are counted.
@@ -105,46 +83,10 @@ fn leave_to_the_system<T>(memory: T) {
     std::mem::forget(memory);
 }
 
-fn exit(answer: &Answer) -> Exit {
+pub fn exit(answer: &Answer) -> Exit {
     match answer.stopped {
         Some(stop) => stop.into(),
         None if answer.status == Status::Impossible => Exit::Impossible,
         None => Exit::Answered,
-    }
-}
-
-#[derive(Default)]
-struct Tally {
-    /// Solved, impossible, unknown and invalid.
-    starts: [u64; 4],
-    moves: u64,
-    /// Of those that are solved.
-    unproved: u64,
-}
-
-impl Tally {
-    fn add(&mut self, answer: Option<&Answer>) {
-        let kind = match answer.map(|answer| answer.status) {
-            Some(Status::Optimal | Status::Feasible) => 0,
-            Some(Status::Impossible) => 1,
-            Some(Status::Unknown) => 2,
-            None => 3,
-        };
-        self.starts[kind] += 1;
-        self.unproved += u64::from(answer.is_some_and(|answer| answer.status == Status::Feasible));
-        self.moves += answer.and_then(|answer| answer.length).unwrap_or(0);
-    }
-
-    fn summary(&self) -> String {
-        let unproved = if self.unproved > 0 {
-            format!(" ({} not proved shortest)", thousands(self.unproved))
-        } else {
-            String::new()
-        };
-        let solved = format!("solved in {}{unproved}", counted(self.moves, "move"));
-        let kinds =
-            self.starts.iter().zip([&solved, "impossible", "unknown", "invalid"]).filter(|&(&starts, _)| starts > 0);
-        let parts: Vec<String> = kinds.map(|(starts, kind)| format!("{} {kind}", thousands(starts))).collect();
-        format!("{}: {}.", counted(self.starts.iter().sum::<u64>(), "start"), parts.join(", "))
     }
 }

@@ -7,7 +7,7 @@ use super::args::{Common, Limits, PuzzleArgs, TablesAction};
 use super::console::{Console, show_error};
 use super::{Exit, Outcome, input};
 use crate::bound::cache::{Stored, contents};
-use crate::control::Stop;
+
 use crate::error::Error;
 use crate::plan::Solver;
 use crate::wording::{counted, size};
@@ -63,7 +63,7 @@ fn build(args: &PuzzleArgs, limits: &Limits, common: &Common, folder: &Path, out
     let stock = match built {
         Ok(stock) => stock,
         Err(stop) => {
-            let cause = if stop == Stop::Cancelled { "interrupted" } else { "the time limit was reached" };
+            let cause = super::cause(stop);
             show_error(&Error::new(format!("{cause}; the tables that were finished are kept")));
             return Ok(stop.into());
         }

@@ -6,6 +6,21 @@ use super::{board, file, lines, twisty};
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 
+impl Puzzle {
+    /// Reads a puzzle file, a numbered board, a definition of twsearch or ksolve+, or a KPuzzle. It opens no file.
+    ///
+    /// ```
+    /// use fewest::Puzzle;
+    ///
+    /// assert_eq!(Puzzle::from_text("1,2\n_,3")?.start().unwrap().to_string(), "1 2/0 3");
+    /// assert_eq!(Puzzle::from_text("kind = 'tiles'\nstrat = 'AB.'").unwrap_err().line(), Some(2));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn from_text(text: &str) -> Result<Self> {
+        read(text.trim_start_matches('\u{feff}'), None, None)
+    }
+}
+
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -22,9 +22,13 @@ pub struct Entry<'a> {
 }
 
 impl Puzzle {
+    pub(crate) fn is_scrambles(&self, text: &str) -> bool {
+        self.rules.shuffles().is_some() && scrambles::is_scrambles(text)
+    }
+
     /// The file may choose a metric, unless that `is_fixed`.
     pub(crate) fn batch<'a>(&'a self, text: &'a str, is_fixed: bool) -> Batch<'a> {
-        if let Some(shuffles) = self.rules.shuffles().filter(|_| scrambles::is_scrambles(text)) {
+        if let Some(shuffles) = self.rules.shuffles().filter(|_| self.is_scrambles(text)) {
             return scrambles::read(self, &shuffles.sets, text, is_fixed);
         }
         let entry = |(line, text)| Entry {

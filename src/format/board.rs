@@ -8,13 +8,6 @@ use crate::wording::{quoted, suggestion};
 
 const GOAL_NAMES: [&str; 3] = ["blank-last", "blank-first", "snail"];
 
-impl Puzzle {
-    /// Reads a numbered board, such as `1 2 3/4 0 6/7 5 8`. Its goal has the numbers in order and the blank last.
-    pub fn from_board(text: &str) -> Result<Self> {
-        read(text, None, false)
-    }
-}
-
 /// Reads a board that is a file's whole text, where `#` starts a comment unless it makes sense only as a wall.
 pub(crate) fn read_file(text: &str, goal: Option<&str>) -> Result<Puzzle> {
     if goal.is_some_and(|goal| goal.contains('#')) {

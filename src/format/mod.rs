@@ -7,6 +7,7 @@
 pub(crate) mod any;
 pub(crate) mod batch;
 pub(crate) mod board;
+mod build;
 pub(crate) mod changes;
 mod definitions;
 mod drawing;
@@ -19,29 +20,9 @@ mod sets;
 mod show;
 mod shuffle;
 mod slides;
+pub(crate) mod text;
 mod twisty;
 pub(crate) mod words;
-
-use std::io::Read;
-
-use crate::error::{Error, Result};
-use crate::wording::size;
-
-/// The longest file that is read.
-const MAX_BYTES: u64 = 256 << 20;
-
-/// Reads UTF-8, or UTF-16 with a byte-order mark.
-pub(crate) fn read_text(source: std::io::Result<impl Read>) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = source.and_then(|source| source.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    match read {
-        Err(error) => Err(Error::new(format!("cannot be read: {error}"))),
-        Ok(length) if length as u64 > MAX_BYTES => {
-            Err(Error::new(format!("is longer than the limit of {}", size(MAX_BYTES))))
-        }
-        Ok(_) => Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
-    }
-}
 
 /// The lines of a file, ended by LF, CRLF or CR.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use super::shuffle;
 use crate::puzzle::{Blocks, Direction, Goal, Kind, Label, Named, Position, Power, Puzzle, Rules, Set, Shuffles};
 
 impl Puzzle {
-    /// The puzzle as a file to edit, which [`from_toml`](Self::from_toml) reads back.
+    /// The puzzle as a file to edit, which [`from_text`](Self::from_text) reads back.
     pub fn to_toml(&self) -> String {
         self.keys().to_string()
     }

@@ -54,7 +54,7 @@ impl<'a> Slides<'a> {
     fn last_tile(&self, step: &Move) -> usize {
         match *step {
             Move::Route(ref route) => route[0],
-            Move::Push { front, way, tiles } => self.board.line(front, way, tiles)[tiles - 1],
+            Move::Push { front, way, tiles } => self.board.line(front, way, tiles).last().unwrap_or(front),
             Move::Shuffle(_) => unreachable!("a move of another kind of puzzle"),
         }
     }
@@ -65,21 +65,20 @@ impl<'a> Slides<'a> {
             Some(label) if self.copies[label] == 1 || board.blocks().is_some() => label.to_string(),
             _ => format!("{}@{},{}", position.symbol(cell), cell / board.width + 1, cell % board.width + 1),
         };
-        let (first, ways, tiles) = match *step {
+        let letter =
+            |way: Direction| if self.notation == Notation::Blank { way.opposite().letter() } else { way.letter() };
+        let (first, ways) = match *step {
             Move::Route(ref route) if board.is_graph() => {
                 let cells: Vec<String> = route.iter().map(|cell| (cell + 1).to_string()).collect();
                 return format!("{}:{}", position.symbol(route[0]), cells.join("-"));
             }
             Move::Route(ref route) => {
-                (route[0], route.windows(2).filter_map(|hop| board.direction(hop[0], hop[1])).collect(), 1)
+                (route[0], route.windows(2).filter_map(|hop| board.direction(hop[0], hop[1])).map(letter).collect())
             }
-            Move::Push { front, way, tiles } => (front, vec![way], tiles),
+            Move::Push { front, way, tiles: 1 } => (front, letter(way).to_owned()),
+            Move::Push { front, way, tiles } => (front, format!("{}{tiles}", letter(way))),
             Move::Shuffle(_) => unreachable!("a move of another kind of puzzle"),
         };
-        let letter =
-            |way: Direction| if self.notation == Notation::Blank { way.opposite().letter() } else { way.letter() };
-        let ways = ways.into_iter().map(letter).collect::<String>()
-            + &if tiles > 1 { tiles.to_string() } else { String::new() };
         match (self.blank, self.notation) {
             (None, _) => format!("{}:{ways}", piece(first)),
             (_, Notation::Piece) => piece(self.last_tile(step)),
@@ -163,7 +162,7 @@ impl<'a> Slides<'a> {
                     .into_iter()
                     .filter_map(|way| Some((board.beside(self.blank?, way.opposite())?, way)));
                 let pushes = fronts.flat_map(|(front, way)| {
-                    let line = board.line(front, way, usize::MAX).into_iter().zip(1..);
+                    let line = board.line(front, way, usize::MAX).zip(1..);
                     line.filter(|(cell, _)| is_meant(cell)).map(move |(_, tiles)| Move::Push { front, way, tiles })
                 });
                 return only(pushes.collect(), label, || format!("{label} is not in line with the empty cell"));

@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 
-use super::{lines, read_text, without_comment};
+use super::text::Text;
+use super::{lines, without_comment};
 use crate::error::{Error, Result};
 use crate::puzzle::{Goal, Puzzle, Words};
 
@@ -24,7 +25,7 @@ pub(crate) fn named(name: &str, folder: Option<&Path>) -> Result<Words> {
     let folder = folder.ok_or_else(|| Error::new("words must be \"english\" or a list of words"))?;
     let path = folder.join(name);
     let about = |error: Error| Error::new(format!("the word list {} {}", path.display(), error.message()));
-    read_text(File::open(&path)).and_then(|text| listed(&text)).map_err(about)
+    Text::open(File::open(&path)).and_then(Text::whole).and_then(|text| listed(&text)).map_err(about)
 }
 
 /// The built-in list, or the text of another.

@@ -159,7 +159,13 @@ impl Model {
 
     /// Text that differs between models that search differently. Checkpoints depend on it.
     pub fn fingerprint(&self) -> String {
-        format!("{:?} {:?} {:?} {:?}", self.orbits, self.moves, self.goals, self.bars)
+        let classes =
+            |orbit: &Orbit| orbit.classes.iter().map(|class| (class.kind, class.modulus, class.count)).collect_vec();
+        let orbits = self.orbits.iter().map(|orbit| (orbit.slots.len(), orbit.ways, classes(orbit))).collect_vec();
+        let moves = self.moves.iter().map(|shuffle| (&shuffle.pull, &shuffle.twists)).collect_vec();
+        let goals = self.goals.iter().flatten().map(|want| (want.kind, want.turn, want.modulus)).collect_vec();
+        let bars = self.bars.as_ref().map(|bars| (&bars.illegal, &bars.glued, &bars.touched, &bars.banned));
+        serde_json::to_string(&(orbits, moves, goals, bars)).expect("they are plain numbers")
     }
 
     /// Whether every value fits a byte, with one to spare.

@@ -20,6 +20,8 @@ pub struct Census {
     /// The positions at each distance. It is empty where no goal can be reached, or none has been yet.
     pub layers: Vec<u64>,
     pub farthest: Vec<Position>,
+    /// Whether the limit, and not memory, has cut that list short.
+    pub is_limited: bool,
     /// Whether distances are to the nearest goal.
     pub is_to_goal: bool,
     pub stopped: Option<Stop>,
@@ -59,10 +61,9 @@ impl Solver {
         let start = puzzle.start().or(puzzle.scramble_origin());
         let start =
             start.ok_or_else(|| Error::new("the goal leaves something open, so give a start that has the pieces"))?;
-        let (puzzle, (memory, threads)) = (&*puzzle.admit(start)?, self.resources());
-        let memory = self.options.memory.unwrap_or(memory / site.team.neighbours() as u64);
-        let (watch, targets) =
-            (Watch::new(&self.options.control, self.options.time, memory, threads), puzzle.targets(start));
+        let (puzzle, budget) =
+            (&*puzzle.admit(start)?, self.defaults.budget(&self.options, puzzle, site.team.neighbours()));
+        let targets = puzzle.targets(start);
         let has_memory = puzzle.rules.shuffles().is_some_and(|shuffles| !shuffles.banned.is_empty());
         if hardest && has_memory {
             return Err(Error::new(
@@ -72,10 +73,21 @@ impl Solver {
         let mut census = Census {
             layers: Vec::new(),
             farthest: Vec::new(),
+            is_limited: false,
             is_to_goal: hardest,
             stopped: None,
             reason: None,
             resumed_at: None,
+        };
+        let watch = match site.team.all(budget.watch()) {
+            Ok(watch) => watch,
+            Err(stop) => {
+                return Ok(Census {
+                    stopped: Some(stop),
+                    reason: Some(budget.cause(stop) + " by the puzzle itself."),
+                    ..census
+                });
+            }
         };
         // The proofs have no limit of time, as the members of a team and a resumed run must all ask the same question.
         let patient = Watch::new(&self.options.control, None, 1 << 28, 1);
@@ -108,7 +120,7 @@ impl Solver {
             limit: self
                 .options
                 .limit
-                .min(memory as usize / 2 / (100 + size_of_val(&*start.cells) + 32 * space.words())),
+                .min(watch.memory as usize / 2 / (100 + size_of_val(&*start.cells) + 32 * space.words())),
             has_memory,
             kin,
             positions,
@@ -122,9 +134,10 @@ impl Solver {
             census.farthest.push(subject.position(puzzle, start, &slots));
         }
         census.reason = match tally.stopped {
-            Some(stop) => Some(why_stopped(stop, &stop.cause(self.options.time, memory), &tally.layers, site)),
+            Some(stop) => Some(why_stopped(stop, &budget.cause(stop), &tally.layers, site)),
             None => tally.layers.is_empty().then(|| "No position that the start can reach is solved.".into()),
         };
+        census.is_limited = census.farthest.len() == self.options.limit;
         Ok(Census { layers: tally.layers, stopped: tally.stopped, resumed_at: tally.resumed_at, ..census })
     }
 }

@@ -6,6 +6,7 @@
 //! Meanwhile a `Pursuit` gives `quick` its rounds, which has the engines solve its `parts`.
 
 mod answer;
+mod budget;
 mod contest;
 mod explore;
 mod held;
@@ -19,8 +20,7 @@ mod session;
 mod subject;
 
 use std::fmt;
-use std::num::NonZeroUsize;
-use std::sync::OnceLock;
+
 use std::time::Instant;
 
 pub use answer::{Answer, Solution, Stats, Status};
@@ -37,23 +37,16 @@ use subject::Subject;
 use crate::control::{Stop, Watch};
 use crate::error::{Error, Result};
 use crate::format::moves::Player;
-use crate::machine::default_memory;
+
 use crate::proof::Chains;
 use crate::puzzle::{Position, Puzzle};
 
 use crate::wording::counted;
 
-/// More would only cost memory.
-const MOST_THREADS: usize = 1024;
-/// There are no more threads than leave each so much.
-const THREAD_BYTES: u64 = 4 << 20;
-
 /// Solves puzzles. It keeps its tables from one start to the next, so use one for a whole batch.
 pub struct Solver {
     options: Options,
-    /// The defaults, asked of the system once at most.
-    memory: OnceLock<u64>,
-    cores: OnceLock<Option<NonZeroUsize>>,
+    defaults: budget::Defaults,
     /// Starts that are still to come.
     expected: u64,
     held: Option<Held>,
@@ -63,14 +56,7 @@ pub struct Solver {
 impl Solver {
     /// A solver with no tables yet.
     pub fn new(options: Options) -> Self {
-        Self {
-            options,
-            memory: OnceLock::new(),
-            cores: OnceLock::new(),
-            expected: 0,
-            held: None,
-            chains: Chains::default(),
-        }
+        Self { options, defaults: Default::default(), expected: 0, held: None, chains: Chains::default() }
     }
 
     /// The options for the next starts. The tables are kept, so after a cancel give it a new [`Control`](crate::Control).
@@ -83,14 +69,6 @@ impl Solver {
         self.expected = starts;
     }
 
-    /// The memory and the threads that may be used.
-    fn resources(&self) -> (u64, usize) {
-        let threads =
-            self.options.threads.or_else(|| *self.cores.get_or_init(|| std::thread::available_parallelism().ok()));
-        let memory = self.options.memory.unwrap_or_else(|| *self.memory.get_or_init(default_memory));
-        (memory, threads.map_or(1, NonZeroUsize::get).min(MOST_THREADS).min(1 + (memory / THREAD_BYTES) as usize))
-    }
-
     /// Finds the shortest solutions from `start`, or the reason why there are none.
     ///
     /// It fails if `start` is no position of this puzzle, if the notation does not suit it, or if
@@ -99,8 +77,15 @@ impl Solver {
         if self.options.quick && (self.options.count || self.options.limit > 1) {
             return Err(Error::new("a quick search gives one solution, and cannot count or list the shortest ones"));
         }
-        let ((memory, threads), control) = (self.resources(), self.options.control.clone());
-        self.search(puzzle, start, &Watch::new(&control, self.options.time, memory, threads), true)
+        let budget = self.defaults.budget(&self.options, puzzle, 1);
+        let mut answer = match budget.watch() {
+            Ok(watch) => self.search(puzzle, start, &watch, true)?,
+            Err(stop) => Answer { stopped: Some(stop), ..Answer::unknown() },
+        };
+        if let Some(stop) = answer.stopped {
+            answer.reason = Some(why_stopped(&budget.cause(stop), &answer, &self.options));
+        }
+        Ok(answer)
     }
 
     fn bytes(&self) -> u64 {
@@ -127,10 +112,6 @@ impl Solver {
                 let held = enter(held, &subject, options);
                 answer.stopped =
                     if pursues { held.pursue(task, &mut answer) } else { held.session.solve(&task, &mut answer).err() };
-                answer.reason = answer
-                    .stopped
-                    .map(|stop| why_stopped(stop, &answer, options, watch.memory))
-                    .or(answer.reason.take());
                 // Afterwards, so that it takes none of the search's time.
                 answer.explanation.splice(..0, options.explain.then(|| subject.explain(chains, watch)).flatten());
             }
@@ -147,8 +128,11 @@ impl Solver {
         let sample = puzzle.scramble_origin().or(puzzle.start.as_ref());
         let sample = sample.ok_or_else(|| Error::new("the tables depend on the pieces, so give a start"))?;
         let puzzle = &*puzzle.admit(sample)?;
-        let (memory, threads) = self.resources();
-        let watch = Watch::new(&self.options.control, self.options.time, memory, threads);
+        let budget = self.defaults.budget(&self.options, puzzle, 1);
+        let watch = match budget.watch() {
+            Ok(watch) => watch,
+            Err(stop) => return Ok(Err(stop)),
+        };
         let subject = Subject::new(puzzle, sample, &puzzle.targets(sample), &mut self.chains, &watch)
             .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
         Ok(enter(&mut self.held, &subject, &self.options).session.stock(&self.options, &watch))
@@ -161,8 +145,7 @@ impl fmt::Debug for Solver {
     }
 }
 
-fn why_stopped(stop: Stop, answer: &Answer, options: &Options, memory: u64) -> String {
-    let cause = stop.cause(options.time, memory);
+fn why_stopped(cause: &str, answer: &Answer, options: &Options) -> String {
     match (answer.status, answer.lower_bound) {
         _ if options.steps && answer.solutions.first().is_some_and(|solution| solution.positions.is_empty()) => {
             format!("{cause}, so the positions are left out.")

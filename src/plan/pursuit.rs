@@ -22,7 +22,7 @@ const USUAL_SECONDS: f64 = 0.6;
 const OUT_OF_REACH: f64 = 1e5;
 const SECONDS_TO_JUDGE: f64 = 2.0;
 /// What it takes to replay and write a move.
-const REPLAY_SECONDS: f64 = 5e-7;
+const REPLAY_SECONDS: f64 = 3e-7;
 
 pub struct Pursuit<'a> {
     is_quick: bool,

@@ -38,8 +38,11 @@ impl Solver {
         seed: u64,
         take: &mut Take<'_>,
     ) -> Result<Result<(), Unscrambled>> {
-        let ((memory, threads), control) = (self.resources(), self.options.control.clone());
-        let watch = Watch::new(&control, self.options.time, memory, threads);
+        let budget = self.defaults.budget(&self.options, puzzle, 1);
+        let watch = match budget.watch() {
+            Ok(watch) => watch,
+            Err(stop) => return Ok(Err(Unscrambled::Stopped(stop))),
+        };
         let origin = match (puzzle.scramble_origin(), puzzle.start()) {
             (Some(origin), _) => origin.clone(),
             (None, None) => {
@@ -187,15 +190,23 @@ impl Drawing<'_, '_> {
             return self.each(|random| position(all.get(random.random_range(0..all.len()))));
         }
         self.warn_of_walk();
+        let mut beyond = Vec::new();
         let (mut state, steps) =
             (all.get(0).to_vec(), (WORDS_TO_WALK / each).min(50.0 * (subject.start.len() as f64).powi(2)));
         self.each(|random| {
+            near.clear();
+            space.around(&state, Sense::Backwards, &mut near);
             // An odd number of steps is as likely as an even one.
             for _ in 0..steps as usize + random.random_range(1..=2) {
-                near.clear();
-                space.around(&state, Sense::Backwards, &mut near);
                 let next = near.chunks_exact(words).nth(random.random_range(0..(near.len() / words).max(1)));
-                state.copy_from_slice(next.unwrap_or_else(|| all.get(random.random_range(0..solved))));
+                let next = next.unwrap_or_else(|| all.get(random.random_range(0..solved)));
+                beyond.clear();
+                space.around(next, Sense::Backwards, &mut beyond);
+                // No move may lead to an illegal position, so the walk could not go on from one.
+                if !beyond.is_empty() {
+                    state.copy_from_slice(next);
+                    std::mem::swap(&mut near, &mut beyond);
+                }
             }
             let mut slots = subject.start.clone();
             space.unpack(&state, &mut slots);

@@ -73,7 +73,13 @@ impl Board {
 
     /// The way from a cell of a grid to one beside it.
     pub fn direction(&self, from: usize, to: usize) -> Option<Direction> {
-        Direction::ALL.into_iter().find(|&way| !self.is_graph() && self.beside(from, way) == Some(to))
+        let way = match (from.abs_diff(to) == self.width, to < from) {
+            (true, true) => Direction::Up,
+            (true, false) => Direction::Down,
+            (false, true) => Direction::Left,
+            (false, false) => Direction::Right,
+        };
+        (!self.is_graph() && self.beside(from, way) == Some(to)).then_some(way)
     }
 
     /// The open cells next to `cell`, in the order that sorts routes.

@@ -37,6 +37,12 @@ impl Shuffle {
     /// This made so many `times`, backwards if negative.
     pub fn power(&self, times: i64, ways: &[u32]) -> Self {
         let mut power = Self::identity(self.pull.len());
+        if times == -1 {
+            for (place, &from) in self.pull.iter().enumerate() {
+                (power.pull[from], power.twists[from]) = (place, (ways[place] - self.twists[place]) % ways[place]);
+            }
+            return power;
+        }
         for cycle in self.cycles() {
             let (length, ways) = (cycle.len(), u64::from(ways[cycle[0]]));
             let times = times.rem_euclid(length as i64 * ways as i64) as usize;

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{Board, Cell, Direction, Label, Metric, Move, Position, Shape};
+use super::{Board, Cell, Direction, Kind, Label, Metric, Move, Position, Shape};
 use crate::wording::counted;
 
 /// A piece, lifted in thought: its own cells count as free.
@@ -68,6 +68,12 @@ impl Board {
         route: &[usize],
         metric: Option<Metric>,
     ) -> Result<(), String> {
+        // The commonest move, of which a solution may have millions.
+        if let (&[from, to], Kind::Tiles) = (route, &self.kind)
+            && let Some(way) = self.direction(from, to)
+        {
+            return self.push(position, from, way, 1, metric);
+        }
         let (piece, hops) = (Lifted::new(self, position, route[0])?, || route.windows(2));
         let turns = hops().any(|hop| self.direction(hop[0], hop[1]) != self.direction(route[0], route[1]));
         match metric {
@@ -88,8 +94,8 @@ impl Board {
     }
 
     /// The cells of so many tiles that would go one way behind the one in `front`, which comes first.
-    pub fn line(&self, front: usize, way: Direction, tiles: usize) -> Vec<usize> {
-        std::iter::successors(Some(front), |&cell| self.beside(cell, way.opposite())).take(tiles).collect()
+    pub fn line(&self, front: usize, way: Direction, tiles: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(front), move |&cell| self.beside(cell, way.opposite())).take(tiles)
     }
 
     pub(super) fn push(
@@ -108,10 +114,10 @@ impl Board {
         let Some(mut empty) = self.beside(front, way).filter(|&cell| position.cells[cell] == Cell::Empty) else {
             return Err(format!("{label} has no room to go {}", way.word()));
         };
-        if line.len() < tiles {
+        if line.clone().count() < tiles {
             return Err(format!("there are not {} in that line", counted(tiles, "tile")));
         }
-        line.iter().try_for_each(|&cell| self.movable(position, cell).map(drop))?;
+        line.clone().try_for_each(|cell| self.movable(position, cell).map(drop))?;
         for cell in line {
             position.cells.swap(cell, std::mem::replace(&mut empty, cell));
         }
@@ -159,10 +165,8 @@ impl Board {
         for next in self.neighbours(first).filter(|&next| piece.hop(first, next, true).is_ok()) {
             match (metric, self.direction(first, next)) {
                 (Metric::Push, Some(way)) => {
-                    let line = self
-                        .line(first, way, usize::MAX)
-                        .into_iter()
-                        .take_while(|&cell| self.movable(position, cell).is_ok());
+                    let line =
+                        self.line(first, way, usize::MAX).take_while(|&cell| self.movable(position, cell).is_ok());
                     moves.extend((1..=line.count()).map(|tiles| Move::Push { front: first, way, tiles }));
                 }
                 (Metric::Slide, Some(way)) => {

@@ -16,7 +16,7 @@ impl Puzzle {
         match (&self.rules, step) {
             (_, Move::Route(route)) => vec![slid(route.clone())],
             (Rules::Sliding(board), &Move::Push { front, way, tiles }) => {
-                let line = board.line(front, way, tiles).into_iter();
+                let line = board.line(front, way, tiles);
                 line.map(|cell| slid([cell].into_iter().chain(board.beside(cell, way)).collect())).collect()
             }
             (Rules::Permutation(shuffles), &Move::Shuffle(index)) => {

@@ -42,7 +42,8 @@ pub fn text(out: &mut dyn Write, puzzle: &Puzzle, census: &Census) -> io::Result
     match (census.farthest.len() as u64, census.layers[census.depth()]) {
         (0, _) => return Ok(()),
         (listed, all) if listed < all => {
-            writeln!(out, "\nFarthest ({} of {}; see --limit):", thousands(listed), thousands(all))?
+            let why = if census.is_limited { "see --limit" } else { "no more were kept in that memory" };
+            writeln!(out, "\nFarthest ({} of {}; {why}):", thousands(listed), thousands(all))?
         }
         _ => writeln!(out, "\nFarthest:")?,
     }

@@ -17,6 +17,14 @@ impl Standing {
         Self { work: "searching".into(), bounds: (0, None) }
     }
 
+    pub fn bounds(&self) -> Option<String> {
+        match self.bounds {
+            (least, Some(most)) => Some(format!("between {} and {}", thousands(least), counted(most, "move"))),
+            (0, None) => None,
+            (least, None) => Some(format!("at least {}", counted(least, "move"))),
+        }
+    }
+
     pub fn follow(&mut self, progress: &Progress<'_>) {
         match *progress {
             Progress::Building { table, pass } => self.work = format!("building the {table}, pass {pass}"),
@@ -33,11 +41,7 @@ impl Standing {
 
 impl fmt::Display for Standing {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.bounds {
-            (least, Some(most)) => write!(out, "between {} and {}; ", thousands(least), counted(most, "move"))?,
-            (0, None) => {}
-            (least, None) => write!(out, "at least {}; ", counted(least, "move"))?,
-        }
+        self.bounds().iter().try_for_each(|bounds| write!(out, "{bounds}; "))?;
         out.write_str(&self.work)
     }
 }

@@ -94,7 +94,7 @@ mod tests {
     use crate::{Notation, Options, Puzzle, Solver};
 
     fn shown(columns: usize, has_colour: bool) -> String {
-        let puzzle = Puzzle::from_board("1 2 3/4 0 6/7 5 8").unwrap();
+        let puzzle = Puzzle::from_text("1 2 3/4 0 6/7 5 8").unwrap();
         let answer =
             Solver::new(Options { steps: true, ..Options::default() }).solve(&puzzle, puzzle.start().unwrap()).unwrap();
         let report = Report {

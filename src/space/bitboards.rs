@@ -5,8 +5,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
+use super::ranks::subsets::below;
 use super::routes::Floor;
-use super::subsets::below;
 use super::{Class, Grid, NOWHERE, Packing, Reach, Routes, Sense, State};
 use crate::machine::accelerated;
 use crate::puzzle::Direction;

@@ -1,7 +1,9 @@
 //! What matters of a puzzle: walls and fixed pieces are dropped, and pieces that no goal names are merged.
 
+use serde_json::json;
+
+use super::ranks::arrangements;
 use super::routes::Floor;
-use super::subsets::arrangements;
 use super::{Grid, Packing, Reach, Routes};
 
 /// A kind of piece. Pieces of one class are interchangeable. A block's class stands in its first slot alone.
@@ -92,12 +94,21 @@ impl Layout {
 
     /// Text that differs between layouts that search differently. Checkpoints depend on it.
     pub fn fingerprint(&self) -> String {
+        let grid =
+            |grid: &Grid| json!([grid.places, grid.directions.iter().map(|way| way.letter()).collect::<String>()]);
         let moves = match &self.moves {
-            Moves::Slides(grid) => format!("slides {:?}", grid.steps().map(|step| grid.ends(step)).collect::<Vec<_>>()),
-            Moves::Pushes(grid) => format!("pushes {:?} {:?}", grid.beside, grid.directions),
-            Moves::Routes(routes) => format!("routes {routes:?}"),
+            Moves::Slides(own) => json!(["slides", grid(own)]),
+            Moves::Pushes(own) => json!(["pushes", grid(own)]),
+            Moves::Routes(Routes { floor, reach, shapes, lengthwise }) => {
+                let floor = match floor {
+                    Floor::Grid(own) => grid(own),
+                    Floor::Graph(links) => json!(links),
+                };
+                let shapes: Vec<_> = shapes.iter().map(|shape| &shape.0).collect();
+                json!(["routes", floor, [*reach == Reach::Slide, *reach == Reach::Path], shapes, lengthwise])
+            }
         };
-        format!("{:?} {moves} {:?}", self.counts, self.goals)
+        json!([self.counts, moves, self.goals]).to_string()
     }
 
     /// How many pieces of each class `goal` leaves to its open slots.

@@ -13,13 +13,14 @@ mod grid;
 mod layout;
 mod links;
 mod pushes;
+pub mod ranks;
 mod routes;
 
 mod slides;
 mod slots;
 mod state;
 mod store;
-pub mod subsets;
+
 pub mod turns;
 
 pub use any::AnySpace;

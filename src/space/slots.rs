@@ -3,8 +3,8 @@
 use super::bitboards::Bitboards;
 use super::pushes::Pushes;
 
+use super::ranks::arrangements;
 use super::slides::Slides;
-use super::subsets::arrangements;
 use super::{ANY, Class, EMPTY, Hop, Layout, Moves, NOWHERE, Packing, Routes, Sense, Space, State, Step};
 use crate::control::Stop;
 

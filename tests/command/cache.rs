@@ -44,3 +44,33 @@ fn clearing_deletes_tables_alone() {
     desk.run("tables list").prints("0 tables");
     assert_eq!(desk.read("cache/notes.table"), "mine");
 }
+
+#[test]
+fn processes_share_a_cache_and_a_kill_harms_none() {
+    let (desk, solve) = (Desk::new(), format!("solve {PUZZLE}"));
+    let mut children = [(); 3].map(|()| desk.command(&solve).spawn().unwrap());
+    let is_begun = || fs::read_dir(desk.path("cache")).is_ok_and(|mut files| files.next().is_some());
+    while !is_begun() && children[0].try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    children[0].kill().unwrap();
+    let outputs = children.map(|child| child.wait_with_output().unwrap());
+    assert!(
+        outputs[1..].iter().all(|output| output.stdout.starts_with(b"114 moves") && output.stderr.is_empty()),
+        "{outputs:?}"
+    );
+    desk.run(&solve).exits(0).prints("114 moves");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_is_a_warning_and_leaves_nothing() {
+    let (desk, binary) = (Desk::new(), env!("CARGO_BIN_EXE_fewest"));
+    let limited = format!("trap '' XFSZ; ulimit -f 8; exec '{binary}' solve {PUZZLE} --cache cache");
+    let output = std::process::Command::new("sh").args(["-c", &limited]).current_dir(desk.path("")).output().unwrap();
+    assert!(
+        output.stdout.starts_with(b"114 moves") && output.stderr.starts_with(b"warning: tables cannot be kept"),
+        "{output:?}"
+    );
+    assert_eq!(fs::read_dir(desk.path("cache")).unwrap().count(), 0);
+}

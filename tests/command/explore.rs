@@ -99,14 +99,16 @@ fn a_folder_serves_one_census() {
 
 /// A desk whose folder `work` has a checkpoint that an earlier release wrote.
 fn stored(name: &str) -> Desk {
-    let (desk, stored) = (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name));
-    fs::create_dir(desk.path("work")).unwrap();
-    names(&stored).iter().for_each(|file| _ = fs::copy(stored.join(file), desk.path("work").join(file)).unwrap());
-    desk
+    Desk::with_stored(name, "work")
 }
 
-const STORED: [(&str, &str); 3] =
-    [("census-1-bitmaps", "burnt-pancake:6"), ("census-1-tiles", "tiles:4x2"), ("census-1-lists", "klotski --hardest")];
+const STORED: [(&str, &str); 5] = [
+    ("census-1-pushes", "tiles:3x2 --metric push"),
+    ("census-1-powers", "lrx:5 --metric powers"),
+    ("census-1-bitmaps", "burnt-pancake:6"),
+    ("census-1-tiles", "tiles:4x2"),
+    ("census-1-lists", "klotski --hardest"),
+];
 
 #[test]
 #[cfg(target_endian = "little")]

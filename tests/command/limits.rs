@@ -65,3 +65,26 @@ fn many_threads_need_no_more_memory_than_one() {
 fn a_list_that_fills_the_memory_is_still_counted() {
     fewest("solve foxhole:H9 --limit all --memory 4MB").exits(3).prints("1,202,248").prints("memory limit");
 }
+
+#[test]
+fn what_is_too_large_or_too_deep_is_refused() {
+    fewest("solve tiles:100000x100000").refuses(&["limit of 1,000,000 cells"]);
+    fewest("solve pancake:99999999999").refuses(&["100,000"]);
+    let (desk, nested) = (Desk::new(), "[".repeat(100_000) + &"]".repeat(100_000));
+    desk.write("deep.json", format!("{{\"orbits\": {nested}}}")).run("solve deep.json").refuses(&["deep.json"]);
+    desk.write("deep.toml", format!("kind = 'tiles'\ngoal = {nested}"))
+        .run("solve deep.toml")
+        .refuses(&["deep.toml, line 2"]);
+    desk.pipe(&nested, "check cube:2 --scramble R --solution -").refuses(&["nested past the limit"]);
+}
+
+#[test]
+fn a_long_batch_keeps_its_order_and_its_line_numbers() {
+    let (desk, starts) = (Desk::new(), "1 2/0 3 # é\r\n\r\n1 0/3 2\r\n".repeat(9000) + "1 2");
+    let utf16: Vec<u8> = [0xfeff].into_iter().chain(starts.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let answers = desk.write("starts", utf16).run("solve tiles:2x2 --batch starts --json").exits(2).json();
+    assert_eq!((answers.len(), &answers[18000]["line"]), (18001, &27001.into()));
+    for (pair, line) in answers.chunks_exact(2).zip((1..).step_by(3)) {
+        assert!(pair[0]["line"] == line && pair[1]["line"] == line + 2 && crate::moves(&pair[1]) == ["U"], "{pair:?}");
+    }
+}

@@ -9,6 +9,7 @@ mod limits;
 mod manual;
 mod pictures;
 mod quick;
+mod released;
 mod serve;
 mod sliding;
 mod solve;
@@ -35,6 +36,19 @@ struct Run {
 impl Desk {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With a copy of the folder `tests/stored/NAME` as its `folder`.
+    fn with_stored(name: &str, folder: &str) -> Self {
+        let desk = Self::new();
+        std::fs::create_dir_all(desk.path(folder)).unwrap();
+        for file in std::fs::read_dir(format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+            .map(Result::unwrap)
+        {
+            std::fs::copy(file.path(), desk.path(folder).join(file.file_name())).unwrap();
+        }
+        desk
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -35,3 +35,20 @@ fn a_random_walk_is_said_to_be_one() {
 fn quick_still_proves_a_puzzle_impossible() {
     fewest("solve '2 1 3/4 5 6/7 8 0' --quick").exits(1).prints("parity");
 }
+
+#[test]
+fn a_walk_goes_on_past_positions_that_are_illegal() {
+    let file =
+        crate::fewest("show lrx:16").out.replace("[moves]", "illegal = [{ place = 3, labels = ['1'] }]\n[moves]");
+    let file = file.replace("[moves]", "[moves]\nY = '(2 4)(3 5)'");
+    let run = crate::Desk::new().pipe(&file, "scramble - -n 10 --seed 1 --memory 1MB").exits(0);
+    let neighbours = |line: &str| {
+        line.split(' ')
+            .map(|label| label.parse::<i32>().unwrap())
+            .collect::<Vec<_>>()
+            .windows(2)
+            .filter(|pair| pair[1] == pair[0] + 1)
+            .count()
+    };
+    assert!(run.err.contains("random walk") && run.out.lines().all(|line| neighbours(line) < 6), "{run:#?}");
+}

@@ -138,6 +138,7 @@ fn requests_have_limits() {
         ("solve", json!({"puzzle": "floyd", "memory": 1}), "unknown field"),
         ("solve", json!({"puzzle": "floyd", "limit": 5000}), "at most 1,000"),
         ("show", json!({"puzzle": "tiles:900x900"}), "limit of 20,000 cells"),
+        ("moves", json!({"puzzle": "pancake:600"}), "limit of 250,000"),
         ("check", json!({"puzzle": "lrx:9000", "scramble": "(L X)1000000"}), "time limit"),
     ] {
         let (status, answer) = server.post(route, &fields);

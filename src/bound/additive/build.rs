@@ -5,11 +5,12 @@
 
 use super::pattern::{Pattern, Shapes};
 use crate::bound::groups::lanes::{Lane, Shifts};
-use crate::bound::groups::order;
 use crate::bound::{Recipe, Table};
 use crate::control::{Pace, Stop, Watch};
-use crate::machine::{Avx2, accelerated, share, zeroed};
-use crate::space::subsets::subsets;
+use crate::machine::{Avx2, zeroed};
+use crate::space::ranks::order;
+use crate::space::ranks::subsets::subsets;
+use crate::sweep;
 
 /// A move to a block of the other parity, by that block's number among them.
 struct Link {
@@ -105,8 +106,8 @@ pub fn build(pattern: &Pattern, watch: &Watch<'_>) -> Result<Table, Stop> {
     let threads = watch.threads.min(1 + bytes / (1 << 20));
     let mut scratch = vec![vec![0_u64; 2 * lanes]; threads];
     let per_job = 1 + (1 << 13) / (lanes + 4);
-    for number in 1..NEVER {
-        pattern.announce(number.into(), watch);
+    let quiet = sweep::until_quiet(1..NEVER.into(), &|pass| pattern.announce(pass, watch), |number| {
+        let number = number as u16;
         sides.swap(0, 1);
         reached.swap(0, 1);
         bits.swap(0, 1);
@@ -114,23 +115,21 @@ pub fn build(pattern: &Pattern, watch: &Watch<'_>) -> Result<Table, Stop> {
         let pass = Pass { number, shifts: &shifts, links, starts, next, next_statuses: &other.statuses };
         let jobs =
             statuses.chunks_mut(per_job).zip(own.chunks_mut(per_job * lanes)).zip(bits[0].chunks_mut(per_job * lanes));
-        share(&mut scratch, jobs.enumerate(), |scratch, (job, ((statuses, reached), bits))| {
-            let blocks = statuses.iter_mut().zip(reached.chunks_mut(lanes)).zip(bits.chunks_mut(lanes));
-            accelerated(
-                #[inline(always)]
-                |avx2| {
-                    for (index, ((status, reached), bits)) in blocks.enumerate() {
-                        pass.visit(job * per_job + index, status, reached, bits, scratch, avx2);
-                    }
-                },
-            );
-            watch.check()
-        })?;
-        if statuses.iter().all(|status| status.pass != number) {
-            return Table::new(table, u32::from(number) - 1);
-        }
-    }
-    Err(Stop::Memory)
+        sweep::pass(
+            &mut scratch,
+            jobs.enumerate(),
+            watch,
+            #[inline(always)]
+            |scratch, (job, ((statuses, reached), bits)), avx2| {
+                let blocks = statuses.iter_mut().zip(reached.chunks_mut(lanes)).zip(bits.chunks_mut(lanes));
+                for (index, ((status, reached), bits)) in blocks.enumerate() {
+                    pass.visit(job * per_job + index, status, reached, bits, scratch, avx2);
+                }
+                Ok(statuses.iter().any(|status| status.pass == number))
+            },
+        )
+    })?;
+    Table::new(table, quiet.ok_or(Stop::Memory)? - 1)
 }
 
 struct Pass<'a> {

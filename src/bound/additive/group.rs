@@ -3,9 +3,10 @@
 use super::pattern::{Pattern, RECORD, Shapes};
 use super::view::{Slide, Tile, View};
 use crate::bound::Table;
-use crate::bound::groups::{MOST_CELLS, order};
+use crate::bound::groups::MOST_CELLS;
 use crate::machine::prefetch;
-use crate::space::subsets::small_rank;
+use crate::space::ranks::order;
+use crate::space::ranks::subsets::small_rank;
 use crate::space::{Class, EMPTY, Packing, State};
 
 pub struct Group {
@@ -18,8 +19,8 @@ pub struct Group {
 /// Where one group's tiles are, and its table's value there.
 #[derive(Clone, Copy, Default)]
 pub struct Part {
-    cells: u32,
-    order: u16,
+    pub cells: u32,
+    pub order: u16,
     pub value: u16,
 }
 
@@ -59,22 +60,20 @@ impl Group {
         prefetch(&self.shapes, rank as usize * RECORD + RECORD / 2);
     }
 
-    /// Starts loading the byte that holds the entry of `part`, and returns its place.
+    /// Starts loading the byte that holds the entry of an `order`, and returns its place.
     #[inline(always)]
-    pub fn request(&self, shape_rank: u32, blank: u8, part: &Part) -> u32 {
+    pub fn request(&self, shape_rank: u32, blank: u8, order: u16) -> u32 {
         let block = Shapes(&self.shapes).ranked_block(shape_rank as usize, blank.into());
-        let byte = self.pattern.byte(block, part.order.into());
+        let byte = self.pattern.byte(block, order.into());
         prefetch(&self.table, byte);
         byte as u32
     }
 
-    /// Brings the value of `part` up to date, and returns its change.
+    /// What a move has added to the `value` that the group had before it.
     #[inline(always)]
-    pub fn read(&self, byte: u32, part: &mut Part) -> i16 {
-        let bit = u32::from(self.table[byte as usize]) >> (part.order % 8);
+    pub fn change(&self, byte: u32, order: u16, value: u16) -> i16 {
+        let bit = u32::from(self.table[byte as usize]) >> (order % 8);
         // One up, or one down if the table has another second bit than that would give.
-        let change = 1 - (((2 * bit) ^ (u32::from(part.value) + 1)) & 2) as i16;
-        part.value = part.value.wrapping_add_signed(change);
-        change
+        1 - (((2 * bit) ^ (u32::from(value) + 1)) & 2) as i16
     }
 }

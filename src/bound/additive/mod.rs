@@ -19,10 +19,11 @@ use pattern::Pattern;
 use sets::{SETS, Sets};
 use view::{NO_GROUP, View};
 
-use super::groups::{Frame, LARGEST_TABLE, order, partition};
+use super::groups::{Frame, LARGEST_TABLE, partition};
 use super::manhattan::Manhattan;
 use super::{AnyGuide, Recipe, Rung, Table};
 use crate::search::{Bound, UNREACHABLE};
+use crate::space::ranks::order;
 use crate::space::{Grid, Layout, Packing, Slots, State, Step};
 use crate::wording::listed;
 
@@ -180,7 +181,8 @@ impl<T: State, const GROUPS: usize> Bound<T> for Additive<GROUPS> {
     fn prefetch(&self, _: usize, memo: &mut Self::Memo) {
         let number = usize::from(memo.group);
         if let Some(group) = self.groups.get(number) {
-            memo.address = group.request(memo.address, memo.blank, &memo.parts[usize::from(memo.view % 2)][number]);
+            memo.address =
+                group.request(memo.address, memo.blank, memo.parts[usize::from(memo.view % 2)][number].order);
         }
     }
 
@@ -189,7 +191,8 @@ impl<T: State, const GROUPS: usize> Bound<T> for Additive<GROUPS> {
         let (index, group) = (usize::from(memo.view % 2), usize::from(memo.group));
         let total = &mut memo.totals[index];
         if let Some(part) = memo.parts[index].get_mut(group) {
-            *total = total.wrapping_add_signed(self.groups[group].read(memo.address, part));
+            let change = self.groups[group].change(memo.address, part.order, part.value);
+            (*total, part.value) = (total.wrapping_add_signed(change), part.value.wrapping_add_signed(change));
         }
         (*total).into()
     }

@@ -5,11 +5,12 @@
 //! bit for each order of the tiles. The table is a record for each shape, and then the blocks.
 
 use super::build;
-use crate::bound::groups::{Frame, order, place};
+use crate::bound::groups::{Frame, place};
 use crate::bound::table::Cost;
 use crate::bound::{Recipe, Table};
 use crate::control::{Stop, Watch};
-use crate::space::subsets::{below, binomial, members, small_rank};
+use crate::space::ranks::order;
+use crate::space::ranks::subsets::{below, binomial, members, small_rank};
 use crate::wording::counted;
 
 #[derive(Clone)]

@@ -1,7 +1,8 @@
 //! One way to lay the puzzle's slots on the tables' cells, and what each move then does to a group.
 
 use super::pattern::Pattern;
-use crate::bound::groups::{MOST_CELLS, order, place};
+use crate::bound::groups::{MOST_CELLS, place};
+use crate::space::ranks::order;
 use crate::space::{Class, Layout, Step};
 
 /// The group of a tile that is in no table.
@@ -27,7 +28,7 @@ pub struct Tile {
     /// Its number in its group.
     pub number: u8,
     /// What its group's order gains when it passes a tile of each class, going forwards.
-    gains: [i16; MOST_CELLS],
+    pub gains: [i16; MOST_CELLS],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -86,6 +87,13 @@ impl View {
     #[inline(always)]
     pub fn slide(&self, step: Step) -> &Slide {
         &self.slides[step as usize % (4 * MOST_CELLS)]
+    }
+
+    /// The slots that a move passes, each with 1 if it goes forwards and else -1.
+    pub fn passes(&self, step: Step) -> impl Iterator<Item = (u8, i8)> {
+        let slide = self.slide(step);
+        let between = slide.ends.ilog2() - slide.ends.trailing_zeros() - 1;
+        slide.passed[..between as usize].iter().map(|&slot| (slot, slide.sign))
     }
 
     /// What `slide` adds to the order of its tile's group. Every slide looks at as many slots, to spare a branch.

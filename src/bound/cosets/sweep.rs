@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::factor::ends;
 use crate::control::{Pace, Stop, Watch};
-use crate::machine::{accelerated, atomic, prefetch, share};
+use crate::machine::{atomic, prefetch};
+use crate::sweep;
 
 /// Entries of four bits or eight. The greatest stands for every distance from there on, and for none.
 #[derive(Clone, Copy, Debug)]
@@ -152,24 +153,27 @@ impl Blocks<'_> {
             (inverses(self.moved, self.size), inverses(self.turned, self.size), fresh.clone());
         let scratch = |_| Scratch { entries: vec![0; self.size + 32], marks: vec![0; self.size.next_multiple_of(16)] };
         let mut threads: Vec<Scratch> = (0..watch.threads.min(1 + table.len() / (1 << 14))).map(scratch).collect();
-        for depth in 0..packing.far() - 1 {
-            announce(depth + 2);
+        let quiet = sweep::until_quiet(0..packing.far() - 1, &|pass| announce(pass + 1), |depth| {
             let pass =
                 Pass { blocks: self, table, unmoved: &unmoved, unturned: &unturned, fresh: &fresh, run, depth, words };
             let jobs = next.iter_mut().zip(unseen.chunks_mut(run)).enumerate();
-            share(&mut threads, jobs, |scratch, (job, (next, unseen))| {
-                pass.fill(job * run, next, unseen, scratch, watch)
-            })?;
-            if next.iter().flat_map(|fresh| &fresh.blocks).all(|&(count, _)| count == 0) {
-                return Ok(depth);
-            }
+            let has_gained = sweep::pass(
+                &mut threads,
+                jobs,
+                watch,
+                #[inline(always)]
+                |scratch, (job, (next, unseen)), _| pass.fill(job * run, next, unseen, scratch, watch),
+            );
             std::mem::swap(&mut fresh, &mut next);
-        }
-        Ok(packing.far())
+            has_gained
+        })?;
+        Ok(quiet.unwrap_or(packing.far()))
     }
 }
 
 impl Pass<'_> {
+    /// Says whether any entry has the next depth.
+    #[inline(always)]
     fn fill(
         &self,
         first: usize,
@@ -177,26 +181,20 @@ impl Pass<'_> {
         unseen: &mut [u16],
         Scratch { entries, marks }: &mut Scratch,
         watch: &Watch<'_>,
-    ) -> Result<(), Stop> {
+    ) -> Result<bool, Stop> {
         let mut pace = Pace::default();
-        watch.check()?;
-        accelerated(
-            #[inline(always)]
-            |_| {
-                next.listed.clear();
-                for (block, (own, unseen)) in (first..).zip(next.blocks.iter_mut().zip(unseen)) {
-                    let count = if *unseen > 0 { self.advance(block, usize::from(*unseen), entries, marks) } else { 0 };
-                    let is_sparse = (1..=self.blocks.size / SPARSE).contains(&count.into());
-                    (*own, *unseen) = ((count, is_sparse.then_some(next.listed.len() as u16)), *unseen - count);
-                    if is_sparse {
-                        let found = self.blocks.packing.find(self.block(block), self.depth + 1, entries);
-                        next.listed.extend(&entries[..found]);
-                    }
-                    pace.after(count.into(), watch)?;
-                }
-                Ok(())
-            },
-        )
+        next.listed.clear();
+        for (block, (own, unseen)) in (first..).zip(next.blocks.iter_mut().zip(unseen)) {
+            let count = if *unseen > 0 { self.advance(block, usize::from(*unseen), entries, marks) } else { 0 };
+            let is_sparse = (1..=self.blocks.size / SPARSE).contains(&count.into());
+            (*own, *unseen) = ((count, is_sparse.then_some(next.listed.len() as u16)), *unseen - count);
+            if is_sparse {
+                let found = self.blocks.packing.find(self.block(block), self.depth + 1, entries);
+                next.listed.extend(&entries[..found]);
+            }
+            pace.after(count.into(), watch)?;
+        }
+        Ok(next.blocks.iter().any(|&(count, _)| count > 0))
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! What a move does to a block: it sends each lane to another, and may permute the lane's bits.
 
-use super::order::{self, LANE_BITS, MINORS};
 use crate::machine::Avx2;
+use crate::space::ranks::order::{self, LANE_BITS, MINORS};
 
 pub type Lane = [u8; LANE_BITS / 8];
 

@@ -1,9 +1,9 @@
 //! What tables over groups of distinct tiles share: the board's [`Frame`], the choice of groups,
-//! the rank of a group's order, and the effect of a move on a block of all its orders.
+//! and the effect of a move on a block of all its orders.
 
 mod frame;
 pub mod lanes;
-pub mod order;
+
 pub mod partition;
 
 pub use frame::Frame;
@@ -16,5 +16,5 @@ pub const LARGEST_TABLE: u64 = 1 << 30;
 
 /// How many of the cells of `shape` come before `cell`.
 pub fn place(shape: u32, cell: usize) -> usize {
-    (shape & crate::space::subsets::below(cell) as u32).count_ones() as usize
+    (shape & crate::space::ranks::subsets::below(cell) as u32).count_ones() as usize
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Frame, MOST_CELLS};
-use crate::space::subsets::members;
+use crate::space::ranks::subsets::members;
 
 fn pairs(group: u32) -> impl Iterator<Item = (usize, usize)> {
     members(group.into())

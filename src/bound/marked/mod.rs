@@ -10,7 +10,7 @@ use super::{Recipe, Rung, Table};
 use crate::control::{Stop, Watch};
 use crate::machine::prefetch;
 use crate::search::{Bound, UNREACHABLE};
-use crate::space::subsets::{binomial, rank};
+use crate::space::ranks::subsets::{binomial, rank};
 use crate::space::{ANY, Class, EMPTY, Layout, Packing, Slots, State, Step};
 use crate::wording::counted;
 

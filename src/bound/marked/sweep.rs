@@ -7,8 +7,9 @@
 use super::{Puzzle, UNSEEN};
 use crate::bound::{Recipe, Table};
 use crate::control::{Pace, Stop, Watch};
-use crate::machine::{accelerated, zeroed};
-use crate::space::subsets::{below, binomial, members, rank, subsets};
+use crate::machine::zeroed;
+use crate::space::ranks::subsets::{below, binomial, members, rank, subsets};
+use crate::sweep;
 
 /// So many cells are low. The largest block then just fits the processor's first cache.
 const LOW_CELLS: usize = 12;
@@ -46,19 +47,18 @@ pub fn scratch_bytes(puzzle: &Puzzle) -> u64 {
 pub fn build<const LANES: usize>(puzzle: &Puzzle, watch: &Watch<'_>) -> Result<Table, Stop> {
     let mut memory = zeroed(puzzle.rows() as usize * LANES)?;
     let mut sweeper = Sweeper::<LANES>::new(puzzle, memory.as_chunks_mut().0, watch)?;
-    let mut sweep = 0;
-    loop {
-        sweep += 1;
-        puzzle.announce(sweep.into(), watch);
-        // Each sweep settles the links of its direction, so a quiet one leaves those of the last settled too.
-        if !accelerated(
+    // Each sweep settles the links of its direction, so a quiet one leaves those of the last settled too.
+    let quiet = sweep::until_quiet(1..u16::MAX.into(), &|pass| puzzle.announce(pass, watch), |number| {
+        let has_changed = sweep::pass(
+            std::slice::from_mut(&mut sweeper),
+            std::iter::once(number as u16),
+            watch,
             #[inline(always)]
-            |_| sweeper.sweep(sweep, watch),
-        )? && sweep > 1
-        {
-            break;
-        }
-    }
+            |sweeper, number, _| sweeper.sweep(number, watch),
+        );
+        Ok(has_changed? || number == 1)
+    })?;
+    quiet.ok_or(Stop::Memory)?;
     let mut depth = 0;
     for chunk in memory.chunks(1 << 20) {
         watch.check()?;

@@ -9,12 +9,13 @@ mod table;
 use itertools::Itertools;
 use table::{Lines, UNSEEN};
 
-use super::groups::{Frame, LARGEST_TABLE, MOST_CELLS, order, partition};
+use super::groups::{Frame, LARGEST_TABLE, MOST_CELLS, partition};
 use super::{Recipe, Rung, Table};
 use crate::machine::prefetch;
 use crate::puzzle::Direction;
 use crate::search::{Bound, UNREACHABLE};
-use crate::space::subsets::{members, small_rank};
+use crate::space::ranks::order;
+use crate::space::ranks::subsets::{members, small_rank};
 use crate::space::{EMPTY, Hop, Layout, Moves, Packing, Slots, State, Step};
 use crate::wording::counted;
 

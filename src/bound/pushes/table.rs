@@ -5,12 +5,14 @@
 //! the goal if the first is along the row, and may be of no tile. A *block* has all orders of one row and shape.
 
 use crate::bound::groups::lanes::{Lane, Shifts};
-use crate::bound::groups::{order, place};
+use crate::bound::groups::place;
 use crate::bound::table::Cost;
 use crate::bound::{Recipe, Table};
 use crate::control::{Stop, Watch};
-use crate::machine::{Avx2, accelerated, share, zeroed};
-use crate::space::subsets::{binomial, members, small_rank, subsets};
+use crate::machine::{Avx2, zeroed};
+use crate::space::ranks::order;
+use crate::space::ranks::subsets::{binomial, members, small_rank, subsets};
+use crate::sweep;
 use crate::wording::counted;
 
 pub const UNSEEN: u8 = 0;
@@ -205,34 +207,38 @@ impl Recipe for Lines {
         let scratch = Scratch { links: Vec::new(), blocks: [vec![[0; _]; lanes], vec![[0; _]; lanes]] };
         let (mut scratch, per_job) =
             (vec![scratch; watch.threads.min(1 + table.len() / (1 << 22))], 1 + (1 << 12) / (lanes + 4));
-        for moves in 3..=u8::MAX {
-            self.announce((moves - 2).into(), watch);
+        let quiet = sweep::until_quiet(3..1 << u8::BITS, &|pass| self.announce(pass, watch), |moves| {
             let [layer, earlier, _] = &mut layers[..] else { unreachable!("there are three layers") };
             let pass = Pass { lines: self, shifts: &shifts, shapes: &shapes, earlier };
             let bits = layer.bits.chunks_mut(per_job * lanes).zip(reached.chunks_mut(per_job * lanes));
             let jobs = itertools::izip!(0.., layer.has_any.chunks_mut(per_job), bits, table.chunks_mut(per_job * size));
-            share(&mut scratch, jobs, |scratch, (job, has_any, (near, reached), entries)| {
-                let blocks = itertools::izip!(
-                    job * per_job..,
-                    has_any,
-                    near.chunks_mut(lanes),
-                    reached.chunks_mut(lanes),
-                    entries.chunks_mut(size)
-                );
-                accelerated(
-                    #[inline(always)]
-                    |avx2| {
-                        for (block, has_any, near, reached, entries) in blocks {
-                            *has_any = pass.visit(block, near, scratch, avx2) && settle(near, reached, entries, moves);
-                        }
-                    },
-                );
-                watch.check()
-            })?;
-            layers.rotate_left(1);
-            if !layers[1..].iter().any(|layer| layer.has_any.contains(&true)) {
-                return Table::new(table, u32::from(moves) - 2);
-            }
+            sweep::pass(
+                &mut scratch,
+                jobs,
+                watch,
+                #[inline(always)]
+                |scratch, (job, has_any, (near, reached), entries), avx2| {
+                    let blocks = itertools::izip!(
+                        job * per_job..,
+                        &mut *has_any,
+                        near.chunks_mut(lanes),
+                        reached.chunks_mut(lanes),
+                        entries.chunks_mut(size)
+                    );
+                    for (block, has_any, near, reached, entries) in blocks {
+                        *has_any =
+                            pass.visit(block, near, scratch, avx2) && settle(near, reached, entries, moves as u8);
+                    }
+                    Ok(has_any.contains(&true))
+                },
+            )
+            .map(|has_gained| {
+                layers.rotate_left(1);
+                has_gained || layers[1].has_any.contains(&true)
+            })
+        })?;
+        if let Some(moves) = quiet {
+            return Table::new(table, moves - 2);
         }
         table.iter_mut().filter(|moves| **moves == UNSEEN).for_each(|moves| *moves = u8::MAX);
         Table::new(table, u8::MAX.into())

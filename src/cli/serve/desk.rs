@@ -22,12 +22,13 @@ use crate::report::json::without_nulls;
 use crate::report::progress::Standing;
 use crate::wording::{sentence, size};
 
-/// So many at once. The searches share the memory.
+/// So many at once. Together the chores have a quarter of the memory, and the searches the rest.
 const SEARCHES: usize = 2;
 const CHORES: usize = 4;
 /// How long a request waits for its turn.
 const PATIENCE: Duration = Duration::from_secs(2);
 const USUAL_TIME: Duration = Duration::from_secs(60);
+const CHORE_TIME: Duration = Duration::from_secs(10);
 const REFRESH: Duration = Duration::from_millis(150);
 
 /// It returns a JSON object.
@@ -99,7 +100,7 @@ impl Errand {
         }
         let line = {
             let (standing, is_far) = &*lock(&self.standing);
-            json!({"progress": sentence(&standing.to_string()), "isOutOfReach": is_far})
+            json!({"progress": sentence(&standing.to_string()), "bounds": standing.bounds(), "isOutOfReach": is_far})
         };
         (Ok(format!("{line}\n")), Some(self))
     }
@@ -107,7 +108,7 @@ impl Errand {
 
 impl Desk {
     pub fn new(options: Options) -> Self {
-        let memory = Some(options.memory.unwrap_or_else(default_memory) / SEARCHES as u64);
+        let memory = Some(options.memory.unwrap_or_else(default_memory));
         Self {
             options: Options { memory, time: options.time.or(Some(USUAL_TIME)), ..options },
             searches: Arc::new(Semaphore::new(SEARCHES)),
@@ -159,8 +160,13 @@ impl Desk {
     fn work(&self, kind: Kind, job: Job, body: &[u8], control: Control) -> Result<String> {
         let question: Question = serde_json::from_slice(body)
             .map_err(|error| Error::new(format!("the request is not understood: {error}")))?;
-        let options = question.options(Options { control: control.clone(), ..self.options.clone() })?;
-        let watch = Watch::new(&control, self.options.time, u64::MAX, 1);
+        let Options { memory, time, .. } = self.options;
+        let (memory, time) = match kind {
+            Kind::Chore => (memory.map(|all| all / 4 / CHORES as u64), time.min(Some(CHORE_TIME))),
+            _ => (memory.map(|all| all / 4 * 3 / SEARCHES as u64), time),
+        };
+        let options = question.options(Options { memory, time, control: control.clone(), ..self.options.clone() })?;
+        let watch = Watch::new(&control, time, u64::MAX, 1);
         if kind == Kind::Chore {
             return job(&question, &mut Solver::new(options), &watch);
         }

@@ -68,7 +68,7 @@ fn router(desk: Desk, port: u16) -> Router {
         .route("/api/show", work(Kind::Chore, routes::show))
         .route("/api/check", work(Kind::Chore, routes::check))
         .route("/api/moves", work(Kind::Chore, routes::moves))
-        .route("/api/scramble", work(Kind::Search, routes::scramble))
+        .route("/api/scramble", work(Kind::Chore, routes::scramble))
         .route("/api/solve", work(Kind::Search, routes::solve))
         .fallback(async || refusal(StatusCode::NOT_FOUND, "there is no such route"))
         .method_not_allowed_fallback(async || {

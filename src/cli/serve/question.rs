@@ -18,6 +18,9 @@ use crate::puzzle::Puzzle;
 use crate::report::picture::check_size;
 use crate::wording::{quoted, suggestion, thousands};
 
+/// Each answer may list every move, place by place.
+const MOST_ENTRIES: usize = 250_000;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Question {
@@ -114,6 +117,16 @@ impl Question {
             None => (puzzle, 0),
         };
         let puzzle = puzzle.start().map_or_else(|| puzzle.clone(), |start| puzzle.fitted(start).into_owned());
+        if puzzle
+            .rules
+            .shuffles()
+            .is_some_and(|own| own.moves.len().max(own.listed.len()) * own.ways.len() > MOST_ENTRIES)
+        {
+            return Err(Error::new(format!(
+                "moves times places is past the server's limit of {}",
+                thousands(MOST_ENTRIES)
+            )));
+        }
         check_size(&puzzle).map(|()| (puzzle, starts))
     }
 

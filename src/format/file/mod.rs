@@ -48,7 +48,7 @@ type Value<'a> = Spanned<DeValue<'a>>;
 
 impl Puzzle {
     /// Reads the text of a puzzle file.
-    pub fn from_toml(text: &str) -> Result<Self> {
+    pub(crate) fn from_toml(text: &str) -> Result<Self> {
         read(text, None)
     }
 

@@ -37,7 +37,7 @@ const MAX_PAIRS: usize = 100_000;
 
 impl Puzzle {
     /// Reads a definition for twsearch (`.tws`) or ksolve+ (`.def`). Its metric is [`Metric::Powers`].
-    pub fn from_tws(text: &str) -> Result<Self> {
+    pub(crate) fn from_tws(text: &str) -> Result<Self> {
         Reader::read(text).map_err(|error| error.within(text))
     }
 }

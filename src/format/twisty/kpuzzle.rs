@@ -13,7 +13,7 @@ use crate::wording::{counted, quoted};
 
 impl Puzzle {
     /// Reads a KPuzzle definition, which is JSON. Its metric is [`Metric::Powers`].
-    pub fn from_kpuzzle(text: &str) -> Result<Self> {
+    pub(crate) fn from_kpuzzle(text: &str) -> Result<Self> {
         definition(text).map_err(|error| error.within(text))
     }
 }

@@ -22,8 +22,10 @@ const [catalog, metric] = ["catalog", "metric"].map((id) => find(id, HTMLSelectE
 const [startField, scrambleField, entryField] = ["start", "scramble", "entry"].map((id) => find(id, HTMLInputElement));
 const source = find("source", HTMLTextAreaElement);
 
-/** @type {{puzzle: import("./requests.js").Opened, game: Game, solving: Solving} | undefined} */
+/** @type {{puzzle: import("./requests.js").Opened, game: Game, solving: Solving, editor: Editor} | undefined} */
 let current;
+/** Whether the catalog is being gone through by keys, which must then keep the focus. */
+let isBrowsing = false;
 let loading = new AbortController();
 
 /** @type {(words: string, isTrouble?: boolean) => void} */
@@ -40,10 +42,10 @@ function showView(view) {
 /**
  * The last call wins. A puzzle without a start gets a random one.
  * @param {Request} fields
- * @param {{isNew?: boolean, shuffles?: boolean}} how
+ * @param {{isNew?: boolean, isLinked?: boolean, shuffles?: boolean}} how
  * @returns {Promise<boolean>} whether the puzzle is open
  */
-async function load(fields, { isNew = false, shuffles = false } = {}) {
+async function load(fields, { isNew = false, isLinked = false, shuffles = false } = {}) {
   loading.abort();
   loading = new AbortController();
   const { signal } = loading;
@@ -55,19 +57,17 @@ async function load(fields, { isNew = false, shuffles = false } = {}) {
     let puzzle = await ask("/page/open", fields, signal);
     const { warnings } = puzzle;
     if (shuffles || !puzzle.hasStart) {
-      /** @type {{position: string}} */
-      const { position } = await ask("/api/scramble", { puzzle: puzzle.file }, signal);
-      puzzle = await ask("/page/open", { puzzle: puzzle.file, start: position }, signal);
+      puzzle = await ask("/page/open", { puzzle: puzzle.file, start: await randomStart(puzzle.file, signal) }, signal);
     }
-    present(puzzle);
+    present(puzzle, isNew);
     notify(warnings.map((warning) => `Warning: ${warning}.`).join(" "));
-    if (isNew && part("setup").hidden) {
-      showView("play");
+    if (isNew && part("setup").hidden) showView("play");
+    if (isNew && !(isBrowsing && document.activeElement === catalog))
       current?.game.stage.element.focus({ preventScroll: true });
-    }
     if (isNew && fields.puzzle !== catalog.value) catalog.value = "";
     const link = `#${new URLSearchParams({ puzzle: puzzle.file })}`;
-    if (link !== location.hash) history[isNew && location.hash ? "pushState" : "replaceState"](null, "", link);
+    if (link !== location.hash)
+      history[isNew && location.hash && !isLinked ? "pushState" : "replaceState"](null, "", link);
     return true;
   } catch (error) {
     if (!signal.aborted) notify(messageOf(error), true);
@@ -77,9 +77,15 @@ async function load(fields, { isNew = false, shuffles = false } = {}) {
   }
 }
 
-/** @param {import("./requests.js").Opened} puzzle */
-function present(puzzle) {
-  current = { puzzle, game: new Game(puzzle), solving: new Solving(puzzle) };
+/** @param {import("./requests.js").Opened} puzzle @param {boolean} isNew */
+function present(puzzle, isNew) {
+  // A drawing under way outlasts a shuffle.
+  const editor =
+    !isNew && current?.editor.isChanged
+      ? current.editor
+      : new Editor(puzzle, (fields) => load(fields, { isNew: true }));
+  current = { puzzle, game: new Game(puzzle), solving: new Solving(puzzle), editor };
+  part("starts").hidePopover();
   [document.title, part("name").textContent, part("about").textContent] = [
     `${puzzle.name} · Fewest`,
     puzzle.name,
@@ -89,12 +95,30 @@ function present(puzzle) {
   metric.replaceChildren(...puzzle.metrics.map((name) => new Option(name, name, false, name === puzzle.metric)));
   part("play").replaceChildren(current.game.element);
   part("solve").replaceChildren(current.solving.element);
-  part("draw").replaceChildren(new Editor(puzzle, (fields) => load(fields, { isNew: true })).element);
-  [part("entries").hidden, entryField.max, part("entry-count").textContent] = [
-    puzzle.starts < 2,
-    `${puzzle.starts}`,
-    thousands(puzzle.starts),
-  ];
+  part("draw").replaceChildren(editor.element);
+  if (isNew || puzzle.starts) part("entries").hidden = puzzle.starts < 2;
+  if (puzzle.starts) [entryField.max, part("entry-count").textContent] = [`${puzzle.starts}`, thousands(puzzle.starts)];
+}
+
+/** What is being drawn or typed is what the user means to keep. @returns {Promise<boolean>} */
+async function settle() {
+  if (!part("draw").hidden && current?.editor.isChanged) return current.editor.finish();
+  return (
+    Boolean(part("text").hidden) ||
+    source.value === current?.puzzle.file ||
+    load({ puzzle: source.value }, { isNew: true })
+  );
+}
+
+/** One that is not solved, if a few tries find one. @type {(puzzle: string, signal: AbortSignal) => Promise<string>} */
+async function randomStart(puzzle, signal) {
+  for (let tries = 1; ; tries++) {
+    /** @type {{position: string}} */
+    const { position } = await ask("/api/scramble", { puzzle }, signal);
+    /** @type {{solved: boolean}} */
+    const { solved } = await ask("/api/check", { puzzle, start: position }, signal);
+    if (!solved || tries === 8) return position;
+  }
 }
 
 /** @type {(fields: Request, shuffles?: boolean) => Promise<boolean>} */
@@ -126,13 +150,19 @@ function onSubmit(id, submit) {
 async function followLink() {
   const puzzle = new URLSearchParams(location.hash.slice(1)).get("puzzle");
   if (puzzle) source.value = puzzle;
-  const isOpen = await load({ puzzle: puzzle ?? "klotski" }, { isNew: !location.hash });
+  const isOpen = await load({ puzzle: puzzle ?? "klotski" }, { isNew: true, isLinked: true });
   if (!isOpen && !current) showView("text");
   return isOpen;
 }
 
 for (const view of VIEWS) part(`to-${view}`).onclick = () => showView(view);
 catalog.onchange = () => catalog.value && load({ puzzle: catalog.value }, { isNew: true });
+catalog.onkeydown = () => {
+  isBrowsing = true;
+};
+catalog.onpointerdown = () => {
+  isBrowsing = false;
+};
 metric.onchange = () => change({ metric: metric.value });
 part("shuffle").onclick = () => change({}, true);
 onSubmit("start-form", () => change({ start: startField.value }));
@@ -141,17 +171,19 @@ onSubmit("text", () => load({ puzzle: source.value }, { isNew: true }));
 onFile("open", async (text) => {
   if (await load({ puzzle: text }, { isNew: true })) return;
   source.value = text;
+  part("notice").append(" A file of starts is opened under “Start…”.");
   showView("text");
 });
 onFile("open-words", (words) => change({ words }));
 onFile("open-starts", (text) => {
   const puzzle = current?.puzzle.file;
-  entryField.onchange = () => load({ puzzle, batch: text, entry: Math.max(0, entryField.valueAsNumber - 1) || 0 });
+  entryField.onchange = () =>
+    load({ puzzle, metric: metric.value, batch: text, entry: Math.max(0, entryField.valueAsNumber - 1) || 0 });
   entryField.value = "1";
   load(text.trimStart().startsWith("{") ? { puzzle, start: text } : { puzzle, batch: text });
 });
-part("save").onclick = () => {
-  if (!current) return;
+part("save").onclick = async () => {
+  if (!(await settle()) || !current) return;
   const href = URL.createObjectURL(new Blob([current.puzzle.file], { type: "application/toml" }));
   element("a", {
     href,
@@ -159,7 +191,8 @@ part("save").onclick = () => {
   }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 };
-part("link").onclick = () =>
+part("link").onclick = async () =>
+  (await settle()) &&
   navigator.clipboard.writeText(location.href).then(
     () => notify("The link is copied. It holds the whole puzzle, and opens wherever fewest serve runs."),
     () => notify("Copy the link from the address bar."),

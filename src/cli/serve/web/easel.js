@@ -16,6 +16,8 @@ export class Easel {
   /** @type {Record<Side, string[][]>} */
   rows = { start: [["."]], goal: [["?"]] };
   #brush = NEW;
+  /** What a smaller size has cut off, which a larger one brings back. @type {Record<Side, string[][]>} */
+  #cut = { start: [], goal: [] };
   /** What the stroke under way paints. @type {{side: Side, sign: string} | undefined} */
   #stroke;
   /** The cell whose number is being typed. @type {Element | undefined} */
@@ -43,7 +45,10 @@ export class Easel {
         "row",
         labelled("Width", width),
         labelled("Height", height),
-        button("Clear", () => this.#change({ start: this.#filled("."), goal: this.#filled("?") })),
+        button("Clear", () => {
+          this.#cut = { start: [], goal: [] };
+          this.#change({ start: this.#filled("."), goal: this.#filled("?") });
+        }),
         button("Copy start to goal", () => this.#change({ ...this.rows, goal: structuredClone(this.rows.start) })),
       ),
       this.#brushes,
@@ -84,10 +89,15 @@ export class Easel {
 
   /** @param {number} width @param {number} height */
   #resize(width, height) {
+    for (const side of /** @type {Side[]} */ (["start", "goal"])) {
+      this.rows[side].forEach((cells, row) => {
+        this.#cut[side][row] = Object.assign(this.#cut[side][row] ?? [], cells);
+      });
+    }
     /** @type {(side: Side, sign: string) => string[][]} */
     const sized = (side, sign) =>
       Array.from({ length: height }, (_, row) =>
-        Array.from({ length: width }, (_, column) => this.rows[side][row]?.[column] ?? sign),
+        Array.from({ length: width }, (_, column) => this.#cut[side][row]?.[column] ?? sign),
       );
     if (width && height) this.#change({ start: sized("start", "."), goal: sized("goal", "?") });
   }

@@ -22,6 +22,8 @@ function readMoves(text) {
   text.split("\n").forEach((line, index) => {
     const [, name, order] = /^\s*([^=\s]+)\s*=(.*)$/.exec(line) ?? [];
     if (line.trim() && !name) throw new Error(`Line ${index + 1} of the moves needs a name and =, as in swap = (1 2).`);
+    // An object would sort such names, and the order of moves matters.
+    if (/^\d+$/.test(name)) throw new Error(`A move named ${name}, all digits, can be written under Text only.`);
     if (moves.has(name)) throw new Error(`The move ${name} is there twice.`);
     if (name) moves.set(name, order.replace(/["[\]]/g, "").trim());
   });
@@ -29,10 +31,13 @@ function readMoves(text) {
 }
 
 export class Editor {
+  isChanged = false;
+  #attempts = new AbortController();
   #kind = element("select", { className: "kind" }, ...KINDS.map(([kind, name]) => new Option(name, kind)));
   #name = element("input", { className: "name" });
   #lengthwise = element("input", { type: "checkbox" });
   #fixed = element("input", { size: 8 });
+  #exit = element("input", { size: 3 });
   #letters = {
     start: element("input", { className: "code" }),
     goal: element("input", { className: "code" }),
@@ -43,7 +48,7 @@ export class Editor {
   #easel = new Easel(() => this.#check());
   #check = () => {};
 
-  /** @param {import("./requests.js").Opened} puzzle @param {(fields: import("./requests.js").Fields) => void} use */
+  /** @param {import("./requests.js").Opened} puzzle @param {(fields: import("./requests.js").Fields) => Promise<boolean>} use */
   constructor({ keys, grid, start }, use) {
     const isLetters = keys.kind === "permutation";
     const drawn = grid && Easel.suits(grid) ? grid : { width: 4, start: Array(16).fill("."), goal: null };
@@ -66,15 +71,13 @@ export class Editor {
     this.#english.checked = isLetters && keys.words === "english";
 
     const lengthwise = element("label", {}, this.#lengthwise, " Blocks move only along their length");
+    const exit = labelled("In place of a goal, this block must reach the right edge", this.#exit);
+    this.#exit.value = `${this.keys.exit ?? ""}`;
     const board = box(
       "stack",
       this.#easel.element,
-      element(
-        "p",
-        { className: "help" },
-        keys.exit ? `While no goal is painted, ${keys.exit} must reach the right edge.` : "",
-      ),
       box("row", labelled("Pieces that never move", this.#fixed), lengthwise),
+      exit,
     );
     const help =
       "A move is a name and the new order, as old places counted from 1: turn = 2 3 4 1. Or write cycles: swap = (1 2).";
@@ -93,9 +96,17 @@ export class Editor {
         kind === "permutation",
         kind !== "blocks",
       ];
+      exit.hidden = lengthwise.hidden;
       [this.#easel.hasBlocks, this.#letters.goal.disabled] = [kind === "blocks", this.#english.checked];
     };
-    const done = button("Use this puzzle", () => this.#attempt(async (puzzle) => use({ puzzle })), "primary");
+    let timer = 0;
+    /** Says whether there was a puzzle to use. @type {() => Promise<boolean>} */
+    this.finish = async () => {
+      clearTimeout(timer);
+      const puzzle = await this.#attempt();
+      return puzzle !== undefined && use({ puzzle });
+    };
+    const done = button("Use this puzzle", this.finish, "primary");
     const aside =
       this.keys === keys
         ? ""
@@ -112,33 +123,38 @@ export class Editor {
       form,
       box("row", done, this.#status),
     );
-    let timer = 0;
     this.#check = () => {
+      this.isChanged = true;
       suit();
       clearTimeout(timer);
-      timer = setTimeout(() => this.#attempt(async () => {}), 250);
+      timer = setTimeout(() => this.#attempt(), 250);
     };
     this.element.oninput = this.#check;
     suit();
   }
 
-  /** Hands on the keys, if they make a puzzle. @param {(puzzle: import("./requests.js").Fields) => Promise<void>} then */
-  async #attempt(then) {
+  /** The keys, if they make a puzzle. @returns {Promise<import("./requests.js").Fields | undefined>} */
+  async #attempt() {
+    this.#attempts.abort();
+    this.#attempts = new AbortController();
+    const { signal } = this.#attempts;
     try {
       const puzzle = this.#written();
-      await ask("/api/show", { puzzle });
+      await ask("/api/show", { puzzle }, signal);
       this.#status.textContent = "This is a puzzle.";
-      await then(puzzle);
+      return puzzle;
     } catch (error) {
-      this.#status.textContent = `Not yet: ${messageOf(error)}`;
+      if (!signal.aborted) this.#status.textContent = `Not yet: ${messageOf(error)}`;
+      return undefined;
     }
   }
 
   /** @returns {import("./requests.js").Fields} */
   #written() {
     const [kind, name] = [this.#kind.value, this.#name.value.trim() || undefined];
-    const { about, exit, words, alike, ...kept } = kind === this.keys.kind ? this.keys : {};
-    const common = { ...kept, kind, name, about: name === this.keys.name ? about : undefined };
+    const { words, ...kept } = kind === this.keys.kind ? this.keys : {};
+    const exit = (kind === "blocks" && this.#exit.value.trim()) || undefined;
+    const common = { ...kept, kind, name, about: this.isChanged ? undefined : kept.about, exit: undefined };
     if (kind === "permutation") {
       const { start, goal, moves } = this.#letters;
       const goals = this.#english.checked
@@ -154,13 +170,12 @@ export class Editor {
     const isNumbered = kind === "tiles" && /^[\d\s.#]*$/.test(start) && /\d/.test(start);
     if (isOpen && !exit && !words && !isNumbered) throw new Error("Put a piece into the goal.");
     const goals = isOpen ? { goal: undefined, exit, words } : { goal: [goal, ...[kept.goal ?? []].flat().slice(1)] };
-    const groups = Array.isArray(alike)
-      ? alike.map((group) => group.filter((/** @type {string} */ label) => rows.start.flat().includes(label)))
+    const groups = Array.isArray(kept.alike)
+      ? kept.alike.map((group) => group.filter((/** @type {string} */ label) => rows.start.flat().includes(label)))
       : [];
+    const alike = groups.filter((group) => group.length > 1);
     const blocks =
-      kind === "blocks"
-        ? { lengthwise: this.#lengthwise.checked, alike: groups.filter((group) => group.length > 1) }
-        : {};
+      kind === "blocks" ? { lengthwise: this.#lengthwise.checked, alike: alike.length ? alike : undefined } : {};
     return { ...common, start, ...goals, ...blocks, fixed: this.#fixed.value.split(/[\s,]+/).filter(Boolean) };
   }
 }

@@ -12,12 +12,31 @@ import { ask, messageOf, search } from "./requests.js";
 const HINT_SECONDS = 2;
 const MOST_BUTTONS = 120;
 
+/** Where the steps take their pieces, all told. @type {(steps: Step[]) => string} */
+function effect(steps) {
+  /** @type {number[][]} */
+  const trips = [];
+  for (const { routes } of steps) {
+    const earlier = routes.map((route) => trips.find((trip) => trip[1] === route[0]));
+    routes.forEach((route, index) => {
+      const trip = earlier[index];
+      if (trip) trip[1] = endOf(route);
+      else trips.push([route[0], endOf(route)]);
+    });
+  }
+  return trips
+    .filter(([from, to]) => from !== to)
+    .sort((one, other) => one[0] - other[0])
+    .join(" ");
+}
+
 export class Game {
   /** One for the start, and one after each move. @type {Turn[]} */
   #turns = [];
   /** The rest of a solution from here. @type {{names: string[], isProved: boolean} | undefined} */
   #plan;
   #isHinted = false;
+  #isSeeking = false;
   #queue = Promise.resolve();
   #search = new AbortController();
   #score = element("p", { className: "summary" });
@@ -47,7 +66,7 @@ export class Game {
       button("Undo", () => this.#back(1)),
       button("Restart", () => this.#back(Infinity)),
       this.#hintButton,
-      button("Fewest from here", () => this.#advise(false)),
+      button("Fewest from here", () => this.#later(() => this.#advise(false))),
       this.#cancelButton,
     );
     const { leaps } = puzzle.setting;
@@ -65,7 +84,7 @@ export class Game {
         leaps ? "" : listed,
       ),
     );
-    this.#later(async () => this.#enter(await ask("/api/moves", { puzzle: puzzle.file, start: puzzle.start }), -1));
+    this.#later(() => {});
   }
 
   cancel() {
@@ -93,7 +112,14 @@ export class Game {
 
   /** Keeps fast input in its order. @param {() => void | Promise<void>} work */
   #later(work) {
-    this.#queue = this.#queue.then(work).catch((error) => this.#say(messageOf(error)));
+    const begin = async () => {
+      if (!this.#turns.length)
+        this.#enter(await ask("/api/moves", { puzzle: this.puzzle.file, start: this.puzzle.start }), -1);
+    };
+    this.#queue = this.#queue
+      .then(begin)
+      .then(work)
+      .catch((error) => this.#say(messageOf(error)));
   }
 
   /** @param {Turn} turn @param {number} held */
@@ -125,17 +151,9 @@ export class Game {
     const { stage } = this;
     const [last, before] = [stage.moves[this.#turns.length - 2], this.#turns.at(-2)];
     const held = endOf(step.routes[0] ?? [-1]);
-    // One piece that goes on has made one move in all, if the metric has that move.
-    const goesOn =
-      !stage.setting.leaps &&
-      last?.routes.length === 1 &&
-      step.routes.length === 1 &&
-      endOf(last.routes[0]) === step.routes[0][0];
-    const whole =
-      goesOn &&
-      before?.moves.find(
-        ({ routes }) => routes.length === 1 && routes[0][0] === last.routes[0][0] && endOf(routes[0]) === held,
-      );
+    // Two steps are one move, if the metric has a move that does as much.
+    const both = last && !stage.setting.leaps && effect([last, step]);
+    const whole = both && before?.moves.find((other) => effect([other]) === both);
     /** @type {Turn} */
     const turn = await ask("/api/moves", { puzzle: this.puzzle.file, start: this.#now.end, solution: step.name });
     if (whole) this.#turns.pop();
@@ -170,11 +188,9 @@ export class Game {
 
   /** It does not hold up the moves, which cancel it. @param {boolean} isHint */
   #advise(isHint) {
-    this.#later(() => {
-      if (this.#now.solved) this.#say("This is solved.");
-      else if (this.#plan && (isHint || this.#plan.isProved)) this.#tell(isHint, "");
-      else void this.#seek(isHint);
-    });
+    if (this.#now.solved) this.#say("This is solved.");
+    else if (this.#plan && (isHint || this.#plan.isProved)) this.#tell(isHint, "");
+    else if (!this.#isSeeking || this.#search.signal.aborted) void this.#seek(isHint);
   }
 
   /** @param {boolean} isHint */
@@ -182,6 +198,7 @@ export class Game {
     this.cancel();
     this.#search = new AbortController();
     const { signal } = this.#search;
+    this.#isSeeking = true;
     this.#say("Searching.");
     try {
       const fields = { puzzle: this.puzzle.file, start: this.#now.end, time: isHint ? HINT_SECONDS : undefined };
@@ -196,7 +213,7 @@ export class Game {
       if (!signal.aborted) this.#say(messageOf(error));
       else if (!this.#cancelButton.hidden) this.#say("The search is cancelled.");
     }
-    this.#cancelButton.hidden = true;
+    if (signal === this.#search.signal) [this.#cancelButton.hidden, this.#isSeeking] = [true, false];
   }
 
   /** @param {boolean} isHint @param {string} summary */

@@ -99,8 +99,10 @@ export class Hand {
           goesTowards(choice, way),
         );
         const least = choices.filter(({ motion }) => motion.routes.length === choices[0].motion.routes.length);
-        if (new Set(least.map(({ from }) => from)).size <= 1) return nearest(least, [0, 0]);
-        this.say("Several pieces can go that way. Pick one with Space.");
+        if (new Set(least.map(({ from }) => from)).size === 1) return nearest(least, [0, 0]);
+        if (least.length) this.say("Several pieces can go that way. Pick one with Space.");
+        else
+          this.say(this.#held < 0 ? "No piece can go that way." : "It cannot go that way. Space picks another piece.");
         return undefined;
       });
     } else if (key === " ") {

@@ -17,7 +17,7 @@
  * @property {{width: number, start: string[], goal: string[] | null} | null} grid
  */
 /** @typedef {{error: string, line?: number, field?: string}} Complaint */
-/** @typedef {{progress: string, isOutOfReach: boolean}} Progress */
+/** @typedef {{progress: string, bounds: string | null, isOutOfReach: boolean}} Progress */
 
 /** @type {(complaint: Complaint) => Error} */
 const failure = ({ error, line, field }) => new Error(line && !field ? `Line ${line}: ${error}` : error);

@@ -38,14 +38,14 @@ export class Solving {
     this.cancel();
     this.#search = new AbortController();
     const [{ signal }, began, asker] = [this.#search, performance.now(), document.activeElement];
-    let bounds = "";
+    let known = "";
     this.#status.textContent = "Searching.";
     try {
       const film = await search(
         { puzzle: this.puzzle.file, start: this.puzzle.start, ...options },
         signal,
-        ({ progress, isOutOfReach }) => {
-          bounds = progress.includes(";") ? `${progress.split(";")[0]}.` : "";
+        ({ progress, bounds, isOutOfReach }) => {
+          known = bounds ? ` It takes ${bounds}.` : "";
           this.#cancelButton.hidden = false;
           const advice = isOutOfReach ? " A proof looks out of reach: “Quick” finds a good solution without one." : "";
           this.#status.textContent = `${Math.round((performance.now() - began) / 1000)} s. ${progress}${advice}`;
@@ -59,7 +59,7 @@ export class Solving {
       if (film.solutions.length && asker === document.activeElement) player.playButton.focus({ preventScroll: true });
     } catch (error) {
       if (signal !== this.#search.signal) return;
-      this.#status.textContent = signal.aborted ? `Cancelled. ${bounds}` : messageOf(error);
+      this.#status.textContent = signal.aborted ? `Cancelled.${known}` : messageOf(error);
     }
     if (document.activeElement === this.#cancelButton && asker instanceof HTMLElement) asker.focus();
     this.#cancelButton.hidden = true;

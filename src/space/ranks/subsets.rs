@@ -20,12 +20,6 @@ pub fn binomial(all: usize, chosen: usize) -> u64 {
     BINOMIALS[all][chosen]
 }
 
-/// In how many orders pieces can stand, given how many there are of each kind. It may be infinite.
-pub fn arrangements(counts: &[usize]) -> f64 {
-    let pieces = counts.iter().flat_map(|&count| 1..=count);
-    pieces.zip(1..).fold(1.0, |orders, (alike, all)| orders * f64::from(all) / alike as f64)
-}
-
 /// The set bits, from the lowest.
 #[inline(always)]
 pub fn members(mut mask: u64) -> impl Iterator<Item = usize> {
@@ -103,7 +97,7 @@ mod tests {
     fn every_ranking_counts_subsets_in_order() {
         for (all, chosen) in [(1, 0), (5, 5), (16, 8), (32, 4), (19, 8), (64, 2), (64, 63), (64, 64)] {
             let masks: Vec<u64> = subsets(all, chosen).collect();
-            assert_eq!(masks.len() as f64, arrangements(&[chosen, all - chosen]).round());
+            assert_eq!(masks.len() as f64, super::super::arrangements(&[chosen, all - chosen]).round());
             for (place, &mask) in masks.iter().enumerate() {
                 assert_eq!((rank(mask), unrank(place as u64, all, chosen)), (place as u64, mask));
                 if all <= 32 {

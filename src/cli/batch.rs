@@ -1,0 +1,114 @@
+//! `fewest solve --batch`, which reads its starts a stretch at a time.
+
+use std::io;
+
+use super::args::SolveArgs;
+use super::console::Console;
+use super::solve::exit;
+use super::{Exit, Failure, input};
+use crate::error::{Error, Result};
+use crate::format::batch::{Batch, Entry};
+use crate::format::lines;
+use crate::format::text::Text;
+use crate::plan::{Answer, Solver, Status};
+use crate::puzzle::Puzzle;
+use crate::wording::{counted, thousands};
+
+/// It holds enough starts to tell which tables will pay.
+const STRETCH_BYTES: u64 = 1 << 17;
+
+/// Writes one start's answer, or why it is not valid, with its line and its name.
+pub type Printer<'a> = dyn FnMut(&Puzzle, Result<&Answer, &str>, Option<usize>, Option<&str>) -> io::Result<()> + 'a;
+
+pub struct Starts<'a> {
+    path: &'a str,
+    text: Text,
+    stretch: String,
+}
+
+impl<'a> Starts<'a> {
+    /// It waits for the first of them.
+    pub fn open(path: &'a str, puzzle: &Puzzle) -> Result<Self> {
+        let mut text = input::open(path)?;
+        let mut stretch = text.lines(STRETCH_BYTES).map_err(input::about(path))?;
+        // One scramble may change what all the others mean.
+        if puzzle.is_scrambles(&stretch) {
+            stretch += &text.lines(u64::MAX).map_err(input::about(path))?;
+        }
+        Ok(Self { path, text, stretch })
+    }
+
+    pub fn solve(
+        mut self,
+        args: &SolveArgs,
+        puzzle: &Puzzle,
+        solver: &mut Solver,
+        console: &Console,
+        print: &mut Printer<'_>,
+    ) -> Result<Tally, Failure> {
+        let (mut tally, mut earlier_lines, origin) = (Tally::default(), 0, input::origin(self.path));
+        while !self.stretch.is_empty() {
+            let has_more = self.text.has_more().map_err(input::about(self.path))?;
+            let Batch { count, warnings, entries } = puzzle.batch(&self.stretch, args.puzzle.metric.is_some());
+            warnings.iter().for_each(|warning| console.warn(&format!("{origin}: {warning}")));
+            let all = (!has_more).then_some(tally.starts() + count);
+            for (done, Entry { line, name, start }) in entries.enumerate() {
+                console.place("start", tally.starts(), all);
+                solver.foresee((count - done + if has_more { count } else { 0 }) as u64);
+                let outcome =
+                    start.as_ref().map_err(Error::clone).and_then(|(puzzle, start)| solver.solve(puzzle, start));
+                let own = start.as_ref().map_or(puzzle, |(own, _)| own);
+                print(own, outcome.as_ref().map_err(Error::message), Some(earlier_lines + line), name)?;
+                tally.add(outcome.as_ref().ok());
+                if console.is_interrupted() {
+                    return Ok(Tally { worst: Exit::Interrupted, ..tally });
+                }
+            }
+            earlier_lines += lines(&self.stretch).count();
+            self.stretch = self.text.lines(STRETCH_BYTES).map_err(input::about(self.path))?;
+        }
+        if tally.starts() == 0 { Err(Error::new(format!("{origin} has no starts")).into()) } else { Ok(tally) }
+    }
+}
+
+#[derive(Default)]
+pub struct Tally {
+    /// Solved, impossible, unknown and invalid.
+    kinds: [usize; 4],
+    moves: u64,
+    /// Of those that are solved.
+    unproved: usize,
+    pub worst: Exit,
+}
+
+impl Tally {
+    fn starts(&self) -> usize {
+        self.kinds.iter().sum()
+    }
+
+    fn add(&mut self, answer: Option<&Answer>) {
+        let kind = match answer.map(|answer| answer.status) {
+            Some(Status::Optimal | Status::Feasible) => 0,
+            Some(Status::Impossible) => 1,
+            Some(Status::Unknown) => 2,
+            None => 3,
+        };
+        self.kinds[kind] += 1;
+        self.unproved += usize::from(answer.is_some_and(|answer| answer.status == Status::Feasible));
+        self.moves += answer.and_then(|answer| answer.length).unwrap_or(0);
+        self.worst = self.worst.max(answer.map_or(Exit::BadInput, exit));
+    }
+
+    pub fn summary(&self) -> String {
+        let unproved = if self.unproved > 0 {
+            format!(" ({} not proved shortest)", thousands(self.unproved))
+        } else {
+            String::new()
+        };
+        let solved = format!("solved in {}{unproved}", counted(self.moves, "move"));
+        let kinds =
+            self.kinds.iter().zip([&solved, "impossible", "unknown", "invalid"]).filter(|&(&starts, _)| starts > 0);
+        let parts: Vec<String> = kinds.map(|(starts, kind)| format!("{} {kind}", thousands(starts))).collect();
+        format!("{}: {}.", counted(self.starts(), "start"), parts.join(", "))
+    }
+}

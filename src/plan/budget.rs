@@ -1,0 +1,77 @@
+//! What is left of the limits for a search, once the program and the puzzle have had their share.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::Options;
+use crate::control::{Control, Stop, Watch};
+use crate::machine::default_memory;
+use crate::puzzle::Puzzle;
+
+/// More would only cost memory.
+const MOST_THREADS: usize = 1024;
+/// There are no more threads than leave each so much.
+const THREAD_BYTES: u64 = 4 << 20;
+/// The program's code and stacks. A limit as small as `LEAST_BYTES` cannot spare them.
+const PROGRAM_BYTES: u64 = 7 << 20;
+const LEAST_BYTES: u64 = 4 << 20;
+/// Making a puzzle ready takes about so many bytes and seconds for each cell, and for each place of each move.
+const CELL: (u64, f64) = (600, 3e-6);
+const ENTRY: (u64, f64) = (64, 1e-7);
+/// So much of that goes unnoticed.
+const UNNOTICED: (u64, f64) = (1 << 19, 0.25);
+
+/// The defaults, which are asked of the system once at most.
+#[derive(Default)]
+pub struct Defaults {
+    memory: OnceLock<u64>,
+    cores: OnceLock<Option<NonZeroUsize>>,
+}
+
+pub struct Budget {
+    control: Control,
+    time: Option<Duration>,
+    memory: u64,
+    threads: usize,
+    /// For the puzzle itself.
+    bytes: u64,
+    seconds: f64,
+}
+
+impl Defaults {
+    /// So many `sharers` divide the default memory.
+    pub fn budget(&self, options: &Options, puzzle: &Puzzle, sharers: usize) -> Budget {
+        let threads = options.threads.or_else(|| *self.cores.get_or_init(|| std::thread::available_parallelism().ok()));
+        let memory = options.memory.unwrap_or_else(|| *self.memory.get_or_init(default_memory) / sharers as u64);
+        let cells = puzzle.rules.sets().iter().sum::<usize>() as u64;
+        let entries = cells * puzzle.rules.shuffles().map_or(0, |shuffles| shuffles.moves.len() as u64);
+        Budget {
+            control: options.control.clone(),
+            time: options.time,
+            memory,
+            threads: threads.map_or(1, NonZeroUsize::get).min(MOST_THREADS).min(1 + (memory / THREAD_BYTES) as usize),
+            bytes: (cells * CELL.0 + entries * ENTRY.0).saturating_sub(UNNOTICED.0),
+            seconds: cells as f64 * CELL.1 + entries as f64 * ENTRY.1 - UNNOTICED.1,
+        }
+    }
+}
+
+impl Budget {
+    /// Starts the clock. It fails where making the puzzle ready, which cannot be broken off, would pass a limit.
+    pub fn watch(&self) -> Result<Watch<'_>, Stop> {
+        let program = self.memory.saturating_sub(LEAST_BYTES).min(PROGRAM_BYTES);
+        let watch = Watch::new(&self.control, self.time, self.memory - program, self.threads);
+        watch.allow(self.bytes)?;
+        if watch.seconds_left() < self.seconds { Err(Stop::Time) } else { Ok(watch.beside(self.bytes)) }
+    }
+
+    /// The first half of a sentence.
+    pub fn cause(&self, stop: Stop) -> String {
+        match stop {
+            Stop::Time => format!("The time limit of {} s was reached", self.time.unwrap_or_default().as_secs_f64()),
+            Stop::Memory => format!("The memory limit of {} was reached", crate::wording::size(self.memory)),
+            Stop::Cancelled => "The search was interrupted".into(),
+        }
+    }
+}
