@@ -17,7 +17,7 @@ use crate::control::Watch;
 type Permutation = Vec<Point>;
 
 /// The most points in all of a chain's elements together.
-const MOST_ENTRIES: f64 = 6e7;
+const MOST_ENTRIES: f64 = 6.6e7;
 
 pub struct Chain {
     levels: Vec<Level>,
@@ -101,8 +101,9 @@ impl Chain {
     pub fn bytes(model: &Model) -> Option<u64> {
         let points: f64 = model.ways.iter().map(|&ways| f64::from(ways)).sum();
         let elements =
-            |slots: f64, ways: f64| slots * (slots + 1.0) / 2.0 * ways + slots * (model.orbits.len() + 12) as f64;
-        let entries = points
+            |slots: f64, ways: f64| slots * (slots + 1.0) / 2.0 * ways + slots * (model.orbits.len() + 20) as f64;
+        // An element is a vector of its own, which costs as much as so many points.
+        let entries = (points + 32.0)
             * model.orbits.iter().map(|orbit| elements(orbit.slots.len() as f64, orbit.ways.into())).sum::<f64>();
         (entries <= MOST_ENTRIES && points < f64::from(Point::MAX))
             .then_some(entries as u64 * size_of::<Point>() as u64)

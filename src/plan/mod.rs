@@ -108,7 +108,13 @@ impl Solver {
             }
             Ok(subject) => {
                 let replay = Replay { player, subject: &subject, targets: &targets, keeps_positions: options.steps };
-                let task = Task { subject: &subject, later_starts: *expected, options, replay, watch: *watch };
+                let task = Task {
+                    subject: &subject,
+                    later_starts: *expected,
+                    options,
+                    replay,
+                    watch: watch.beside(chains.bytes()),
+                };
                 let held = enter(held, &subject, options);
                 answer.stopped =
                     if pursues { held.pursue(task, &mut answer) } else { held.session.solve(&task, &mut answer).err() };

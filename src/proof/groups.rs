@@ -21,6 +21,7 @@ pub struct Chains {
     group: (Vec<Shuffle>, Vec<u32>),
     /// Each with its base.
     chains: Vec<(Vec<usize>, Chain)>,
+    bytes_each: u64,
 }
 
 impl Chains {
@@ -34,6 +35,7 @@ impl Chains {
             *self = Self {
                 group: if room > 0 { (model.moves.clone(), model.ways.clone()) } else { Default::default() },
                 chains: Vec::new(),
+                bytes_each: Chain::bytes(model).unwrap_or(0),
             };
         }
         let decide = |goal: &Vec<Want>| {
@@ -55,6 +57,10 @@ impl Chains {
             }
         };
         conclude(model.goals.iter().map(decide).collect(), model.bars.is_none())
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.chains.len() as u64 * self.bytes_each
     }
 
     /// About how many elements the group has, if a chain has been made.

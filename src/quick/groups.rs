@@ -15,6 +15,8 @@ use crate::puzzle::{Position, Puzzle};
 const MOST_GOALS: usize = 16;
 /// A stage is solved from so many starts at most, until it ends in its subgroup.
 const MOST_TRIES: usize = 40;
+/// What the search for stages takes, beside its chains.
+const STAGES_BYTES: u64 = 4 << 20;
 /// The points that a lesson of `words` handles in a second.
 const WORK_A_SECOND: f64 = 4e8;
 
@@ -152,7 +154,9 @@ fn solve_stage(
 impl Finder for Groups<'_> {
     fn find(&mut self, round: &mut Round<'_>) -> Result<Found, Stop> {
         if let (Some(_), None, Some(alphabet)) = (&self.word, &self.lore.stages, &self.lore.alphabet) {
-            self.lore.stages = Some(stages(self.model, alphabet, &round.watch)?);
+            let fits =
+                round.watch.allow(self.bytes() + 4 * Chain::bytes(self.model).unwrap_or(0) + STAGES_BYTES).is_ok();
+            self.lore.stages = Some(if fits { stages(self.model, alphabet, &round.watch)? } else { Vec::new() });
             return Ok(Found::Nothing);
         }
         let (word, method) = match self.word.clone() {

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::{Report, tree};
@@ -15,62 +17,75 @@ pub fn without_nulls(value: Value) -> Map<String, Value> {
     fields
 }
 
-/// The fields without their braces, so that others can be written between them.
-fn fields(value: Value) -> String {
-    let object = Value::Object(without_nulls(value)).to_string();
-    object[1..object.len() - 1].into()
-}
-
 pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
-    let (metric, line) = (report.puzzle.metric.to_string(), report.line);
-    let answer = match report.outcome {
-        Ok(answer) => answer,
-        Err(reason) => {
-            return writeln!(
-                out,
-                "{{{}}}",
-                fields(
-                    json!({"status": "invalid", "metric": metric, "line": line, "name": report.name, "solutions": [], "reason": sentence(reason)})
-                )
-            );
-        }
-    };
-    let status = match answer.status {
-        Status::Optimal => "optimal",
-        Status::Feasible => "feasible",
-        Status::Impossible => "impossible",
-        Status::Unknown => "unknown",
-    };
-    let head = json!({"status": status, "metric": metric, "line": line, "name": report.name, "length": answer.length, "lower_bound": answer.lower_bound});
-    // Solutions may be millions, so each is written as it is made.
-    write!(out, "{{{},\"solutions\":[", fields(head))?;
-    for (index, each) in answer.solutions.iter().enumerate() {
-        write!(out, "{}{{{}}}", if index == 0 { "" } else { "," }, fields(solution(report, each)))?;
-    }
-    let stats = &answer.stats;
-    let microseconds = |seconds: f64| (seconds * 1e6).round() / 1e6;
-    let tail = json!({
-        "count": answer.count,
-        "reason": answer.reason,
-        "explanation": (!answer.explanation.is_empty()).then_some(&answer.explanation),
-        "stats": {
-            "expanded": stats.expanded,
-            "seconds": microseconds(stats.seconds),
-            "table_seconds": microseconds(stats.table_seconds),
-            "engine": stats.engine.map_or("proof".into(), |engine| engine.to_string()),
-        },
-    });
-    writeln!(out, "],{}}}", fields(tail))
+    serde_json::to_writer(&mut *out, report)?;
+    writeln!(out)
 }
 
-fn solution(report: &Report<'_>, solution: &Solution) -> Value {
-    let positions: Vec<String> = solution.positions.iter().map(ToString::to_string).collect();
-    json!({
-        "moves": solution.moves,
-        "end": solution.end.to_string(),
-        "positions": (!positions.is_empty()).then_some(positions),
-        "tree_indices": report.tree_index.then(|| tree::indices(report.puzzle, solution)),
-    })
+fn optional<M: SerializeMap>(object: &mut M, key: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
+    value.map_or(Ok(()), |value| object.serialize_entry(key, &value))
+}
+
+impl Serialize for Report<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let (mut object, answer) = (out.serialize_map(None)?, self.outcome.ok());
+        let status = answer.map_or("invalid", |answer| match answer.status {
+            Status::Optimal => "optimal",
+            Status::Feasible => "feasible",
+            Status::Impossible => "impossible",
+            Status::Unknown => "unknown",
+        });
+        object.serialize_entry("status", status)?;
+        object.serialize_entry("metric", &format_args!("{}", self.puzzle.metric))?;
+        optional(&mut object, "line", self.line)?;
+        optional(&mut object, "name", self.name)?;
+        optional(&mut object, "length", answer.and_then(|answer| answer.length))?;
+        optional(&mut object, "lower_bound", answer.and_then(|answer| answer.lower_bound))?;
+        object.serialize_entry("solutions", &Solutions(self))?;
+        optional(&mut object, "reason", self.outcome.err().map(sentence))?;
+        let Some(answer) = answer else { return object.end() };
+        optional(&mut object, "count", answer.count.as_ref())?;
+        optional(&mut object, "reason", answer.reason.as_ref())?;
+        optional(&mut object, "explanation", Some(&answer.explanation).filter(|lines| !lines.is_empty()))?;
+        let [seconds, table_seconds] =
+            [answer.stats.seconds, answer.stats.table_seconds].map(|seconds| (seconds * 1e6).round() / 1e6);
+        let engine = answer.stats.engine.map_or("proof".into(), |engine| engine.to_string());
+        object.serialize_entry("stats", &Work { expanded: answer.stats.expanded, seconds, table_seconds, engine })?;
+        object.end()
+    }
+}
+
+#[derive(Serialize)]
+struct Work {
+    expanded: u64,
+    seconds: f64,
+    table_seconds: f64,
+    engine: String,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    moves: &'a str,
+    end: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    positions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tree_indices: Option<Vec<String>>,
+}
+
+/// They may be millions, so each is written as it is made.
+struct Solutions<'a>(&'a Report<'a>);
+
+impl Serialize for Solutions<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self(report) = self;
+        out.collect_seq(report.outcome.iter().flat_map(|answer| &answer.solutions).map(|solution: &Solution| Listed {
+            moves: &solution.moves,
+            end: solution.end.to_string(),
+            positions: solution.positions.iter().map(ToString::to_string).collect(),
+            tree_indices: report.tree_index.then(|| tree::indices(report.puzzle, solution)),
+        }))
+    }
 }
 
 pub fn verdict(Verdict { legal, solved, length, end, reason }: &Verdict) -> Value {

@@ -8,7 +8,7 @@ use crate::control::{Pace, Stop, Watch};
 use crate::space::{Space, State, Step};
 
 fn successors<S: Space>(space: &S, state: &S::State) -> std::vec::IntoIter<(Step, S::State)> {
-    let mut moves = Vec::new();
+    let mut moves = Vec::with_capacity(space.branching() as usize);
     space.successors(state, &mut |step, next| moves.push((step, next)));
     moves.into_iter()
 }
