@@ -12,7 +12,7 @@ pub const PARSERS: [&str; 8] = ["toml", "tws", "json", "board", "position", "mov
 thread_local! {
     static PUZZLES: Vec<Puzzle> = {
         let graph = "kind = 'tiles'\nedges = [[1, 2], [2, 3], [2, 4]]\nstart = 'A . A .'\ngoal = 'A ? ? A'";
-        let sets = "Set A 3 2\nSet B 2 1\nSolved\nEnd\nMove R\nA\n2 3 1\n1 0 1\nEnd\nMove x\nB\n2 1\nEnd\nMoveAlias Q R x R\n";
+        let sets = "Set A 3 2\nSet B 2 1\nSolved\nEnd\nMove R\nA\n2 3 1\n1 0 1\nEnd\nMove x\nB\n2 1\nEnd\nMoveSequence Q R x R\nMoveAlias P R2\n";
         let named = ["floyd", "klotski", "rush-hour", "store:3x2", "cube:2", "flamingoes"].map(Puzzle::named);
         named.into_iter().chain([graph, sets].map(Puzzle::from_text)).map(|puzzle| puzzle.expect("it is valid")).collect()
     };

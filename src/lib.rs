@@ -23,7 +23,7 @@
 //! The library neither prints nor exits. Turn off the default feature `cli` to leave out the command.
 
 // Some of what the library can read and write is reached only through the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod bound;
 mod catalog;

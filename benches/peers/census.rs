@@ -57,6 +57,8 @@ pub fn scale(_: &Bench) {
     row("pancake:12, two threads", &two, "one thread", Some(&one));
     let each = |timing: &Timing| 1e9 * timing.seconds / layers(timing).iter().sum::<u64>() as f64;
     println!("  a position takes {:.2} ns in pancake:11, and {:.2} ns in pancake:12", each(&small), each(&one));
+    let tiles = ["4x3", "6x2"].map(|size| each(&explore(&format!("tiles:{size} --threads 1"), 1)));
+    println!("  a position takes {:.2} ns in tiles:4x3, and {:.2} ns in tiles:6x2", tiles[0], tiles[1]);
     for (threads, held) in [(1, &one), (2, &two)] {
         let filed = explore(&format!("pancake:12 --memory 64MiB --work-dir DIR --threads {threads}"), 3);
         assert_eq!(layers(&filed), layers(held));

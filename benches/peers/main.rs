@@ -21,6 +21,7 @@ type Group = fn(&Bench);
 const GROUPS: &[(&str, Group)] = &[
     ("fifteen", tiles::fifteen),
     ("hardest", tiles::hardest),
+    ("growth", tiles::growth),
     ("foxhole", classics::foxhole),
     ("classics", classics::beside_plain_search),
     ("klotski", blocks::klotski),

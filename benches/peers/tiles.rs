@@ -80,6 +80,15 @@ pub fn hardest(bench: &Bench) {
     });
 }
 
+/// A batch ten times as long, of boards that are solved at once.
+pub fn growth(_: &Bench) {
+    let [short, long] = [10_000, 100_000].map(|count| {
+        let boards = random_boards(3, 3, count);
+        usual(3, || cold(|cache| fewest("solve tiles:3x3 --batch - --quiet --threads 1", &boards, cache))).unwrap()
+    });
+    row(&format!("100,000 of 3×3, where 10,000 take {} MiB", short.peak_bytes >> 20), &long, "10,000", Some(&short));
+}
+
 pub fn push(bench: &Bench) {
     let (name, boards) = hundred_boards(bench);
     cold(|cache| {

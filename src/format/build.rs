@@ -36,7 +36,7 @@ impl Puzzle {
     /// ```
     /// let puzzle = fewest::Puzzle::permutation("ABCD", &[("turn", &[2, 3, 4, 1]), ("swap", &[2, 1, 3, 4])])?;
     /// let answer = fewest::Solver::new(Default::default()).solve(&puzzle, &puzzle.position("ACBD")?)?;
-    /// assert_eq!(answer.solutions[0].moves, "turn swap turn turn turn");
+    /// assert_eq!(answer.solutions[0].moves, "turn turn swap turn swap");
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn permutation(goal: &str, moves: &[(&str, &[usize])]) -> Result<Self> {
