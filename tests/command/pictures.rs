@@ -58,3 +58,9 @@ fn a_picture_that_cannot_be_written_is_refused_before_the_search() {
     desk.run("explore tiles:200x200 --svg -").refuses(&["limit of 20,000 cells"]);
     assert_eq!(desk.read("odd.toml"), MARKUP);
 }
+
+#[test]
+fn the_readme_shows_what_is_drawn() {
+    let sheet = fewest("solve rush-hour --start BB.C...DC.AAD.E.FF.E...GG --svg -").out;
+    assert!(sheet.lines().eq(include_str!("../../docs/steps.svg").lines()), "draw docs/steps.svg again");
+}
