@@ -74,7 +74,11 @@ pub enum Progress<'a> {
         length: u64,
     },
     /// A fault that does not change the answer, such as a cache that cannot be written.
-    Warning(&'a str),
+    #[non_exhaustive]
+    Warning {
+        /// What has happened.
+        message: &'a str,
+    },
 }
 
 impl Control {
@@ -197,8 +201,12 @@ impl<'a> Watch<'a> {
         self.interlude.map_or(own, |interlude| own.min(interlude.seconds_left()))
     }
 
+    pub fn warn(&self, message: &str) {
+        self.report(Progress::Warning { message });
+    }
+
     pub fn report(&self, progress: Progress<'_>) {
-        let is_heard = !self.is_muted || matches!(progress, Progress::Building { .. } | Progress::Warning(_));
+        let is_heard = !self.is_muted || matches!(progress, Progress::Building { .. } | Progress::Warning { .. });
         if let Some(observer) = self.control.observer.as_ref().filter(|_| is_heard) {
             observer(progress);
         }

@@ -1,4 +1,4 @@
-//! The sweep that fills every table and every census's bitmaps: passes over blocks of ranked positions, until one
+//! The sweep that fills every distance table and every census's bitmaps: passes over blocks of ranked positions, until one
 //! gains nothing.
 //!
 //! What a move does to a block depends on how the block is laid out, and is the caller's. The threads, the choice of

@@ -5,7 +5,6 @@ use std::hash::Hash;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
-
 use std::time::Duration;
 
 use fewest::{
@@ -67,7 +66,7 @@ const _: fn(Progress<'_>) -> (&str, u32, u64) = |progress| match progress {
     Progress::Searching { lower_bound: one, expanded: other, .. }
     | Progress::OutOfReach { lower_bound: one, length: other, .. } => ("", 0, one + other),
     Progress::Found { length, .. } | Progress::Gathering { length, .. } => ("", 0, length),
-    Progress::Warning(warning) => (warning, 0, 0),
+    Progress::Warning { message: warning, .. } => (warning, 0, 0),
     _ => ("", 0, 0),
 };
 

@@ -21,7 +21,6 @@ type Group = fn(&Bench);
 const GROUPS: &[(&str, Group)] = &[
     ("fifteen", tiles::fifteen),
     ("hardest", tiles::hardest),
-    ("growth", tiles::growth),
     ("foxhole", classics::foxhole),
     ("classics", classics::beside_plain_search),
     ("klotski", blocks::klotski),
@@ -39,6 +38,8 @@ const GROUPS: &[(&str, Group)] = &[
     ("quick-twisty", quick::twisty),
     ("census", census::beside_peer),
     ("census-scale", census::scale),
+    // Last, as a process inherits the peak of the memory that this one has used.
+    ("growth", tiles::growth),
 ];
 
 #[derive(Parser)]

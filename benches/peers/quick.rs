@@ -36,7 +36,7 @@ pub fn tiles(bench: &Bench) {
     });
 }
 
-/// Each is run twice: from an empty cache, and with the tables that that leaves.
+/// One start from an empty cache; then a batch, twice, as the first builds tables.
 pub fn twisty(bench: &Bench) {
     for (name, count) in [("cube333", 100), ("megaminx", 3), ("4x4x4", 3)] {
         let Some(text) = bench.set(&format!("{name}.tws")).or((name == "cube333").then(|| definition("cube:3"))) else {
@@ -48,6 +48,7 @@ pub fn twisty(bench: &Bench) {
             let file = format!("'{}'", cache.join("puzzle.tws").display());
             let starts = fewest(&format!("scramble {file} -n {count} --seed 1"), "", cache).output;
             solve(&format!("{name}, empty cache"), &file, starts.lines().next().unwrap(), cache);
+            solve(&format!("{name}, earning tables"), &file, &starts, cache);
             solve(name, &file, &starts, cache);
         });
     }

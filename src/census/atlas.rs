@@ -154,7 +154,7 @@ impl<'a> Atlas<'a> {
                 return Err(Stop::Memory);
             }
         }
-        let orders = Orders::new(count, has_parity);
+        let orders = Orders::new(count, has_parity, watch)?;
         let maps = moves.iter().map(|moved| watch.check().map(|()| orders.map(moved))).try_collect()?;
         Ok(Some(Self {
             origin: orders.entry(&origin),

@@ -6,6 +6,8 @@
 
 use itertools::Itertools;
 
+use crate::control::{Pace, Stop, Watch};
+
 pub const MOST_PIECES: usize = 10;
 
 /// The piece in each place. Places past the last have their own numbers.
@@ -67,10 +69,10 @@ pub struct Map {
 
 impl Orders {
     /// `has_parity` says that a block's orders are all even or all odd.
-    pub fn new(pieces: usize, has_parity: bool) -> Self {
+    pub fn new(pieces: usize, has_parity: bool, watch: &Watch<'_>) -> Result<Self, Stop> {
         let (is_halved, mut entries, mut firsts) =
             (has_parity && pieces >= 6, vec![u32::MAX; factorial(pieces)], Vec::new());
-        let mut first = SORTED;
+        let (mut first, mut pace) = (SORTED, Pace::default());
         // Checkpoints depend on this order.
         for _ in 0..entries.len() {
             if entries[rank(&first, pieces)] == u32::MAX {
@@ -82,8 +84,9 @@ impl Orders {
                 firsts.push(first);
             }
             crate::space::next_arrangement(&mut first[..pieces]);
+            pace.after(pieces, watch)?;
         }
-        Self { pieces, is_halved, entries, firsts }
+        Ok(Self { pieces, is_halved, entries, firsts })
     }
 
     pub fn len(&self) -> usize {

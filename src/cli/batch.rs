@@ -24,18 +24,20 @@ pub struct Starts<'a> {
     path: &'a str,
     text: Text,
     stretch: String,
+    is_scrambles: bool,
 }
 
 impl<'a> Starts<'a> {
-    /// It waits for the first of them.
+    /// It waits for the first stretch.
     pub fn open(path: &'a str, puzzle: &Puzzle) -> Result<Self> {
         let mut text = input::open(path)?;
         let mut stretch = text.lines(STRETCH_BYTES).map_err(input::about(path))?;
         // One scramble may change what all the others mean.
-        if puzzle.is_scrambles(&stretch) {
+        let is_scrambles = puzzle.is_scrambles(&stretch);
+        if is_scrambles {
             stretch += &text.lines(u64::MAX).map_err(input::about(path))?;
         }
-        Ok(Self { path, text, stretch })
+        Ok(Self { path, text, stretch, is_scrambles })
     }
 
     pub fn solve(
@@ -48,8 +50,11 @@ impl<'a> Starts<'a> {
     ) -> Result<Tally, Failure> {
         let (mut tally, mut earlier_lines, origin) = (Tally::default(), 0, input::origin(self.path));
         while !self.stretch.is_empty() {
-            let has_more = self.text.has_more().map_err(input::about(self.path))?;
-            let Batch { count, warnings, entries } = puzzle.batch(&self.stretch, args.puzzle.metric.is_some());
+            let has_more = !self.is_scrambles && self.stretch.len() as u64 >= STRETCH_BYTES;
+            let Batch { count, warnings, entries } = match self.is_scrambles {
+                true => puzzle.batch(&self.stretch, args.puzzle.metric.is_some()),
+                false => puzzle.batch_of_lines(&self.stretch),
+            };
             warnings.iter().for_each(|warning| console.warn(&format!("{origin}: {warning}")));
             let all = (!has_more).then_some(tally.starts() + count);
             for (done, Entry { line, name, start }) in entries.enumerate() {
@@ -66,6 +71,9 @@ impl<'a> Starts<'a> {
             }
             earlier_lines += lines(&self.stretch).count();
             self.stretch = self.text.lines(STRETCH_BYTES).map_err(input::about(self.path))?;
+        }
+        if console.is_interrupted() {
+            return Ok(Tally { worst: Exit::Interrupted, ..tally });
         }
         if tally.starts() == 0 { Err(Error::new(format!("{origin} has no starts")).into()) } else { Ok(tally) }
     }

@@ -75,7 +75,7 @@ impl Screen {
 
     fn follow(&mut self, progress: &Progress<'_>) {
         match *progress {
-            Progress::Warning(warning) => self.warn(warning),
+            Progress::Warning { message: warning, .. } => self.warn(warning),
             Progress::OutOfReach { length, .. } => {
                 self.clear();
                 say(&format!(
@@ -94,7 +94,7 @@ impl Console {
         let (screen, is_watched) = (Arc::<Mutex<Screen>>::default(), !quiet && std::io::stderr().is_terminal());
         let shown = screen.clone();
         let control = Control::new().on_progress(move |progress| {
-            if is_watched || matches!(progress, Progress::Warning(_)) {
+            if is_watched || matches!(progress, Progress::Warning { .. }) {
                 lock(&shown).follow(&progress);
             }
         });

@@ -7,7 +7,6 @@ use std::ops::ControlFlow;
 use super::args::{Common, ScrambleArgs};
 use super::console::{Console, show_error};
 use super::{Exit, Outcome, input};
-
 use crate::error::Error;
 use crate::plan::{Solver, Unscrambled};
 use crate::wording::counted;

@@ -7,7 +7,6 @@ use super::batch::Starts;
 use super::console::{Console, terminal};
 use super::{DEFAULT_LIMIT, Exit, Outcome, input};
 use crate::error::Error;
-
 use crate::plan::{Answer, Options, Solver, Status};
 use crate::puzzle::{Puzzle, Rules};
 use crate::report::picture::sheet::sheet;

@@ -7,7 +7,6 @@ use super::args::{Common, Limits, PuzzleArgs, TablesAction};
 use super::console::{Console, show_error};
 use super::{Exit, Outcome, input};
 use crate::bound::cache::{Stored, contents};
-
 use crate::error::Error;
 use crate::plan::Solver;
 use crate::wording::{counted, size};

@@ -31,6 +31,10 @@ impl Puzzle {
         if let Some(shuffles) = self.rules.shuffles().filter(|_| self.is_scrambles(text)) {
             return scrambles::read(self, &shuffles.sets, text, is_fixed);
         }
+        self.batch_of_lines(text)
+    }
+
+    pub(crate) fn batch_of_lines<'a>(&'a self, text: &'a str) -> Batch<'a> {
         let entry = |(line, text)| Entry {
             line,
             name: None,

@@ -37,8 +37,4 @@ impl Text {
         }
         Ok(String::from_utf8(text).expect("it has been decoded"))
     }
-
-    pub fn has_more(&mut self) -> Result<bool> {
-        Ok(!self.0.fill_buf().map_err(unreadable)?.is_empty())
-    }
 }

@@ -62,7 +62,7 @@ pub struct Stats {
     pub seconds: f64,
     /// The part of it that went on building and loading tables.
     pub table_seconds: f64,
-    /// The exact engine that searched last, or none if no search was needed.
+    /// The exact engine that searched last, or none if no search was needed or a limit came before any.
     pub engine: Option<Engine>,
 }
 

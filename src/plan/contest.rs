@@ -149,9 +149,9 @@ impl<S: Space> Contest<'_, S> {
             return Err(Stop::Memory);
         }
         if !subject.solvable && !std::mem::replace(&mut clocks.is_endless, true) {
-            watch.report(Progress::Warning(
+            watch.warn(
                 "the memory is too small to try every position, so if there is no solution, this search may never end",
-            ));
+            );
         }
         Ok(f64::INFINITY)
     }

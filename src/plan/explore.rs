@@ -91,11 +91,12 @@ impl Solver {
         };
         // The proofs have no limit of time, as the members of a team and a resumed run must all ask the same question.
         let patient = Watch::new(&self.options.control, None, 1 << 28, 1);
-        let is_solvable = match hardest.then(|| Subject::new(puzzle, start, &targets, &mut self.chains, &patient)) {
-            Some(Err(reason)) => return Ok(Census { reason: Some(reason), ..census }),
-            Some(Ok(subject)) => subject.solvable || targets.are_met_by(start),
-            None => false,
-        };
+        let is_solvable =
+            match hardest.then(|| Subject::new(puzzle, start, &targets, &mut Default::default(), &patient)) {
+                Some(Err(reason)) => return Ok(Census { reason: Some(reason), ..census }),
+                Some(Ok(subject)) => subject.solvable || targets.are_met_by(start),
+                None => false,
+            };
 
         let subject = Subject::unproved(puzzle, start, &targets);
         let space = session::open(&subject).space();

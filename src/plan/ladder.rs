@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::bound::{AnyGuide, Bounds, Recipe, Rung, Survey, Table, cache};
-use crate::control::{Progress, Stop, Watch};
+use crate::control::{Stop, Watch};
 use crate::space::Space;
 
 /// Mapping a table and checking its sum.
@@ -172,7 +172,7 @@ impl<S: Space> Ladder<S> {
         let tables = self.obtain(&next, cache, &mut unwritten, watch);
         if let (Some(error), Some(folder), false) = (unwritten, cache, self.has_warned) {
             self.has_warned = true;
-            watch.report(Progress::Warning(&format!("tables cannot be kept in {}: {error}", folder.display())));
+            watch.warn(&format!("tables cannot be kept in {}: {error}", folder.display()));
         }
         self.tables = match tables {
             Err(Stop::Memory) => return Ok(()),

@@ -20,7 +20,6 @@ mod session;
 mod subject;
 
 use std::fmt;
-
 use std::time::Instant;
 
 pub use answer::{Answer, Solution, Stats, Status};
@@ -37,10 +36,8 @@ use subject::Subject;
 use crate::control::{Stop, Watch};
 use crate::error::{Error, Result};
 use crate::format::moves::Player;
-
 use crate::proof::Chains;
 use crate::puzzle::{Position, Puzzle};
-
 use crate::wording::counted;
 
 /// Solves puzzles. It keeps its tables from one start to the next, so use one for a whole batch.
@@ -80,7 +77,10 @@ impl Solver {
         let budget = self.defaults.budget(&self.options, puzzle, 1);
         let mut answer = match budget.watch() {
             Ok(watch) => self.search(puzzle, start, &watch, true)?,
-            Err(stop) => Answer { stopped: Some(stop), ..Answer::unknown() },
+            Err(stop) => {
+                Player::new(&*puzzle.admit(start)?, start, self.options.notation)?;
+                Answer { stopped: Some(stop), ..Answer::unknown() }
+            }
         };
         if let Some(stop) = answer.stopped {
             answer.reason = Some(why_stopped(&budget.cause(stop), &answer, &self.options));

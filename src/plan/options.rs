@@ -27,7 +27,7 @@ pub struct Options {
     pub engine: Engine,
     /// The limit for each start. By default there is none.
     pub time: Option<Duration>,
-    /// The limit in bytes. The default is half of what is available.
+    /// The limit in bytes, of which up to 7 MiB are left for the program itself. The default is half of what is available.
     pub memory: Option<u64>,
     /// The default is one for each core.
     pub threads: Option<NonZeroUsize>,

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::subject::{Setting, Subject};
 use super::{Solver, session};
-use crate::control::{Progress, Stop, Watch};
+use crate::control::{Stop, Watch};
 use crate::error::{Error, Result};
 use crate::group::Chain;
 use crate::proof::Dealer;
@@ -119,9 +119,7 @@ impl Drawing<'_, '_> {
                 && model.arrangements().is_finite();
             if !is_whole && !chain.complete(WORK_FOR_A_CHAIN, &self.watch) {
                 self.watch.check()?;
-                self.watch.report(Progress::Warning(
-                    "the group is too large to prove that these are drawn from all of it, though they nearly surely are",
-                ));
+                self.watch.warn("the group is too large to prove that these are drawn from all of it, though they nearly surely are");
             }
             let (faces, firsts) = (model.faces(&subject.start), model.first_points());
             return self.each(|random| {
@@ -140,7 +138,7 @@ impl Drawing<'_, '_> {
     }
 
     fn warn_of_walk(&self) {
-        self.watch.report(Progress::Warning("this puzzle has too many positions to list, so these come from a random walk: they can be solved, but are not uniformly random"));
+        self.watch.warn("this puzzle has too many positions to list, so these come from a random walk: they can be solved, but are not uniformly random");
     }
 
     /// Where so many `moves` are always legal, a walk need not list them, and may go forwards.

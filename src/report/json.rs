@@ -49,7 +49,8 @@ impl Serialize for Report<'_> {
         optional(&mut object, "explanation", Some(&answer.explanation).filter(|lines| !lines.is_empty()))?;
         let [seconds, table_seconds] =
             [answer.stats.seconds, answer.stats.table_seconds].map(|seconds| (seconds * 1e6).round() / 1e6);
-        let engine = answer.stats.engine.map_or("proof".into(), |engine| engine.to_string());
+        let unsearched = if answer.status == Status::Impossible { "proof" } else { "none" };
+        let engine = answer.stats.engine.map_or(unsearched.into(), |engine| engine.to_string());
         object.serialize_entry("stats", &Work { expanded: answer.stats.expanded, seconds, table_seconds, engine })?;
         object.end()
     }

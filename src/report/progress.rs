@@ -34,7 +34,7 @@ impl Standing {
                 *self =
                     Self { work: format!("gathering the solutions of {}", counted(length, "move")), bounds: (0, None) }
             }
-            Progress::OutOfReach { .. } | Progress::Warning(_) => {}
+            Progress::OutOfReach { .. } | Progress::Warning { .. } => {}
         }
     }
 }

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use super::{Report, steps};
 use crate::format::moves::Verdict;
 use crate::plan::{Answer, Status};
-
 use crate::wording::{counted, sentence, thousands};
 
 pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {

@@ -46,6 +46,7 @@ impl<S: Space, B: Bound<S::State>> Guide<S> for B {
             length: length.max(at_least),
             is_exact: self.is_exact(length),
             rounds: Vec::new(),
+            first: None,
             useful: HashMap::new(),
             useless: HashMap::new(),
         })
@@ -62,6 +63,7 @@ struct Ida<'a, S: Space, B: Bound<S::State>> {
     is_exact: bool,
     /// Each length that was tried, and the expansions that it took.
     rounds: Vec<(u32, u64)>,
+    first: Option<Vec<Step>>,
     /// Positions that are known to be on a shortest solution, with their depth on it.
     useful: HashMap<S::State, (u32, B::Memo)>,
     /// Positions that are known to be on none at this depth or beyond.
@@ -209,7 +211,7 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
         self.rounds.extend(Some((self.length, self.expanded() - before)).filter(|&(_, expanded)| expanded > 0));
         match round? {
             Round::Solved(steps) => {
-                self.note(self.root.clone(), &steps);
+                self.first = Some(steps);
                 return Ok(Turn::Found);
             }
             Round::Failed(UNREACHABLE..) => {
@@ -245,6 +247,10 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
         self.dives.iter().map(Dive::bytes).sum::<u64>() + (notes + self.useful.capacity() * size_of::<B::Memo>()) as u64
     }
 
+    fn first(&self) -> Option<&[Step]> {
+        self.first.as_deref()
+    }
+
     fn leads(
         &mut self,
         from: &S::State,
@@ -255,6 +261,9 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
     ) -> Result<bool, Stop> {
         if self.is_exact {
             return Ok(depth + self.bound.begin(to).1 == self.length);
+        }
+        if let Some(first) = self.first.take() {
+            self.note(self.root.clone(), &first);
         }
         if let Some(&(useful_at, _)) = self.useful.get(to) {
             return Ok(useful_at == depth);

@@ -49,6 +49,11 @@ pub trait Search<T> {
     /// The memory that it holds.
     fn bytes(&self) -> u64;
 
+    /// After [`Turn::Found`]: the first shortest solution, if the search has come upon it.
+    fn first(&self) -> Option<&[Step]> {
+        None
+    }
+
     /// After [`Turn::Found`]: whether a shortest solution that has come to `from` can go on by
     /// `step` to `to`, as its move number `depth`.
     fn leads(&mut self, from: &T, step: Step, to: &T, depth: u32, watch: &Watch<'_>) -> Result<bool, Stop>;

@@ -25,6 +25,11 @@ pub fn list<S: Space>(
     if length == 0 {
         return take(&[]).map(drop);
     }
+    // Most callers want no more than this.
+    let mut is_known = search.first().is_some();
+    if !search.first().map_or(Ok(true), &mut take)? {
+        return Ok(());
+    }
     let (mut path, mut forks) = (Vec::new(), vec![(start.clone(), successors(space, start))]);
     while let Some((from, untried)) = forks.last_mut() {
         let Some((step, to)) = untried.next() else {
@@ -40,7 +45,7 @@ pub fn list<S: Space>(
         if depth < length {
             let untried = successors(space, &to);
             forks.push((to, untried));
-        } else if take(&path)? {
+        } else if std::mem::take(&mut is_known) || take(&path)? {
             path.pop();
             watch.check()?;
         } else {

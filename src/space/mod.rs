@@ -15,12 +15,10 @@ mod links;
 mod pushes;
 pub mod ranks;
 mod routes;
-
 mod slides;
 mod slots;
 mod state;
 mod store;
-
 pub mod turns;
 
 pub use any::AnySpace;

@@ -2,7 +2,6 @@
 
 use super::bitboards::Bitboards;
 use super::pushes::Pushes;
-
 use super::ranks::arrangements;
 use super::slides::Slides;
 use super::{ANY, Class, EMPTY, Hop, Layout, Moves, NOWHERE, Packing, Routes, Sense, Space, State, Step};

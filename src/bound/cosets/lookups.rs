@@ -9,7 +9,6 @@ use super::factor::{ends, home, number};
 use super::sweep::Packing;
 use crate::bound::Table;
 use crate::bound::keys::Keys;
-
 use crate::group::MOST_SYMMETRIES;
 use crate::machine::{accelerated, prefetch};
 use crate::search::{Bound, UNREACHABLE};

@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 use super::MOST_CELLS;
-
 use crate::space::{ANY, EMPTY, Grid, Layout};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,6 @@
 
 mod frame;
 pub mod lanes;
-
 pub mod partition;
 
 pub use frame::Frame;
