@@ -63,10 +63,14 @@ pub fn parse(parser: &str, text: &str) {
 #[cfg(test)]
 mod tests {
     /// Each is a parser, and a text that it once failed on.
-    const FINDINGS: &[(&str, &str)] = &[];
+    const FINDINGS: &[(&str, &str)] = &[
+        ("toml", "kind = 'tiles'\nstart = ';;10.'"),
+        ("toml", "kind = 'permutation'\ngoal = '10,'\n[moves]\nstay = [1]"),
+    ];
 
     #[test]
     fn findings_stay_mended() {
         FINDINGS.iter().for_each(|(parser, text)| super::parse(parser, text));
+        super::PARSERS.iter().for_each(|parser| super::parse(parser, ""));
     }
 }

@@ -9,13 +9,10 @@ use super::{Exit, Failure, input};
 use crate::error::{Error, Result};
 use crate::format::batch::{Batch, Entry};
 use crate::format::lines;
-use crate::format::text::Text;
+use crate::format::text::{STRETCH_BYTES, Text};
 use crate::plan::{Answer, Solver, Status};
 use crate::puzzle::Puzzle;
 use crate::wording::{counted, thousands};
-
-/// It holds enough starts to tell which tables will pay.
-const STRETCH_BYTES: u64 = 1 << 17;
 
 /// Writes one start's answer, or why it is not valid, with its line and its name.
 pub type Printer<'a> = dyn FnMut(&Puzzle, Result<&Answer, &str>, Option<usize>, Option<&str>) -> io::Result<()> + 'a;
@@ -30,12 +27,24 @@ pub struct Starts<'a> {
 impl<'a> Starts<'a> {
     /// It waits for the first stretch.
     pub fn open(path: &'a str, puzzle: &Puzzle) -> Result<Self> {
-        let mut text = input::open(path)?;
-        let mut stretch = text.lines(STRETCH_BYTES).map_err(input::about(path))?;
+        let (mut text, mut stretch) = (input::open(path)?, String::new());
+        // A pipe may bring a title sooner than what tells scrambles from positions.
+        let tells = |text: &str| {
+            puzzle.rules.shuffles().is_none()
+                || puzzle.is_scrambles(text)
+                || puzzle.batch_of_lines(text).entries.any(|entry| entry.start.is_ok())
+        };
+        loop {
+            let more = text.stretch().map_err(input::about(path))?;
+            stretch += &more;
+            if more.is_empty() || stretch.len() > STRETCH_BYTES / 2 || tells(&more) {
+                break;
+            }
+        }
         // One scramble may change what all the others mean.
         let is_scrambles = puzzle.is_scrambles(&stretch);
         if is_scrambles {
-            stretch += &text.lines(u64::MAX).map_err(input::about(path))?;
+            stretch += &text.rest().map_err(input::about(path))?;
         }
         Ok(Self { path, text, stretch, is_scrambles })
     }
@@ -50,13 +59,13 @@ impl<'a> Starts<'a> {
     ) -> Result<Tally, Failure> {
         let (mut tally, mut earlier_lines, origin) = (Tally::default(), 0, input::origin(self.path));
         while !self.stretch.is_empty() {
-            let has_more = !self.is_scrambles && self.stretch.len() as u64 >= STRETCH_BYTES;
+            let has_more = !self.is_scrambles && self.stretch.len() > STRETCH_BYTES / 4;
             let Batch { count, warnings, entries } = match self.is_scrambles {
                 true => puzzle.batch(&self.stretch, args.puzzle.metric.is_some()),
                 false => puzzle.batch_of_lines(&self.stretch),
             };
             warnings.iter().for_each(|warning| console.warn(&format!("{origin}: {warning}")));
-            let all = (!has_more).then_some(tally.starts() + count);
+            let all = (!has_more && (self.is_scrambles || self.path != "-")).then_some(tally.starts() + count);
             for (done, Entry { line, name, start }) in entries.enumerate() {
                 console.place("start", tally.starts(), all);
                 solver.foresee((count - done + if has_more { count } else { 0 }) as u64);
@@ -70,7 +79,7 @@ impl<'a> Starts<'a> {
                 }
             }
             earlier_lines += lines(&self.stretch).count();
-            self.stretch = self.text.lines(STRETCH_BYTES).map_err(input::about(self.path))?;
+            self.stretch = self.text.stretch().map_err(input::about(self.path))?;
         }
         if console.is_interrupted() {
             return Ok(Tally { worst: Exit::Interrupted, ..tally });
@@ -117,6 +126,7 @@ impl Tally {
         let kinds =
             self.kinds.iter().zip([&solved, "impossible", "unknown", "invalid"]).filter(|&(&starts, _)| starts > 0);
         let parts: Vec<String> = kinds.map(|(starts, kind)| format!("{} {kind}", thousands(starts))).collect();
-        format!("{}: {}.", counted(self.starts(), "start"), parts.join(", "))
+        let end = if self.worst == Exit::Interrupted { " Interrupted: any later starts have no answer." } else { "" };
+        format!("{}: {}.{end}", counted(self.starts(), "start"), parts.join(", "))
     }
 }

@@ -32,7 +32,7 @@ fn team() -> Result<Box<dyn Team>> {
 
 pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     let (puzzle, team) = (input::puzzle(&args.puzzle, true)?, team()?);
-    args.pictures.check(&puzzle, &args.puzzle)?;
+    args.pictures.check(&puzzle, &args.puzzle, args.json)?;
     let (console, is_first) = (Console::open(common.quiet), team.rank() == 0);
     let limit = args.limit.unwrap_or(if args.json || common.quiet { DEFAULT_LIMIT } else { USUAL_LIMIT });
     let on_layer = |layers: &[u64]| {

@@ -31,7 +31,7 @@ pub fn open(path: &str) -> Result<Text> {
 }
 
 pub fn text(path: &str) -> Result<String> {
-    open(path)?.whole().map_err(about(path))
+    open(path)?.rest().map_err(about(path))
 }
 
 pub fn one_reader(paths: &[&str]) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use clap::builder::StyledStr;
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
@@ -23,11 +24,14 @@ fn descendants(command: &Command) -> Vec<&Command> {
     own.flat_map(|command| [command].into_iter().chain(descendants(command))).collect()
 }
 
-/// Its examples, which must keep their lines.
-fn examples(command: &Command, out: &mut dyn Write) -> io::Result<()> {
-    let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+/// Text that keeps its lines.
+fn verbatim(text: &StyledStr, out: &mut dyn Write) -> io::Result<()> {
     let mut page = clap_mangen::roff::Roff::new();
-    page.control("PP", []).control("nf", []).text([clap_mangen::roff::roman(text)]).control("fi", []).to_writer(out)
+    page.control("PP", [])
+        .control("nf", [])
+        .text([clap_mangen::roff::roman(text.to_string())])
+        .control("fi", [])
+        .to_writer(out)
 }
 
 /// One page in roff, with a section for each command.
@@ -35,20 +39,19 @@ pub fn page(out: &mut dyn Write) -> Outcome {
     let mut root = Arguments::command();
     root.build();
     let man = Man::new(root.clone());
-    for part in
-        [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_description_section]
-    {
+    for part in [Man::render_title, Man::render_name_section, Man::render_description_section] {
         part(&man, out)?;
     }
-    examples(&root, out)?;
+    verbatim(&root.render_long_help(), out)?;
     for command in descendants(&root) {
         let (man, mut text) = (Man::new(command.clone()), Vec::new());
-        for part in [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section] {
+        for part in [Man::render_description_section, Man::render_options_section] {
             part(&man, &mut text)?;
         }
         writeln!(out, ".SH \"{}\"", command.get_bin_name().unwrap_or_default())?;
+        verbatim(&command.clone().render_usage(), out)?;
         out.write_all(String::from_utf8_lossy(&text).replace("\n.SH ", "\n.SS ").as_bytes())?;
-        examples(command, out)?;
+        command.get_after_help().iter().try_for_each(|examples| verbatim(examples, out))?;
     }
     Ok(Exit::Answered)
 }

@@ -55,7 +55,10 @@ impl Pictures {
     }
 
     /// Finds what would go wrong, before a search that may be long.
-    pub fn check(&self, puzzle: &Puzzle, args: &PuzzleArgs) -> Result<()> {
+    pub fn check(&self, puzzle: &Puzzle, args: &PuzzleArgs, prints_json: bool) -> Result<()> {
+        if prints_json && self.takes_output() {
+            return Err(Error::new("with --json, a picture needs a file"));
+        }
         let folder = |path: &str| canonicalize(Path::new(".").join(Path::new(path).parent()?)).ok();
         if self.paths().map(|path| (folder(path), Path::new(path).file_name())).duplicates().next().is_some() {
             return Err(Error::new("--html and --svg each need a file of their own"));

@@ -18,7 +18,7 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     if args.tree_index && !matches!(puzzle.rules, Rules::Permutation(_)) {
         return Err(Error::new("--tree-index needs a permutation puzzle").into());
     }
-    args.pictures.check(&puzzle, &args.puzzle)?;
+    args.pictures.check(&puzzle, &args.puzzle, args.json)?;
     let (notation, terminal) = (args.puzzle.notation, terminal());
     let batch = args.batch.as_deref().map(|path| Starts::open(path, &puzzle)).transpose()?;
     let console = Console::open(common.quiet);

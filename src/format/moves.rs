@@ -177,9 +177,9 @@ impl<'a> Player<'a> {
             &Speech::Shuffles(shuffles, _) if strict => {
                 play_each(sequence::read(text, shuffles)?, watch, |power, word| {
                     let names = || listed(shuffles.moves.iter().map(|named| &named.name));
-                    let index = shuffles
-                        .move_of(power)
-                        .ok_or_else(|| format!("in the metric {} the moves are {}", self.puzzle.metric, names()))?;
+                    let index = shuffles.move_of(power).ok_or_else(|| {
+                        format!("the metric is `{}`, whose moves are {}", self.puzzle.metric, names())
+                    })?;
                     play(self, Move::Shuffle(index), word)
                 })
             }

@@ -60,10 +60,14 @@ impl Puzzle {
         if let Some(board) = self.rules.board().filter(|board| board.blocks().is_some()) {
             Blocks::check_shapes(board, start, goal)?;
         }
-        goal.is_complete()
-            .then(|| mismatch(goal, start, &self.rules))
-            .flatten()
-            .map_or(Ok(()), |faults| Err(Error::new(format!("the goal does not have the start's pieces: {faults}"))))
+        goal.is_complete().then(|| mismatch(goal, start, &self.rules)).flatten().map_or(Ok(()), |faults| {
+            let hint = if goal.labels().count() < start.labels().count() {
+                "; write `?` for what does not matter"
+            } else {
+                ""
+            };
+            Err(Error::new(format!("the goal does not have the start's pieces: {faults}{hint}")))
+        })
     }
 }
 

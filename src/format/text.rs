@@ -10,6 +10,9 @@ use crate::wording::size;
 /// The most that is held at once.
 const MAX_BYTES: u64 = 256 << 20;
 
+/// What is read at once. In a batch, it holds enough starts to tell which tables will pay.
+pub const STRETCH_BYTES: usize = 1 << 17;
+
 pub struct Text(BufReader<Box<dyn Read>>);
 
 fn unreadable(error: io::Error) -> Error {
@@ -19,22 +22,34 @@ fn unreadable(error: io::Error) -> Error {
 impl Text {
     pub fn open(source: io::Result<impl Read + 'static>) -> Result<Self> {
         let mut decoder = DecodeReaderBytesBuilder::new();
-        let decoded = decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(source.map_err(unreadable)?);
-        Ok(Self(BufReader::new(Box::new(decoded))))
+        let decoded = decoder
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .build_with_buffer(source.map_err(unreadable)?, vec![0; STRETCH_BYTES])
+            .map_err(unreadable)?;
+        Ok(Self(BufReader::with_capacity(STRETCH_BYTES, Box::new(decoded))))
     }
 
-    pub fn whole(mut self) -> Result<String> {
-        self.lines(u64::MAX)
-    }
-
-    /// About so many more `bytes`, up to the end of a line.
-    pub fn lines(&mut self, bytes: u64) -> Result<String> {
+    pub fn rest(&mut self) -> Result<String> {
         let mut text = Vec::new();
-        self.0.by_ref().take(bytes.min(MAX_BYTES)).read_to_end(&mut text).map_err(unreadable)?;
-        self.0.by_ref().take(MAX_BYTES + 1 - text.len() as u64).read_until(b'\n', &mut text).map_err(unreadable)?;
-        if text.len() as u64 > MAX_BYTES {
-            return Err(Error::new(format!("is longer than the limit of {}", size(MAX_BYTES))));
-        }
-        Ok(String::from_utf8(text).expect("it has been decoded"))
+        self.0.by_ref().take(MAX_BYTES + 1).read_to_end(&mut text).map_err(unreadable)?;
+        within_limit(text)
     }
+
+    /// The next line, and those that have arrived with it. It is empty only at the end.
+    pub fn stretch(&mut self) -> Result<String> {
+        let mut text = Vec::new();
+        self.0.by_ref().take(MAX_BYTES + 1).read_until(b'\n', &mut text).map_err(unreadable)?;
+        let arrived = self.0.buffer().iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        text.extend(&self.0.buffer()[..arrived]);
+        self.0.consume(arrived);
+        within_limit(text)
+    }
+}
+
+fn within_limit(text: Vec<u8>) -> Result<String> {
+    if text.len() as u64 > MAX_BYTES {
+        return Err(Error::new(format!("is longer than the limit of {}", size(MAX_BYTES))));
+    }
+    Ok(String::from_utf8(text).expect("it has been decoded"))
 }

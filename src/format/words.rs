@@ -25,7 +25,7 @@ pub(crate) fn named(name: &str, folder: Option<&Path>) -> Result<Words> {
     let folder = folder.ok_or_else(|| Error::new("words must be \"english\" or a list of words"))?;
     let path = folder.join(name);
     let about = |error: Error| Error::new(format!("the word list {} {}", path.display(), error.message()));
-    Text::open(File::open(&path)).and_then(Text::whole).and_then(|text| listed(&text)).map_err(about)
+    Text::open(File::open(&path)).and_then(|mut text| text.rest()).and_then(|text| listed(&text)).map_err(about)
 }
 
 /// The built-in list, or the text of another.

@@ -88,3 +88,16 @@ fn a_long_batch_keeps_its_order_and_its_line_numbers() {
         assert!(pair[0]["line"] == line && pair[1]["line"] == line + 2 && crate::moves(&pair[1]) == ["U"], "{pair:?}");
     }
 }
+
+#[test]
+fn a_pipe_is_answered_line_by_line() {
+    use std::io::{BufRead, Write};
+    let desk = Desk::new();
+    let mut child = desk.command("solve lrx:3 --batch - --quiet").spawn().unwrap();
+    let mut answers = std::io::BufReader::new(child.stdout.take().unwrap()).lines();
+    for (start, answer) in [("2 1 3", "X"), ("3 1 2", "L")] {
+        writeln!(child.stdin.as_mut().unwrap(), "{start}").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    assert!(child.wait().unwrap().success());
+}

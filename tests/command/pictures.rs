@@ -54,6 +54,7 @@ fn a_picture_that_cannot_be_written_is_refused_before_the_search() {
     desk.write("odd.toml", MARKUP).run("solve odd.toml --html ./odd.toml").refuses(&["is the puzzle"]);
     desk.write("words", "y").run("solve flamingoes --words words --svg words").refuses(&["a part of it"]);
     desk.run("solve floyd --svg one --html ./one").refuses(&["of their own"]);
+    desk.run("solve floyd --svg - --json").refuses(&["needs a file"]);
     desk.run("solve floyd --svg no/where.svg").refuses(&["no such folder"]);
     desk.run("explore tiles:200x200 --svg -").refuses(&["limit of 20,000 cells"]);
     assert_eq!(desk.read("odd.toml"), MARKUP);

@@ -50,7 +50,7 @@ fn metrics_and_commuting_moves() {
     assert_eq!(moves(&solve("cube:3 --scramble R2 --metric inverses --all")), ["R R", "R' R'"]);
     assert_eq!(moves(&solve("cube:3 --scramble R --metric listed")), ["R R R"]);
     assert_eq!(moves(&solve("cube:3 --scramble 'R2 U' --moves U,R2")), ["U' R2"]);
-    fewest("check cube:3 --scramble R2 --metric inverses --solution R2").exits(1).prints("in the metric inverses");
+    fewest("check cube:3 --scramble R2 --metric inverses --solution R2").exits(1).prints("the metric is `inverses`");
     fewest("check cube:3 --scramble '[R, U]' --solution '[U, R]'").exits(0).prints("Solved in 4 moves");
 }
 

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::board::default_goal;
 use super::position::Role;
@@ -169,9 +170,24 @@ impl<'a> File<'a> {
             })?;
         }
         self.check_restrictions(&puzzle)?;
+        self.check_column(&puzzle)?;
         puzzle.name = self.get("name").map(string).transpose()?.map(str::to_owned);
         puzzle.about = self.get("about").map(string).transpose()?.map(str::to_owned);
         Ok(puzzle)
+    }
+
+    /// With one cell a row no space stands between cells, so a longer label could not be printed to read back.
+    fn check_column(&self, puzzle: &Puzzle) -> Result<()> {
+        let goal = if let Goal::Positions(goals) = &puzzle.goal { goals.first() } else { None };
+        let Some(first) = puzzle.start().or(goal).or(puzzle.solved.as_ref()) else { return Ok(()) };
+        let long = first.labels().filter(|label| label.graphemes(true).count() > 1).count();
+        // The exception that `unsized_board` makes.
+        let is_counting = first.style == Style::Numbered && first.cells.len() - long == 10;
+        if first.rows.len() < first.cells.len() || long == 0 || is_counting {
+            return Ok(());
+        }
+        let blamed = ["start", "goal", "solved"].into_iter().find_map(|key| self.get(key));
+        Err(at(blamed.map_or(0..0, Spanned::span), "with one cell a row, each label must be one character".into()))
     }
 
     /// The start or else the first goal, which gives the puzzle its size, and the start if that is it.

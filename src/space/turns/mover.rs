@@ -7,6 +7,7 @@ use crate::machine::Avx2;
 use crate::puzzle::Shuffle;
 use crate::space::{State, Step};
 
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub struct Mover {
     /// For each move and slot, where it pulls from and what the twist adds to the value.
     pulls: Vec<(u32, Value)>,
@@ -22,6 +23,7 @@ type Bytes = [u8; 32];
 
 /// One move, for each half of a position.
 #[repr(align(32))]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 struct Vectors {
     /// For each run of 16 bytes, the one to take from it, or none if the top bit is set.
     picks: [[Bytes; 4]; 2],
