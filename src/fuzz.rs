@@ -66,6 +66,7 @@ mod tests {
     const FINDINGS: &[(&str, &str)] = &[
         ("toml", "kind = 'tiles'\nstart = ';;10.'"),
         ("toml", "kind = 'permutation'\ngoal = '10,'\n[moves]\nstay = [1]"),
+        ("position", "467\r;*;76+05\r6"),
     ];
 
     #[test]

@@ -188,7 +188,13 @@ impl Checkpoint {
     /// This member's runs. They are dealt out anew if the team has another size than the one that wrote them.
     pub fn recover(&mut self, means: &Means<'_>) -> Result<Vec<(Role, Run)>> {
         let (Manifest { ranks, minors, .. }, rank, size) = (&self.manifest, means.team.rank(), means.team.size());
-        let run = |entry: &Entry| (entry.role, means.shelf.kept(entry.name, entry.width, entry.records));
+        // A file with two roles is one run, or the first to be let go would delete it.
+        let mut known = hashbrown::HashMap::new();
+        let run = |entry: &Entry| {
+            let run =
+                known.entry(entry.name).or_insert_with(|| means.shelf.kept(entry.name, entry.width, entry.records));
+            (entry.role, run.clone())
+        };
         let is_same = ranks.len() == size;
         let runs = if is_same { &ranks[rank..=rank] } else { ranks }.iter().flatten().map(run).collect_vec();
         self.kept = runs.iter().filter(|_| is_same || rank == 0).map(|(_, run)| run.clone()).collect();

@@ -35,6 +35,14 @@ impl Puzzle {
             read(&self.rules, text, Role::Start, !zero_is_a_tile)?
         };
         self.admit(&start).map_err(|error| error.at(text, text.trim()))?;
+        let has_signs =
+            !self.rules.follows_start() && start.labels().any(|label| !label.chars().all(char::is_alphanumeric));
+        if has_signs
+            && read(&self.rules, &start.to_string(), Role::Start, !zero_is_a_tile).ok().as_ref() != Some(&start)
+        {
+            return Err(Error::new("these labels could not be told from separators; use letters or numbers")
+                .at(text, text.trim()));
+        }
         Ok(start)
     }
 

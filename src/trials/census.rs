@@ -166,3 +166,12 @@ fn a_census_that_outgrows_its_memory_is_the_same() {
         }
     }
 }
+
+#[test]
+fn a_layer_of_no_new_positions_is_resumed() {
+    let file = "kind = 'permutation'\ngoal = 'aab'\nforbidden = ['s s', 't t']\n[moves]\ns = '(1 2)'\nt = '(1 2)'";
+    let (puzzle, folder) = (Puzzle::from_toml(file).unwrap(), tempfile::tempdir().unwrap());
+    let run = Run { folder: Some(folder.path()), ..PLAIN };
+    assert_eq!(explore(&puzzle, false, Run { layers: 2, ..run }).layers, [1, 0]);
+    assert_eq!(explore(&puzzle, false, run).farthest, [puzzle.position("aab").unwrap()]);
+}
