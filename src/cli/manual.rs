@@ -39,9 +39,10 @@ pub fn page(out: &mut dyn Write) -> Outcome {
     let mut root = Arguments::command();
     root.build();
     let man = Man::new(root.clone());
-    for part in [Man::render_title, Man::render_name_section, Man::render_description_section] {
+    for part in [Man::render_title, Man::render_name_section] {
         part(&man, out)?;
     }
+    writeln!(out, ".SH SYNOPSIS")?;
     verbatim(&root.render_long_help(), out)?;
     for command in descendants(&root) {
         let (man, mut text) = (Man::new(command.clone()), Vec::new());
