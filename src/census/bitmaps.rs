@@ -105,7 +105,7 @@ impl<'a> Bitmaps<'a> {
         let deal = Deal { rank: team.rank(), ranks: team.size(), words: atlas.orders.words() };
         let (places, bytes, memory) = (atlas.blocks().div_ceil(deal.ranks), 8 * deal.words, watch.memory as usize);
         let moves = (0..atlas.blocks()).map(|block| atlas.edges(block).len()).max().unwrap_or(0);
-        // A block is sent to each member that it leads to, and both ends hold it twice for a moment.
+        // A block is sent to each member that it leads to, and a message at either end may have room for twice its words.
         let copies = usize::from(shelf.has_folder()) + 4 * moves.min(deal.ranks - 1);
         let each = copies * bytes + 32 + size_of::<Arrival>() * moves;
         let round = ((memory / 48).min(16 << 20) / each).clamp(1, MOST_IN_ROUND);

@@ -1,9 +1,11 @@
 //! A team of MPI ranks.
 
+use std::cell::RefCell;
+
 use mpi::Count;
-use mpi::datatype::{Partition, PartitionMut};
 use mpi::environment::{Threading, Universe};
-use mpi::traits::{Communicator, CommunicatorCollectives};
+use mpi::request::Request;
+use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 
 use super::Team;
 
@@ -11,6 +13,8 @@ use super::Team;
 pub struct Cluster {
     universe: Universe,
     neighbours: usize,
+    /// For each rank: a message that has been sent, whose pages the next one need not ask the system for.
+    spares: RefCell<Vec<Vec<u64>>>,
 }
 
 impl Cluster {
@@ -18,15 +22,9 @@ impl Cluster {
     pub fn join() -> Option<Self> {
         let (universe, _) = mpi::initialize_with_threading(Threading::Funneled)?;
         let neighbours = universe.world().split_shared(0).size() as usize;
-        Some(Self { universe, neighbours })
+        let spares = RefCell::new(vec![Vec::new(); universe.world().size() as usize]);
+        Some(Self { universe, neighbours, spares })
     }
-}
-
-fn starts(counts: &[Count]) -> Vec<Count> {
-    let next = |sum: &mut Count, count: &Count| {
-        Some(std::mem::replace(sum, sum.checked_add(*count).expect("a round is small")))
-    };
-    counts.iter().scan(0, next).collect()
 }
 
 impl Team for Cluster {
@@ -47,17 +45,29 @@ impl Team for Cluster {
         let sent: Vec<Count> = outgoing.iter().map(|words| words.len().try_into().expect("a round is small")).collect();
         let mut coming: Vec<Count> = vec![0; sent.len()];
         world.all_to_all_into(&sent[..], &mut coming[..]);
-        let (sending, firsts) = (outgoing.concat(), starts(&coming));
-        let mut received = vec![0_u64; coming.iter().map(|&count| count as usize).sum()];
-        world.all_to_all_varcount_into(
-            &Partition::new(&sending[..], &sent[..], starts(&sent)),
-            &mut PartitionMut::new(&mut received[..], &coming[..], &firsts[..]),
-        );
-        for ((words, first), count) in outgoing.iter_mut().zip(firsts).zip(coming) {
-            words.clear();
-            words.extend_from_slice(&received[first as usize..][..count as usize]);
+        let mut spares = self.spares.borrow_mut();
+        let room = |(&count, spare): (&Count, &mut Vec<u64>)| {
+            let mut words = if count as usize > spare.capacity() / 8 { std::mem::take(spare) } else { Vec::new() };
+            words.resize(count as usize, 0);
+            words
+        };
+        let mut received: Vec<Vec<u64>> = coming.iter().zip(&mut *spares).map(room).collect();
+        // A message for each pair, so that no words are copied into one buffer and out again.
+        mpi::request::scope(|scope| {
+            let receipts = (0..).zip(&mut received).filter(|(_, words)| !words.is_empty());
+            let receipts =
+                receipts.map(|(rank, words)| world.process_at_rank(rank).immediate_receive_into(scope, &mut words[..]));
+            let sendings = (0..).zip(&outgoing).filter(|(_, words)| !words.is_empty());
+            let sendings = sendings.map(|(rank, words)| world.process_at_rank(rank).immediate_send(scope, &words[..]));
+            // All are begun before any is awaited, or ranks could wait for each other.
+            let requests: Vec<_> = receipts.chain(sendings).collect();
+            requests.into_iter().for_each(Request::wait_without_status);
+        });
+        for (spare, sent) in spares.iter_mut().zip(outgoing).filter(|(spare, sent)| sent.capacity() > spare.capacity())
+        {
+            *spare = sent;
         }
-        outgoing[self.rank()] = own;
-        outgoing
+        received[self.rank()] = own;
+        received
     }
 }
