@@ -46,7 +46,24 @@ pub fn accelerated<T>(work: impl FnOnce(Option<Avx2>) -> T) -> T {
 /// Starts loading `items[index]`, so that a later read need not wait for it.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    prefetch_at(items.as_ptr().wrapping_add(index).cast());
+}
+
+/// The same for a large item, which often lies in more than one line of the processor's cache.
+#[inline(always)]
+pub fn prefetch_whole<T>(items: &[T], index: usize) {
+    const LINE: usize = 64;
+    let (first, bytes) = (items.as_ptr().wrapping_add(index).cast::<u8>(), size_of::<T>());
+    for line in 0..bytes.div_ceil(LINE) {
+        prefetch_at(first.wrapping_add(line * LINE));
+    }
+    if bytes > LINE / 2 {
+        prefetch_at(first.wrapping_add(bytes - 1));
+    }
+}
+
+#[inline(always)]
+fn prefetch_at(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is a hint that cannot fault, and every x86-64 has it.
     unsafe {

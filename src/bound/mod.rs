@@ -131,5 +131,6 @@ pub fn on_board<T: State>(layout: &Layout) -> Bounds<Slots<T>> {
         &[patterns::rungs]
     };
     let above = kinds.iter().find_map(|kind| kind(layout)).unwrap_or_default();
-    Bounds { first: patterns::without_tables(layout), surveys: vec![(0.0, Box::new(|| above))] }
+    let surveys = [(0.0, Box::new(|| above) as _)].into_iter().chain(additive::survey(layout)).collect();
+    Bounds { first: patterns::without_tables(layout), surveys }
 }

@@ -28,6 +28,8 @@ impl<T, M> Node<T, M> {
 pub struct Dive<'a, S: Space, B: Bound<S::State>> {
     space: &'a S,
     bound: &'a B,
+    /// Takes the place of `bound`, and so many bytes.
+    own_bound: Option<(B, u64)>,
     pub seen: &'a mut Seen<S::State>,
     /// The last comes first.
     pub stack: Vec<Node<S::State, B::Memo>>,
@@ -47,7 +49,15 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
     pub fn new(space: &'a S, bound: &'a B, seen: &'a mut Seen<S::State>) -> Self {
         seen.new_start();
         let (stack, children, steps, hopeful, trail) = Default::default();
-        Self { space, bound, seen, stack, children, steps, hopeful, trail, next_length: UNREACHABLE, expanded: 0 }
+        let (own_bound, next_length) = (None, UNREACHABLE);
+        Self { space, bound, own_bound, seen, stack, children, steps, hopeful, trail, next_length, expanded: 0 }
+    }
+
+    /// Makes it ready to run beside the first dive, with a bound of its own if that takes at most `room`.
+    pub fn detach(&mut self, room: u64) {
+        if self.own_bound.is_none() {
+            self.own_bound = self.bound.for_another_thread().filter(|&(_, bytes)| bytes <= room);
+        }
     }
 
     pub fn new_round(&mut self) {
@@ -75,7 +85,7 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.seen.bytes() + self.stack_bytes()
+        self.seen.bytes() + self.stack_bytes() + self.own_bound.as_ref().map_or(0, |(_, bytes)| *bytes)
     }
 
     /// Frees the room that a wide expansion has taken.
@@ -85,8 +95,9 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
 
     /// Expands about `nodes` positions, `width` at a time, and returns the solution if it meets one.
     pub fn run(&mut self, length: u32, width: usize, nodes: u64, table_memory: u64) -> Option<Vec<Step>> {
-        let end = self.expanded + nodes;
-        accelerated(
+        let (end, own_bound) = (self.expanded + nodes, self.own_bound.take());
+        let bound = own_bound.as_ref().map_or(self.bound, |(bound, _)| bound);
+        let solution = accelerated(
             #[inline(always)]
             |_| {
                 while let Some(top) = self.stack.last().filter(|_| self.expanded < end) {
@@ -95,22 +106,24 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
                         self.trail.tidy(&mut self.stack.iter_mut().map(|node| &mut node.path));
                     }
                     let rest = self.stack.len().saturating_sub(width);
-                    self.expand(rest, length);
-                    let hopeful = self.cut_off(length);
+                    self.expand(bound, rest, length);
+                    let hopeful = self.cut_off(bound, length);
                     if let Some(goal) = self.descend(rest, hopeful, length) {
                         return Some(self.steps_to(&self.children[goal]));
                     }
                 }
                 None
             },
-        )
+        );
+        self.own_bound = own_bound;
+        solution
     }
 
     /// Makes the children of the stack's positions from `rest` on.
     #[inline(always)]
-    fn expand(&mut self, rest: usize, length: u32) {
-        let Self { space, bound, stack, children, trail, steps, hopeful, .. } = self;
-        let (space, bound, parents) = (*space, *bound, &mut stack[rest..]);
+    fn expand(&mut self, bound: &B, rest: usize, length: u32) {
+        let Self { space, stack, children, trail, steps, hopeful, .. } = self;
+        let (space, parents) = (*space, &mut stack[rest..]);
         steps.clear();
         for (place, parent) in parents.iter_mut().enumerate().rev() {
             parent.path = trail.extend(parent.path, parent.step);
@@ -141,8 +154,8 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
 
     /// Says how many children are hopeful: their bound does not show that they cannot make `length`.
     #[inline(always)]
-    fn cut_off(&mut self, length: u32) -> usize {
-        let (bound, children, hopeful) = (self.bound, &mut self.children[..self.steps.len()], &mut self.hopeful[..]);
+    fn cut_off(&mut self, bound: &B, length: u32) -> usize {
+        let (children, hopeful) = (&mut self.children[..self.steps.len()], &mut self.hopeful[..]);
         // Less `length + 1`, the lengths that are within reach wrap round to the greatest numbers.
         let (mut excess, mut kept) = (self.next_length.wrapping_sub(length + 1), 0);
         // Without branches, which would go either way at random.

@@ -144,6 +144,7 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
         let prefixes: Vec<Vec<Step>> = stack.iter().rev().map(|node| self.dives[0].steps_to(node)).collect();
         self.dives[0].shed();
         let share_of_memory = pacing.watch.memory / self.dives.len() as u64;
+        self.dives[1..].iter_mut().for_each(|dive| dive.detach(share_of_memory / 4));
         let pacing = Pacing { watch: pacing.watch.beside(pacing.watch.memory - share_of_memory), ..pacing };
         let (winner, paused, spent) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(usize::MAX), AtomicU64::new(0));
         let solutions = Mutex::new(Vec::new());

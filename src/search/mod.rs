@@ -67,9 +67,14 @@ pub trait Search<T> {
 ///
 /// It is the largest of a few stages. Each is requested, for many positions, before it is read, so
 /// that their waits for memory overlap; and a position that one stage rules out skips the rest.
-pub trait Bound<T>: Sync {
+pub trait Bound<T>: Send + Sync + Sized {
     /// What a position's bound is updated from, move by move.
     type Memo: Copy + Send + Sync;
+
+    /// A copy and its size, if it keeps notes that threads had better not share.
+    fn for_another_thread(&self) -> Option<(Self, u64)> {
+        None
+    }
 
     /// The memo and the bound of any position.
     fn begin(&self, state: &T) -> (Self::Memo, u32);

@@ -2,7 +2,7 @@
 //!
 //! It may forget a position, which costs time. It compares whole positions, so it never takes one for another.
 
-use crate::machine::prefetch;
+use crate::machine::prefetch_whole;
 use crate::space::State;
 
 #[derive(Clone)]
@@ -78,8 +78,13 @@ impl<T: State> Seen<T> {
     }
 
     #[inline(always)]
+    fn place(&self, state: &T) -> usize {
+        state.scatter() as usize & (self.active - 1)
+    }
+
+    #[inline(always)]
     pub fn request(&self, state: &T) {
-        prefetch(&self.pairs, state.scatter() as usize & (self.active - 1));
+        prefetch_whole(&self.pairs, self.place(state));
     }
 
     /// Notes a position, and says whether it is worth expanding.
@@ -88,8 +93,8 @@ impl<T: State> Seen<T> {
     /// nor if this round has reached it in as many, as those moves come first in the order.
     #[inline(always)]
     pub fn is_new(&mut self, state: &T, depth: u32) -> bool {
-        let round = self.round;
-        let pair = &mut self.pairs[state.scatter() as usize & (self.active - 1)];
+        let (round, place) = (self.round, self.place(state));
+        let pair = &mut self.pairs[place];
         for entry in pair.iter_mut() {
             if entry.state == *state && entry.round >= self.first_round {
                 if entry.depth < depth || (entry.depth == depth && entry.round == round) {

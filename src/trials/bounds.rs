@@ -78,7 +78,7 @@ fn each_rung<S: Space>(
         // A table that proves much larger than was reckoned is given up.
         let Ok(tables) = rung.recipes.iter().map(|recipe| recipe.build(&watch)).collect() else { continue };
         let guide = (rung.assemble)(tables);
-        let mut seen = [Seen::default()];
+        let mut seen: Vec<_> = (0..1 + file.len() % 2).map(|_| Seen::default()).collect();
         let mut ida = guide.aim(&space, &start, 0, &mut seen);
         while ida.expanded() < if truth.is_some() { 30_000 } else { 1000 } && ida.lower_bound() != 200 {
             let (turn, blame) = (ida.advance(10_000, &watch).unwrap(), format!("{}\n{file}", rung.name));

@@ -9,6 +9,7 @@ use crate::space::ranks::order;
 use crate::space::ranks::subsets::small_rank;
 use crate::space::{Class, EMPTY, Packing, State};
 
+#[derive(Clone)]
 pub struct Group {
     pattern: Pattern,
     table: Table,
@@ -51,8 +52,13 @@ impl Group {
         let own = (0..view.cells.len()).filter(|&cell| usize::from(view.tile(board[cell]).group) == number);
         let cells = own.clone().map(|cell| 1 << cell).sum();
         let tiles: Vec<u8> = own.map(|cell| view.tile(board[cell]).number).collect();
-        let value = self.pattern.distance(&self.table, cells, &tiles, blank)?;
+        let value = self.value(cells, &tiles, blank)?;
         Some(Part { cells, order: order::rank(&tiles) as u16, value })
+    }
+
+    /// None if these `tiles`, which stand in this order on the `cells`, cannot get home.
+    pub fn value(&self, cells: u32, tiles: &[u8], blank: usize) -> Option<u16> {
+        self.pattern.distance(&self.table, cells, tiles, blank)
     }
 
     #[inline(always)]
@@ -69,11 +75,15 @@ impl Group {
         byte as u32
     }
 
+    #[inline(always)]
+    pub fn second_bit(&self, byte: u32, order: u16) -> u32 {
+        u32::from(self.table[byte as usize]) >> (order % 8) & 1
+    }
+
     /// What a move has added to the `value` that the group had before it.
     #[inline(always)]
     pub fn change(&self, byte: u32, order: u16, value: u16) -> i16 {
-        let bit = u32::from(self.table[byte as usize]) >> (order % 8);
         // One up, or one down if the table has another second bit than that would give.
-        1 - (((2 * bit) ^ (u32::from(value) + 1)) & 2) as i16
+        1 - (((2 * self.second_bit(byte, order)) ^ (u32::from(value) + 1)) & 2) as i16
     }
 }

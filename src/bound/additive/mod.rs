@@ -8,37 +8,56 @@
 //! Where the board and goal have a symmetry, the mirrored position is looked up as well.
 
 mod build;
+mod collection;
 mod group;
 mod pattern;
+mod race;
+mod recent;
 mod sets;
 mod view;
 
 use group::{Group, Part};
 use itertools::Itertools;
 use pattern::Pattern;
-use sets::{SETS, Sets};
+use race::MOST_SETS;
+use sets::Sets;
 use view::{NO_GROUP, View};
 
 use super::groups::{Frame, LARGEST_TABLE, partition};
 use super::manhattan::Manhattan;
-use super::{AnyGuide, Recipe, Rung, Table};
+use super::{AnyGuide, Recipe, Rung, Survey, Table};
 use crate::search::{Bound, UNREACHABLE};
 use crate::space::ranks::order;
 use crate::space::{Grid, Layout, Packing, Slots, State, Step};
 use crate::wording::listed;
 
+/// About what choosing a collection takes.
+const SURVEY_SECONDS: f64 = 0.01;
+
+/// The sizes of group that are worth a table, and would fit one.
+fn sizes(frame: &Frame) -> impl Iterator<Item = usize> {
+    let fits = |size: &usize| Pattern::new(frame, u32::MAX >> (32 - size)).cost().bytes <= LARGEST_TABLE;
+    (5..=order::MOST_TILES).map(|size| size.min(frame.homes.count_ones() as usize)).dedup().take_while(fits)
+}
+
+/// Every tile needs a home of its own.
+fn suits_collection(layout: &Layout, frame: &Frame) -> bool {
+    let tiles = frame.homes.count_ones() as usize;
+    (8..=4 * collection::MOST_TILES).contains(&tiles) && tiles + layout.counts[0] == layout.slots()
+}
+
+/// Where no size makes fewer than four groups, many small tables do more than a few large ones.
+fn wants_collection<T: State>(layout: &Layout, frame: &Frame) -> bool {
+    let is_large = sizes(frame).last().is_some_and(|size| (frame.homes.count_ones() as usize).div_ceil(size) == 4);
+    T::ROOM > 2 && is_large && suits_collection(layout, frame)
+}
+
 pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<Slots<T>>>> {
     let frame = Frame::new(layout, layout.grid()?, 0..8)?;
-    let tiles = frame.homes.count_ones() as usize;
-    let fits = |size: &usize| Pattern::new(&frame, u32::MAX >> (32 - size)).cost().bytes <= LARGEST_TABLE;
-    let sizes = (5..=order::MOST_TILES).map(|size| size.min(tiles)).dedup().take_while(fits);
-    let mut partitions: Vec<Vec<u32>> = sizes.map(|size| partition::split(&frame, size)).collect();
-    // Where no size makes fewer than four groups, many small tables do more than a few large ones.
-    let is_large = partitions.last().is_some_and(|groups| groups.len() == 4);
-    let sets = if const { T::ROOM > 2 } { is_large.then(|| collection(layout)).flatten() } else { None };
-    if sets.is_some() {
+    let mut partitions: Vec<Vec<u32>> = sizes(&frame).map(|size| partition::split(&frame, size)).collect();
+    if wants_collection::<T>(layout, &frame) {
         partitions.retain(|groups| groups.len() > 4);
-        partitions.push(sets::groups(&frame)[..4].to_vec());
+        partitions.push(collection::first_tables(&frame));
     }
     let single = |groups: Vec<u32>| {
         rung(layout, &frame, groups, 1, |layout, frame, patterns, tables| {
@@ -52,21 +71,32 @@ pub fn rungs<T: State>(layout: &Layout) -> Option<Vec<Rung<Slots<T>>>> {
             Box::new(Additive::<7>::new(layout, frame, patterns, tables))
         })
     };
-    Some(partitions.into_iter().map(single).chain(sets).collect())
+    Some(partitions.into_iter().map(single).collect())
 }
 
-/// Several partitions into four groups, if every tile has a home of its own.
+/// Finds the rung above those of [`rungs`], if there is one.
+pub fn survey<T: State>(layout: &Layout) -> Option<(f64, Survey<Slots<T>>)> {
+    if const { T::ROOM > 2 && T::ROOM <= 4 }
+        && wants_collection::<T>(layout, &Frame::new(layout, layout.grid()?, 0..8)?)
+    {
+        let layout = layout.clone();
+        return Some((SURVEY_SECONDS, Box::new(move || Vec::from_iter(collection(&layout)))));
+    }
+    None
+}
+
+/// Many partitions into small groups.
 pub fn collection<T: State>(layout: &Layout) -> Option<Rung<Slots<T>>> {
-    let frame = Frame::new(layout, layout.grid()?, 0..8)?;
-    let tiles = frame.homes.count_ones() as usize;
+    let frame = Frame::new(layout, layout.grid()?, 0..8).filter(|frame| suits_collection(layout, frame))?;
+    let groups = collection::tables(&frame);
+    let sets = collection::sets(&collection::lookups(&frame, &groups), frame.homes).len().min(MOST_SETS);
     let assemble: Assemble<T> = |layout, frame, patterns, tables| Box::new(Sets::new(layout, frame, patterns, tables));
-    (tiles >= 8 && tiles + layout.counts[0] == layout.slots())
-        .then(|| rung(layout, &frame, sets::groups(&frame), SETS, assemble))
+    Some(rung(layout, &frame, groups, sets, assemble))
 }
 
 type Assemble<T> = fn(&Layout, &Frame, &[Pattern], &[Table]) -> AnyGuide<Slots<T>>;
 
-/// `groups` is so many `sets`, each a partition.
+/// `groups` make so many `sets`, each a partition. Where those are several, the first is of four.
 fn rung<T: State>(
     layout: &Layout,
     frame: &Frame,
@@ -75,8 +105,8 @@ fn rung<T: State>(
     assemble: Assemble<T>,
 ) -> Rung<Slots<T>> {
     let patterns: Vec<Pattern> = groups.into_iter().map(|homes| Pattern::new(frame, homes)).collect();
-    let (layout, frame, sizes) =
-        (layout.clone(), frame.clone(), listed(patterns[..patterns.len() / sets].iter().map(Pattern::tiles)));
+    let sizes = listed(patterns.iter().take(if sets > 1 { 4 } else { usize::MAX }).map(Pattern::tiles));
+    let (layout, frame) = (layout.clone(), frame.clone());
     let mirrored = if frame.views.len() > 1 { ", with a mirrored lookup" } else { "" };
     let several = if sets > 1 { format!("{sets} sets of ") } else { String::new() };
     Rung {
@@ -84,7 +114,7 @@ fn rung<T: State>(
         recipes: patterns.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
         is_exact: false,
         spared: None,
-        node_seconds: 1e-8 * (1 + sets) as f64 * layout.branching(),
+        node_seconds: if sets > 1 { 5e-8 } else { 2e-8 } * layout.branching(),
         assemble: Box::new(move |tables| assemble(&layout, &frame, &patterns, &tables)),
     }
 }

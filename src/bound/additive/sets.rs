@@ -1,246 +1,327 @@
-//! Several partitions at once, for boards on which larger groups would not fit (Holte and others, 2004).
+//! The greatest of many sets of tables, for boards on which larger groups would not fit.
 //!
-//! The tiles are halved, and each half is split into two groups in more than one way. Any split of one half
-//! adds to any of the other, so a halving's bound is the best of one plus the best of the other.
+//! A move changes one lookup of each set, by one. So the bound rises if a lookup of any *leading* set does, and
+//! else falls. The first stage asks [`Recent`] for one such lookup, and the second for all that have the tile. Only
+//! the third reads the tables, for what is still not known.
 
-use itertools::Itertools;
+use std::array::from_fn;
 
+use super::Group;
+use super::collection::{self, MOST_LOOKUPS, MOST_TILES};
 use super::pattern::Pattern;
-use super::view::View;
-use super::{Group, Part};
+use super::race::{Race, Standing};
+use super::recent::{MIX, Question, Recent, UNMIX};
 use crate::bound::Table;
-use crate::bound::groups::{Frame, MOST_CELLS, partition};
+use crate::bound::groups::{Frame, MOST_CELLS, place};
 use crate::search::{Bound, UNREACHABLE};
-use crate::space::ranks::subsets::small_rank;
-use crate::space::{Class, Layout, Packing, State, Step};
+use crate::space::ranks::order;
+use crate::space::ranks::subsets::{members, small_rank};
+use crate::space::{Class, EMPTY, Layout, Packing, State, Step};
 
-/// The ways to halve the tiles, and to split each half. The splits of a view are a pair of lanes.
-const HALVINGS: usize = 2;
-const SPLITS: usize = 2;
-pub const SETS: usize = HALVINGS * SPLITS;
-
-/// Each halving, plain and mirrored.
-const VIEWS: usize = 2 * HALVINGS;
-
-/// For each halving and split: the first half's two groups, and then the second's.
-pub fn groups(frame: &Frame) -> Vec<u32> {
-    let mut groups = Vec::new();
-    for halving in 0..HALVINGS {
-        // Without a mirrored lookup, nothing else would keep a column together.
-        let turn = if frame.views.len() > 1 { halving } else { 3 * halving };
-        let [one, other] = partition::halves(frame, turn).map(|half| partition::splits(frame, half, SPLITS));
-        groups.extend(one.into_iter().zip(other).flat_map(|(one, other)| [one, other]).flatten());
-    }
-    groups
-}
-
-/// One for each view and split, so that a move is followed in all of them by a few vector operations.
-const LANES: usize = VIEWS * SPLITS;
-type Lanes<T> = [T; LANES];
-
-#[inline(always)]
-fn lanes<T: Copy + Default>(each: impl Fn(usize) -> T) -> Lanes<T> {
-    let mut lanes = [T::default(); LANES];
-    // A plain loop is sure to be inlined, and so to become vector code.
-    for (lane, own) in lanes.iter_mut().enumerate() {
-        *own = each(lane);
-    }
-    lanes
-}
+/// A key has a field of so many bits for the slot of each tile.
+const FIELD: usize = MOST_CELLS.ilog2() as usize;
+/// The orders of a group's tiles have ranks of so many bits.
+const ORDER_BITS: u32 = order::WEIGHTS[MOST_TILES].next_power_of_two().ilog2();
 
 pub struct Sets {
+    rules: Box<Rules>,
+    recent: Recent,
+}
+
+/// Arrays are filled up with copies, so that no index needs a check.
+#[derive(Clone)]
+struct Rules {
     packing: Packing,
-    views: Vec<View>,
-    /// In the order of [`groups`].
-    groups: [Group; 4 * SETS],
+    lookups: [Lookup; MOST_LOOKUPS],
+    race: Race,
     /// For each class, and for each step.
     tiles: [Tile; MOST_CELLS],
     slides: [Slide; 4 * MOST_CELLS],
 }
 
-#[repr(align(32))]
-struct Tile {
-    /// For each of a lane's four groups, all ones if it is this tile's.
-    masks: [Lanes<i16>; 4],
-    /// That group's place among all.
-    groups: Lanes<u8>,
-    /// As in a view.
-    gains: [Lanes<i16>; MOST_CELLS],
-}
-
-#[derive(Default)]
-struct Slide {
-    ends: Lanes<u32>,
-    vacated: Lanes<u8>,
-    to: u8,
-    /// Each slot that it passes in any lane: forwards (1), backwards (-1) or not at all.
-    passes: Vec<(u8, Lanes<i16>)>,
+#[derive(Clone)]
+struct Lookup {
+    group: Group,
+    tiles: usize,
+    /// For each slot.
+    cells: [u8; MOST_CELLS],
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Tile {
+    /// What each key gains when the tile goes to the next slot.
+    gains: [u32; MOST_LOOKUPS],
+    lookups: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slide {
+    /// From the slot that it leaves to the one that it fills, which is given by its offset in a state.
+    slots: i8,
+    vacated: u8,
+    to: u8,
+}
+
+/// Each `u32` that is in no array has a bit for each lookup.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct Memo {
-    /// The fields of a `Part`, for each of a lane's groups.
-    cells: [Lanes<u32>; 4],
-    orders: [Lanes<u16>; 4],
-    values: [Lanes<u16>; 4],
-    /// The rank of each moved group's shape, and after the prefetch the byte of its table.
-    addresses: Lanes<u32>,
-    class: u8,
-    step: u8,
-    /// The lane that gave the highest bound before the move, and so is the likeliest to rule the position out.
-    first: u8,
-    highest: u16,
+    keys: [u32; MOST_LOOKUPS],
+    /// For the first few that are unknown: the ranks of shape and order, and after the prefetch the table's bit.
+    addresses: [u32; 12],
+    standing: Standing,
+    /// The two lowest bits of each value.
+    odd: u32,
+    second: u32,
+    /// Those that have the moved tile; of these, the ones whose new second bit is not yet known, or is set.
+    moved: u32,
+    unknown: u32,
+    ones: u32,
+    bound: u16,
+    blank: u8,
 }
 
 impl Sets {
-    /// `patterns` and `tables` are in the order of [`groups`].
+    /// `patterns` and `tables` are in the order of [`collection::tables`].
     pub fn new(layout: &Layout, frame: &Frame, patterns: &[Pattern], tables: &[Table]) -> Self {
-        let view = |lane: usize| {
-            View::new(layout, &frame.views[lane / SETS % frame.views.len()], &patterns[4 * (lane % SETS)..][..4])
-        };
-        let views: Vec<View> = (0..LANES).map(view).collect();
-        let tile = |class: usize| {
-            let own = |lane: usize| views[lane].tile(class as Class);
-            Tile {
-                masks: [0, 1, 2, 3].map(|group| lanes(|lane| -i16::from(own(lane).group == group))),
-                groups: lanes(|lane| 4 * (lane % SETS) as u8 + own(lane).group % 4),
-                gains: std::array::from_fn(|other| lanes(|lane| own(lane).gains[other])),
+        let homes: Vec<u32> = patterns.iter().map(|pattern| pattern.homes).collect();
+        let lookups = collection::lookups(frame, &homes);
+        let race = Race::new(collection::sets(&lookups, frame.homes));
+        let mut tiles = [Tile::default(); MOST_CELLS];
+        for (number, lookup) in lookups.iter().enumerate() {
+            let homes = homes[lookup.table];
+            let own = layout.goals[0].iter().zip(&frame.views[lookup.view]).filter(|(_, cell)| homes >> *cell & 1 == 1);
+            for (&class, &cell) in own {
+                tiles[class as usize].gains[number] = MIX << (FIELD * place(homes, cell.into()));
+                tiles[class as usize].lookups |= 1 << number;
             }
-        };
-        let mut slides = std::array::from_fn(|_| Slide::default());
-        for step in layout.grid().expect("a frame is made of a grid").steps() {
-            let sign = |lane: usize, slot: u8| {
-                views[lane].passes(step).find(|pass| pass.0 == slot).map_or(0, |pass| pass.1.into())
-            };
-            let slots = views.iter().flat_map(|view| view.passes(step)).map(|(slot, _)| slot).unique();
-            slides[step as usize] = Slide {
-                ends: lanes(|lane| views[lane].slide(step).ends),
-                vacated: lanes(|lane| views[lane].slide(step).vacated),
-                to: views[0].slide(step).to,
-                passes: slots.map(|slot| (slot, lanes(|lane| sign(lane, slot)))).collect(),
-            };
         }
-        let groups = std::array::from_fn(|group| Group::new(group, patterns, tables));
-        Self { packing: layout.packing(), tiles: std::array::from_fn(tile), groups, slides, views }
-    }
-
-    #[inline(always)]
-    fn tile(&self, memo: &Memo) -> &Tile {
-        &self.tiles[usize::from(memo.class) % MOST_CELLS]
-    }
-
-    /// The group that has moved in a lane, and its number there.
-    #[inline(always)]
-    fn moved(&self, memo: &Memo, lane: usize) -> (&Group, usize) {
-        let group = usize::from(self.tile(memo).groups[lane]) % (4 * SETS);
-        (&self.groups[group], group % 4)
-    }
-
-    #[inline(always)]
-    fn follow<T: State>(&self, memo: &mut Memo, step: Step, state: &T) {
-        let slide = &self.slides[step as usize % (4 * MOST_CELLS)];
-        (memo.class, memo.step) = (self.packing.get_at(state, slide.to.into()) as u8, step as u8);
-        let (Tile { masks, gains, .. }, mut gain) = (self.tile(memo), [0_i16; LANES]);
-        for (slot, signs) in &slide.passes {
-            let gains = &gains[self.packing.get_at(state, (*slot).into()) as usize % MOST_CELLS];
-            gain = lanes(|lane| gain[lane].wrapping_add(gains[lane].wrapping_mul(signs[lane])));
+        let (grid, packing) = (layout.grid().expect("a frame is made of a grid"), layout.packing());
+        let mut slides = [Slide::default(); _];
+        for step in grid.steps() {
+            let (from, to) = grid.ends(step);
+            slides[step as usize] =
+                Slide { slots: to as i8 - from as i8, vacated: from as u8, to: packing.offset(to) as u8 };
         }
-        for (group, mask) in masks.iter().enumerate() {
-            memo.cells[group] = lanes(|lane| memo.cells[group][lane] ^ slide.ends[lane] & mask[lane] as u32);
-            memo.orders[group] = lanes(|lane| memo.orders[group][lane].wrapping_add_signed(gain[lane] & mask[lane]));
+        let lookups = from_fn(|number| {
+            let collection::Lookup { table, view, .. } = lookups[number % lookups.len()];
+            let cells = from_fn(|slot| frame.views[view][slot % layout.slots()]);
+            Lookup { group: Group::new(table, patterns, tables), tiles: patterns[table].tiles(), cells }
+        });
+        Self { rules: Box::new(Rules { packing, lookups, race, tiles, slides }), recent: Recent::new() }
+    }
+}
+
+impl Rules {
+    #[inline(always)]
+    fn lookup(&self, number: usize) -> &Lookup {
+        &self.lookups[number % MOST_LOOKUPS]
+    }
+
+    /// Follows the tile of `class` by so many slots, and returns the lookups that have it.
+    #[inline(always)]
+    fn shift(&self, memo: &mut Memo, class: Class, slots: i8) -> u32 {
+        let tile = &self.tiles[class as usize % MOST_CELLS];
+        // A copy, which is whole before any of it is stored, can become vector code.
+        let mut keys = memo.keys;
+        for (key, gain) in keys.iter_mut().zip(&tile.gains) {
+            *key = key.wrapping_add(gain.wrapping_mul(slots as u32));
         }
-        let ([one, other], [best, other_best]) = memo.halves();
-        let is_in_first = |lane: usize| (masks[0][lane] | masks[1][lane]) as u16;
-        let bound = |lane: usize| {
-            (one[lane] + other_best[lane]) & is_in_first(lane) | (other[lane] + best[lane]) & !is_in_first(lane)
-        };
-        let highest = lanes(|lane| bound(lane) * LANES as u16 + lane as u16).into_iter().fold(0, u16::max);
-        (memo.first, memo.highest) = (highest as u8 % LANES as u8, highest / LANES as u16);
+        memo.keys = keys;
+        tile.lookups
+    }
+
+    /// Completes a move, once all its lookups are known.
+    #[inline(always)]
+    fn settle(&self, memo: &mut Memo) {
+        let (rising, bound) = (memo.rising(), memo.bound_so_far());
+        self.race.follow(&mut memo.standing, rising);
+        (memo.bound, memo.odd, memo.second) = (bound, memo.odd ^ memo.moved, memo.second & !memo.moved | memo.ones);
+    }
+}
+
+/// The cells of a key's tiles, and the rank of their order. `cell` must heed only the lowest field.
+#[inline(always)]
+fn decode(key: u32, tiles: usize, cell: impl Fn(u32) -> u8) -> (u32, usize) {
+    let (slots, mut shape, mut rank) = (key.wrapping_mul(UNMIX), 0_u32, 0);
+    for (tile, weight) in order::WEIGHTS[..MOST_TILES].iter().enumerate() {
+        if tile < tiles {
+            let cell = cell(slots >> (FIELD * tile));
+            rank += (shape >> cell).count_ones() as usize * weight;
+            shape |= 1 << cell;
+        }
+    }
+    (shape, rank)
+}
+
+impl Lookup {
+    #[inline(always)]
+    fn cell(&self, slot: u32) -> u8 {
+        self.cells[slot as usize % MOST_CELLS]
     }
 
     #[inline(always)]
-    fn change(&self, memo: &Memo, lane: usize) -> i16 {
-        let (group, number) = self.moved(memo, lane);
-        group.change(memo.addresses[lane], memo.orders[number][lane], memo.values[number][lane])
+    fn decode(&self, key: u32) -> (u32, usize) {
+        decode(key, self.tiles, |slot| self.cell(slot))
+    }
+
+    #[inline(always)]
+    fn request_shape(&self, key: u32) -> u32 {
+        let (shape, order) = self.decode(key);
+        let rank = small_rank(shape) as u32;
+        self.group.request_shape(rank);
+        rank << ORDER_BITS | order as u32
+    }
+
+    #[inline(always)]
+    fn request_bit(&self, ranks: u32, blank: u8) -> u32 {
+        let order = ranks % (1 << ORDER_BITS);
+        self.group.request(ranks >> ORDER_BITS, self.cell(blank.into()), order as u16) * 8 + order % 8
+    }
+
+    #[cold]
+    fn address(&self, question: Question) -> u32 {
+        self.request_bit(self.request_shape(question.key), question.blank)
     }
 }
 
 impl Memo {
-    /// Each half's sum, and the better of its two splits.
     #[inline(always)]
-    fn halves(&self) -> ([Lanes<u16>; 2], [Lanes<u16>; 2]) {
-        let [one, other] = [
-            lanes(|lane| self.values[0][lane] + self.values[1][lane]),
-            lanes(|lane| self.values[2][lane] + self.values[3][lane]),
-        ];
-        ([one, other], [lanes(|lane| one[lane].max(one[lane ^ 1])), lanes(|lane| other[lane].max(other[lane ^ 1]))])
+    fn question(&self, lookup: usize) -> Question {
+        Question { lookup, key: self.keys[lookup % MOST_LOOKUPS], blank: self.blank }
+    }
+
+    /// Every set has the moved tile, so there is one.
+    #[inline(always)]
+    fn first_leading(&self) -> usize {
+        (self.moved & self.standing.leading).trailing_zeros() as usize % MOST_LOOKUPS
     }
 
     #[inline(always)]
-    fn bound(&self) -> u32 {
-        let (_, [best, other_best]) = self.halves();
-        lanes(|lane| best[lane] + other_best[lane]).into_iter().fold(0, u16::max).into()
+    fn recall(&mut self, recent: &Recent, lookups: impl Iterator<Item = usize>) {
+        let (mut known, mut ones) = (0, 0);
+        for lookup in lookups {
+            let bit = recent.get(self.question(lookup));
+            known |= u32::from(bit <= 1) << lookup;
+            ones |= (bit & 1) << lookup;
+        }
+        (self.unknown, self.ones) = (self.unknown & !known, self.ones | ones & known);
     }
 
-    /// The first stage looks up one lane, and the second all.
+    /// The lookups that are known to have risen: adding one to an odd number changes its second bit.
     #[inline(always)]
-    fn lanes_of(&self, stage: usize) -> std::ops::Range<usize> {
-        let first = usize::from(self.first) % LANES;
-        if stage == 0 { first..first + 1 } else { 0..LANES }
+    fn rising(&self) -> u32 {
+        !(self.ones ^ self.second ^ self.odd) & self.moved & !self.unknown
+    }
+
+    #[inline(always)]
+    fn bound_so_far(&self) -> u16 {
+        (self.bound + 2 * u16::from(self.rising() & self.standing.leading != 0)).saturating_sub(1)
     }
 }
 
 impl<T: State> Bound<T> for Sets {
     type Memo = Memo;
 
+    fn for_another_thread(&self) -> Option<(Self, u64)> {
+        Some((Self { rules: self.rules.clone(), recent: Recent::new() }, Recent::BYTES))
+    }
+
     fn begin(&self, state: &T) -> (Memo, u32) {
-        let mut memo = Memo::default();
-        for (lane, number) in itertools::iproduct!(0..LANES, 0..4) {
-            let part = self.groups[4 * (lane % SETS) + number].part(number, &self.views[lane], self.packing, state);
-            let Some(Part { cells, order, value }) = part else { return (memo, UNREACHABLE) };
-            (memo.cells[number][lane], memo.orders[number][lane], memo.values[number][lane]) = (cells, order, value);
+        let (rules, mut memo, mut values) = (&*self.rules, Memo::default(), [0; MOST_LOOKUPS]);
+        let mut used = 0;
+        for slot in 0..rules.packing.slots {
+            match rules.packing.get(state, slot) {
+                EMPTY => memo.blank = slot as u8,
+                class => used |= rules.shift(&mut memo, class, slot as i8),
+            }
         }
-        (memo, memo.bound())
+        for number in members(used.into()) {
+            let lookup = rules.lookup(number);
+            let (shape, rank) = lookup.decode(memo.keys[number]);
+            let (tiles, blank) = (order::unrank(rank, lookup.tiles), lookup.cell(memo.blank.into()));
+            let Some(value) = lookup.group.value(shape, &tiles, blank.into()) else { return (memo, UNREACHABLE) };
+            values[number] = value;
+            memo.odd |= u32::from(value & 1) << number;
+            memo.second |= u32::from(value >> 1 & 1) << number;
+        }
+        (memo.standing, memo.bound) = rules.race.begin(&values);
+        (memo, memo.bound.into())
     }
 
     #[inline(always)]
     fn stages(&self) -> usize {
-        2
+        3
     }
 
     #[inline(always)]
     fn request(&self, stage: usize, memo: &mut Memo, step: Step, state: &T) {
+        let rules = &*self.rules;
         if stage == 0 {
-            self.follow(memo, step, state);
-        }
-        for lane in memo.lanes_of(stage) {
-            let (group, number) = self.moved(memo, lane);
-            memo.addresses[lane] = small_rank(memo.cells[number][lane]) as u32;
-            group.request_shape(memo.addresses[lane]);
+            let slide = rules.slides[step as usize % (4 * MOST_CELLS)];
+            memo.moved = rules.shift(memo, rules.packing.get_at(state, slide.to.into()), slide.slots);
+            (memo.unknown, memo.ones, memo.blank) = (memo.moved, 0, slide.vacated);
+        } else if stage == 2 {
+            for (number, address) in members(memo.unknown.into()).zip(&mut memo.addresses) {
+                *address = rules.lookup(number).request_shape(memo.keys[number % MOST_LOOKUPS]);
+            }
         }
     }
 
     #[inline(always)]
     fn prefetch(&self, stage: usize, memo: &mut Memo) {
-        let vacated = &self.slides[usize::from(memo.step) % (4 * MOST_CELLS)].vacated;
-        for lane in memo.lanes_of(stage) {
-            let (group, number) = self.moved(memo, lane);
-            memo.addresses[lane] = group.request(memo.addresses[lane], vacated[lane], memo.orders[number][lane]);
+        let unknown = members(memo.unknown.into());
+        match stage {
+            0 => self.recent.request(memo.question(memo.first_leading())),
+            1 => unknown.for_each(|number| self.recent.request(memo.question(number))),
+            _ => {
+                for (number, address) in unknown.zip(&mut memo.addresses) {
+                    *address = self.rules.lookup(number).request_bit(*address, memo.blank);
+                }
+            }
         }
     }
 
     #[inline(always)]
     fn read(&self, stage: usize, memo: &mut Memo) -> u32 {
-        if stage == 0 {
-            return memo.highest.wrapping_add_signed(self.change(memo, usize::from(memo.first) % LANES)).into();
+        let unknown = members(memo.unknown.into());
+        match stage {
+            0 => memo.recall(&self.recent, std::iter::once(memo.first_leading())),
+            1 => memo.recall(&self.recent, unknown),
+            _ => {
+                for (place, number) in unknown.enumerate() {
+                    let (lookup, question) = (self.rules.lookup(number), memo.question(number));
+                    let address = memo.addresses.get(place).copied().unwrap_or_else(|| lookup.address(question));
+                    let bit = lookup.group.second_bit(address / 8, address as u16);
+                    self.recent.put(question, bit);
+                    memo.ones |= bit << number;
+                }
+                memo.unknown = 0;
+                self.rules.settle(memo);
+                return memo.bound.into();
+            }
         }
-        let changes = lanes(
-            #[inline(always)]
-            |lane| self.change(memo, lane),
-        );
-        for (group, mask) in self.tile(memo).masks.iter().enumerate() {
-            memo.values[group] = lanes(|lane| memo.values[group][lane].wrapping_add_signed(changes[lane] & mask[lane]));
+        memo.bound_so_far().into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn a_key_gives_the_shape_and_order_that_the_tables_use() {
+        let cells: [u32; MOST_TILES] = [0, 3, 12, 13, 24, 31];
+        for (tiles, order) in
+            (1..=MOST_TILES).flat_map(|tiles| (0..tiles as u8).permutations(tiles).map(move |order| (tiles, order)))
+        {
+            let slots: u32 = order.iter().zip(cells).map(|(&tile, cell)| cell << (FIELD * usize::from(tile))).sum();
+            let (shape, rank) = decode(slots.wrapping_mul(MIX), tiles, |slot| slot as u8 % 32);
+            assert_eq!((shape, rank), (cells[..tiles].iter().map(|cell| 1 << cell).sum(), order::rank(&order)));
+            assert!(rank < 1 << ORDER_BITS);
         }
-        memo.bound()
     }
 }

@@ -89,13 +89,6 @@ impl View {
         &self.slides[step as usize % (4 * MOST_CELLS)]
     }
 
-    /// The slots that a move passes, each with 1 if it goes forwards and else -1.
-    pub fn passes(&self, step: Step) -> impl Iterator<Item = (u8, i8)> {
-        let slide = self.slide(step);
-        let between = slide.ends.ilog2() - slide.ends.trailing_zeros() - 1;
-        slide.passed[..between as usize].iter().map(|&slot| (slot, slide.sign))
-    }
-
     /// What `slide` adds to the order of its tile's group. Every slide looks at as many slots, to spare a branch.
     #[inline(always)]
     pub fn gain(&self, tile: &Tile, slide: &Slide, class_in: impl Fn(usize) -> Class) -> i16 {
