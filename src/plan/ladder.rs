@@ -2,7 +2,7 @@
 //!
 //! The ladder holds one rung's bound. It climbs when the work done on that rung, with what the rest
 //! of the batch would add, reaches the price of a higher one. Work is reckoned from expansions and
-//! not from the clock, so a run on one thread does the same each time.
+//! not from the clock, so on one thread it climbs at the same points each time.
 
 use std::path::Path;
 use std::sync::Arc;
