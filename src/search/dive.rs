@@ -14,6 +14,8 @@ pub struct Node<T, M> {
     pub state: T,
     pub memo: M,
     pub depth: u32,
+    /// The shortest solution that the bound allows through it. Only a hopeful child's is set.
+    least: u32,
     /// The move that led here, and the path before it.
     pub step: Step,
     pub path: Mark,
@@ -21,7 +23,7 @@ pub struct Node<T, M> {
 
 impl<T, M> Node<T, M> {
     pub fn root(state: T, memo: M, depth: u32) -> Self {
-        Self { state, memo, depth, step: NO_STEP, path: ROOT }
+        Self { state, memo, depth, least: 0, step: NO_STEP, path: ROOT }
     }
 }
 
@@ -165,9 +167,9 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
         };
         for (place, child) in children.iter_mut().enumerate() {
             hopeful[kept] = place;
-            kept += is_hopeful(
-                child.depth + if bound.is_idle(length - child.depth) { 0 } else { bound.read(0, &mut child.memo) },
-            );
+            child.least =
+                child.depth + if bound.is_idle(length - child.depth) { 0 } else { bound.read(0, &mut child.memo) };
+            kept += is_hopeful(child.least);
         }
         for stage in 1..bound.stages() {
             let hopeful = &mut hopeful[..std::mem::take(&mut kept)];
@@ -181,7 +183,8 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
             for index in 0..hopeful.len() {
                 hopeful[kept] = hopeful[index];
                 let child = &mut children[hopeful[index]];
-                kept += is_hopeful(child.depth + bound.read(stage, &mut child.memo));
+                child.least = child.least.max(child.depth + bound.read(stage, &mut child.memo));
+                kept += is_hopeful(child.least);
             }
         }
         for &place in &hopeful[..kept] {
@@ -200,7 +203,7 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
             let child = &children[place];
             if child.depth < length {
                 hopeful[kept] = place;
-                kept += usize::from(self.seen.is_new(&child.state, child.depth));
+                kept += usize::from(self.seen.is_new(&child.state, child.depth, child.least));
             } else if self.space.is_goal(&child.state) {
                 return Some(place);
             } else {

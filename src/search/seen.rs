@@ -9,12 +9,18 @@ use crate::space::State;
 struct Entry<T> {
     state: T,
     depth: u32,
-    round: u32,
+    /// Zero where it is unused.
+    round: u16,
+    /// The lower it is, the larger the subtree that the position is likely to stand for.
+    rank: u16,
 }
+
+/// How much a move of slack counts in a rank, beside a move of depth.
+const SLACK_WEIGHT: u32 = 16;
 
 /// One thread's table. It is kept from start to start only for its memory.
 pub struct Seen<T> {
-    /// The first entry of a pair keeps a shallow position, which stands for a large subtree; the second, a recent one.
+    /// The first entry of a pair keeps a position of low rank; the second, a recent one.
     pairs: Vec<[Entry<T>; 2]>,
     /// How many pairs are in use: a power of two. Few stay in the processor's cache.
     active: usize,
@@ -22,8 +28,8 @@ pub struct Seen<T> {
     stored: usize,
     found: usize,
     /// Counts bounded searches. Entries before `first_round` are of another start.
-    round: u32,
-    first_round: u32,
+    round: u16,
+    first_round: u16,
 }
 
 impl<T: State> Default for Seen<T> {
@@ -35,13 +41,16 @@ impl<T: State> Default for Seen<T> {
 impl<T: State> Seen<T> {
     pub fn new_start(&mut self) {
         // A hard start must not leave the next one short of memory.
-        if self.round > u32::MAX / 2 || self.bytes() > 1 << 22 {
+        if self.round > u16::MAX / 2 || self.bytes() > 1 << 22 {
             *self = Self::default();
         }
         (self.first_round, self.active) = (self.round + 1, self.active.min(1 << 12));
     }
 
     pub fn new_round(&mut self) {
+        if self.round == u16::MAX {
+            *self = Self::default();
+        }
         self.round += 1;
     }
 
@@ -53,11 +62,20 @@ impl<T: State> Seen<T> {
         2 * (state.bytes() as u64 + 8)
     }
 
-    /// Grows once it has been filled, within `memory`: at once where many positions come again, else slowly.
+    /// Grows once it has been filled, within `memory`: the sooner, the more positions come again.
     #[inline(always)]
     pub fn make_room(&mut self, sample: &T, memory: u64) {
         let is_busy = self.active < 1 << 13 || self.found > self.stored / 4;
-        if self.stored >= self.active * if is_busy { 1 } else { 32 } {
+        // Once it has outgrown the processor's cache, a larger one is no slower.
+        let is_useful = self.active >= 1 << 17 && self.found > self.stored / 64;
+        let fillings = if is_busy {
+            1
+        } else if is_useful {
+            2
+        } else {
+            32
+        };
+        if self.stored >= self.active * fillings {
             self.enlarge(sample, memory);
         }
     }
@@ -66,14 +84,17 @@ impl<T: State> Seen<T> {
     fn enlarge(&mut self, sample: &T, memory: u64) {
         (self.stored, self.found) = (0, 0);
         let (old, new) = (self.active, (self.active * 2).max(1));
-        if old > 0 && new as u64 * Self::pair_bytes(sample) > memory.min(1 << 28) {
+        if old > 0 && new as u64 * Self::pair_bytes(sample) > memory.min(1 << 29) {
             return;
         }
-        let unused = Entry { state: sample.clone(), depth: 0, round: 0 };
+        let unused = Entry { state: sample.clone(), depth: 0, round: 0, rank: 0 };
         self.pairs.resize(new.max(self.pairs.len()), [unused.clone(), unused]);
-        // Each entry now belongs in one of two pairs. A copy in both is harmless.
+        // Each entry now belongs in one of two pairs. In the other, it would hold a place that nothing could win.
         let (lower, upper) = self.pairs.split_at_mut(old);
-        upper[..old].clone_from_slice(lower);
+        for (low, high) in lower.as_flattened_mut().iter_mut().zip(upper.as_flattened_mut()) {
+            high.clone_from(low);
+            if low.state.scatter() as usize & old == 0 { high } else { low }.round = 0;
+        }
         self.active = new;
     }
 
@@ -91,8 +112,10 @@ impl<T: State> Seen<T> {
     ///
     /// It is not if it was ever reached in fewer moves, as no shortest solution then passes it here;
     /// nor if this round has reached it in as many, as those moves come first in the order.
+    /// `least` is the shortest solution that its bound allows through it.
     #[inline(always)]
-    pub fn is_new(&mut self, state: &T, depth: u32) -> bool {
+    pub fn is_new(&mut self, state: &T, depth: u32, least: u32) -> bool {
+        let rank = least.saturating_mul(SLACK_WEIGHT).saturating_add(depth).min(u16::MAX.into()) as u16;
         let (round, place) = (self.round, self.place(state));
         let pair = &mut self.pairs[place];
         for entry in pair.iter_mut() {
@@ -101,13 +124,49 @@ impl<T: State> Seen<T> {
                     self.found += 1;
                     return false;
                 }
-                (entry.depth, entry.round) = (depth, round);
+                (entry.depth, entry.round, entry.rank) = (depth, round, rank);
                 return true;
             }
         }
-        let is_deeper = (pair[0].round >= self.first_round) & (pair[0].depth < depth);
-        pair[usize::from(is_deeper)] = Entry { state: state.clone(), depth, round };
+        let is_lesser = (pair[0].round >= self.first_round) & (pair[0].rank < rank);
+        pair[usize::from(is_lesser)] = Entry { state: state.clone(), depth, round, rank };
         self.stored += 1;
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn growing_keeps_each_position_once() {
+        let mut seen = Seen::<[u64; 1]>::default();
+        seen.new_start();
+        seen.new_round();
+        let kept = |seen: &Seen<[u64; 1]>| -> Vec<_> {
+            seen.pairs.as_flattened().iter().filter(|entry| entry.round > 0).map(|entry| entry.state).collect()
+        };
+        for word in 0..1000 {
+            seen.make_room(&[0], u64::MAX);
+            assert!(seen.is_new(&[word], 3, 9));
+        }
+        let before = kept(&seen);
+        seen.enlarge(&[0], u64::MAX);
+        assert!(before.len() > 100);
+        assert_eq!(kept(&seen).len(), before.len());
+        assert!(before.iter().all(|state| !seen.is_new(state, 3, 9)));
+    }
+
+    #[test]
+    fn no_round_is_taken_for_an_earlier_one() {
+        let mut seen = Seen::<[u64; 1]>::default();
+        seen.new_start();
+        for _ in 0..200_000 {
+            seen.new_round();
+            seen.make_room(&[0], 1 << 10);
+            assert!(seen.is_new(&[0], 3, 9));
+            assert!(!seen.is_new(&[0], 3, 9));
+        }
     }
 }
