@@ -48,3 +48,69 @@ impl Parts for Solvers {
         self.solvers.iter().map(Solver::bytes).sum()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::session;
+    use super::super::subject::{Setting, Subject};
+    use super::*;
+    use crate::control::{Control, Watch};
+    use crate::quick::{Lore, Quest};
+
+    /// Runs out of time in its next `failures` searches.
+    struct Slow {
+        solvers: Solvers,
+        failures: usize,
+    }
+
+    impl Parts for Slow {
+        fn solve(
+            &mut self,
+            stage: usize,
+            puzzle: &Puzzle,
+            start: &Position,
+            round: &mut Round<'_>,
+        ) -> Result<Vec<String>, Stop> {
+            if self.failures == 0 {
+                return self.solvers.solve(stage, puzzle, start, round);
+            }
+            self.failures -= 1;
+            Err(Stop::Time)
+        }
+
+        fn bytes(&self) -> u64 {
+            self.solvers.bytes()
+        }
+    }
+
+    /// For each start of a batch, with so many failures, whether stages solve it.
+    fn are_staged(failures: &[usize]) -> Vec<bool> {
+        let (puzzle, control) = (Puzzle::named("cube:3").unwrap(), Control::new());
+        let start = puzzle.scrambled("R U F2 D' L B2 U' R2 F D2 B' L2 U F' R D B L' U2 F", Default::default()).unwrap();
+        let watch = Watch::new(&control, None, 1 << 28, 1);
+        let subject = Subject::new(&puzzle, &start, &puzzle.targets(&start), &mut Default::default(), &watch);
+        let Ok(subject @ Subject { setting: Setting::Group(model), .. }) = &subject else { panic!("it is a group") };
+        let (space, mut lore) = (session::open(subject).space(), Lore::default());
+        let mut parts = Slow { solvers: Solvers::new(&Options { cache: None, ..Options::default() }), failures: 0 };
+        let is_staged = |&failures: &usize| {
+            parts.failures = failures;
+            let mut quest = Quest::in_group(&*space, model, &subject.start, (&mut lore, &mut parts));
+            while !quest.is_content() {
+                // Its seconds are many only so that a slow machine cannot fail an attempt.
+                quest.round(if quest.best.is_some() { 10.0 } else { 0.0 }, &watch).unwrap();
+            }
+            quest.history.iter().any(|(_, method)| method.contains("subgroups"))
+        };
+        failures.iter().map(is_staged).collect()
+    }
+
+    #[test]
+    fn one_slow_attempt_does_not_cost_a_batch_its_stages() {
+        assert_eq!(are_staged(&[0, 2, 3, 0]), [true, true, false, false]);
+    }
+
+    #[test]
+    fn stages_that_never_served_are_given_up_at_once() {
+        assert_eq!(are_staged(&[1, 0]), [false, false]);
+    }
+}

@@ -7,7 +7,7 @@ use super::subgroups::{Stage, stages};
 use super::words::alphabet::{Alphabet, Letter, inverted, then};
 use super::words::{Words, pull_of};
 use super::{Finder, Found, Round};
-use crate::control::{Stop, Watch};
+use crate::control::Stop;
 use crate::group::{Chain, Model, Point, Value};
 use crate::puzzle::{Position, Puzzle};
 
@@ -15,6 +15,10 @@ use crate::puzzle::{Position, Puzzle};
 const MOST_GOALS: usize = 16;
 /// A stage is solved from so many starts at most, until it ends in its subgroup.
 const MOST_TRIES: usize = 40;
+/// Stages that have served are forgiven so many failed attempts in a row.
+const SPARE_FAILURES: u32 = 2;
+/// A stage's table may take this long, or as long as the round. Larger ones save a quick answer hardly a move.
+const TABLE_SECONDS: f64 = 1.0;
 /// What the search for stages takes, beside its chains.
 const STAGES_BYTES: u64 = 4 << 20;
 /// The points that a lesson of `words` handles in a second.
@@ -40,6 +44,7 @@ pub struct Lore {
     alphabet: Option<Alphabet>,
     words: Option<Words>,
     stages: Option<Vec<Stage>>,
+    spare_failures: u32,
 }
 
 pub struct Groups<'a> {
@@ -50,8 +55,9 @@ pub struct Groups<'a> {
     /// An element that takes the start to a goal, and the shortest word so far that does.
     fit: Option<Vec<Point>>,
     word: Option<Vec<Letter>>,
-
+    /// The attempts by stages, and whether one has succeeded.
     attempts: usize,
+    is_staged: bool,
 }
 
 impl<'a> Groups<'a> {
@@ -64,8 +70,8 @@ impl<'a> Groups<'a> {
             parts,
             fit: None,
             word: None,
-
             attempts: 0,
+            is_staged: false,
         })
     }
 
@@ -120,6 +126,22 @@ impl<'a> Groups<'a> {
         Ok(Some(if is_inverted { alphabet.backwards(&found) } else { found }))
     }
 
+    /// One attempt, with limits of its own. Stages that prove too large or too slow are given up.
+    fn try_stages(&mut self, word: &[Letter], round: &mut Round<'_>) -> Result<Option<Vec<Letter>>, Stop> {
+        let (whole, table_seconds) = (round.watch, round.seconds.max(TABLE_SECONDS));
+        round.watch = whole.within(3.0 * table_seconds + 20.0 * self.least_seconds());
+        round.watch.table_seconds = table_seconds;
+        let found = self.by_stages(word, round).unwrap_or_default();
+        round.watch = whole;
+        whole.check()?;
+        match (&found, self.lore.spare_failures) {
+            (Some(_), _) => (self.is_staged, self.lore.spare_failures) = (true, SPARE_FAILURES),
+            (None, 0) => self.lore.stages = Some(Vec::new()),
+            (None, _) => self.lore.spare_failures -= 1,
+        }
+        Ok(found)
+    }
+
     fn stages(&self) -> &[Stage] {
         self.lore.stages.as_deref().unwrap_or_default()
     }
@@ -161,14 +183,7 @@ impl Finder for Groups<'_> {
         }
         let (word, method) = match self.word.clone() {
             Some(word) if !self.stages().is_empty() => {
-                let whole: Watch<'_> = round.watch;
-                round.watch = whole.within(2.0 + 20.0 * self.least_seconds());
-                let found = self.by_stages(&word, round);
-                round.watch = whole;
-                whole.check()?;
-                // Stages that prove too large or too slow are given up.
-                self.lore.stages.iter_mut().filter(|_| !matches!(found, Ok(Some(_)))).for_each(Vec::clear);
-                (found.unwrap_or_default(), "a chain of subgroups, each stage solved in the fewest moves")
+                (self.try_stages(&word, round)?, "a chain of subgroups, each stage solved in the fewest moves")
             }
             _ => (self.by_words(round)?, "a stabiliser chain with short sequences"),
         };
@@ -185,7 +200,7 @@ impl Finder for Groups<'_> {
     }
 
     fn is_owed(&self) -> bool {
-        self.word.is_some() && (self.lore.stages.is_none() || (self.attempts == 0 && !self.stages().is_empty()))
+        self.word.is_some() && (self.lore.stages.is_none() || !(self.is_staged || self.stages().is_empty()))
     }
 
     fn bytes(&self) -> u64 {
