@@ -6,6 +6,7 @@
 
 use super::trail::{Mark, ROOT, Trail};
 use super::{Bound, Seen, UNREACHABLE};
+use crate::control::Watch;
 use crate::machine::accelerated;
 use crate::space::{NO_STEP, Space, State, Step};
 
@@ -96,14 +97,14 @@ impl<'a, S: Space, B: Bound<S::State>> Dive<'a, S, B> {
     }
 
     /// Expands about `nodes` positions, `width` at a time, and returns the solution if it meets one.
-    pub fn run(&mut self, length: u32, width: usize, nodes: u64, table_memory: u64) -> Option<Vec<Step>> {
+    pub fn run(&mut self, length: u32, width: usize, nodes: u64, table_limits: &Watch<'_>) -> Option<Vec<Step>> {
         let (end, own_bound) = (self.expanded + nodes, self.own_bound.take());
         let bound = own_bound.as_ref().map_or(self.bound, |(bound, _)| bound);
         let solution = accelerated(
             #[inline(always)]
             |_| {
                 while let Some(top) = self.stack.last().filter(|_| self.expanded < end) {
-                    self.seen.make_room(&top.state, table_memory);
+                    self.seen.make_room(&top.state, table_limits);
                     if self.trail.is_cluttered() {
                         self.trail.tidy(&mut self.stack.iter_mut().map(|node| &mut node.path));
                     }

@@ -93,7 +93,7 @@ impl Pacing<'_> {
     fn run<S: Space, B: Bound<S::State>>(&self, dive: &mut Dive<'_, S, B>) -> Result<Option<Vec<Step>>, Stop> {
         self.watch.check()?;
         self.watch.allow(dive.bytes())?;
-        Ok(dive.run(self.length, self.width, self.stint, self.table_memory))
+        Ok(dive.run(self.length, self.width, self.stint, &self.watch.with_memory(self.table_memory)))
     }
 }
 

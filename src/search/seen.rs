@@ -2,6 +2,7 @@
 //!
 //! It may forget a position, which costs time. It compares whole positions, so it never takes one for another.
 
+use crate::control::Watch;
 use crate::machine::prefetch_whole;
 use crate::space::State;
 
@@ -17,6 +18,9 @@ struct Entry<T> {
 
 /// How much a move of slack counts in a rank, beside a move of depth.
 const SLACK_WEIGHT: u32 = 16;
+
+/// A table grows by so many pairs between looks at the limits.
+const STRIDE: usize = 1 << 16;
 
 /// One thread's table. It is kept from start to start only for its memory.
 pub struct Seen<T> {
@@ -62,9 +66,9 @@ impl<T: State> Seen<T> {
         2 * (state.bytes() as u64 + 8)
     }
 
-    /// Grows once it has been filled, within `memory`: the sooner, the more positions come again.
+    /// Grows once it has been filled, within the limits of `watch`: the sooner, the more positions come again.
     #[inline(always)]
-    pub fn make_room(&mut self, sample: &T, memory: u64) {
+    pub fn make_room(&mut self, sample: &T, watch: &Watch<'_>) {
         let is_busy = self.active < 1 << 13 || self.found > self.stored / 4;
         // Once it has outgrown the processor's cache, a larger one is no slower.
         let is_useful = self.active >= 1 << 17 && self.found > self.stored / 64;
@@ -76,24 +80,32 @@ impl<T: State> Seen<T> {
             32
         };
         if self.stored >= self.active * fillings {
-            self.enlarge(sample, memory);
+            self.enlarge(sample, watch);
         }
     }
 
     #[cold]
-    fn enlarge(&mut self, sample: &T, memory: u64) {
+    fn enlarge(&mut self, sample: &T, watch: &Watch<'_>) {
         (self.stored, self.found) = (0, 0);
         let (old, new) = (self.active, (self.active * 2).max(1));
-        if old > 0 && new as u64 * Self::pair_bytes(sample) > memory.min(1 << 29) {
+        if old > 0 && new as u64 * Self::pair_bytes(sample) > watch.memory.min(1 << 29) {
             return;
         }
         let unused = Entry { state: sample.clone(), depth: 0, round: 0, rank: 0 };
-        self.pairs.resize(new.max(self.pairs.len()), [unused.clone(), unused]);
-        // Each entry now belongs in one of two pairs. In the other, it would hold a place that nothing could win.
-        let (lower, upper) = self.pairs.split_at_mut(old);
-        for (low, high) in lower.as_flattened_mut().iter_mut().zip(upper.as_flattened_mut()) {
-            high.clone_from(low);
-            if low.state.scatter() as usize & old == 0 { high } else { low }.round = 0;
+        self.pairs.reserve_exact(new.saturating_sub(self.pairs.len()));
+        for first in (old..new).step_by(STRIDE) {
+            // Stopping halfway only forgets positions, and the search meets the same limit next.
+            if first > old && watch.check().is_err() {
+                return;
+            }
+            let end = new.min(first + STRIDE);
+            self.pairs.resize(end.max(self.pairs.len()), [unused.clone(), unused.clone()]);
+            // Each entry now belongs in one of two pairs. In the other, it would hold a place that nothing could win.
+            let (lower, upper) = self.pairs[first - old..end].split_at_mut(old);
+            for (low, high) in lower.as_flattened_mut().iter_mut().zip(upper.as_flattened_mut()) {
+                high.clone_from(low);
+                if low.state.scatter() as usize & old == 0 { high } else { low }.round = 0;
+            }
         }
         self.active = new;
     }
@@ -148,14 +160,31 @@ mod tests {
             seen.pairs.as_flattened().iter().filter(|entry| entry.round > 0).map(|entry| entry.state).collect()
         };
         for word in 0..1000 {
-            seen.make_room(&[0], u64::MAX);
+            seen.make_room(&[0], &Watch::unlimited());
             assert!(seen.is_new(&[word], 3, 9));
         }
         let before = kept(&seen);
-        seen.enlarge(&[0], u64::MAX);
+        seen.enlarge(&[0], &Watch::unlimited());
         assert!(before.len() > 100);
         assert_eq!(kept(&seen).len(), before.len());
         assert!(before.iter().all(|state| !seen.is_new(state, 3, 9)));
+    }
+
+    #[test]
+    fn a_large_table_stops_growing_when_cancelled() {
+        let (mut seen, control) = (Seen::<[u64; 1]>::default(), crate::Control::new());
+        let watch = Watch::new(&control, None, u64::MAX, 1);
+        seen.new_start();
+        seen.new_round();
+        seen.enlarge(&[0], &watch);
+        assert!(seen.is_new(&[7], 3, 9));
+        while seen.active < 4 * STRIDE {
+            seen.enlarge(&[0], &watch);
+        }
+        assert!(!seen.is_new(&[7], 3, 9));
+        control.cancel();
+        seen.enlarge(&[0], &watch);
+        assert_eq!((seen.active, seen.pairs.len()), (4 * STRIDE, 5 * STRIDE));
     }
 
     #[test]
@@ -164,7 +193,7 @@ mod tests {
         seen.new_start();
         for _ in 0..200_000 {
             seen.new_round();
-            seen.make_room(&[0], 1 << 10);
+            seen.make_room(&[0], &Watch::unlimited().with_memory(1 << 10));
             assert!(seen.is_new(&[0], 3, 9));
             assert!(!seen.is_new(&[0], 3, 9));
         }
