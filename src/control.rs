@@ -149,13 +149,13 @@ pub(crate) struct Watch<'a> {
     pub memory: u64,
     pub threads: usize,
     /// No table is begun that is expected to take longer.
-    pub table_seconds: f64,
+    pub most_table_seconds: f64,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(control: &'a Control, time: Option<Duration>, memory: u64, threads: usize) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Self { control, interlude: None, is_muted: false, deadline, memory, threads, table_seconds: f64::INFINITY }
+        Self { control, interlude: None, is_muted: false, deadline, memory, threads, most_table_seconds: f64::INFINITY }
     }
 
     pub fn unlimited() -> Self {

@@ -127,7 +127,7 @@ impl<S: Space> Ladder<S> {
 
     /// The rungs that the limits allow, with their prices.
     fn affordable(&self, watch: &Watch<'_>) -> impl Iterator<Item = (usize, f64)> {
-        let (memory, seconds) = (watch.memory, watch.seconds_left().min(watch.table_seconds));
+        let (memory, seconds) = (watch.memory, watch.seconds_left().min(watch.most_table_seconds));
         let offers = self.offers.iter().enumerate();
         offers
             .filter(move |(_, offer)| offer.peak_bytes <= memory && offer.seconds <= seconds)

@@ -130,7 +130,7 @@ impl<'a> Groups<'a> {
     fn try_stages(&mut self, word: &[Letter], round: &mut Round<'_>) -> Result<Option<Vec<Letter>>, Stop> {
         let (whole, table_seconds) = (round.watch, round.seconds.max(TABLE_SECONDS));
         round.watch = whole.within(3.0 * table_seconds + 20.0 * self.least_seconds());
-        round.watch.table_seconds = table_seconds;
+        round.watch.most_table_seconds = table_seconds;
         let found = self.by_stages(word, round).unwrap_or_default();
         round.watch = whole;
         whole.check()?;
