@@ -134,6 +134,9 @@ pub struct PuzzleArgs {
     /// The goal is any word of this list
     #[arg(long, value_name = "english|FILE", help_heading = "Puzzle", conflicts_with = "goal")]
     pub words: Option<String>,
+    /// The car that must reach the right edge
+    #[arg(long, value_name = "LABEL", help_heading = "Puzzle", conflicts_with_all = ["goal", "words"])]
+    pub exit: Option<String>,
     /// What counts as one move: step, push, slide or path on a board; listed, inverses or powers for permutations
     #[arg(long, value_name = "NAME", help_heading = "Puzzle")]
     pub metric: Option<Metric>,
