@@ -31,7 +31,7 @@ pub(crate) fn read(text: &str, path: Option<&Path>, goal: Option<&str>) -> Resul
     if ends_in("toml") || has_kind(text) {
         file::read(text, path.and_then(Path::parent))
     } else if ends_in("tws") || ends_in("def") || twisty::is_definition(text) {
-        Puzzle::from_tws(text)
+        Puzzle::from_tws(text, path)
     } else if twisty::is_object(text) || (ends_in("json") && !text.trim_start().starts_with('[')) {
         Puzzle::from_kpuzzle(text)
     } else {

@@ -20,7 +20,7 @@ use crate::wording::{listed, quoted, suggestion};
 const KINDS: [&str; 3] = ["tiles", "blocks", "permutation"];
 
 /// Each key, and the kinds that have it.
-const KEYS: [(&str, &[&str]); 22] = [
+const KEYS: [(&str, &[&str]); 23] = [
     ("kind", &KINDS),
     ("name", &KINDS),
     ("about", &KINDS),
@@ -43,6 +43,7 @@ const KEYS: [(&str, &[&str]); 22] = [
     ("illegal", &["permutation"]),
     ("glued", &["permutation"]),
     ("forbidden", &["permutation"]),
+    ("whole_powers", &["permutation"]),
 ];
 
 type Value<'a> = Spanned<DeValue<'a>>;

@@ -1,8 +1,11 @@
 //! Definitions for twsearch (`.tws`) and ksolve+ (`.def`).
 
+use std::path::Path;
+
 use num_integer::Integer;
 
 use super::blocks::{Line, Lines, Numbers};
+use super::dialect::{Dialect, is_rotation};
 use super::{declare, find_set, numbered};
 use crate::error::{Error, Result, span_of};
 use crate::format::definitions::{Body, Definition, resolve};
@@ -33,25 +36,19 @@ const KEYWORDS: [&str; 16] = [
     "ParallelMoves",
     "MoveLimits",
 ];
+const MOVES: [&str; 4] = ["Move", "MoveTransformation", "MoveSequence", "MoveAlias"];
 const MAX_PAIRS: usize = 100_000;
 
 impl Puzzle {
     /// Reads a definition for twsearch (`.tws`) or ksolve+ (`.def`). Its metric is [`Metric::Powers`].
-    pub(crate) fn from_tws(text: &str) -> Result<Self> {
-        Reader::read(text).map_err(|error| error.within(text))
+    pub(crate) fn from_tws(text: &str, path: Option<&Path>) -> Result<Self> {
+        Reader::read(text, path).map_err(|error| error.within(text))
     }
 }
 
 /// Whether a line declares a set, as every definition does.
 pub fn is_definition(text: &str) -> bool {
     Lines::new(text).any(|line| line.is("Set") && line.words.len() == 4 && line.words[3].parse::<u64>().is_ok())
-}
-
-/// twsearch's rule for the moves that turn the whole puzzle.
-fn is_rotation(name: &str) -> bool {
-    let is_axis = |axis: &str| !axis.is_empty() && axis.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
-    matches!(name.as_bytes(), [b'x'..=b'z'] | [b'x'..=b'z', b'2' | b'\''])
-        || name.strip_suffix('v').is_some_and(is_axis)
 }
 
 struct Directive<'t> {
@@ -68,7 +65,7 @@ struct Reader<'t> {
 }
 
 impl<'t> Reader<'t> {
-    fn read(text: &'t str) -> Result<Puzzle> {
+    fn read(text: &'t str, path: Option<&Path>) -> Result<Puzzle> {
         let mut reader =
             Self { lines: Lines::new(text), sets: Vec::new(), directives: Vec::new(), warnings: Vec::new() };
         reader.split()?;
@@ -77,20 +74,42 @@ impl<'t> Reader<'t> {
         let solved = reader.with_pivots(pieces)?;
         let mut shuffles = resolve(reader.sets.clone(), reader.definitions()?)?;
         reader.restrict(&mut shuffles, &solved, shift)?;
-        let (rotations, turns): (Vec<usize>, _) =
-            (0..shuffles.listed.len()).partition(|&base| is_rotation(&shuffles.listed[base].name));
-        if !rotations.is_empty() {
-            let names = listed(rotations.iter().map(|&base| &shuffles.listed[base].name));
-            reader.warnings.push(format!(
-                "a solution does not use the rotations of the whole puzzle ({names}), unless --moves names them, so a scramble must take its own back"
-            ));
-        }
-        shuffles.chosen = turns.into_iter().map(Power::once).collect();
+        reader.leave_out_rotations(&mut shuffles, path)?;
         let goal = reader.goal(&solved)?;
         let name = reader.each(&["Name"]).next().map(|name| name.head.after(1).to_owned());
         let solved = Some(solved).filter(|solved| *solved != goal);
         let puzzle = Puzzle::new(Rules::Permutation(Box::new(shuffles)), None, Goal::Positions(vec![goal]));
         Puzzle { name, solved, warnings: reader.warnings, ..puzzle }.with_metric(Metric::Powers)
+    }
+
+    fn leave_out_rotations(&mut self, shuffles: &mut Shuffles, path: Option<&Path>) -> Result<()> {
+        let names: Vec<&str> = shuffles.listed.iter().map(|named| named.name.as_str()).collect();
+        let (rotations, turns): (Vec<usize>, _) = (0..names.len()).partition(|&base| is_rotation(names[base]));
+        let Some(&first) = rotations.first() else { return Ok(()) };
+        let keywords: Vec<&str> = self.directives.iter().map(|directive| directive.keyword).collect();
+        match Dialect::of(self.lines.source, path, &keywords, &names) {
+            Some(Dialect::Ksolve) => {}
+            Some(Dialect::Twsearch) => {
+                let names = listed(rotations.iter().map(|&base| names[base]));
+                self.warnings.push(format!(
+                    "as in twsearch, a solution does not use the rotations of the whole puzzle ({names}), unless --moves names them"
+                ));
+                shuffles.chosen = turns.into_iter().map(Power::once).collect();
+            }
+            None => {
+                let mut heads = self.each(&MOVES).map(|directive| &directive.head);
+                let blamed = heads.find(|head| head.words[1] == names[first]).map_or("", |head| head.text);
+                return Err(self.lines.error(
+                    blamed,
+                    format!(
+                        "twsearch takes {} for a rotation that no solution uses, and ksolve+ for a move like any other. \
+                         Say whose file this is: add a line `# twsearch` or `# ksolve+`, or end its name in .tws or .def",
+                        quoted(names[first])
+                    ),
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn split(&mut self) -> Result<()> {
@@ -114,16 +133,16 @@ impl<'t> Reader<'t> {
             } else {
                 self.lines.body(&head, &KEYWORDS, &self.sets)?
             };
+            if matches!(keyword, "Multiplicators" | "ParallelMoves" | "MoveLimits") {
+                self.warnings
+                    .push(format!("line {}: {keyword} is skipped in a definition, as in ksolve+", head.number));
+            }
             match (keyword, &head.words[..]) {
                 ("Set", &[_, name, places, ways]) if let (Ok(places), Ok(ways)) = (places.parse(), ways.parse()) => {
-                    declare(&mut self.sets, name, places, ways).map_err(|error| error.at(self.lines.source, head.text))?;
+                    declare(&mut self.sets, name, places, ways)
+                        .map_err(|error| error.at(self.lines.source, head.text))?;
                 }
                 ("Set", _) => return Err(self.misused(&head, "Set NAME PLACES TWISTS")),
-                ("Multiplicators" | "ParallelMoves", _) => self.warnings.push(format!(
-                    "line {}: {keyword} is obsolete and is skipped: powers and commuting moves are found from the moves",
-                    head.number
-                )),
-                ("MoveLimits", _) => self.warnings.push(format!("line {}: MoveLimits is not honoured", head.number)),
                 _ => self.directives.push(Directive { keyword, head, body }),
             }
         }
@@ -195,7 +214,7 @@ impl<'t> Reader<'t> {
     }
 
     fn definitions(&self) -> Result<Vec<Definition>> {
-        let moves = || self.each(&["Move", "MoveTransformation", "MoveSequence", "MoveAlias"]);
+        let moves = || self.each(&MOVES);
         check_move_count(moves().count(), self.sets.iter().map(|set| set.places).sum())?;
         let define = |Directive { keyword, head, body }: &Directive<'t>| {
             let body = match (*keyword, &head.words[..]) {

@@ -4,6 +4,7 @@
 
 mod blocks;
 mod definition;
+mod dialect;
 mod kpuzzle;
 pub(super) mod scrambles;
 
