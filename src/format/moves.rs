@@ -62,7 +62,8 @@ impl Puzzle {
         Ok(Verdict { legal, solved, length, end, reason })
     }
 
-    /// The position that `moves` make of the goal, which must be one complete position.
+    /// The position that `moves` make of a permutation puzzle's solved position, or else of the goal, which must then be
+    /// one complete position.
     ///
     /// They may be any of the puzzle's moves or their powers, whatever a solution is limited to.
     pub fn scrambled(&self, moves: &str, notation: Notation) -> Result<Position> {

@@ -95,6 +95,7 @@ fn permutation(shuffles: &Shuffles) -> impl Iterator<Item = (&'static str, Value
         ("twists", array(sets.iter().filter(|_| shuffles.has_twists()).map(|set| set.ways))),
         ("use", array(chosen.iter().filter(|_| !uses_all).map(|&power| shuffles.spell(power)))),
         ("regrips", array(shuffles.regrips.iter().map(|&base| listed[base].name.as_str()))),
+        ("frame", shuffles.frame.as_ref().map_or(Value::Array(Vec::new()), |frame| frame.name().into())),
         ("glued", array(restrictions.glued.iter().map(glued))),
         ("forbidden", array(restrictions.forbidden.iter().map(|pair| spelled(pair)))),
         ("illegal", array(restrictions.illegal.iter().map(illegal))),

@@ -58,9 +58,7 @@ impl Solver {
     /// Counts the positions at each distance from the start, or else from the solved position. If `hardest`, it counts
     /// those that the start can reach, by their distance to the nearest goal.
     pub(crate) fn explore(&mut self, puzzle: &Puzzle, hardest: bool, site: &Site<'_>) -> Result<Census> {
-        let start = puzzle.start().or(puzzle.scramble_origin());
-        let start =
-            start.ok_or_else(|| Error::new("the goal leaves something open, so give a start that has the pieces"))?;
+        let start = puzzle.start().map_or_else(|| puzzle.pieces(), Ok)?;
         let (puzzle, budget) =
             (&*puzzle.admit(start)?, self.defaults.budget(&self.options, puzzle, site.team.neighbours()));
         let targets = puzzle.targets(start);

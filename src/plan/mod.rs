@@ -131,8 +131,7 @@ impl Solver {
 
     /// Puts into the cache every table for `puzzle` that fits the memory, and names the bounds that they serve.
     pub(crate) fn build_tables(&mut self, puzzle: &Puzzle) -> Result<Result<ladder::Stock, Stop>> {
-        let sample = puzzle.scramble_origin().or(puzzle.start.as_ref());
-        let sample = sample.ok_or_else(|| Error::new("the tables depend on the pieces, so give a start"))?;
+        let sample = puzzle.pieces()?;
         let puzzle = &*puzzle.admit(sample)?;
         let budget = self.defaults.budget(&self.options, puzzle, 1);
         let watch = match budget.watch() {

@@ -36,7 +36,10 @@ impl Puzzle {
     /// The goal for a start that has been admitted.
     pub(crate) fn targets(&self, start: &Position) -> Targets<'_> {
         let patterns = match &self.goal {
-            Goal::Positions(patterns) => Cow::Borrowed(&patterns[..]),
+            Goal::Positions(patterns) => match self.rules.shuffles() {
+                Some(shuffles) => shuffles.in_any_grip(patterns, start),
+                None => Cow::Borrowed(&patterns[..]),
+            },
             Goal::Words(words) => Cow::Owned(anagrams(words, &folded(start))),
             Goal::Exit(label) => Cow::Owned(exits(label, start)),
         };

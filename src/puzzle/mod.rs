@@ -10,6 +10,7 @@ mod metric;
 mod pieces;
 mod position;
 mod power;
+mod regrips;
 mod restrictions;
 mod shuffle;
 mod shuffles;
@@ -29,6 +30,7 @@ pub(crate) use pieces::mismatch;
 pub use position::Position;
 pub(crate) use position::{Cell, Label, Style};
 pub(crate) use power::{PRIMES, Power};
+pub(crate) use regrips::Frame;
 pub(crate) use restrictions::Restrictions;
 pub(crate) use shuffle::Shuffle;
 pub(crate) use shuffles::{MAX_PLACES, Named, Set, Shuffles, check_move_count};
@@ -50,7 +52,7 @@ pub struct Puzzle {
     pub(crate) metric: Metric,
     pub(crate) start: Option<Position>,
     pub(crate) goal: Goal,
-    /// What a scramble starts from, where the goal leaves some of that open.
+    /// The solved position of a permutation puzzle whose goal is something else. A scramble starts from it.
     pub(crate) solved: Option<Position>,
     pub(crate) warnings: Vec<String>,
 }
@@ -82,13 +84,27 @@ impl Puzzle {
         &self.warnings
     }
 
+    /// What a scramble's moves are made on.
     pub(crate) fn scramble_origin(&self) -> Option<&Position> {
         self.solved.as_ref().or(self.goal.complete())
     }
 
-    /// Replaces the goal, and what a scramble starts from if it is complete.
+    /// A position that has the puzzle's pieces: its goal if that is complete, else its start, else its solved position.
+    pub(crate) fn pieces(&self) -> Result<&Position> {
+        let pieces = self.goal.complete().or(self.start.as_ref()).or(self.solved.as_ref());
+        pieces.ok_or_else(|| Error::new("the goal leaves something open, so give a start that has the pieces"))
+    }
+
+    /// Replaces the goal. A permutation puzzle keeps its solved position, unless the new goal is about other pieces.
     pub(crate) fn set_goal(&mut self, goal: Goal) {
-        self.solved.take_if(|_| goal.complete().is_some());
+        let is_kept = |solved: &&Position| {
+            let is_about_it = match &goal {
+                Goal::Words(_) => self.solved.is_some(),
+                _ => goal.complete() != Some(solved),
+            };
+            self.rules.shuffles().is_some() && is_about_it && goal.admit(solved, &self.rules).is_ok()
+        };
+        self.solved = self.scramble_origin().filter(is_kept).cloned();
         self.goal = goal;
     }
 

@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::{Cell, Metric, Position, Power, Restrictions, Shuffle};
+use super::{Cell, Frame, Metric, Position, Power, Restrictions, Shuffle};
 use crate::error::{Error, Result};
 use crate::wording::{quoted, suggestion, thousands};
 
@@ -36,6 +36,8 @@ pub struct Shuffles {
     names: HashMap<String, usize>,
     /// The listed moves that, in a scramble, only change how the puzzle is held.
     pub regrips: Vec<usize>,
+    /// What holding it another way means for a solution, if the file says.
+    pub frame: Option<Frame>,
     pub restrictions: Restrictions,
     /// The moves that a solution may use.
     pub chosen: Vec<Power>,
@@ -71,7 +73,7 @@ impl Shuffles {
             chosen: (0..listed.len()).map(Power::once).collect(),
             moves: listed.clone(),
             regrips: Vec::new(),
-
+            frame: None,
             restrictions: Restrictions::default(),
             banned: HashSet::new(),
             sets,
@@ -138,9 +140,10 @@ impl Shuffles {
     }
 
     pub(super) fn derive_moves(&mut self, metric: Metric) -> Result<()> {
-        let own: Vec<Shuffle> = self.chosen.iter().map(|&power| self.shuffle(power)).collect();
+        let chosen = self.without_idle_regrips()?;
+        let own: Vec<Shuffle> = chosen.iter().map(|&power| self.shuffle(power)).collect();
         let (mut known, mut moves, mut tried) = (HashSet::<Shuffle>::from_iter(own.clone()), Vec::new(), 0_usize);
-        for (&power, shuffle) in self.chosen.iter().zip(own) {
+        for (&power, shuffle) in chosen.iter().zip(own) {
             let others = match metric {
                 Metric::Inverses => -1..0,
                 Metric::Powers => 2..shuffle.order(&self.ways).unwrap_or(i64::MAX),
@@ -173,34 +176,6 @@ impl Shuffles {
         chosen.dedup();
         self.chosen = chosen;
         Ok(())
-    }
-
-    /// How to hold the solved puzzle before `scramble`, so that it is to be solved as it is held afterwards.
-    ///
-    /// That takes back the regrips; or is the nearest way that keeps home the pieces which no solution moves.
-    pub fn first_grip(&self, scramble: impl Iterator<Item = Power> + Clone) -> Shuffle {
-        const MOST_GRIPS: usize = 240;
-        let identity = Shuffle::identity(self.ways.len());
-        let follow = |so_far: Shuffle, power| so_far.then(&self.shuffle(power), &self.ways);
-        let mut regrips = scramble.clone().filter(|power| self.regrips.contains(&power.base)).peekable();
-        if regrips.peek().is_none() {
-            return identity;
-        }
-        let (back, whole) =
-            (regrips.fold(identity.clone(), follow).power(-1, &self.ways), scramble.fold(identity, follow));
-        let still: Vec<usize> = (0..self.ways.len())
-            .filter(|&place| self.moves.iter().all(|named| !named.shuffle.touches(place)))
-            .collect();
-        let (mut grips, mut done) = (indexmap::IndexSet::from([back.clone()]), 0);
-        while let Some(grip) = grips.get_index(done).filter(|_| done < MOST_GRIPS).cloned() {
-            let end = grip.then(&whole, &self.ways);
-            if still.iter().all(|&place| !end.touches(place)) {
-                return grip;
-            }
-            grips.extend(self.regrips.iter().map(|&base| follow(grip.clone(), Power::once(base))));
-            done += 1;
-        }
-        back
     }
 
     /// Makes a move, or says why it is not legal.

@@ -142,3 +142,41 @@ fn positions_that_look_alike_are_not_counted_apart() {
     let file = "kind = 'permutation'\nstart = 'b a/x x x'\ngoal = 'a b/x x x'\n[moves]\ns = '(1 2)/'\nt = '/(1 2 3)'";
     Desk::new().write("t.toml", file).run("solve t.toml --explain").prints("at most 6 positions");
 }
+
+#[test]
+fn no_rotation_solves_a_cube_with_centres() {
+    // The four-spot pattern moves the edges and corners as `y2` does, and leaves the centres.
+    let spots = "cube:3 --scramble \"M2 E M2 E'\"";
+    let answer = solve(&format!("{spots} --moves U,R,F,D,L,B,x,y"));
+    assert_eq!((&answer["length"], moves(&answer)), (&8.into(), moves(&solve(spots))));
+    assert_eq!(solve(&format!("{spots} --moves U"))["status"], "impossible");
+    fewest(&format!("check {spots} --moves U,R,F,D,L,B,y --solution y2")).exits(1);
+    fewest(&format!("solve {spots} --moves U,x")).refuses(&["--moves", "x only changes how the puzzle is held"]);
+}
+
+#[test]
+fn a_cube_without_centres_may_be_held_any_way() {
+    let turned = "UBR ULB UFL URF DRB DFR DLF DBL";
+    assert_eq!(solve(&format!("cube:2 --start '{turned}'"))["length"], 0);
+    assert_eq!(solve(&format!("cube:2 --scramble R --goal '{turned}'"))["length"], 1);
+    // The bottom layer is turned, which is to turn the top layer back and hold the cube another way.
+    let bottom = "cube:2 --start 'URF UBR ULB UFL DLF DBL DRB DFR'";
+    assert_eq!(moves(&solve(bottom)), ["U'"]);
+    fewest(&format!("check {bottom} --solution \"U'\"")).exits(0);
+    assert_eq!(solve("cube:2 --scramble U --goal 'URF UBR ULB UFL ? ? ? ?'")["length"], 0);
+    fewest("solve cube:2 --start 'UBR+1 ULB UFL URF DRB DFR DLF DBL'").exits(1).prints("twists");
+    let shown = fewest("show cube:2").out;
+    assert_eq!(Desk::new().write("c.toml", shown).solve(&format!("c.toml --start '{turned}'"))["length"], 0);
+}
+
+#[test]
+fn a_scramble_starts_from_the_solved_position_whatever_the_goal() {
+    let answer = solve("pancake:5 --scramble f3 --goal '2 4 1 5 3' --steps");
+    assert_eq!((&answer["length"], &answer["solutions"][0]["positions"][0]), (&5.into(), &"3 2 1 4 5".into()));
+    let cross = "--goal '? ? ? ? DF DR DB DL ? ? ? ?/? ? ? ? ? ? ? ?'";
+    assert_eq!(moves(&solve(&format!("cube:3 --scramble 'F R U' {cross}"))), ["R' F'"]);
+    let shown = fewest(&format!("show cube:3 {cross}")).out;
+    assert_eq!(moves(&Desk::new().write("c.toml", shown).solve("c.toml --scramble 'F R U'")), ["R' F'"]);
+    // A goal of other pieces is a solved position of its own.
+    assert_eq!(moves(&solve("pancake:3 --scramble f2 --goal 'c a t'")), ["f2"]);
+}

@@ -20,7 +20,7 @@ use crate::wording::{listed, quoted, suggestion};
 const KINDS: [&str; 3] = ["tiles", "blocks", "permutation"];
 
 /// Each key, and the kinds that have it.
-const KEYS: [(&str, &[&str]); 23] = [
+const KEYS: [(&str, &[&str]); 24] = [
     ("kind", &KINDS),
     ("name", &KINDS),
     ("about", &KINDS),
@@ -40,6 +40,7 @@ const KEYS: [(&str, &[&str]); 23] = [
     ("use", &["permutation"]),
     ("aliases", &["permutation"]),
     ("regrips", &["permutation"]),
+    ("frame", &["permutation"]),
     ("illegal", &["permutation"]),
     ("glued", &["permutation"]),
     ("forbidden", &["permutation"]),

@@ -21,6 +21,9 @@ impl File<'_> {
         for name in self.list("regrips") {
             shuffles.regrips.push(self.parse(name, |name| shuffles.read_power(name))?.base);
         }
+        if let Some(frame) = self.get("frame") {
+            shuffles.frame = Some(self.parse(frame, |name| shuffles.frame_named(name))?);
+        }
         for pair in self.list("forbidden") {
             shuffles.restrictions.forbidden.push(forbidden(pair, &shuffles)?);
         }

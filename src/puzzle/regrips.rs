@@ -1,0 +1,131 @@
+//! Holding a permutation puzzle another way. A *regrip* is a move that turns the whole puzzle, and a *grip* is a
+//! product of regrips.
+
+use std::borrow::Cow;
+
+use hashbrown::HashSet;
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::{Cell, Position, Power, Shuffle, Shuffles};
+use crate::error::{Error, Result};
+use crate::wording::{listed, quoted};
+
+/// A dodecahedron can be held in 60 ways, or 120 with its mirror images.
+const MOST_GRIPS: usize = 240;
+
+/// What the places of a position are relative to.
+#[derive(Clone, Debug)]
+pub enum Frame {
+    /// Parts that the position leaves out, such as a cube's centres. A regrip turns those too, so it solves nothing.
+    Fixed,
+    /// Nothing, so a goal counts in each of these grips.
+    Free(Vec<Shuffle>),
+}
+
+impl Frame {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Fixed => "fixed",
+            Self::Free(_) => "free",
+        }
+    }
+}
+
+impl Shuffles {
+    /// The frame that a puzzle file names.
+    pub fn frame_named(&self, name: &str) -> Result<Frame> {
+        match name.trim().to_lowercase().as_str() {
+            _ if self.regrips.is_empty() => Err(Error::new("`frame` says what the `regrips` mean, and there are none")),
+            "fixed" => Ok(Frame::Fixed),
+            "free" => match self.grips_after(Shuffle::identity(self.ways.len())) {
+                grips if grips.len() <= MOST_GRIPS => Ok(Frame::Free(grips)),
+                _ => Err(Error::new(format!("the regrips are past the limit of {MOST_GRIPS} ways to hold a puzzle"))),
+            },
+            _ => Err(Error::new(format!("there is no frame {}; the choices are fixed and free", quoted(name)))),
+        }
+    }
+
+    /// `first` and what regrips make of it, those that need fewer first. It ends soon after `MOST_GRIPS`.
+    fn grips_after(&self, first: Shuffle) -> Vec<Shuffle> {
+        let (mut grips, mut done) = (IndexSet::from([first]), 0);
+        while let Some(grip) = grips.get_index(done).filter(|_| grips.len() <= MOST_GRIPS).cloned() {
+            grips.extend(self.regrips.iter().map(|&base| grip.then(&self.listed[base].shuffle, &self.ways)));
+            done += 1;
+        }
+        grips.into_iter().collect()
+    }
+
+    /// The places that no move of a solution touches.
+    fn still_places(&self) -> Vec<usize> {
+        (0..self.ways.len()).filter(|&place| self.moves.iter().all(|named| !named.shuffle.touches(place))).collect()
+    }
+
+    /// How to hold the solved puzzle before `scramble`, so that it is to be solved as it is held afterwards.
+    ///
+    /// That takes back the regrips. Without a fixed frame, it is the nearest grip to that which keeps home the pieces
+    /// that no solution moves.
+    pub fn first_grip(&self, scramble: impl Iterator<Item = Power> + Clone) -> Shuffle {
+        let identity = Shuffle::identity(self.ways.len());
+        let follow = |so_far: Shuffle, power| so_far.then(&self.shuffle(power), &self.ways);
+        let mut regrips = scramble.clone().filter(|power| self.regrips.contains(&power.base)).peekable();
+        if regrips.peek().is_none() {
+            return identity;
+        }
+        let back = regrips.fold(identity.clone(), follow).power(-1, &self.ways);
+        if matches!(self.frame, Some(Frame::Fixed)) {
+            return back;
+        }
+        let (whole, still) = (scramble.fold(identity, follow), self.still_places());
+        let keeps_them_home = |grip: &Shuffle| {
+            let end = grip.then(&whole, &self.ways);
+            still.iter().all(|&place| !end.touches(place))
+        };
+        self.grips_after(back.clone()).into_iter().find(keeps_them_home).unwrap_or(back)
+    }
+
+    /// `goals` in every grip that `start` might reach. The pieces that no move touches rule out the others. If they
+    /// rule out all, the nearest misses are kept, so that the proof of that blames the right pieces.
+    pub(super) fn in_any_grip<'a>(&self, goals: &'a [Position], start: &Position) -> Cow<'a, [Position]> {
+        let Some(Frame::Free(grips)) = &self.frame else { return Cow::Borrowed(goals) };
+        let still = self.still_places();
+        let agreement = |&(goal, grip): &(&Position, &Shuffle)| {
+            let agrees = |&&place: &&usize| {
+                let from = grip.pull[place];
+                (goal.cells[from] == Cell::Any || goal.cells[from] == start.cells[place])
+                    && start.twist(place).meets(goal.twist(from).turned(grip.twists[place], self.ways[place]))
+            };
+            still.iter().filter(agrees).count()
+        };
+        let held = |(goal, grip): (&Position, &Shuffle)| {
+            let mut goal = goal.clone();
+            goal.shuffle(grip, &self.ways);
+            goal
+        };
+        goals.iter().cartesian_product(grips).max_set_by_key(agreement).into_iter().map(held).unique().collect()
+    }
+
+    /// The chosen moves, less the regrips where the frame is fixed.
+    ///
+    /// A regrip then only renames the moves after it. If it renames each chosen move to a chosen move, a solution can
+    /// drop it, so no shortest solution has it. Otherwise the search would have to follow the frame, and this fails.
+    pub(super) fn without_idle_regrips(&self) -> Result<Vec<Power>> {
+        let is_fixed = matches!(self.frame, Some(Frame::Fixed));
+        let (regrips, turns): (Vec<Power>, Vec<Power>) =
+            self.chosen.iter().partition(|power| is_fixed && self.regrips.contains(&power.base));
+        for &regrip in &regrips {
+            let known: HashSet<Shuffle> = turns.iter().map(|&turn| self.shuffle(turn)).collect();
+            let (there, back) = (self.shuffle(regrip), self.shuffle(regrip.inverse()));
+            let is_renamed = |turn: &Shuffle| known.contains(&there.then(turn, &self.ways).then(&back, &self.ways));
+            if turns.is_empty() || !known.iter().all(is_renamed) {
+                let others = (0..self.listed.len()).filter(|base| !self.regrips.contains(base));
+                return Err(Error::new(format!(
+                    "{} only changes how the puzzle is held, which its positions do not record; in its place, choose among {}",
+                    self.spell(regrip),
+                    listed(others.map(|base| &self.listed[base].name))
+                )));
+            }
+        }
+        Ok(turns)
+    }
+}
