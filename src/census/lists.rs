@@ -35,8 +35,11 @@ pub fn owner(record: &[u64], ranks: usize) -> usize {
 fn note(question: &Question<'_>, state: &[u64], slots: &mut [u32], records: &mut Vec<u64>) {
     records.extend(state);
     if question.has_memory {
-        question.space.unpack(state, slots);
-        records.extend([0].into_iter().chain(question.space.packed(slots)).chain([1]));
+        records.push(0);
+        if question.space.may_stop(state) {
+            question.space.unpack(state, slots);
+            records.extend(question.space.packed(slots).into_iter().chain([1]));
+        }
     }
 }
 

@@ -50,6 +50,10 @@ pub fn resolve(sets: Vec<Set>, mut definitions: Vec<Definition>) -> Result<Shuff
         if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c.is_control() || c == ',') {
             return Err(definition.fault("needs another name: names hold no space or comma"));
         }
+        // Bytes that are not UTF-8 all become this character, so two different names could pass for one.
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(definition.fault("has a name that is not readable text: save the file as UTF-8"));
+        }
         if numbers.insert(name.as_str(), number).is_some() {
             return Err(definition.fault("is defined twice"));
         }

@@ -53,10 +53,12 @@ impl Puzzle {
         let mut player = Player::new(&puzzle, start, notation)?;
         let (length, fault) =
             player.play_text(moves, true, watch, &mut |_, _, _| {}).map_err(|error| error.within(moves))?;
-        let (legal, end) = (fault.is_none(), player.position);
+        let (may_end, end) = (player.may_end(), player.position);
+        let legal = fault.is_none() && may_end;
         let solved = legal && puzzle.targets(start).are_met_by(&end);
         let reason = match fault {
             Some((word, fault)) => Some(format!("Move {}, {}, is not legal: {fault}.", length + 1, quoted(word))),
+            None if !may_end => Some("The last two powers are a forbidden pair.".into()),
             None => (!solved).then(|| "The moves are legal, but they do not end at the goal.".into()),
         };
         Ok(Verdict { legal, solved, length, end, reason })
@@ -91,8 +93,15 @@ pub(crate) struct Player<'a> {
 #[derive(Clone)]
 enum Speech<'a> {
     Slides(Slides<'a>),
-    /// With the last move.
-    Shuffles(&'a Shuffles, Option<usize>),
+    Shuffles(&'a Shuffles, Past),
+}
+
+/// What decides whether a permutation move may come next.
+#[derive(Clone, Copy, Default)]
+struct Past {
+    /// The state of the puzzle's banned sequences.
+    state: usize,
+    last_move: usize,
 }
 
 /// A well-formed move that cannot be made, and why.
@@ -102,7 +111,7 @@ impl<'a> Player<'a> {
     pub fn new(puzzle: &'a Puzzle, start: &'a Position, notation: Notation) -> Result<Self> {
         let speech = match &puzzle.rules {
             Rules::Sliding(board) => Speech::Slides(Slides::new(board, start, notation)),
-            Rules::Permutation(shuffles) => Speech::Shuffles(shuffles, None),
+            Rules::Permutation(shuffles) => Speech::Shuffles(shuffles, Past::default()),
         };
         if notation == Notation::Blank && !matches!(&speech, Speech::Slides(slides) if slides.is_by_letter()) {
             return Err(Error::new("the notation `blank` needs a grid of one-cell tiles with exactly one empty cell"));
@@ -121,16 +130,20 @@ impl<'a> Player<'a> {
 
     /// `strict` holds the move to the metric and the puzzle's choice of moves.
     pub fn play(&mut self, step: &Move, strict: bool) -> Result<(), String> {
-        if let (Speech::Shuffles(shuffles, last), &Move::Shuffle(next)) = (&mut self.speech, step)
-            && let Some(last) = last.replace(next).filter(|&last| shuffles.banned.contains(&[last, next]))
-        {
-            return Err(format!("it is forbidden straight after {}", shuffles.moves[last].name));
+        if let (Speech::Shuffles(shuffles, past), &Move::Shuffle(next)) = (&mut self.speech, step) {
+            let forbidden = || format!("it is forbidden straight after {}", shuffles.moves[past.last_move].name);
+            *past = Past { state: shuffles.banned.after(past.state, next).ok_or_else(forbidden)?, last_move: next };
         }
         self.puzzle.play(&mut self.position, step, strict)?;
         if let Speech::Slides(slides) = &mut self.speech {
             slides.follow(step);
         }
         Ok(())
+    }
+
+    /// Whether a solution may stop here. It may not within a power that is forbidden unless it goes on.
+    pub fn may_end(&self) -> bool {
+        !matches!(&self.speech, Speech::Shuffles(shuffles, past) if !shuffles.banned.may_end(past.state))
     }
 
     /// The moves that may come next.

@@ -99,6 +99,7 @@ fn permutation(shuffles: &Shuffles) -> impl Iterator<Item = (&'static str, Value
         ("glued", array(restrictions.glued.iter().map(glued))),
         ("forbidden", array(restrictions.forbidden.iter().map(|pair| spelled(pair)))),
         ("illegal", array(restrictions.illegal.iter().map(illegal))),
+        ("whole_powers", restrictions.whole_powers.into()),
         ("moves", Value::Table(listed.iter().map(order).collect())),
         (
             "aliases",
@@ -106,6 +107,8 @@ fn permutation(shuffles: &Shuffles) -> impl Iterator<Item = (&'static str, Value
         ),
     ];
     keys.into_iter().filter(|(_, value)| {
-        !value.as_array().is_some_and(Vec::is_empty) && !value.as_table().is_some_and(toml::Table::is_empty)
+        value.as_bool() != Some(false)
+            && !value.as_array().is_some_and(Vec::is_empty)
+            && !value.as_table().is_some_and(toml::Table::is_empty)
     })
 }

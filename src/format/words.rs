@@ -1,4 +1,4 @@
-//! Word lists as people keep them.
+//! Word lists as people keep them: plain words, tables such as frequency lists, and Hunspell's dictionaries.
 
 use std::fs::File;
 use std::path::Path;
@@ -40,17 +40,104 @@ fn is_english(name: &str) -> bool {
     name.trim().eq_ignore_ascii_case("english")
 }
 
+/// What tables call their column of words, and other columns that hold no numbers.
+const WORD_HEADINGS: [&str; 5] = ["word", "words", "lemma", "term", "token"];
+const OTHER_HEADINGS: [&str; 6] = ["definition", "meaning", "translation", "pos", "category", "clue"];
+
 fn listed(text: &str) -> Result<Words> {
-    // A line that is a phrase is a title, and its words are not goals.
-    let is_title = |line: &&str| line.trim().contains(' ') && !line.contains([',', ';']);
-    let mut rows: Vec<&str> = lines(text).map(without_comment).filter(|line| !line.trim().is_empty()).collect();
-    if rows.len() > 1 && is_title(&rows[0]) && !rows[1..].iter().any(is_title) {
+    let mut rows: Vec<&str> = lines(text.trim_start_matches('\u{feff}')).map(without_comment).collect();
+    // A byte that is not UTF-8 has become the replacement character, and UTF-16 without its mark has zeros.
+    if let Some(index) = rows.iter().position(|row| row.contains([char::REPLACEMENT_CHARACTER, '\0'])) {
+        return Err(Error::new(format!("is not UTF-8 in line {}: save it as UTF-8", index + 1)));
+    }
+    let is_blank = |row: &&str| plain_words(row).next().is_none();
+    let has_gap = rows.iter().skip_while(|row| is_blank(row)).nth(1).is_some_and(is_blank);
+    rows.retain(|row| !is_blank(row));
+    if rows.len() > 1 && is_title(rows[0], has_gap) {
         rows.remove(0);
     }
-    let words = rows.iter().flat_map(|line| line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"')));
-    let words = Words::new(words.filter(|word| !word.is_empty()));
+    let words = match &rows[..] {
+        [count, entries @ ..] if is_hunspell(count, entries) => Words::new(entries.iter().filter_map(|row| stem(row))),
+        // Other lists begin with a count too.
+        [count, entries @ ..]
+            if count.trim().parse() == Ok(entries.len()) && !entries.iter().any(|row| is_number(row)) =>
+        {
+            Words::new(entries.iter().flat_map(|row| plain_words(row)))
+        }
+        _ => Words::new(column_of_words(&rows)?.as_ref().unwrap_or(&rows).iter().flat_map(|text| plain_words(text))),
+    };
     if words.iter().next().is_none() {
         return Err(Error::new("has no words"));
     }
     Ok(words)
+}
+
+/// A first line is a title if it ends in a colon, or reads as a sentence and `has_gap` below it. Else it has words.
+fn is_title(row: &str, has_gap: bool) -> bool {
+    let mut words = row.split_whitespace();
+    let is_sentence = words.next().is_some_and(|word| word.starts_with(char::is_uppercase))
+        && words.any(|word| word.starts_with(char::is_lowercase));
+    row.trim_end().ends_with(':') || (is_sentence && has_gap && !row.contains([',', ';']))
+}
+
+fn plain_words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_whitespace() || ",;|\"“”[]{}".contains(c));
+    let words = words.map(|word| word.strip_prefix('\'').and_then(|word| word.strip_suffix('\'')).unwrap_or(word));
+    // In `cat/SM`, Hunspell's flags follow the word. In `grey/gray` and `GREY/GRAY`, another word does.
+    let words = words.map(|word| match word.split_once('/') {
+        Some((stem, flags)) if stem.contains(char::is_lowercase) && !flags.chars().all(char::is_lowercase) => stem,
+        _ => word,
+    });
+    words.flat_map(|word| word.split('/')).filter(|word| !word.is_empty())
+}
+
+fn is_number(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) && text.trim_end_matches('%').replace(',', "").parse::<f64>().is_ok()
+}
+
+/// Hunspell's first line counts the entries, some of which have flags.
+fn is_hunspell(count: &str, entries: &[&str]) -> bool {
+    count.trim().parse::<usize>().is_ok() && entries.iter().any(|entry| entry.contains('/'))
+}
+
+/// The word of an entry of Hunspell's, without its flags and fields. A line that begins with a tab is a remark.
+fn stem(entry: &str) -> Option<&str> {
+    let word = entry.split(['/', '\t']).next()?;
+    let word = word.split_once(':').map_or(word, |(before, _)| before.rsplit_once(' ').map_or(before, |parts| parts.0));
+    Some(word.trim()).filter(|word| !word.is_empty())
+}
+
+/// The cells of the words, if `rows` are a table: one with a column of numbers, or with headings that are known.
+fn column_of_words<'t>(rows: &[&'t str]) -> Result<Option<Vec<&'t str>>> {
+    let is_shared = |separator: &char| rows.iter().all(|row| row.trim().contains(*separator));
+    let Some(separator) = ['\t', ';', ',', '|', ' '].into_iter().find(is_shared) else { return Ok(None) };
+    let table: Vec<Vec<&str>> = rows.iter().map(|row| cells(row, separator)).collect();
+    let Some((first, others)) = table.split_first().filter(|(_, others)| !others.is_empty()) else { return Ok(None) };
+    let cell = |row: &Vec<&'t str>, column: usize| row.get(column).copied().unwrap_or_default();
+    let (numbers, texts): (Vec<usize>, Vec<usize>) =
+        (0..first.len()).partition(|&column| others.iter().all(|row| is_number(cell(row, column))));
+    let headed = |known: &[&str]| {
+        texts.iter().copied().find(|&column| known.iter().any(|name| first[column].eq_ignore_ascii_case(name)))
+    };
+    let has_headings = numbers.iter().any(|&column| !is_number(first[column]))
+        || (headed(&WORD_HEADINGS).is_some() && headed(&OTHER_HEADINGS).is_some());
+    let filled: Vec<usize> =
+        texts.iter().copied().filter(|&column| others.iter().any(|row| !cell(row, column).is_empty())).collect();
+    let column = match (headed(&WORD_HEADINGS).filter(|_| has_headings), &filled[..]) {
+        (Some(column), _) => column,
+        _ if numbers.is_empty() || filled.is_empty() => return Ok(None),
+        (None, &[only]) => only,
+        _ => return Err(Error::new("is a table with several columns of text: put the heading `word` above the words")),
+    };
+    Ok(Some(table[usize::from(has_headings)..].iter().map(|row| cell(row, column)).collect()))
+}
+
+/// Cuts at each `separator` that is not in quotes. Several spaces are one separator.
+fn cells(row: &str, separator: char) -> Vec<&str> {
+    let mut is_quoted = false;
+    let cells = row.split(|c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
+    });
+    cells.map(|cell| cell.trim().trim_matches('"')).filter(|cell| separator != ' ' || !cell.is_empty()).collect()
 }

@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 use num_integer::Integer;
 
-use crate::puzzle::Shuffle;
+use crate::puzzle::{BannedSequences, Shuffle};
 
 /// What a slot holds: a class of its orbit, with a twist.
 pub type Value = u32;
@@ -64,8 +64,7 @@ pub struct Bars {
     pub glued: Vec<Vec<Vec<(usize, u32)>>>,
     /// For each move, the slots that it touches.
     pub touched: Vec<Vec<usize>>,
-    /// In order: a move, and one that may not follow it.
-    pub banned: Vec<[usize; 2]>,
+    pub banned: BannedSequences,
 }
 
 impl Want {
@@ -164,7 +163,8 @@ impl Model {
         let orbits = self.orbits.iter().map(|orbit| (orbit.slots.len(), orbit.ways, classes(orbit))).collect_vec();
         let moves = self.moves.iter().map(|shuffle| (&shuffle.pull, &shuffle.twists)).collect_vec();
         let goals = self.goals.iter().flatten().map(|want| (want.kind, want.turn, want.modulus)).collect_vec();
-        let bars = self.bars.as_ref().map(|bars| (&bars.illegal, &bars.glued, &bars.touched, &bars.banned));
+        let bars =
+            self.bars.as_ref().map(|bars| (&bars.illegal, &bars.glued, &bars.touched, bars.banned.fingerprint()));
         serde_json::to_string(&(orbits, moves, goals, bars)).expect("they are plain numbers")
     }
 

@@ -150,7 +150,7 @@ impl Reduced {
             illegal: shuffles.restrictions.illegal.iter().map(illegal).collect(),
             glued: shuffles.restrictions.glued.iter().map(|group| group.iter().map(piece).collect()).collect(),
             touched: shuffles.moves.iter().map(|named| touched(&named.shuffle)).collect(),
-            banned: shuffles.banned.iter().copied().sorted_unstable().collect(),
+            banned: shuffles.banned.clone(),
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A [`Puzzle`] is [`Rules`] (a [`Board`] or [`Shuffles`]), a [`Goal`] and perhaps a start.
 
+mod banned;
 mod blocks;
 mod board;
 mod direction;
@@ -21,6 +22,7 @@ mod words;
 
 use std::borrow::Cow;
 
+pub(crate) use banned::BannedSequences;
 pub(crate) use blocks::{Blocks, Shape};
 pub(crate) use board::{Board, Kind, MAX_ROUTED_CELLS};
 pub(crate) use direction::Direction;

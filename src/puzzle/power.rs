@@ -3,7 +3,7 @@
 /// What keyboards and word processors make of `'`.
 pub const PRIMES: [char; 7] = ['\'', '’', '′', '‘', '´', '`', 'ʼ'];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Power {
     /// The move's place among the names.
     pub base: usize,

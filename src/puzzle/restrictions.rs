@@ -11,11 +11,14 @@ pub struct Restrictions {
     pub glued: Vec<Vec<(usize, Label)>>,
     /// The second may not come straight after the first.
     pub forbidden: Vec<[Power; 2]>,
+    /// Whether two powers of one move may never come in a row. A power that the metric makes in several moves, as `A2`
+    /// is made by `A A`, is then one power, and `forbidden` speaks of it as a whole.
+    pub whole_powers: bool,
 }
 
 impl Restrictions {
     pub fn is_empty(&self) -> bool {
-        !self.names_pieces() && self.forbidden.is_empty()
+        !self.names_pieces() && self.forbidden.is_empty() && !self.whole_powers
     }
 
     pub fn names_pieces(&self) -> bool {

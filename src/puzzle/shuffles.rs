@@ -1,8 +1,10 @@
 //! The rules of a permutation puzzle: its sets, its named moves, and what a metric makes of those.
 
 use hashbrown::{HashMap, HashSet};
+use itertools::Itertools;
 
-use super::{Cell, Frame, Metric, Position, Power, Restrictions, Shuffle};
+use super::banned::Run;
+use super::{BannedSequences, Cell, Frame, Metric, Position, Power, Restrictions, Shuffle};
 use crate::error::{Error, Result};
 use crate::wording::{quoted, suggestion, thousands};
 
@@ -43,8 +45,10 @@ pub struct Shuffles {
     pub chosen: Vec<Power>,
     /// What the metric makes of those, in the order that sorts solutions.
     pub moves: Vec<Named>,
-    /// The forbidden pairs, by their places in `moves`.
-    pub banned: HashSet<[usize; 2]>,
+    /// For each of `moves`, the power that it is.
+    powers: Vec<Power>,
+    /// What the restrictions forbid, by places in `moves`.
+    pub banned: BannedSequences,
 }
 
 pub fn check_move_count(moves: usize, places: usize) -> Result<()> {
@@ -72,10 +76,11 @@ impl Shuffles {
             names: names.cloned().zip(0..).collect(),
             chosen: (0..listed.len()).map(Power::once).collect(),
             moves: listed.clone(),
+            powers: (0..listed.len()).map(Power::once).collect(),
             regrips: Vec::new(),
             frame: None,
             restrictions: Restrictions::default(),
-            banned: HashSet::new(),
+            banned: BannedSequences::default(),
             sets,
             listed,
             aliases,
@@ -130,19 +135,39 @@ impl Shuffles {
         Power { base, times }.spell(name, &|name| self.find(name))
     }
 
-    /// Which of `moves` this is, under its own name or as another spelling.
+    /// The one way to write `power`, with its times from 0 to less than its move's order.
+    pub fn reduced(&self, power: Power) -> Power {
+        let order = self.listed[power.base].shuffle.order(&self.ways);
+        Power { times: order.map_or(power.times, |order| power.times.rem_euclid(order)), ..power }
+    }
+
+    /// Which of `moves` this is: a power of the same listed move if there is one, or else any that does the same.
     pub fn move_of(&self, power: Power) -> Option<usize> {
-        let is_own = |named: &Named| power.times == 1 && named.name == self.listed[power.base].name;
-        self.moves.iter().position(is_own).or_else(|| {
+        self.powers.iter().position(|&own| own == power).or_else(|| {
             let shuffle = self.shuffle(power);
-            self.moves.iter().position(|named| named.shuffle == shuffle)
+            let alike = (0..self.moves.len()).filter(|&index| self.moves[index].shuffle == shuffle);
+            alike.min_by_key(|&index| self.powers[index].base != power.base)
         })
+    }
+
+    /// Whether glued pieces may allow one power of this and not another. That takes cycles of different orders, so that
+    /// some power leaves alone a place that the others touch.
+    pub fn glue_tells_powers_apart(&self, power: Power) -> bool {
+        !self.restrictions.glued.is_empty() && {
+            let shuffle = self.shuffle(power);
+            let orders = shuffle.cycles().map(|cycle| cycle.len() * shuffle.laps(&cycle, &self.ways) as usize);
+            !orders.filter(|&order| order > 1).all_equal()
+        }
     }
 
     pub(super) fn derive_moves(&mut self, metric: Metric) -> Result<()> {
         let chosen = self.without_idle_regrips()?;
         let own: Vec<Shuffle> = chosen.iter().map(|&power| self.shuffle(power)).collect();
-        let (mut known, mut moves, mut tried) = (HashSet::<Shuffle>::from_iter(own.clone()), Vec::new(), 0_usize);
+        // A power that does what another move does is left out, unless the two may follow different moves.
+        let key =
+            |power: Power, shuffle: &Shuffle| (self.restrictions.whole_powers.then_some(power.base), shuffle.clone());
+        let mut known: HashSet<_> = chosen.iter().zip(&own).map(|(&power, shuffle)| key(power, shuffle)).collect();
+        let (mut moves, mut tried) = (Vec::new(), 0_usize);
         for (&power, shuffle) in chosen.iter().zip(own) {
             let others = match metric {
                 Metric::Inverses => -1..0,
@@ -152,17 +177,49 @@ impl Shuffles {
             tried = tried.saturating_add(1 + (others.end - others.start).max(0) as usize);
             check_move_count(tried, self.ways.len())
                 .map_err(|error| error.reworded(|fault| format!("in the metric {metric}, {fault}")))?;
-            moves.push(Named { name: self.spell(power), shuffle });
+            moves.push((power, shuffle));
             for power in others.map(|times| Power { times: power.times.saturating_mul(times), ..power }) {
                 let shuffle = self.shuffle(power);
-                moves.extend(known.insert(shuffle.clone()).then(|| Named { name: self.spell(power), shuffle }));
+                moves.extend(known.insert(key(power, &shuffle)).then_some((power, shuffle)));
             }
         }
-        self.moves = moves;
-        let pairs = self.restrictions.forbidden.iter();
-        self.banned =
-            pairs.filter_map(|&[first, second]| Some([self.move_of(first)?, self.move_of(second)?])).collect();
+        (self.powers, self.moves) =
+            moves.into_iter().map(|(power, shuffle)| (power, Named { name: self.spell(power), shuffle })).unzip();
+        self.banned = if self.restrictions.whole_powers {
+            self.banned_runs(metric)?
+        } else {
+            let pairs = self.restrictions.forbidden.iter();
+            let pairs = pairs.filter_map(|&[first, second]| Some([self.move_of(first)?, self.move_of(second)?]));
+            BannedSequences::of_pairs(self.moves.len(), pairs.collect())
+        };
         Ok(())
+    }
+
+    /// What `whole_powers` forbids. A run of one move stands for a power, and is no longer than that power needs.
+    fn banned_runs(&self, metric: Metric) -> Result<BannedSequences> {
+        let parted = self.chosen.iter().find(|&&power| metric != Metric::Powers && self.glue_tells_powers_apart(power));
+        if let Some(&power) = parted {
+            return Err(Error::new(format!(
+                "glued pieces may allow one power of {} and not another, so whole powers need the metric `powers` (HTM)",
+                quoted(&self.spell(power))
+            )));
+        }
+        let order = |named: &Named| named.shuffle.order(&self.ways).unwrap_or(i64::MAX);
+        let longest = |named: &Named| match metric {
+            Metric::Listed => (order(named) - 1).max(1) as usize,
+            Metric::Inverses => (order(named) / 2).max(1) as usize,
+            _ => 1,
+        };
+        let orders: Vec<i64> = self.listed.iter().map(order).collect();
+        let reduced = |Power { base, times }| (base, times.rem_euclid(orders[base]));
+        let forbidden: HashSet<_> = self.restrictions.forbidden.iter().map(|pair| pair.map(reduced)).collect();
+        let whole = |(step, length): Run| {
+            reduced(Power { times: self.powers[step].times.saturating_mul(length as i64), ..self.powers[step] })
+        };
+        BannedSequences::of_runs(&self.moves.iter().map(longest).collect_vec(), |first, second| {
+            let pair @ [(one, _), (other, _)] = [first, second].map(whole);
+            one != other && !forbidden.contains(&pair)
+        })
     }
 
     /// Call [`derive_moves`](Self::derive_moves) afterwards.

@@ -1,5 +1,7 @@
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// A word list.
 #[derive(Clone, Debug)]
 pub struct Words {
@@ -50,8 +52,9 @@ impl Words {
 }
 
 /// Lower case that does not depend on a letter's place in its word, as `str::to_lowercase` does for Σ.
+/// Accents are composed, so that `é` is one letter whether it was typed as one character or as two.
 pub fn fold(text: &str) -> String {
-    text.chars().flat_map(char::to_lowercase).map(|letter| if letter == 'ς' { 'σ' } else { letter }).collect()
+    text.chars().flat_map(char::to_lowercase).map(|letter| if letter == 'ς' { 'σ' } else { letter }).nfc().collect()
 }
 
 #[cfg(test)]

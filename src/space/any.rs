@@ -28,6 +28,8 @@ pub trait AnySpace: Send + Sync {
     fn can_undo(&self) -> bool;
 
     fn usual_moves(&self) -> f64;
+
+    fn may_stop(&self, state: &[u64]) -> bool;
 }
 
 fn typed<T: State>(words: &[u64]) -> T {
@@ -82,5 +84,9 @@ impl<S: Space + Send> AnySpace for S {
 
     fn usual_moves(&self) -> f64 {
         self.branching()
+    }
+
+    fn may_stop(&self, state: &[u64]) -> bool {
+        self.may_end(&typed(state))
     }
 }

@@ -89,6 +89,11 @@ pub trait Space: Sync {
     /// Visits every goal, some perhaps twice.
     fn each_goal(&self, visit: impl FnMut(Self::State) -> Result<(), Stop>) -> Result<(), Stop>;
 
+    /// Whether the moves that led to `state` may stop there. They may not halfway through a power that must go on.
+    fn may_end(&self, _state: &Self::State) -> bool {
+        true
+    }
+
     /// So many states, in words.
     fn counted(&self, states: usize) -> String {
         crate::wording::counted(states, "position")

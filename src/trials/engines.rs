@@ -124,6 +124,11 @@ fn restricted_puzzles() {
     agree(300, twisty::restricted);
 }
 
+#[test]
+fn whole_powers() {
+    agree(100, twisty::whole_powers);
+}
+
 /// What one start leaves behind, even at a limit, must not mislead the next.
 #[test]
 fn one_solver_serves_many_starts_in_little_memory() {

@@ -1,5 +1,9 @@
 //! Random puzzles with twists, symmetries and restrictions. A position is its labels, its twists and the last move.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use indexmap::IndexSet;
 use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -37,6 +41,106 @@ pub fn small(random: &mut Random) -> Sample {
 pub fn restricted(random: &mut Random) -> Sample {
     let sets = pick(random, &SMALL);
     sample(random, Shape::new(sets), 9, 0.1, true)
+}
+
+/// The moves are powers of a few, and pairs of whole powers are forbidden. The last byte of a position numbers the
+/// power before the present one, and the run of one move that makes the present one.
+pub fn whole_powers(random: &mut Random) -> Sample {
+    const MOST_ORDER: usize = 5;
+    let shape = Shape::new(pick(random, &[&[(5, 1)][..], &[(6, 1)], &[(4, 2)], &[(3, 2), (3, 1)]]));
+    let (count, bases) = (shape.places.len(), random.random_range(2..=3));
+    let turns = std::iter::repeat_with(|| shape.powers(&shape.random_turn(random, 6)));
+    let powers: Vec<Vec<Turn>> = turns.filter(|powers| (1..MOST_ORDER).contains(&powers.len())).take(bases).collect();
+    let metric = pick(random, &["listed", "inverses", "inverses", "powers"]);
+    let all = (0..bases).flat_map(|base| (1..=powers[base].len()).map(move |times| (base, times))).collect_vec();
+    let forbidden = (0..random.random_range(0..10)).map(|_| [(); 2].map(|()| pick(random, &all))).collect_vec();
+    let orders = powers.iter().map(|powers| powers.len() + 1).collect_vec();
+    let spelled = |(base, times): (usize, usize)| match (&"pqr"[base..=base], times, orders[base] - times) {
+        (name, 1, _) => name.to_owned(),
+        (name, _, back) if back >= times => format!("{name}{times}"),
+        (name, _, 1) => format!("{name}'"),
+        (name, _, back) => format!("{name}{back}'"),
+    };
+    let is_move = |&(base, times): &(usize, usize)| {
+        times == 1 || metric == "powers" || (metric == "inverses" && times + 1 == orders[base])
+    };
+    let steps = all.iter().copied().filter(is_move).collect_vec();
+    let named = steps.iter().map(|&(base, times)| (spelled((base, times)), powers[base][times - 1].clone())).collect();
+    let mut file = format!(
+        "kind = 'permutation'\nmetric = '{metric}'\nwhole_powers = true\ntwists = {:?}\nforbidden = [{}]\n",
+        shape.sets.iter().map(|set| set.1).collect_vec(),
+        forbidden.iter().map(|&[first, second]| format!("\"{} {}\"", spelled(first), spelled(second))).join(", "),
+    );
+
+    let (pasts, free) = (RefCell::new(IndexSet::from([None])), rules(&shape, named, Bans::default()));
+    let runs = Rc::new(Runs { metric, orders, steps, forbidden, pasts });
+    let judge = runs.clone();
+    let moves: Moves = Box::new(move |cells| {
+        let legal = free(cells).into_iter().enumerate().filter_map(|(step, (name, mut next))| {
+            next[2 * count] = judge.after(cells[2 * count], step)?;
+            Some((name, next))
+        });
+        legal.collect()
+    });
+    let solved: Cells = (0..count as u8).chain(vec![0; count + 1]).collect();
+    let mut start = wander(random, &solved, &moves, 7);
+    start[2 * count] = 0;
+    for (key, cells) in [("start", &start), ("goal", &solved)] {
+        file +=
+            &format!("{key} = '{}'\n", shape.written(|place| format!("n{}+{}", cells[place], cells[count + place])));
+    }
+    file += &shape.table_of_moves(&powers.iter().map(|powers| powers[0].clone()).collect_vec());
+    let is_goal = move |cells: &Cells| cells[..2 * count] == solved[..2 * count] && runs.may_end(cells[2 * count]);
+    Sample { file, start, moves, is_goal: Box::new(is_goal) }
+}
+
+/// A listed move and so many times of it.
+type Whole = (usize, usize);
+
+/// The power before the present one, and the move that is being made so many times in a row.
+type Past = (Option<Whole>, usize, usize);
+
+struct Runs {
+    metric: &'static str,
+    orders: Vec<usize>,
+    /// The moves of the metric.
+    steps: Vec<Whole>,
+    forbidden: Vec<[Whole; 2]>,
+    /// Those that have been met, each numbered by its place.
+    pasts: RefCell<IndexSet<Option<Past>>>,
+}
+
+impl Runs {
+    fn whole(&self, (_, step, length): Past) -> Whole {
+        let (base, times) = self.steps[step];
+        (base, times * length % self.orders[base])
+    }
+
+    fn is_legal(&self, past @ (before, _, length): Past) -> bool {
+        let whole = self.whole(past);
+        let longest = match self.metric {
+            "listed" => self.orders[whole.0] - 1,
+            "inverses" => self.orders[whole.0] / 2,
+            _ => 1,
+        };
+        length <= longest
+            && before.is_none_or(|before| before.0 != whole.0 && !self.forbidden.contains(&[before, whole]))
+    }
+
+    fn may_end(&self, past: u8) -> bool {
+        self.pasts.borrow()[usize::from(past)].is_none_or(|past| self.is_legal(past))
+    }
+
+    fn after(&self, past: u8, step: usize) -> Option<u8> {
+        let past = self.pasts.borrow()[usize::from(past)];
+        let next = match past {
+            None => (None, step, 1),
+            Some((before, last, length)) if last == step => (before, step, length + 1),
+            Some(past) => self.is_legal(past).then(|| (Some(self.whole(past)), step, 1))?,
+        };
+        let can_end = (next.2..self.orders[self.steps[step].0]).any(|length| self.is_legal((next.0, step, length)));
+        can_end.then(|| self.pasts.borrow_mut().insert_full(Some(next)).0.try_into().unwrap())
+    }
 }
 
 /// Each size of position, a few moves from its goal.
@@ -153,6 +257,14 @@ impl Shape {
         all
     }
 
+    fn table_of_moves(&self, listed: &[Turn]) -> String {
+        let line = |(turn, name): (&Turn, char)| {
+            let order = self.written(|place| format!("{}+{}", turn[place].0 - self.places[place].0 + 1, turn[place].1));
+            format!("{name} = '{order}'\n")
+        };
+        format!("[moves]\n{}", listed.iter().zip("pqrstuvwz".chars()).map(line).join(""))
+    }
+
     fn written(&self, entry: impl Fn(usize) -> String) -> String {
         let sets = (0..self.places.len()).chunk_by(|&place| self.places[place].0);
         sets.into_iter().map(|(_, places)| places.map(&entry).join(" ")).join("/")
@@ -243,16 +355,8 @@ fn sample(random: &mut Random, shape: Shape, distance: usize, anywhere: f64, is_
         format!("{}+{turn}%{modulus}", label.map_or("?".into(), |label| format!("n{label}")))
     };
     file += &format!("start = '{}'\n", shape.written(|place| format!("n{}+{}", start[place], start[count + place])));
-    file += &format!(
-        "goal = {:?}\n[moves]\n",
-        goals.iter().map(|goal| shape.written(|place| want(&goal[place]))).collect_vec()
-    );
-    for (turn, name) in listed.iter().zip("pqrstuvwz".chars()) {
-        file += &format!(
-            "{name} = '{}'\n",
-            shape.written(|place| format!("{}+{}", turn[place].0 - shape.places[place].0 + 1, turn[place].1))
-        );
-    }
+    file += &format!("goal = {:?}\n", goals.iter().map(|goal| shape.written(|place| want(&goal[place]))).collect_vec());
+    file += &shape.table_of_moves(&listed);
     let meets = move |cells: &Cells, goal: &Vec<(Option<u8>, u8, u8)>| {
         goal.iter().enumerate().all(|(place, &(label, turn, modulus))| {
             label.is_none_or(|label| label == cells[place]) && cells[count + place] % modulus == turn

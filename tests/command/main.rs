@@ -5,6 +5,7 @@ mod cache;
 mod classics;
 mod explore;
 mod input;
+mod ksolve;
 mod limits;
 mod manual;
 mod pictures;
@@ -16,6 +17,7 @@ mod solve;
 mod twisty;
 mod twisty_files;
 mod webdriver;
+mod word_lists;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -17,7 +17,7 @@ const KPUZZLE: &str = r#"{"name": "demo", "other": [1],
 
 /// The answers, which must be those of the file that `show` writes too.
 #[track_caller]
-fn answers(desk: &Desk, name: &str, file: &str, options: &str) -> Vec<Value> {
+pub fn answers(desk: &Desk, name: &str, file: &str, options: &str) -> Vec<Value> {
     let shown = desk.write(name, file).run(&format!("show {name}")).exits(0).out;
     desk.write("shown.toml", shown);
     let [mut own, mut shown] =
@@ -74,12 +74,12 @@ fn restrictions_are_honoured() {
     let length = |extra: &str, options: &str| answer(&format!("{RING}{extra}"), options)["length"].as_u64();
     assert_eq!(length("", "--scramble 'S R' --metric inverses"), Some(2));
     assert!(length("ForbiddenPairs\nR' S\nEnd\n", "--scramble 'S R' --metric inverses") > Some(2));
-    assert_eq!(length("ForbiddenGroups\nR R' S\nEnd\n", "--scramble 'S R' --metric inverses"), None);
+    assert_eq!(length("ForbiddenGroups\nR R2 R2' R' S\nEnd\n", "--scramble 'S R' --metric inverses"), None);
     assert_eq!(length("Illegal P 1 2\n", "--start '1 3 4 5 2' --metric inverses --moves R"), None);
     assert_eq!(length("Illegal P 1 3 4\n", "--start '2 3 4 5 1' --metric listed --moves R"), None);
     assert_eq!(length("Block\nP\n1 5\nEnd\n", "--start '2 1 3 4 5'"), None);
     assert_eq!(length("Block\nP\n1 2\nEnd\n", "--start '2 1 3 4 5'"), Some(1));
-    assert_eq!(length("Ignore\nP\n1 1 0 0 0\nEnd\n", "--scramble S"), Some(0));
+    assert_eq!(length("Ignore\nP\n1 1 0 0 0\nEnd\n", "--scramble S"), Some(1));
     let desk = Desk::new();
     desk.write("p.def", format!("{RING}Block\nP\n1 5\nEnd\nForbiddenPairs\nR R\nEnd\n"));
     desk.run("solve p.def --scramble S").refuses(&["glued"]);
@@ -159,4 +159,14 @@ fn what_real_files_take_for_granted_is_read() {
     Desk::new().write("p.def", pivot).run("solve p.def --scramble S").refuses(&["glued"]);
     let spare_set = KPUZZLE.replace("\"S\": {", "\"S\": {\"E\": {}, ");
     assert_eq!(answers(&Desk::new(), "p.json", &spare_set, "--scramble S --moves S")[0]["length"], 1);
+}
+
+#[test]
+fn a_negative_twist_turns_the_other_way() {
+    let desk = Desk::new();
+    desk.write("start.json", r#"{"C": {"pieces": [0, 1, 2], "orientation": [-1, 0, 0]}}"#);
+    let answer =
+        |twist: &str, options| answers(&desk, "p.json", &KPUZZLE.replace("[1, 0, 0]", twist), options).remove(0);
+    assert_eq!(answer("[0, 0, -1]", "--scramble M"), answer("[0, 0, 3]", "--scramble M"));
+    assert_eq!(start(&answer("[1, 0, 0]", "--start start.json --goal start.json")), "0+3 1 2");
 }

@@ -27,6 +27,11 @@ impl File<'_> {
         for pair in self.list("forbidden") {
             shuffles.restrictions.forbidden.push(forbidden(pair, &shuffles)?);
         }
+        if let Some(value) = self.get("whole_powers") {
+            let flag = value.get_ref().as_bool();
+            shuffles.restrictions.whole_powers =
+                flag.ok_or_else(|| at(value.span(), "write true or false, without quotes".into()))?;
+        }
         for entry in self.list("illegal") {
             shuffles.restrictions.illegal.push(illegal(entry, &shuffles.sets)?);
         }
@@ -40,11 +45,16 @@ impl File<'_> {
         };
         let (start, solved) = (position("start")?, position("solved")?);
         let puzzle = Puzzle { solved, ..Puzzle::new(rules, start, Goal::Positions(Vec::new())) };
+        // The moves are derived in the file's own metric at once, as the restrictions may not suit another.
+        let metric = self.get("metric").and_then(|metric| string(metric).ok()?.parse().ok());
+        let metric = metric.filter(|metric| puzzle.rules.metrics().contains(metric)).unwrap_or(puzzle.metric);
+        let puzzle = Puzzle { metric, ..puzzle };
+        let span = |key| self.get(key).map_or(0..0, Spanned::span);
         let names = match self.get("use") {
             Some(names) => items(names).iter().map(string).collect::<Result<Vec<_>>>()?,
-            None => return puzzle.with_metric(crate::Metric::Listed),
+            None => return puzzle.with_metric(metric).map_err(|error| error.spanning(span("metric"))),
         };
-        puzzle.with_moves(&names).map_err(|error| error.spanning(self.get("use").map_or(0..0, Spanned::span)))
+        puzzle.with_moves(&names).map_err(|error| error.spanning(span("use")))
     }
 
     /// Checks that the restrictions name pieces which exist.

@@ -1,6 +1,6 @@
 //! Lines of words, and the blocks of numbers that `End` closes.
 
-use std::iter::Peekable;
+use itertools::{PutBackN, put_back_n};
 
 use super::find_set;
 use crate::error::{Error, Result};
@@ -30,7 +30,7 @@ pub struct Lines<'t> {
     pub source: &'t str,
     /// What to say of a last block that the file's end closes.
     pub unclosed: Option<String>,
-    lines: Peekable<Box<dyn Iterator<Item = Line<'t>> + 't>>,
+    lines: PutBackN<Box<dyn Iterator<Item = Line<'t>> + 't>>,
 }
 
 impl<'t> Line<'t> {
@@ -79,25 +79,44 @@ impl<'t> Lines<'t> {
             })
         };
         let lines: Box<dyn Iterator<Item = Line<'t>>> = Box::new((1..).zip(lines(source)).filter_map(line));
-        Self { source, unclosed: None, lines: lines.peekable() }
+        Self { source, unclosed: None, lines: put_back_n(lines) }
     }
 
     pub fn error(&self, part: &str, message: String) -> Error {
         Error::new(message).at(self.source, part)
     }
 
-    /// The lines up to the `End` of the block that `head` opens. One of `keywords` shows that the `End` is missing.
-    pub fn body(&mut self, head: &Line<'t>, keywords: &[&'static str], sets: &[Set]) -> Result<Vec<Line<'t>>> {
-        let is_inside = |line: &Line<'_>| line.keyword(keywords).is_none() || find_set(sets, line.words[0]).is_ok();
-        let mut body = Vec::new();
-        while let Some(line) = self.lines.next_if(is_inside) {
-            if line.is("End") && line.words.len() == 1 {
-                return Ok(body);
-            }
-            body.push(line);
+    /// The first so many `words` of a line, which are at least one. The others are read next, as a line of their own.
+    pub fn cut(&mut self, mut line: Line<'t>, words: usize) -> Line<'t> {
+        if words < line.words.len() {
+            let text = line.after(words);
+            self.lines.put_back(Line { text, words: line.words.split_off(words), number: line.number });
+            line.text = line.text[..line.text.len() - text.len()].trim_end_matches(is_separator);
         }
-        let fault = format!("{} is not closed by a line `End`", quoted(head.text));
-        if self.lines.peek().is_some() || body.is_empty() {
+        line
+    }
+
+    /// The lines up to the `End` of the block that `head` opens, which may share its line with other words.
+    /// One of `keywords` shows that the `End` is missing.
+    pub fn body(&mut self, head: &Line<'t>, keywords: &[&'static str], sets: &[Set]) -> Result<Vec<Line<'t>>> {
+        let unclosed = || format!("{} is not closed by `End`", quoted(head.text));
+        let mut body = Vec::new();
+        while let Some(line) = self.lines.next() {
+            if line.keyword(keywords).is_some() && find_set(sets, line.words[0]).is_err() {
+                self.lines.put_back(line);
+                return Err(self.error(head.text, unclosed()));
+            }
+            match line.words.iter().position(|word| word.eq_ignore_ascii_case("End")) {
+                Some(0) => {
+                    self.cut(line, 1);
+                    return Ok(body);
+                }
+                Some(end) => body.push(self.cut(line, end)),
+                None => body.push(line),
+            }
+        }
+        let fault = unclosed();
+        if body.is_empty() {
             return Err(self.error(head.text, fault));
         }
         self.unclosed = Some(format!("line {}: {fault}, so it is taken to end with the file", head.number));

@@ -6,6 +6,7 @@ use num_integer::Integer;
 
 use super::blocks::{Line, Lines, Numbers};
 use super::dialect::{Dialect, is_rotation};
+use super::order::{self, MAX_PAIRS, too_many_pairs};
 use super::{declare, find_set, numbered};
 use crate::error::{Error, Result, span_of};
 use crate::format::definitions::{Body, Definition, resolve};
@@ -15,7 +16,7 @@ use crate::puzzle::{
     Cell, Goal, Label, MAX_TWISTS, Metric, Position, Power, Puzzle, Rules, Set, Shuffle, Shuffles, Twist,
     check_move_count,
 };
-use crate::wording::{counted, listed, quoted, suggestion, thousands};
+use crate::wording::{listed, quoted, suggestion};
 
 const ONE_LINERS: [&str; 5] = ["Name", "Set", "MoveAlias", "MoveSequence", "Illegal"];
 const KEYWORDS: [&str; 16] = [
@@ -37,7 +38,6 @@ const KEYWORDS: [&str; 16] = [
     "MoveLimits",
 ];
 const MOVES: [&str; 4] = ["Move", "MoveTransformation", "MoveSequence", "MoveAlias"];
-const MAX_PAIRS: usize = 100_000;
 
 impl Puzzle {
     /// Reads a definition for twsearch (`.tws`) or ksolve+ (`.def`). Its metric is [`Metric::Powers`].
@@ -71,15 +71,15 @@ impl<'t> Reader<'t> {
         reader.split()?;
         reader.warnings.extend(reader.lines.unclosed.take());
         let (pieces, shift) = reader.solved()?;
-        let solved = reader.with_pivots(pieces)?;
-        let mut shuffles = resolve(reader.sets.clone(), reader.definitions()?)?;
+        let (solved, definitions) = reader.with_pivots(pieces)?;
+        let mut shuffles = resolve(reader.sets.clone(), definitions)?;
         reader.restrict(&mut shuffles, &solved, shift)?;
         reader.leave_out_rotations(&mut shuffles, path)?;
-        let goal = reader.goal(&solved)?;
+        order::impose(&mut shuffles)?;
+        reader.check_ignore()?;
         let name = reader.each(&["Name"]).next().map(|name| name.head.after(1).to_owned());
-        let solved = Some(solved).filter(|solved| *solved != goal);
-        let puzzle = Puzzle::new(Rules::Permutation(Box::new(shuffles)), None, Goal::Positions(vec![goal]));
-        Puzzle { name, solved, warnings: reader.warnings, ..puzzle }.with_metric(Metric::Powers)
+        let puzzle = Puzzle::new(Rules::Permutation(Box::new(shuffles)), None, Goal::Positions(vec![solved]));
+        Puzzle { name, warnings: reader.warnings, ..puzzle }.with_metric(Metric::Powers)
     }
 
     fn leave_out_rotations(&mut self, shuffles: &mut Shuffles, path: Option<&Path>) -> Result<()> {
@@ -127,6 +127,15 @@ impl<'t> Reader<'t> {
                     quoted(head.text)
                 ));
                 continue;
+            };
+            // As in ksolve+, a block may begin on the line of its keyword.
+            let head = match keyword {
+                _ if ONE_LINERS.contains(&keyword) => head,
+                "Move" | "MoveTransformation" => match head.words.get(2).map(|word| find_set(&self.sets, word)) {
+                    Some(Ok(_)) => self.lines.cut(head, 2),
+                    _ => head,
+                },
+                _ => self.lines.cut(head, 1),
             };
             let body = if ONE_LINERS.contains(&keyword) {
                 Vec::new()
@@ -188,29 +197,38 @@ impl<'t> Reader<'t> {
         Ok((pieces.collect(), first))
     }
 
-    /// ksolve+ lets a move twist a piece that has no twists, to show that it turns with what is glued to it.
-    /// Such a set gets as many twists as those moves have powers, and none of them matters.
-    fn with_pivots(&mut self, mut pieces: Vec<(Cell, Twist)>) -> Result<Position> {
-        if self.each(&["Block"]).next().is_some() {
-            let (sets, ways) = (self.sets.clone(), Set::ways_of_places(&self.sets));
-            self.sets.iter_mut().filter(|set| set.ways == 1).for_each(|set| set.ways = 2);
-            let (definitions, mut first) = (self.definitions()?, 0);
-            for (own, set) in self.sets.iter_mut().zip(sets) {
-                let row = first..first + set.places;
-                let orders = definitions.iter().filter_map(|definition| match &definition.body {
-                    Body::Given(shuffle) if set.ways == 1 && shuffle.twists[row.clone()].contains(&1) => {
-                        shuffle.order(&ways)
-                    }
-                    _ => None,
-                });
-                let powers = orders
-                    .map(|order| order.clamp(2, MAX_TWISTS.into()) as u32)
-                    .reduce(|all, order| all.lcm(&order).min(MAX_TWISTS));
-                powers.inspect(|_| pieces[row.clone()].iter_mut().for_each(|piece| piece.1 = Twist::ANY));
-                (own.ways, first) = (powers.unwrap_or(set.ways), row.end);
+    /// The solved position and the moves.
+    ///
+    /// ksolve+ lets a move twist a piece that has no twists, to show that it turns with what is glued to it. Such a set
+    /// gets twists of which none matters, and each of those moves turns the piece once round in all its powers.
+    fn with_pivots(&mut self, mut pieces: Vec<(Cell, Twist)>) -> Result<(Position, Vec<Definition>)> {
+        let (sets, ways) = (self.sets.clone(), Set::ways_of_places(&self.sets));
+        let has_blocks = self.each(&["Block"]).next().is_some();
+        self.sets.iter_mut().filter(|set| set.ways == 1).for_each(|set| set.ways = 2);
+        let (mut definitions, mut first) = (self.definitions()?, 0);
+        for (own, set) in self.sets.iter_mut().zip(sets) {
+            let row = first..first + set.places;
+            let mut turning = Vec::new();
+            for definition in definitions.iter_mut().filter(|_| set.ways == 1) {
+                if let Body::Given(shuffle) = &mut definition.body
+                    && shuffle.twists[row.clone()].contains(&1)
+                {
+                    let order = shuffle.order(&ways).unwrap_or(i64::MAX).clamp(2, MAX_TWISTS.into()) as u32;
+                    turning.push((if has_blocks { order } else { 1 }, shuffle));
+                }
             }
+            own.ways = turning.iter().fold(set.ways, |all, (order, _)| all.lcm(order).min(MAX_TWISTS));
+            for (order, shuffle) in turning {
+                shuffle.twists[row.clone()]
+                    .iter_mut()
+                    .for_each(|twist| *twist = *twist * (own.ways / order) % own.ways);
+            }
+            if own.ways != set.ways {
+                pieces[row.clone()].iter_mut().for_each(|piece| piece.1 = Twist::ANY);
+            }
+            first = row.end;
         }
-        Ok(Position::of_sets(&self.sets, pieces))
+        Ok((Position::of_sets(&self.sets, pieces), definitions))
     }
 
     fn definitions(&self) -> Result<Vec<Definition>> {
@@ -287,9 +305,7 @@ impl<'t> Reader<'t> {
                 let pairs = &mut shuffles.restrictions.forbidden;
                 match (*keyword, moves.as_chunks()) {
                     _ if pairs.len() + moves.len().saturating_pow(2) > MAX_PAIRS => {
-                        return Err(self
-                            .lines
-                            .error(line.text, format!("this is past the limit of {} pairs", thousands(MAX_PAIRS))));
+                        return Err(too_many_pairs().at(source, line.text));
                     }
                     ("ForbiddenPairs", (whole, [])) => pairs.extend(whole),
                     ("ForbiddenPairs", _) => return Err(self.misused(line, "MOVE MOVE")),
@@ -300,26 +316,14 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    /// `solved`, less what `Ignore` leaves open.
-    fn goal(&mut self, solved: &Position) -> Result<Position> {
-        let Some(Directive { head, body, .. }) = self.at_most_one(&["Ignore"])? else { return Ok(solved.clone()) };
-        let is_set = |word: Option<&&str>| match word.copied() {
-            None | Some("0") => Ok(false),
-            Some("1") => Ok(true),
+    /// `Ignore` opens nothing. It tells ksolve+ what a scramble may leave open with `?`, which here any scramble may.
+    fn check_ignore(&self) -> Result<()> {
+        let Some(Directive { body, .. }) = self.at_most_one(&["Ignore"])? else { return Ok(()) };
+        let sets = self.lines.numbers(body, &self.sets)?.into_iter().flatten();
+        match sets.flat_map(|numbers| [numbers.pieces, numbers.twists].concat()).find(|word| !["0", "1"].contains(word))
+        {
             Some(word) => Err(self.lines.error(word, format!("`Ignore` takes 0 and 1, and this is {}", quoted(word)))),
-        };
-        let (mut pieces, mut open) = (Vec::new(), 0);
-        for (set, numbers) in self.lines.numbers(body, &self.sets)?.into_iter().enumerate() {
-            let numbers = numbers.unwrap_or_default();
-            for (index, place) in solved.row(set).enumerate() {
-                let (any_piece, any_twist) = (is_set(numbers.pieces.get(index))?, is_set(numbers.twists.get(index))?);
-                let twist = if any_twist { Twist::new(0, 1, self.sets[set].ways) } else { solved.twist(place) };
-                pieces.push((if any_piece { Cell::Any } else { solved.cells[place].clone() }, twist));
-                open += usize::from(any_piece || any_twist);
-            }
+            None => Ok(()),
         }
-        let warning = format!("line {}: Ignore leaves the goal open in {}", head.number, counted(open, "place"));
-        self.warnings.push(warning);
-        Ok(Position::of_sets(&self.sets, pieces))
     }
 }

@@ -158,12 +158,22 @@ fn transformation(name: &str, value: Json<'_>, sets: &[Set]) -> Result<Shuffle> 
         let (first, mut used) = (shuffle.pull.len(), vec![false; set.places]);
         for place in 0..set.places {
             let from = |item: &Json<'_>| shuffle::place(item.text, 0, &mut used).map_err(|error| blame(item, error));
-            let turn = |item: &Json<'_>| shuffle::turn(item.text, set.ways).map_err(|error| blame(item, error));
+            let turn = |item: &Json<'_>| {
+                shuffle::turn(&forwards(item.text, set.ways), set.ways).map_err(|error| blame(item, error))
+            };
             shuffle.pull.push(first + places.get(place).map_or(Ok(place), from)?);
             shuffle.twists.push(twists.get(place).map_or(Ok(0), turn)?);
         }
     }
     Ok(shuffle)
+}
+
+/// A twist, as the same one forwards if it is negative.
+fn forwards(twist: &str, ways: u32) -> String {
+    match twist.parse::<i64>() {
+        Ok(turn) if turn <= 0 => turn.rem_euclid(ways.into()).to_string(),
+        _ => twist.into(),
+    }
 }
 
 pub fn is_object(text: &str) -> bool {
@@ -198,7 +208,7 @@ fn position(
                 (turns.get(place).copied(), moduli.get(place).copied().filter(|modulus| modulus.text != "0"));
             let text = format!(
                 "{}{}",
-                turn.map_or(Ok(0), Json::number)?,
+                turn.map_or("0".into(), |turn| forwards(turn.text, set.ways)),
                 modulus.map_or(String::new(), |modulus| format!("%{}", modulus.text))
             );
             let twist = read_twist(&text, set.ways)

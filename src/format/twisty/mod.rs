@@ -6,6 +6,7 @@ mod blocks;
 mod definition;
 mod dialect;
 mod kpuzzle;
+mod order;
 pub(super) mod scrambles;
 
 pub(crate) use definition::is_definition;

@@ -1,6 +1,7 @@
 //! Files of scrambles for twsearch and ksolve+.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::Numbering;
 use super::blocks::{Line, Lines};
@@ -8,7 +9,7 @@ use crate::error::{Error, Result, span_of};
 use crate::format::batch::{Batch, Entry};
 use crate::format::moves::Notation;
 use crate::format::sets::read_twist;
-use crate::puzzle::{Cell, Goal, Metric, Position, Puzzle, Set, Twist};
+use crate::puzzle::{Cell, Goal, Metric, Position, Puzzle, Rules, Set, Shuffles, Twist};
 use crate::wording::{counted, quoted, suggestion};
 
 const STARTS: [&str; 6] = ["Scramble", "ScrambleState", "StartState", "ScrambleAlg", "RandomScramble", "CPOS"];
@@ -27,7 +28,8 @@ const KEYWORDS: [&str; 11] = [
 ];
 
 pub fn is_scrambles(text: &str) -> bool {
-    Lines::new(text).any(|line| line.keyword(&STARTS).is_some())
+    let is_start = |word: &&str| STARTS.iter().any(|start| start.eq_ignore_ascii_case(word));
+    Lines::new(text).any(|line| line.keyword(&KEYWORDS).is_some() && line.words.iter().any(is_start))
 }
 
 struct Scramble<'t> {
@@ -35,12 +37,21 @@ struct Scramble<'t> {
     head: Line<'t>,
     body: Result<Vec<Line<'t>>>,
     metric: Option<Metric>,
+    /// The listed moves that `MoveLimits` rules out.
+    unused: Result<Vec<usize>>,
 }
 
 /// `QTM` and `HTM` count for nothing if the metric `is_fixed`.
 pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bool) -> Batch<'a> {
-    let (mut lines, mut scrambles, mut warnings, mut metric) = (Lines::new(text), Vec::new(), Vec::new(), None);
+    let (mut lines, mut scrambles, mut warnings) = (Lines::new(text), Vec::new(), Vec::new());
+    let (mut metric, mut unused) = (None, Ok(Vec::new()));
     while let Some(head) = lines.next() {
+        // As in ksolve+, more may follow these on their line.
+        let head = match head.keyword(&KEYWORDS) {
+            Some("QTM" | "HTM" | "MoveLimits") => lines.cut(head, 1),
+            Some("MaxDepth" | "Slack") => lines.cut(head, 2),
+            _ => head,
+        };
         let mut warn = |warning: String| warnings.push(format!("line {}: {warning}", head.number));
         match head.keyword(&KEYWORDS) {
             Some(keyword @ ("QTM" | "HTM")) if is_fixed => {
@@ -48,18 +59,17 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
             }
             Some("QTM") => metric = Some(Metric::Inverses),
             Some("HTM") => metric = Some(Metric::Powers),
+            // Neither changes which solutions are the shortest: they say when ksolve+ stops looking.
             Some("MaxDepth") => {
-                warn("MaxDepth is not honoured: a solution may be longer. --time limits a search".into())
+                warn("the search goes on past MaxDepth, to a shortest solution. --time limits it".into())
             }
             Some("Slack") => warn("Slack is not honoured: only shortest solutions are listed".into()),
             Some("MoveLimits") => {
-                let unclosed =
-                    if lines.body(&head, &KEYWORDS, sets).is_ok() { "" } else { ", and is not closed by `End`" };
-                warn(format!("MoveLimits is not honoured{unclosed}: a solution may make any move any number of times"));
+                unused = lines.body(&head, &KEYWORDS, sets).and_then(|body| ruled_out(puzzle, &lines, &body));
             }
             Some(keyword) => {
                 let body = if keyword == "CPOS" { Ok(Vec::new()) } else { lines.body(&head, &KEYWORDS, sets) };
-                scrambles.push(Scramble { keyword, head, body, metric });
+                scrambles.push(Scramble { keyword, head, body, metric, unused: unused.clone() });
             }
             None if scrambles.is_empty() => {
                 warn(format!("{} is no directive, and is taken for a title", quoted(head.text)))
@@ -70,20 +80,12 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
                     lines.error(word, format!("there is no directive {}{}", quoted(word), suggestion(word, KEYWORDS)));
                 // What follows, up to an `End` or a directive, is its own.
                 let _ = lines.body(&head, &KEYWORDS, sets);
-                scrambles.push(Scramble { keyword: "", head, body: Err(fault), metric });
+                scrambles.push(Scramble { keyword: "", head, body: Err(fault), metric, unused: Ok(Vec::new()) });
             }
         }
     }
     warnings.extend(lines.unclosed.take());
-    let words = |scramble: &Scramble<'a>| {
-        scramble.body.iter().flatten().flat_map(|line| &line.words).any(|word| word.starts_with('?'))
-    };
-    let has_marks = puzzle.solved.is_some() && scrambles.iter().any(words);
-    if has_marks {
-        warnings.push("these scrambles mark with `?` what they ignore, so nothing else is left open".into());
-    }
-    let (count, reader) =
-        (scrambles.len(), Reader { puzzle, sets, lines, numbering: Numbering::of(puzzle), has_marks });
+    let (count, reader) = (scrambles.len(), Reader { puzzle, sets, lines, numbering: Numbering::of(puzzle) });
     let entry = move |scramble: Scramble<'a>| {
         let name =
             Some(scramble.head.after(1)).filter(|name| !name.is_empty() && !["CPOS", ""].contains(&scramble.keyword));
@@ -99,19 +101,42 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
     Batch { count, warnings, entries: Box::new(scrambles.into_iter().map(entry)) }
 }
 
+/// The listed moves that the body of `MoveLimits` rules out with all their powers. Any other limit is an error.
+fn ruled_out<'t>(puzzle: &Puzzle, lines: &Lines<'t>, body: &[Line<'t>]) -> Result<Vec<usize>> {
+    let shuffles = puzzle.rules.shuffles().expect("only permutation puzzles have scrambles");
+    let words: Vec<&str> = body.iter().flat_map(|line| line.words.iter().copied()).collect();
+    let mut unused = Vec::new();
+    for limit in words.chunks(2) {
+        let (word, name) = (limit[0], limit[0].strip_suffix('*').unwrap_or(limit[0]));
+        let power = shuffles.read_power(name).map_err(|error| error.at(lines.source, word))?;
+        let most = limit.get(1).and_then(|most| most.parse::<i64>().ok());
+        let most = most.ok_or_else(|| lines.error(word, format!("{} needs a number after it", quoted(word))))?;
+        let has_other_powers = shuffles.listed[power.base].shuffle.order(&shuffles.ways).is_none_or(|order| order > 2);
+        if most <= 0 && power.times == 1 && (name != word || !has_other_powers) {
+            unused.push(power.base);
+        } else if shuffles.chosen.iter().any(|chosen| chosen.base == power.base) {
+            let whole = quoted(&format!("{}* 0", shuffles.listed[power.base].name));
+            let fault = format!("MoveLimits can only rule out a move with all its powers, as {whole} does");
+            return Err(lines.error(word, fault));
+        }
+    }
+    Ok(unused)
+}
+
 struct Reader<'a> {
     puzzle: &'a Puzzle,
     sets: &'a [Set],
     lines: Lines<'a>,
     numbering: Numbering<'a>,
-    /// Whether each scramble says itself what it ignores, as in ksolve+, in place of the puzzle's goal.
-    has_marks: bool,
 }
 
 type Piece = (Cell, Twist);
 
 impl<'a> Reader<'a> {
-    fn start(&self, Scramble { keyword, head, body, metric }: &Scramble<'a>) -> Result<(Cow<'a, Puzzle>, Position)> {
+    fn start(
+        &self,
+        Scramble { keyword, head, body, metric, unused }: &Scramble<'a>,
+    ) -> Result<(Cow<'a, Puzzle>, Position)> {
         let (body, mut puzzle) = (body.as_ref().map_err(Error::clone)?, Cow::Borrowed(self.puzzle));
         let solved = self.puzzle.scramble_origin().ok_or_else(|| Error::new("a scramble needs one complete goal"))?;
         let (start, goal) = match *keyword {
@@ -122,10 +147,14 @@ impl<'a> Reader<'a> {
             "CPOS" => (self.compact(head.after(1), solved)?, None),
             _ => self.drawn(body, u32::from(*keyword == "Scramble"), solved)?,
         };
-        if let Some(goal) = goal.or_else(|| self.has_marks.then(|| solved.clone())) {
+        if let Some(goal) = goal {
             puzzle.to_mut().goal = Goal::Positions(vec![goal]);
         }
-        if let Some(metric) = metric.filter(|&metric| metric != puzzle.metric) {
+        let (unused, metric) = (unused.as_ref().map_err(Error::clone)?, metric.unwrap_or(puzzle.metric));
+        if metric != puzzle.metric || !unused.is_empty() {
+            if let Rules::Permutation(shuffles) = &mut puzzle.to_mut().rules {
+                shuffles.chosen.retain(|power| !unused.contains(&power.base));
+            }
             puzzle = Cow::Owned(puzzle.into_owned().with_metric(metric)?);
         }
         puzzle.admit(&start)?;
@@ -168,10 +197,24 @@ impl<'a> Reader<'a> {
                 };
                 start[place].1 = read_twist(digits, ways).map_err(|error| error.at(self.lines.source, twist))?;
             }
+            let unknown = numbers.pieces.iter().filter(|word| **word == "?").collect::<Vec<_>>();
+            if unknown.len() > 1 && self.is_restricted(set, &row, &start[row.clone()], &solved.cells[row.clone()]) {
+                let fault = "the legal moves depend on which piece this is: write its number after the `?`, as in `?3`";
+                return Err(self.lines.error(unknown[0], fault.into()));
+            }
             name_unknown(&mut start[row.clone()], &goal[row.clone()], &solved.cells[row])?;
         }
         let goal = Some(Position::of_sets(self.sets, goal)).filter(|goal| goal != solved);
         Ok((Position::of_sets(self.sets, start), goal))
+    }
+
+    /// Whether a piece of this `set` that `start` leaves unknown is glued, or illegal somewhere in its `row` of places.
+    fn is_restricted(&self, set: usize, row: &Range<usize>, start: &[Piece], solved: &[Cell]) -> bool {
+        let Some(Shuffles { restrictions, .. }) = self.puzzle.rules.shuffles() else { return false };
+        let glued = restrictions.glued.iter().flatten().filter(|piece| piece.0 == set).map(|piece| &piece.1);
+        let illegal = restrictions.illegal.iter().filter(|entry| row.contains(&entry.0)).flat_map(|entry| &entry.1);
+        let lacking = lacking(start, solved);
+        glued.chain(illegal).any(|label| lacking.iter().any(|cell| cell.label() == Some(label)))
     }
 
     /// Each place is one digit in base 62, or two where a set needs them. The pieces are numbered without gaps.
@@ -210,10 +253,16 @@ fn name_unknown(start: &mut [Piece], goal: &[Piece], solved: &[Cell]) -> Result<
     {
         return Err(Error::new(format!("piece {label} is needed, and the scramble does not say where it is")));
     }
-    let mut lacking = solved.to_vec();
-    for (cell, _) in &*start {
-        lacking.iter().position(|other| other == cell).map(|place| lacking.remove(place));
-    }
+    let lacking = lacking(start, solved);
     start.iter_mut().filter(|piece| piece.0 == Cell::Any).zip(lacking).for_each(|(piece, cell)| piece.0 = cell);
     Ok(())
+}
+
+/// The pieces of `solved` that `start` does not name.
+fn lacking(start: &[Piece], solved: &[Cell]) -> Vec<Cell> {
+    let mut lacking = solved.to_vec();
+    for (cell, _) in start {
+        lacking.iter().position(|other| other == cell).map(|place| lacking.remove(place));
+    }
+    lacking
 }

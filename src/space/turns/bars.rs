@@ -7,32 +7,31 @@ use crate::space::Step;
 
 pub struct Referee {
     bars: Bars,
-    /// For each move, what a position must remember of it: the place in `banned` of the moves that may not follow.
-    memories: Vec<Value>,
-    /// The first is empty.
-    banned: Vec<Vec<Step>>,
+    /// For each memory, which is a state of the banned sequences, the moves that may lead to it.
+    arrivals: Vec<Vec<usize>>,
 }
 
 impl Referee {
     pub fn new(model: &Model) -> Option<Self> {
         let bars = model.bars.clone()?;
-        let (mut memories, mut banned) = (vec![0; model.moves.len()], indexmap::IndexSet::from([Vec::new()]));
-        for pairs in bars.banned.chunk_by(|one, other| one[0] == other[0]) {
-            memories[pairs[0][0]] = banned.insert_full(pairs.iter().map(|pair| pair[1] as Step).collect()).0 as Value;
-        }
-        Some(Self { bars, memories, banned: banned.into_iter().collect() })
+        Some(Self { arrivals: bars.banned.arrivals(model.moves.len()), bars })
     }
 
     pub fn memories(&self) -> Value {
-        self.banned.len() as Value
+        self.arrivals.len() as Value
     }
 
-    pub fn memory_of(&self, step: Step) -> Value {
-        self.memories[step as usize]
+    /// What is remembered after `step`, unless it may not follow.
+    pub fn memory_after(&self, memory: Value, step: Step) -> Option<Value> {
+        self.bars.banned.after(memory as usize, step as usize).map(|memory| memory as Value)
     }
 
-    pub fn may_follow(&self, memory: Value, step: Step) -> bool {
-        self.banned[memory as usize].binary_search(&step).is_err()
+    pub fn steps_to(&self, memory: Value) -> impl Iterator<Item = Step> {
+        self.arrivals[memory as usize].iter().map(|&step| step as Step)
+    }
+
+    pub fn may_end(&self, memory: Value) -> bool {
+        self.bars.banned.may_end(memory as usize)
     }
 
     /// Whether `step` may be made in a position, whatever came before it.

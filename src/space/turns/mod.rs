@@ -36,7 +36,7 @@ pub struct Turns<T> {
 
 /// Whether a value takes four bytes, and the words that a position takes.
 pub fn measure(model: &Model) -> (bool, usize) {
-    let memories = Referee::new(model).map_or(1, |referee| referee.memories());
+    let memories = model.bars.as_ref().map_or(1, |bars| bars.banned.states());
     let is_wide = !model.fits_bytes() || memories > 256;
     (is_wide, (model.slots() + usize::from(memories > 1)).div_ceil(if is_wide { 2 } else { 8 }).max(1))
 }
@@ -99,7 +99,7 @@ impl<T: State> Turns<T> {
         }
     }
 
-    /// `state`, with what it must remember of the last move, which is kept after its slots.
+    /// `state`, with what it must remember of the last moves, which is kept after its slots.
     fn remembering(&self, mut state: T, memory: Value) -> T {
         if self.memories() > 1 {
             self.put(&mut state, self.model.slots(), memory);
@@ -115,15 +115,22 @@ impl<T: State> Turns<T> {
         if self.memories() > 1 { value_in(state, self.model.slots(), self.is_wide) } else { 0 }
     }
 
+    /// The memories that a solved position may have.
+    fn last_memories(&self) -> impl Iterator<Item = Value> {
+        (0..self.memories()).filter(|&memory| self.referee.as_ref().is_none_or(|referee| referee.may_end(memory)))
+    }
+
     #[inline(never)]
     fn is_legal(&self, referee: &Referee, state: &T, step: Step) -> bool {
-        referee.may_follow(self.memory(state), step)
+        referee.memory_after(self.memory(state), step).is_some()
             && referee.allows(&self.model, &|slot| value_in(state, slot, self.is_wide), step)
     }
 
     #[inline(never)]
     fn apply_remembering(&self, referee: &Referee, state: &T, step: Step) -> T {
-        self.remembering(self.movers[0].apply(state, step, self.is_wide), referee.memory_of(step))
+        // A forbidden move is made only to get far from a position, where any memory will do.
+        let memory = referee.memory_after(self.memory(state), step).unwrap_or(0);
+        self.remembering(self.movers[0].apply(state, step, self.is_wide), memory)
     }
 
     #[inline(never)]
@@ -131,9 +138,10 @@ impl<T: State> Turns<T> {
         if sense == Sense::Forwards {
             return self.successors(state, &mut |_, next| found.push(next));
         }
-        for step in self.steps().filter(|&step| referee.memory_of(step) == self.memory(state)) {
+        for step in referee.steps_to(self.memory(state)) {
             let before = self.movers[1].apply(state, step, self.is_wide);
-            let each = (0..self.memories()).map(|memory| self.remembering(before.clone(), memory));
+            let leads_here = |&memory: &Value| referee.memory_after(memory, step) == Some(self.memory(state));
+            let each = (0..self.memories()).filter(leads_here).map(|memory| self.remembering(before.clone(), memory));
             found.extend(each.filter(|before| self.is_legal(referee, before, step)));
         }
     }
@@ -206,16 +214,20 @@ impl<T: State> Space for Turns<T> {
 
     #[inline(never)]
     fn is_goal(&self, state: &T) -> bool {
-        self.model.is_goal(|slot| value_in(state, slot, self.is_wide))
+        self.model.is_goal(|slot| value_in(state, slot, self.is_wide)) && self.may_end(state)
+    }
+
+    fn may_end(&self, state: &T) -> bool {
+        self.referee.as_ref().is_none_or(|referee| referee.may_end(self.memory(state)))
     }
 
     fn goal_count(&self) -> f64 {
-        self.goal_count * f64::from(self.memories())
+        self.goal_count * self.last_memories().count() as f64
     }
 
     fn each_goal(&self, mut visit: impl FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
         self.model.each_goal(&mut |goal| {
-            (0..self.memories()).try_for_each(|memory| visit(self.remembering(self.pack(goal), memory)))
+            self.last_memories().try_for_each(|memory| visit(self.remembering(self.pack(goal), memory)))
         })
     }
 

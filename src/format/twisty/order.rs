@@ -1,0 +1,57 @@
+//! The order in which ksolve+ lets moves come.
+//!
+//! It never plays two powers of one move in a row, and of two moves that commute it plays the later in the file first.
+//! Mostly that only leaves out solutions for which another is as short, so it is not imitated. But that other solution
+//! may have a forbidden pair, or a power that a block rules out. There these rules decide the length.
+
+use hashbrown::HashSet;
+use itertools::Itertools;
+
+use crate::error::{Error, Result};
+use crate::puzzle::{Power, Shuffles};
+use crate::wording::thousands;
+
+pub const MAX_PAIRS: usize = 100_000;
+/// The most moves that are compared with each other, which takes about a second.
+const MAX_COMPARED_MOVES: usize = 1000;
+
+pub fn too_many_pairs() -> Error {
+    Error::new(format!("this is past the limit of {} pairs", thousands(MAX_PAIRS)))
+}
+
+/// Adds ksolve+'s own rules to the restrictions that a file names, if they can change a length.
+pub fn impose(shuffles: &mut Shuffles) -> Result<()> {
+    let has_pairs = !shuffles.restrictions.forbidden.is_empty();
+    let bases = 0..shuffles.listed.len();
+    if !has_pairs && !bases.clone().any(|base| shuffles.glue_tells_powers_apart(Power::once(base))) {
+        return Ok(());
+    }
+    if bases.len() > MAX_COMPARED_MOVES {
+        return Err(Error::new(format!(
+            "with forbidden pairs or blocks, this is past the limit of {} moves",
+            thousands(MAX_COMPARED_MOVES)
+        )));
+    }
+    let named: HashSet<[Power; 2]> =
+        shuffles.restrictions.forbidden.iter().map(|pair| pair.map(|power| shuffles.reduced(power))).collect();
+    let powers = |base: usize| {
+        let order = shuffles.listed[base].shuffle.order(&shuffles.ways).unwrap_or(i64::MAX);
+        (1..order.max(2)).map(move |times| Power { base, times })
+    };
+    let commute = |&(earlier, later): &(usize, usize)| {
+        let [one, other] = [earlier, later].map(|base| &shuffles.listed[base].shuffle);
+        one.then(other, &shuffles.ways) == other.then(one, &shuffles.ways)
+    };
+    let commuting = bases.clone().flat_map(|later| (0..later).map(move |earlier| (earlier, later))).filter(commute);
+    let pairs = commuting.flat_map(|(earlier, later)| powers(earlier).cartesian_product(powers(later)));
+    // Where the file forbids the order that ksolve+ prefers, the other one stays.
+    let is_left =
+        |&[first, second]: &[Power; 2]| !named.contains(&[second, first].map(|power| shuffles.reduced(power)));
+    let pairs = pairs.map(<[Power; 2]>::from).filter(is_left).take(MAX_PAIRS + 1).collect_vec();
+    if pairs.len() > MAX_PAIRS {
+        return Err(too_many_pairs());
+    }
+    shuffles.restrictions.forbidden.extend(pairs);
+    shuffles.restrictions.whole_powers = true;
+    Ok(())
+}
