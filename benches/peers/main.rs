@@ -10,6 +10,7 @@ mod quick;
 mod tiles;
 mod twenty_four;
 mod twisty;
+mod wide;
 
 use std::path::PathBuf;
 
@@ -30,6 +31,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("oblong", tiles::oblong),
     ("twenty-four", twenty_four::easiest),
     ("rows", twisty::rows),
+    ("wide", wide::easy_starts),
     ("cubes", twisty::cubes),
     ("samples", twisty::samples),
     ("cube-threads", twisty::threads),

@@ -36,9 +36,10 @@ impl Kin {
 
     pub fn in_group(model: &Model) -> Option<Self> {
         let kins = model.orbits.iter().cartesian_product([false, true]).map(|(orbit, is_twisted)| {
-            let single = orbit.classes.iter().positions(|class| class.count == 1 && (class.modulus > 1) == is_twisted);
-            let values =
-                |class| (0..if is_twisted { orbit.ways } else { 1 }).map(|turn| orbit.value(class, turn)).collect();
+            // Twists stay in their slots while the minors trade places, so all of them must have one modulus.
+            let modulus = if is_twisted { orbit.ways } else { 1 };
+            let single = orbit.classes.iter().positions(|class| class.count == 1 && class.modulus == modulus);
+            let values = |class| (0..modulus).map(|turn| orbit.value(class, turn)).collect();
             Self { slots: orbit.slots.clone(), values: single.map(values).take(MOST_PIECES).collect() }
         });
         kins.max_by_key(|kin| kin.values.len()).filter(|_| model.bars.is_none())

@@ -24,6 +24,11 @@ impl Reduced {
         Self::of_orbits(shuffles, start, goals, orbits(shuffles))
     }
 
+    /// The same with each set taken for one orbit, so that the model also has the positions that no move leads to.
+    pub fn of_sets(shuffles: &Shuffles, start: &Position, goals: &[&Position]) -> Self {
+        Self::of_orbits(shuffles, start, goals, (0..start.rows.len()).map(|set| start.row(set).collect()).collect())
+    }
+
     /// The same for the `open` ones of its goals, without the orbits in which nothing can change.
     /// The start must meet those goals in these orbits.
     pub fn narrowed(self, shuffles: &Shuffles, start: &Position, goals: &[&Position], open: &[usize]) -> Self {

@@ -38,6 +38,9 @@ pub struct Contest<'a, S: Space> {
 #[derive(Default)]
 pub struct Clocks {
     layers: f64,
+    /// The same once the next layer has been grown. A layer cannot be paused, and may cost hundreds of times as much as
+    /// all before it, so IDA* gets its share of that time beforehand.
+    layers_ahead: f64,
     layers_bound: u32,
     ida: f64,
     ida_bound: u32,
@@ -59,7 +62,7 @@ impl Clocks {
             1.. => 1,
             behind => (behind - 1).max(-3),
         };
-        match self.layers * LEAD.powi(lead as i32) - self.ida {
+        match self.layers_ahead * LEAD.powi(lead as i32) - self.ida {
             // A round that is paused starts again, so turns must grow.
             owed if owed > 0.0 => Next::Ida(owed.max(self.ida)),
             _ => Next::Layers,
@@ -105,7 +108,7 @@ impl<S: Space> Contest<'_, S> {
         self.raise(ida.lower_bound());
         loop {
             let is_early = self.layers.is_some()
-                && (self.waits_for_layers || self.clocks.layers < HEAD_START / (1 + task.later_starts) as f64);
+                && (self.waits_for_layers || self.clocks.layers_ahead < HEAD_START / (1 + task.later_starts) as f64);
             let allowance = if is_early {
                 f64::INFINITY
             } else {
@@ -192,6 +195,7 @@ impl<S: Space> Contest<'_, S> {
         let engine = if self.task.options.engine == Engine::Bfs { Engine::Bfs } else { Engine::Bidirectional };
         let finished = self.turn(&mut layers, engine, u64::MAX, watch);
         self.clocks.layers = (1 + layers.expanded()) as f64 * self.layers_node_seconds;
+        self.clocks.layers_ahead = self.clocks.layers + layers.forecast() as f64 * self.layers_node_seconds;
         self.clocks.layers_bound = layers.lower_bound();
         self.layers = Some(layers);
         if finished != Ok(false) && self.task.options.engine != Engine::Auto {

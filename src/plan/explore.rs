@@ -1,5 +1,7 @@
 //! Turns a puzzle into a census's question, and its answer back into positions.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::subject::{Setting, Subject};
@@ -9,7 +11,7 @@ use crate::control::{Stop, Watch};
 use crate::error::{Error, Result};
 use crate::group::Chain;
 use crate::puzzle::{Position, Puzzle};
-use crate::space::AnySpace;
+use crate::space::{AnySpace, ReducedTwists};
 use crate::wording::counted;
 
 /// Spaces with fewer arrangements are counted sooner than their group is measured.
@@ -45,7 +47,7 @@ fn only_goal(subject: &Subject, space: &dyn AnySpace) -> Option<Vec<u32>> {
     let is_two_way = space.can_undo() || matches!(&subject.setting, Setting::Group(model) if model.bars.is_none());
     let (mut goals, mut slots) = (Vec::new(), subject.start.clone());
     let mut note = |goal: &[u64]| {
-        goals.push(goal.to_vec());
+        goals.extend((!goals.iter().any(|known: &Vec<u64>| known == goal)).then(|| goal.to_vec()));
         if goals.len() > 1 { Err(Stop::Memory) } else { Ok(()) }
     };
     let has_blocks = matches!(&subject.setting, Setting::Board(layout) if layout.has_blocks());
@@ -97,7 +99,14 @@ impl Solver {
             };
 
         let subject = Subject::unproved(puzzle, start, &targets);
-        let space = session::open(&subject).space();
+        let mut space = session::open(&subject).space();
+        // The fingerprint says so, since a checkpoint that counted these twists apart must not resume.
+        let mut reduction = "";
+        if let Setting::Group(model) = &subject.setting
+            && let Some(reduced) = ReducedTwists::new(&space, model)
+        {
+            (space, reduction) = (Arc::new(reduced), " with reduced twists");
+        }
         let goal = is_solvable.then(|| only_goal(&subject, &*space)).flatten();
         let (kin, fingerprint, positions) = match &subject.setting {
             Setting::Board(layout) => (Kin::on_board(layout), layout.fingerprint(), subject.positions),
@@ -105,7 +114,11 @@ impl Solver {
                 let is_measured = (SMALL..1e30).contains(&subject.positions)
                     && Chain::bytes(model).is_some_and(|bytes| bytes < 1 << 22);
                 let order = is_measured.then(|| Chain::sketch(model, &(0..model.slots()).collect_vec()).rough_order());
-                (Kin::in_group(model), model.fingerprint(), subject.positions.min(order.unwrap_or(f64::INFINITY)))
+                (
+                    Kin::in_group(model),
+                    model.fingerprint() + reduction,
+                    subject.positions.min(order.unwrap_or(f64::INFINITY)),
+                )
             }
         };
         let question = Question {

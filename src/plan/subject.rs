@@ -45,15 +45,7 @@ impl Subject {
             Rules::Permutation(shuffles) => return Self::of_group(shuffles, start, targets, chains, watch),
         };
         let (goals, solvable) = open(examine(puzzle, board, start, targets))?;
-        let Compiled { layout, start, cells } = Compiled::new(board, puzzle.metric, start, targets, &goals);
-        Ok(Self {
-            positions: layout.arrangements(),
-            setting: Setting::Board(layout),
-            start,
-            cells,
-            solvable,
-            is_plain: false,
-        })
+        Ok(Self::on_board(Compiled::new(board, puzzle.metric, start, targets, &goals), solvable))
     }
 
     fn of_group(
@@ -69,10 +61,10 @@ impl Subject {
         let (open, solvable) = open(chains.examine(shuffles, &whole, watch))?;
         let is_plain = whole.model.is_plain();
         // After a limit, some goals have not been looked at.
-        let Reduced { model, start, places, .. } =
-            if watch.check().is_ok() { whole.narrowed(shuffles, start, &goals, &open) } else { whole };
-        let positions = model.arrangements().min(chains.rough_order().unwrap_or(f64::INFINITY));
-        Ok(Self { setting: Setting::Group(Arc::new(model)), start, cells: places, solvable, positions, is_plain })
+        let reduced = if watch.check().is_ok() { whole.narrowed(shuffles, start, &goals, &open) } else { whole };
+        let subject = Self::in_group(reduced);
+        let positions = subject.positions.min(chains.rough_order().unwrap_or(f64::INFINITY));
+        Ok(Self { solvable, positions, is_plain, ..subject })
     }
 
     /// With no proof tried. Where no goal suits the start's pieces, all that have different labels are told apart.
@@ -85,29 +77,52 @@ impl Subject {
             let own = Puzzle { goal: Goal::Positions(vec![start.clone()]), ..puzzle.clone() };
             return Self::unproved(&own, start, &own.targets(start));
         }
-        let (positions, setting, start, cells) = match &puzzle.rules {
-            Rules::Sliding(board) => {
-                let Compiled { layout, start, cells } = Compiled::new(board, puzzle.metric, start, targets, &goals);
-                (layout.arrangements(), Setting::Board(layout), start, cells)
-            }
-            Rules::Permutation(shuffles) => {
-                let Reduced { model, start, places, .. } =
-                    Reduced::new(shuffles, &targets.comparable(start), &targets.patterns.iter().collect_vec());
-                (model.arrangements(), Setting::Group(Arc::new(model)), start, places)
-            }
-        };
-        Self { setting, start, cells, solvable: false, positions, is_plain: false }
+        match &puzzle.rules {
+            Rules::Sliding(board) => Self::on_board(Compiled::new(board, puzzle.metric, start, targets, &goals), false),
+            Rules::Permutation(shuffles) => Self::in_group(Reduced::new(
+                shuffles,
+                &targets.comparable(start),
+                &targets.patterns.iter().collect_vec(),
+            )),
+        }
     }
 
-    /// The position with these classes or values in its slots. Interchangeable pieces keep the order that they have in `start`.
-    pub fn position(&self, puzzle: &Puzzle, start: &Position, slots: &[Class]) -> Position {
-        let piece = |slot: usize, value: Class| match &self.setting {
+    /// The same, with a space that has every arrangement of these `pieces`, whether or not they can reach it.
+    pub fn of_all_arrangements(puzzle: &Puzzle, pieces: &Position, targets: &Targets<'_>) -> Self {
+        let Rules::Permutation(shuffles) = &puzzle.rules else { return Self::unproved(puzzle, pieces, targets) };
+        Self::in_group(Reduced::of_sets(shuffles, &targets.comparable(pieces), &targets.patterns.iter().collect_vec()))
+    }
+
+    fn on_board(Compiled { layout, start, cells }: Compiled, solvable: bool) -> Self {
+        Self {
+            positions: layout.arrangements(),
+            setting: Setting::Board(layout),
+            start,
+            cells,
+            solvable,
+            is_plain: false,
+        }
+    }
+
+    fn in_group(Reduced { model, start, places: cells, .. }: Reduced) -> Self {
+        let (positions, setting) = (model.arrangements(), Setting::Group(Arc::new(model)));
+        Self { positions, setting, start, cells, solvable: false, is_plain: false }
+    }
+
+    /// The orbit and class of the piece that `value` stands for in `slot`, and its twist. A board is one orbit.
+    pub fn piece(&self, slot: usize, value: Class) -> ((usize, usize), u32) {
+        match &self.setting {
             Setting::Board(_) => ((0, value as usize), 0),
             Setting::Group(model) => {
                 let (class, turn) = model.orbit(slot).piece(value);
                 ((model.orbit_of[slot], class), turn)
             }
-        };
+        }
+    }
+
+    /// The position with these classes or values in its slots. Interchangeable pieces keep the order that they have in `start`.
+    pub fn position(&self, puzzle: &Puzzle, start: &Position, slots: &[Class]) -> Position {
+        let piece = |slot: usize, value: Class| self.piece(slot, value);
         let mut stocks =
             self.start.iter().enumerate().rev().map(|(slot, &value)| (piece(slot, value).0, slot)).into_group_map();
         let (mut position, is_board) = (start.clone(), puzzle.rules.board().is_some());

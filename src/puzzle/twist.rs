@@ -26,8 +26,17 @@ impl Twist {
         if self.modulus == 0 { ways } else { self.modulus }
     }
 
+    /// Whether every turn of it is told apart.
+    pub fn is_exact(self) -> bool {
+        self.modulus == 0
+    }
+
+    pub fn with_turn(self, turn: u32, ways: u32) -> Self {
+        Self { turn: turn % self.modulus(ways), ..self }
+    }
+
     pub fn turned(self, by: u32, ways: u32) -> Self {
-        Self { turn: (self.turn + by) % self.modulus(ways), ..self }
+        self.with_turn(self.turn + by, ways)
     }
 
     /// Whether a piece with this twist could ever meet `wanted`: it must tell at least as much.

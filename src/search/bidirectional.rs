@@ -163,6 +163,15 @@ impl<S: Space> Search<S::State> for Bidirectional<'_, S> {
         self.expanded
     }
 
+    /// The next layer is grown on the side where that takes fewer expansions.
+    fn forecast(&self) -> u64 {
+        let backward = match self.backward.depth() {
+            Some(_) => self.backward.frontier().len() as f64,
+            None => self.space.goal_count() / self.space.branching(),
+        };
+        (self.forward.frontier().len() as f64).min(backward) as u64
+    }
+
     fn bytes(&self) -> u64 {
         self.forward.bytes() + self.backward.bytes() + self.useful.allocation_size() as u64
     }

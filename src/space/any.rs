@@ -23,6 +23,8 @@ pub trait AnySpace: Send + Sync {
 
     fn is_solved(&self, state: &[u64]) -> bool;
 
+    fn solved_count(&self) -> f64;
+
     fn each_solved(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop>;
 
     fn can_undo(&self) -> bool;
@@ -76,6 +78,10 @@ impl<S: Space + Send> AnySpace for S {
 
     fn each_solved(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
         self.each_goal(|goal| visit(goal.as_ref()))
+    }
+
+    fn solved_count(&self) -> f64 {
+        self.goal_count()
     }
 
     fn can_undo(&self) -> bool {

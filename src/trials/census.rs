@@ -7,10 +7,11 @@ use std::sync::{Barrier, Mutex};
 use hashbrown::HashSet;
 use itertools::Itertools;
 
+use super::merging::Merging;
 use super::{Cells, Random, Sample, blocks, graphs, permutations, samples, tiles, twisty};
 use crate::census::{Site, Team};
 use crate::plan::Census;
-use crate::puzzle::Goal;
+use crate::puzzle::{Goal, Twist};
 use crate::{Control, Options, Puzzle, Solver};
 
 /// A team of threads.
@@ -77,29 +78,46 @@ fn layers(first: Vec<Cells>, near: impl Fn(&Cells) -> Vec<Cells>) -> Option<Vec<
     let (mut seen, mut layers) = (HashSet::<_>::from_iter(first.clone()), vec![first]);
     while let Some(last) = layers.last().filter(|last| !last.is_empty()) {
         layers.push(last.iter().flat_map(&near).filter(|next| seen.insert(next.clone())).collect());
-        (seen.len() <= 50_000).then_some(())?;
+        (seen.len() <= 20_000).then_some(())?;
     }
     layers.pop();
     Some(layers)
 }
 
+/// In two samples of three, each label's twist matters modulo a divisor of its own.
+fn with_start_for_goal(puzzle: &Puzzle, number: usize) -> Puzzle {
+    let mut start = puzzle.start().unwrap().clone();
+    for place in (0..start.twists.len()).filter(|_| !number.is_multiple_of(3)) {
+        let ways = puzzle.rules.shuffles().unwrap().ways[place];
+        let divisors = (1..=ways).filter(|&divisor| ways.is_multiple_of(divisor)).collect_vec();
+        let label: usize = start.symbol(place).bytes().map(usize::from).sum();
+        start.twists[place] = Twist::new(start.twists[place].turn, divisors[(label + number) % divisors.len()], ways);
+    }
+    Puzzle { goal: Goal::Positions(vec![start.clone()]), start: Some(start), ..puzzle.clone() }
+}
+
 fn agree(usual: u64, make: fn(&mut Random) -> Sample) {
     let mut judged = 0;
-    for (number, sample) in samples(usual, make).enumerate().filter(|(_, sample)| !sample.file.contains("alike")) {
+    for (number, sample) in samples(usual, make).enumerate() {
         let onward = |cells: &Cells| (sample.moves)(cells).into_iter().map(|(_, next)| next).collect_vec();
         let Some(reach) = layers(vec![sample.start.clone()], onward) else { continue };
         let (puzzle, file) = (sample.puzzle(), &sample.file);
-        // With the start for a goal, every label counts. What is remembered of the last move does not.
-        let whole = Puzzle { goal: Goal::Positions(vec![puzzle.start().unwrap().clone()]), ..puzzle.clone() };
-        let (shown, mut met) = (sample.start.len() - usize::from(file.contains("forbidden")), HashSet::new());
-        let counts = reach.iter().map(|layer| layer.iter().filter(|cells| met.insert(&cells[..shown])).count() as u64);
-        let mut counts = counts.collect_vec();
-        while counts.pop_if(|count| *count == 0).is_some() {}
+        let census_of = |puzzle: &Puzzle, layers: &[Vec<Cells>]| {
+            let (merging, mut met) = (Merging::new(puzzle, &sample.start), HashSet::new());
+            let count = |layer: &Vec<Cells>| layer.iter().filter(|cells| met.insert(merging.key(cells))).count() as u64;
+            let mut counts = layers.iter().map(count).collect_vec();
+            while counts.pop_if(|count| *count == 0).is_some() {}
+            counts
+        };
+        assert_eq!(explore(&puzzle, false, PLAIN).layers, census_of(&puzzle, &reach), "{file}");
+        // With the start for a goal, every label counts.
+        let whole = with_start_for_goal(&puzzle, number);
+        let counts = census_of(&whole, &reach);
         let forwards = explore(&whole, false, PLAIN);
         assert_eq!((&forwards.layers, forwards.stopped), (&counts, None), "{file}");
         assert_eq!(forwards.farthest.len() as u64, counts[counts.len() - 1].min(3), "{file}");
         for position in &forwards.farthest {
-            let there = Puzzle { goal: Goal::Positions(vec![position.clone()]), ..puzzle.clone() };
+            let there = Puzzle { goal: Goal::Positions(vec![position.clone()]), ..whole.clone() };
             let answer = Solver::new(Options::default()).solve(&there, there.start().unwrap()).unwrap();
             assert_eq!(answer.length, Some(forwards.depth() as u64), "{position}\n{file}");
         }
@@ -113,7 +131,7 @@ fn agree(usual: u64, make: fn(&mut Random) -> Sample) {
             let back =
                 layers(goals.cloned().collect(), |cells| sources.get(cells).cloned().unwrap_or_default()).unwrap();
             let hardest = explore(&puzzle, true, PLAIN);
-            assert_eq!((hardest.layers.len(), hardest.stopped), (back.len(), None), "{file}");
+            assert_eq!((&hardest.layers, hardest.stopped), (&census_of(&puzzle, &back), None), "{file}");
             for position in &hardest.farthest {
                 let answer = Solver::new(Options::default()).solve(&puzzle, position).unwrap();
                 assert_eq!(answer.length, Some(hardest.depth() as u64), "{position}\n{file}");
@@ -174,4 +192,16 @@ fn a_layer_of_no_new_positions_is_resumed() {
     let run = Run { folder: Some(folder.path()), ..PLAIN };
     assert_eq!(explore(&puzzle, false, Run { layers: 2, ..run }).layers, [1, 0]);
     assert_eq!(explore(&puzzle, false, run).farthest, [puzzle.position("aab").unwrap()]);
+}
+
+/// Five of the pieces have every twist, which is enough for bitmaps.
+#[test]
+fn twists_with_a_modulus_are_counted_once() {
+    let file = "kind = 'permutation'\ntwists = [4]\ngoal = 'a b+0%2'\n[moves]\ns = '2 1'\nt = '1 2+1'";
+    let puzzle = Puzzle::from_toml(file).unwrap();
+    assert_eq!(explore(&puzzle, false, PLAIN).layers, [1, 2, 2, 3, 4, 3, 1]);
+    assert_eq!(explore(&puzzle, true, PLAIN).positions(), 16);
+    let file = "kind = 'permutation'\ntwists = [4]\ngoal = 'a b+0%2 c d e f'\n\
+        [moves]\nr = '(1 2 3 4 5 6)'\ns = '(1 2)'\nt = '(1+1)'";
+    assert_eq!(explore(&Puzzle::from_toml(file).unwrap(), false, PLAIN).positions(), 720 * 4_u64.pow(5) * 2);
 }

@@ -8,6 +8,7 @@ mod bounds;
 mod census;
 mod engines;
 mod graphs;
+mod merging;
 mod permutations;
 mod plain;
 mod proofs;

@@ -26,6 +26,12 @@ fn a_seed_fixes_the_scrambles() {
 }
 
 #[test]
+fn scrambles_for_a_partial_goal_are_positions_of_the_real_puzzle() {
+    let starts = fewest("scramble cube:2 --goal 'URF ? ? ? ? ? ? ?' -n 20 --seed 1").exits(0).out;
+    Desk::new().pipe(&starts, "solve cube:2 --batch -").exits(0).prints("20 solved");
+}
+
+#[test]
 fn a_random_walk_is_said_to_be_one() {
     assert!(fewest("scramble pancake:1000").exits(0).err.contains("not uniformly random"));
     assert_eq!(fewest("scramble klotski").exits(0).err, "");

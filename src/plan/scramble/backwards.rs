@@ -1,0 +1,185 @@
+//! Finds positions that can be solved by taking moves back from the goals: all of them, or else a random walk.
+
+use itertools::Itertools;
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::components::MOST_ORIGINS;
+use super::{Sampler, Unscrambled, is_decidable, no_solved_position};
+use crate::control::Stop;
+use crate::plan::session;
+use crate::plan::subject::{Setting, Subject};
+use crate::puzzle::{Position, Puzzle};
+use crate::quick::Random;
+use crate::space::{AnySpace, Sense, Store};
+
+/// The most words of positions that are made to list them all, and to walk to one.
+const WORDS_TO_LIST: f64 = 6e7;
+const WORDS_TO_WALK: f64 = 2e7;
+/// Where the solved positions alone are too many to list, walks begin at so many of them.
+const SAMPLE_OF_GOALS: usize = 4096;
+/// A group with more arrangements than this is not worth trying to list.
+const HOPELESS: f64 = 1e100;
+
+/// The compiled puzzle, in which pieces that no goal tells apart are merged.
+struct Merged<'a> {
+    puzzle: &'a Puzzle,
+    pieces: &'a Position,
+    subject: &'a Subject,
+    space: &'a dyn AnySpace,
+}
+
+impl Merged<'_> {
+    /// The words that are made to expand one position.
+    fn expansion_words(&self) -> f64 {
+        self.space.words() as f64 * self.space.usual_moves().max(1.0)
+    }
+
+    /// Any of the positions that `state` stands for. Each state stands for equally many, so a uniform draw stays so.
+    fn position(&self, state: &[u64], random: &mut Random) -> Position {
+        let Self { puzzle, pieces, subject, space } = *self;
+        let mut slots = subject.start.clone();
+        space.unpack(state, &mut slots);
+        let merged = subject.position(puzzle, pieces, &slots);
+        if matches!(&subject.setting, Setting::Board(layout) if layout.has_blocks()) {
+            return merged;
+        }
+        let mut position = merged.clone();
+        let classes = slots.iter().enumerate().map(|(slot, &value)| (subject.piece(slot, value).0, slot));
+        for ((orbit, class), slots) in classes.into_group_map().into_iter().sorted() {
+            let mut sources = slots.clone();
+            sources.shuffle(random);
+            for (slot, source) in slots.into_iter().zip(sources) {
+                let (to, from) = (subject.cells[slot], subject.cells[source]);
+                position.cells[to] = merged.cells[from].clone();
+                if let (Setting::Group(model), Some(shuffles), false) =
+                    (&subject.setting, puzzle.rules.shuffles(), merged.twists.is_empty())
+                {
+                    // The twist keeps what the goals ask of it, which is its remainder by the class's modulus.
+                    let (modulus, ways) = (model.orbits[orbit].classes[class].modulus, shuffles.ways[to]);
+                    let turn = merged.twists[to].turn % modulus + modulus * random.random_range(0..ways / modulus);
+                    position.twists[to] = merged.twists[from].with_turn(turn, ways);
+                }
+            }
+        }
+        position
+    }
+
+    /// Whether `state` remembers no move, as a start does not.
+    fn is_start(&self, state: &[u64]) -> bool {
+        let mut slots = self.subject.start.clone();
+        self.space.unpack(state, &mut slots);
+        self.space.packed(&slots) == state
+    }
+}
+
+impl Sampler<'_, '_> {
+    pub(super) fn by_backward_search(&mut self, puzzle: &Puzzle, pieces: &Position) -> Result<(), Unscrambled> {
+        let subject = &Subject::of_all_arrangements(puzzle, pieces, &puzzle.targets(pieces));
+        let merged = Merged { puzzle, pieces, subject, space: &*session::open(subject).space() };
+        let is_hopeless = matches!(&subject.setting, Setting::Group(model) if model.arrangements() > HOPELESS);
+        let most = (WORDS_TO_LIST / merged.expansion_words()) as usize;
+        let (mut found, has_all_goals) = self.solved_positions(&merged, most)?;
+        if found.len() == 0 {
+            return Err(no_solved_position());
+        }
+        let (goals, is_decidable) = (found.len(), is_decidable(puzzle, pieces));
+        let most = if is_decidable && (is_hopeless || !has_all_goals) { 0 } else { most };
+        let expanded = self.expand(&merged, &mut found, most)?;
+        if has_all_goals && expanded == found.len() {
+            return Ok(self.each(|random| {
+                let state = found.get(random.random_range(0..found.len()));
+                merged.is_start(state).then(|| merged.position(state, random))
+            })?);
+        }
+        self.watch
+            .warn("this puzzle has too many positions to list, so these can be solved, but are not uniformly random");
+        if is_decidable {
+            let random = &mut self.random;
+            let origin = |_| merged.position(found.get(random.random_range(0..goals)), random);
+            let origins = (0..MOST_ORIGINS.min(goals + 1)).map(origin).unique().collect_vec();
+            if self.by_components(puzzle, &origins)? {
+                return Ok(());
+            }
+        }
+        // The positions that were found last are far from the goals, and so lie in large components.
+        let farthest = if expanded < found.len() { expanded..found.len() } else { 0..found.len() };
+        let (mut near, mut beyond) = (Vec::new(), Vec::new());
+        Ok(self.each(|random| {
+            let mut state = found.get(random.random_range(farthest.clone())).to_vec();
+            match &subject.setting {
+                Setting::Group(model) if is_decidable => walk_forwards(&merged, model.moves.len(), &mut state, random),
+                _ => walk_backwards(&merged, &mut state, [&mut near, &mut beyond], random),
+            }
+            Some(merged.position(&state, random))
+        })?)
+    }
+
+    /// The solved positions and whether those are all of them, which they are not if there are more than `most`.
+    fn solved_positions(&self, merged: &Merged<'_>, most: usize) -> Result<(Store, bool), Stop> {
+        let (space, mut found, mut is_full) = (merged.space, Store::new(merged.space.words()), false);
+        let count = space.solved_count();
+        let most = if count.is_finite() && count > most as f64 { SAMPLE_OF_GOALS.min(most) } else { most };
+        let mut add = |state: &[u64]| {
+            found.add(state);
+            is_full = found.len() > most || found.bytes() > self.watch.memory / 4;
+            if is_full { Err(Stop::Memory) } else { self.watch.check() }
+        };
+        let listed = match &merged.subject.setting {
+            Setting::Board(layout) if layout.has_blocks() => {
+                layout.each_solved_layout(&merged.subject.start, &self.watch, &mut |slots| add(&space.packed(slots)))
+            }
+            _ => space.each_solved(&mut add),
+        };
+        if is_full { Ok((found, false)) } else { listed.map(|()| (found, true)) }
+    }
+
+    /// Adds to `found` the positions that can reach those in it, breadth-first, until about `most` have been expanded.
+    /// It returns how many were.
+    fn expand(&self, merged: &Merged<'_>, found: &mut Store, most: usize) -> Result<usize, Stop> {
+        const BATCH_WORDS: f64 = 4096.0;
+        let (space, mut expanded, mut near) = (merged.space, 0, Vec::new());
+        while expanded < found.len().min(most) && found.bytes() < self.watch.memory / 2 {
+            self.watch.check()?;
+            let end = found.len().min(expanded + 1 + (BATCH_WORDS / merged.expansion_words()) as usize);
+            near.clear();
+            space.around(found.run(expanded..end), Sense::Backwards, &mut near);
+            near.chunks_exact(space.words()).for_each(|state| _ = found.add(state));
+            expanded = end;
+        }
+        Ok(expanded)
+    }
+}
+
+/// An odd number of steps is as likely as an even one, or a parity would never change.
+fn about(steps: f64, random: &mut Random) -> usize {
+    steps as usize + random.random_range(1..=2)
+}
+
+/// Where so many `moves` are always legal, a walk need not list them, and may go forwards.
+fn walk_forwards(merged: &Merged<'_>, moves: usize, state: &mut [u64], random: &mut Random) {
+    for _ in 0..about(WORDS_TO_WALK / state.len() as f64, random) {
+        merged.space.make(state, random.random_range(0..moves as u32));
+    }
+}
+
+fn walk_backwards(merged: &Merged<'_>, state: &mut [u64], [near, beyond]: [&mut Vec<u64>; 2], random: &mut Random) {
+    /// A walk of so many times the square of the slots takes each piece across the board many times.
+    const MIXING: f64 = 50.0;
+    let (space, words) = (merged.space, state.len());
+    let steps = (WORDS_TO_WALK / merged.expansion_words()).min(MIXING * (merged.subject.start.len() as f64).powi(2));
+    near.clear();
+    space.around(state, Sense::Backwards, near);
+    for _ in 0..about(steps, random) {
+        let Some(next) = near.chunks_exact(words).nth(random.random_range(0..(near.len() / words).max(1))) else {
+            return;
+        };
+        beyond.clear();
+        space.around(next, Sense::Backwards, beyond);
+        // No move leads to an illegal position, so the walk could not go on from one.
+        if !beyond.is_empty() {
+            state.copy_from_slice(next);
+            std::mem::swap(near, beyond);
+        }
+    }
+}
