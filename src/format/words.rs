@@ -43,6 +43,7 @@ fn is_english(name: &str) -> bool {
 /// What tables call their column of words, and other columns that hold no numbers.
 const WORD_HEADINGS: [&str; 5] = ["word", "words", "lemma", "term", "token"];
 const OTHER_HEADINGS: [&str; 6] = ["definition", "meaning", "translation", "pos", "category", "clue"];
+const MAX_TITLE_ROWS: usize = 10;
 
 fn listed(text: &str) -> Result<Words> {
     let mut rows: Vec<&str> = lines(text.trim_start_matches('\u{feff}')).map(without_comment).collect();
@@ -91,8 +92,11 @@ fn plain_words(text: &str) -> impl Iterator<Item = &str> {
     words.flat_map(|word| word.split('/')).filter(|word| !word.is_empty())
 }
 
+/// Digits, with whatever groups them or marks their scale, as in `1,200`, `1 200`, `0.5%` and `2e-5`.
 fn is_number(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit()) && text.trim_end_matches('%').replace(',', "").parse::<f64>().is_ok()
+    text.starts_with(|c: char| c.is_numeric() || "+-.".contains(c))
+        && text.contains(char::is_numeric)
+        && text.chars().all(|c| c.is_numeric() || c.is_whitespace() || ".,'%+-eE".contains(c))
 }
 
 /// Hunspell's first line counts the entries, some of which have flags.
@@ -109,27 +113,36 @@ fn stem(entry: &str) -> Option<&str> {
 
 /// The cells of the words, if `rows` are a table: one with a column of numbers, or with headings that are known.
 fn column_of_words<'t>(rows: &[&'t str]) -> Result<Option<Vec<&'t str>>> {
-    let is_shared = |separator: &char| rows.iter().all(|row| row.trim().contains(*separator));
-    let Some(separator) = ['\t', ';', ',', '|', ' '].into_iter().find(is_shared) else { return Ok(None) };
+    let is_usual =
+        |separator: &char| 2 * rows.iter().filter(|row| row.trim().contains(*separator)).count() > rows.len();
+    let Some(separator) = ['\t', ';', ',', '|', ' '].into_iter().find(is_usual) else { return Ok(None) };
     let table: Vec<Vec<&str>> = rows.iter().map(|row| cells(row, separator)).collect();
-    let Some((first, others)) = table.split_first().filter(|(_, others)| !others.is_empty()) else { return Ok(None) };
     let cell = |row: &Vec<&'t str>, column: usize| row.get(column).copied().unwrap_or_default();
-    let (numbers, texts): (Vec<usize>, Vec<usize>) =
-        (0..first.len()).partition(|&column| others.iter().all(|row| is_number(cell(row, column))));
-    let headed = |known: &[&str]| {
-        texts.iter().copied().find(|&column| known.iter().any(|name| first[column].eq_ignore_ascii_case(name)))
+    let heading = |row: &[&str], known: &[&str]| {
+        row.iter().position(|cell| known.iter().any(|name| cell.eq_ignore_ascii_case(name)))
     };
-    let has_headings = numbers.iter().any(|&column| !is_number(first[column]))
-        || (headed(&WORD_HEADINGS).is_some() && headed(&OTHER_HEADINGS).is_some());
-    let filled: Vec<usize> =
-        texts.iter().copied().filter(|&column| others.iter().any(|row| !cell(row, column).is_empty())).collect();
-    let column = match (headed(&WORD_HEADINGS).filter(|_| has_headings), &filled[..]) {
+    // Titles may stand above the headings, but no row of the table itself does.
+    let mut above = table.iter().take(MAX_TITLE_ROWS).take_while(|row| !row.iter().any(|cell| is_number(cell)));
+    let top = above.position(|row| row.len() > 1 && heading(row, &WORD_HEADINGS).is_some()).unwrap_or(0);
+    let (first, others) = (&table[top], &table[top + 1..]);
+    // A few numbers may be missing.
+    let has_numbers = |&column: &usize| {
+        let numbers = others.iter().filter(|row| is_number(cell(row, column))).count();
+        numbers > 0 && 2 * numbers >= others.len()
+    };
+    let width = first.len().max(others.first().map_or(0, Vec::len));
+    let (numbers, mut texts): (Vec<usize>, Vec<usize>) = (0..width).partition(has_numbers);
+    texts.retain(|&column| others.iter().any(|row| !cell(row, column).is_empty()));
+    let has_headings = numbers.iter().any(|&column| cell(first, column).starts_with(char::is_alphabetic))
+        || (heading(first, &WORD_HEADINGS).is_some() && heading(first, &OTHER_HEADINGS).is_some());
+    let column = match (heading(first, &WORD_HEADINGS).filter(|_| has_headings), &texts[..]) {
         (Some(column), _) => column,
-        _ if numbers.is_empty() || filled.is_empty() => return Ok(None),
+        _ if numbers.is_empty() || texts.is_empty() => return Ok(None),
         (None, &[only]) => only,
         _ => return Err(Error::new("is a table with several columns of text: put the heading `word` above the words")),
     };
-    Ok(Some(table[usize::from(has_headings)..].iter().map(|row| cell(row, column)).collect()))
+    let body = if has_headings { others } else { &table };
+    Ok(Some(body.iter().map(|row| cell(row, column.min(row.len().saturating_sub(1)))).collect()))
 }
 
 /// Cuts at each `separator` that is not in quotes. Several spaces are one separator.

@@ -167,6 +167,7 @@ fn a_negative_twist_turns_the_other_way() {
     desk.write("start.json", r#"{"C": {"pieces": [0, 1, 2], "orientation": [-1, 0, 0]}}"#);
     let answer =
         |twist: &str, options| answers(&desk, "p.json", &KPUZZLE.replace("[1, 0, 0]", twist), options).remove(0);
+    assert_eq!(answer("[0.0, 0, 3.0]", "--scramble M"), answer("[0, 0, 3]", "--scramble M"));
     assert_eq!(answer("[0, 0, -1]", "--scramble M"), answer("[0, 0, 3]", "--scramble M"));
     assert_eq!(start(&answer("[1, 0, 0]", "--start start.json --goal start.json")), "0+3 1 2");
 }

@@ -22,6 +22,8 @@ fn each_kind_of_list_gives_its_words() {
         "cat\t0.5\nthe\t1e3",
         "rank,word,pos\n1,the,article\n2,\"cat\",noun",
         "Wort;Anzahl\ncat;0,5\n;\nthe;12",
+        "Most used\nword;count\ncat;n/a\ndog;1 200\nthe;5",
+        "cat\ndog 4\nthe 5",
         "['act', 'cat']",
         "dog/cat",
     ] {
@@ -37,6 +39,7 @@ fn titles_headings_counts_and_other_columns_are_no_words() {
         ("word,count\ncat,12", "d r o w"),
         ("word,pos,count\ncat,noun,12", "n u o n"),
         ("word,definition\ncat,\"a pet, mostly\"", "t e p"),
+        ("Most used\nword;count\ncat;1 200\ndog;n/a\nthe;5", "d r o w"),
         ("cat 123\ndog 45", "3 2 1"),
         ("123\ncat/SM", "3 2 1"),
         ("1\ncat/SM", "m s"),

@@ -53,7 +53,8 @@ impl<'t> Json<'t> {
     }
 
     fn inner(self, value: &'t RawValue) -> Self {
-        Self { text: value.get(), ..self }
+        // JSON has one kind of number, so `3.0` is 3.
+        Self { text: value.get().strip_suffix(".0").unwrap_or(value.get()), ..self }
     }
 
     fn object(self) -> Result<Object<'t>> {
