@@ -150,6 +150,11 @@ fn groups() {
 }
 
 #[test]
+fn whole_powers() {
+    agree(20, twisty::whole_powers);
+}
+
+#[test]
 fn every_kind_of_goal_is_drawn_from_whole() {
     let even = "kind = 'permutation'\nstart = 'a c t s'\nGOAL\n[moves]\np = '(1 2 3)'\nq = '(2 3 4)'";
     let with = |goal: &str| Puzzle::from_toml(&even.replace("GOAL", goal)).unwrap();
