@@ -100,4 +100,8 @@ impl AnySpace for ReducedTwists {
     fn usual_moves(&self) -> f64 {
         self.inner.usual_moves()
     }
+
+    fn may_stop(&self, state: &[u64]) -> bool {
+        self.inner.may_stop(state)
+    }
 }
