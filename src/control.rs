@@ -150,12 +150,23 @@ pub(crate) struct Watch<'a> {
     pub threads: usize,
     /// No table is begun that is expected to take longer.
     pub most_table_seconds: f64,
+    /// Bytes that the tables on disk may take.
+    pub cache_size: u64,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(control: &'a Control, time: Option<Duration>, memory: u64, threads: usize) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Self { control, interlude: None, is_muted: false, deadline, memory, threads, most_table_seconds: f64::INFINITY }
+        Self {
+            control,
+            interlude: None,
+            is_muted: false,
+            deadline,
+            memory,
+            threads,
+            most_table_seconds: f64::INFINITY,
+            cache_size: u64::MAX,
+        }
     }
 
     pub fn unlimited() -> Self {

@@ -46,6 +46,7 @@ mod quick;
 #[cfg(feature = "cli")]
 mod report;
 mod search;
+mod sources;
 mod space;
 mod sweep;
 #[cfg(test)]

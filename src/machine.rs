@@ -1,4 +1,7 @@
-//! What the hardware offers: vector code chosen at run time, prefetch, huge pages and threads.
+//! What the hardware offers: vector code chosen at run time, prefetch, huge pages, threads and memory.
+
+mod cgroup;
+pub mod memory;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, AtomicU64};
@@ -109,18 +112,6 @@ pub fn prefer_huge_pages<T>(first: *const T, items: usize) {
         );
     }
     let _ = (first, items);
-}
-
-/// Half of the memory that is available, to the machine or to its container.
-pub fn default_memory() -> u64 {
-    const UNKNOWN: u64 = 1 << 30;
-    let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    match system.available_memory().min(container) {
-        0 => UNKNOWN,
-        available => available / 2,
-    }
 }
 
 /// Hands out `jobs` in order, each to the next of `workers` to be free, with a thread a worker.

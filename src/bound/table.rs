@@ -4,10 +4,11 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use memmap2::{Mmap, MmapMut};
+use twox_hash::XxHash3_64;
 
 use crate::control::{Progress, Stop, Watch};
 
-/// Read-only bytes, newly built or mapped from the cache, and aligned to a page; or a part of such, as numbers.
+/// Read-only bytes, newly built or read from the cache, and aligned to a page; or a part of such, as numbers.
 #[derive(Clone)]
 pub struct Table<T: 'static = u8> {
     /// Borrowed from `_memory`, and so never handed out for longer than the table lives.
@@ -19,15 +20,10 @@ pub struct Table<T: 'static = u8> {
 
 impl Table {
     pub fn new(memory: MmapMut, depth: u32) -> Result<Self, Stop> {
-        let length = memory.len();
-        Ok(Self::mapped(memory.make_read_only().map_err(|_| Stop::Memory)?, length, depth))
-    }
-
-    /// The first `length` bytes of `memory`.
-    pub(super) fn mapped(memory: Mmap, length: usize, depth: u32) -> Self {
+        let memory = memory.make_read_only().map_err(|_| Stop::Memory)?;
         // SAFETY: a mapping's bytes do not move with it, and every clone of the table keeps it alive.
-        let items = unsafe { &*std::ptr::from_ref(&memory[..length]) };
-        Self { items, _memory: Arc::new(memory), depth }
+        let items = unsafe { &*std::ptr::from_ref(&memory[..]) };
+        Ok(Self { items, _memory: Arc::new(memory), depth })
     }
 
     pub fn part<T: bytemuck::Pod>(&self, bytes: Range<usize>) -> Table<T> {
@@ -54,8 +50,16 @@ pub struct Cost {
     pub seconds: f64,
 }
 
+/// A short stand-in for many numbers in a key.
+pub fn digest(numbers: impl IntoIterator<Item = u64>) -> u64 {
+    XxHash3_64::oneshot(&numbers.into_iter().flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
+}
+
 pub trait Recipe: Send {
-    /// All that the table's bytes depend on. Equal keys must mean equal tables.
+    /// All that the table's bytes depend on. Equal keys must mean equal tables, in every release.
+    ///
+    /// A hash function or a derived choice that the bytes depend on goes in by its values, as a [`digest`]. After any
+    /// other change to the bytes, which the tests in `pinned` notice, change the key's first word.
     fn key(&self) -> String;
 
     /// What the table is, for a person.

@@ -118,7 +118,8 @@ pub struct Checkpoint {
 fn lock(folder: &Path) -> Result<File> {
     let path = folder.join(LOCK);
     fs::create_dir_all(folder).map_err(unwritable(folder))?;
-    let file = File::options().create(true).append(true).open(&path).map_err(unwritable(&path))?;
+    // Windows does not lock a file that is open only to append.
+    let file = File::options().create(true).write(true).truncate(false).open(&path).map_err(unwritable(&path))?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => {

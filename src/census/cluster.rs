@@ -13,6 +13,7 @@ use super::Team;
 pub struct Cluster {
     universe: Universe,
     neighbours: usize,
+    allows_threads: bool,
     /// For each rank: a message that has been sent, whose pages the next one need not ask the system for.
     spares: RefCell<Vec<Vec<u64>>>,
 }
@@ -20,10 +21,11 @@ pub struct Cluster {
 impl Cluster {
     /// A process can join once only.
     pub fn join() -> Option<Self> {
-        let (universe, _) = mpi::initialize_with_threading(Threading::Funneled)?;
+        let (universe, granted) = mpi::initialize_with_threading(Threading::Funneled)?;
+        let allows_threads = granted >= Threading::Funneled;
         let neighbours = universe.world().split_shared(0).size() as usize;
         let spares = RefCell::new(vec![Vec::new(); universe.world().size() as usize]);
-        Some(Self { universe, neighbours, spares })
+        Some(Self { universe, neighbours, allows_threads, spares })
     }
 }
 
@@ -38,6 +40,10 @@ impl Team for Cluster {
 
     fn neighbours(&self) -> usize {
         self.neighbours
+    }
+
+    fn allows_threads(&self) -> bool {
+        self.allows_threads
     }
 
     fn exchange(&self, mut outgoing: Vec<Vec<u64>>) -> Vec<Vec<u64>> {

@@ -14,6 +14,11 @@ pub trait Team {
     /// The members that share this machine's memory, this one included.
     fn neighbours(&self) -> usize;
 
+    /// Whether this member may have other threads than the one that talks to the team.
+    fn allows_threads(&self) -> bool {
+        true
+    }
+
     /// Gives each member its words, and returns those that each had for this one.
     fn exchange(&self, outgoing: Vec<Vec<u64>>) -> Vec<Vec<u64>>;
 }

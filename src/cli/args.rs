@@ -21,7 +21,7 @@ Examples:
   fewest solve cube:3 --scramble \"R U R' F2\"
   fewest show foxhole:H9 > mine.toml
 
-Exit codes: 0 answered, 1 impossible or not a solution, 2 bad input, 3 a limit came first, 130 interrupted.";
+Exit codes: 0 answered, 1 impossible or not a solution, 2 bad input, 3 a limit came first, 130 interrupted, 143 terminated.";
 
 /// Provably shortest solutions to sliding and permutation puzzles.
 #[derive(Parser)]
@@ -113,6 +113,9 @@ pub struct Common {
     /// Where tables are kept [default: the platform's cache folder]
     #[arg(long, global = true, env = "FEWEST_CACHE", value_name = "DIR", hide_env_values = true)]
     cache: Option<std::ffi::OsString>,
+    /// The most that the kept tables may take, such as 500MB or 20GiB [default: 4GiB]
+    #[arg(long, global = true, env = "FEWEST_CACHE_SIZE", value_name = "SIZE", hide_env_values = true, value_parser = cache_size)]
+    cache_size: Option<u64>,
     /// Print the bare result, and no progress
     #[arg(long, short, global = true)]
     pub quiet: bool,
@@ -303,6 +306,11 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
     parse_size::parse_size(text).map_err(|_| "write a size, such as 500MB or 2GiB")
 }
 
+/// An environment variable that is empty counts as one that is not set.
+fn cache_size(text: &str) -> Result<u64, &'static str> {
+    if text.is_empty() { Ok(Options::default().cache_size) } else { bytes(text) }
+}
+
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "write a number from 1 up")
 }
@@ -312,6 +320,10 @@ fn limit(text: &str) -> Result<usize, &'static str> {
 }
 
 impl Common {
+    pub fn cache_size(&self) -> u64 {
+        self.cache_size.unwrap_or_else(|| Options::default().cache_size)
+    }
+
     pub fn cache(&self) -> Option<PathBuf> {
         let given = self.cache.as_ref().filter(|folder| !folder.is_empty()).map(PathBuf::from);
         given.or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest")))
@@ -321,6 +333,14 @@ impl Common {
 impl Limits {
     pub fn options(&self, common: &Common, control: Control) -> Options {
         let Self { time, memory, threads } = *self;
-        Options { time, memory, threads, cache: common.cache(), control, ..Options::default() }
+        Options {
+            time,
+            memory,
+            threads,
+            cache: common.cache(),
+            cache_size: common.cache_size(),
+            control,
+            ..Options::default()
+        }
     }
 }

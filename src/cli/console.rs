@@ -1,4 +1,4 @@
-//! Standard error and Ctrl-C: errors that point into the text, warnings, and a line of progress.
+//! Standard error: errors that point into the text, warnings, and a line of progress.
 
 use std::io::{IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::SIGINT;
 
+use super::signals;
 use crate::control::{Control, Progress};
 use crate::error::Error;
 use crate::report::progress::Standing;
@@ -89,7 +89,7 @@ impl Screen {
 }
 
 impl Console {
-    /// Call it once the input is read: from here on Ctrl-C stops the search, and a second one the process.
+    /// Call it once the input is read: from here on Ctrl-C or SIGTERM stops the search, and a second one the process.
     pub fn open(quiet: bool) -> Self {
         let (screen, is_watched) = (Arc::<Mutex<Screen>>::default(), !quiet && std::io::stderr().is_terminal());
         let shown = screen.clone();
@@ -98,9 +98,7 @@ impl Console {
                 lock(&shown).follow(&progress);
             }
         });
-        // Without the handlers Ctrl-C still ends the process.
-        let _ = signal_hook::flag::register_conditional_shutdown(SIGINT, 130, control.cancelled.clone())
-            .and_then(|_| signal_hook::flag::register(SIGINT, control.cancelled.clone()));
+        signals::catch(&control);
         if is_watched {
             let screen = screen.clone();
             let _ = std::thread::Builder::new().spawn(move || animate(&screen));

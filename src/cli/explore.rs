@@ -1,9 +1,11 @@
 //! `fewest explore`
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 
 use super::args::{Common, ExploreArgs};
 use super::console::Console;
+use super::output::Outputs;
 use super::{DEFAULT_LIMIT, Exit, Outcome, input};
 use crate::census::{Alone, Site, Team};
 use crate::error::Result;
@@ -32,8 +34,10 @@ fn team() -> Result<Box<dyn Team>> {
 
 pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     let (puzzle, team) = (input::puzzle(&args.puzzle, true)?, team()?);
-    args.pictures.check(&puzzle, &args.puzzle, args.json)?;
-    let (console, is_first) = (Console::open(common.quiet), team.rank() == 0);
+    let outputs = Outputs::new(common, args.work_dir.as_deref());
+    args.pictures.check(&puzzle, &outputs, args.json)?;
+    // The line of progress is drawn by a thread too.
+    let (console, is_first) = (Console::open(common.quiet || !team.allows_threads()), team.rank() == 0);
     let limit = args.limit.unwrap_or(if args.json || common.quiet { DEFAULT_LIMIT } else { USUAL_LIMIT });
     let on_layer = |layers: &[u64]| {
         console.status(|| {
@@ -41,7 +45,13 @@ pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome 
         });
     };
     let site = Site { folder: args.work_dir.as_deref(), team: &*team, on_layer: &on_layer };
-    let options = Options { limit, ..args.limits.options(common, console.control()) };
+    let mut options = Options { limit, ..args.limits.options(common, console.control()) };
+    if !team.allows_threads() {
+        if is_first && options.threads != Some(NonZeroUsize::MIN) {
+            console.warn("this MPI library allows no threads, so each rank uses one: start a rank for each core");
+        }
+        options.threads = Some(NonZeroUsize::MIN);
+    }
     let census = match Solver::new(options).explore(&puzzle, args.hardest, &site) {
         Err(error) => {
             // Before the ranks part, as a launcher ends them all when one has failed.
@@ -51,6 +61,8 @@ pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome 
         Ok(census) => census,
     };
     drop(console);
+    let shows_list = args.json || args.hardest || !common.quiet;
+    let cut = census::cut(&census).filter(|_| shows_list && limit > 0);
     if is_first {
         let write = if args.json {
             census::json
@@ -61,13 +73,24 @@ pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome 
         };
         let printed =
             if args.pictures.takes_output() { Ok(()) } else { write(out, &puzzle, &census).and_then(|()| out.flush()) };
-        args.pictures.write(out, || page::census(&puzzle, &census), || plot::sheet(&puzzle, &census))?;
+        let is_empty = census.stopped.is_some() && census.depth() == 0;
+        args.pictures.write(
+            &outputs,
+            is_empty,
+            out,
+            || page::census(&puzzle, &census),
+            || plot::sheet(&puzzle, &census),
+        )?;
         printed?;
         census.reason.iter().filter(|_| common.quiet && !args.json).for_each(|reason| super::console::warn(reason));
+        if let Some(cut) = cut.as_ref().filter(|_| common.quiet || args.pictures.takes_output()) {
+            super::console::warn(&format!("the list of the farthest positions is cut short ({cut})"));
+        }
     }
     Ok(match census.stopped {
         Some(stop) => stop.into(),
         None if census.layers.is_empty() => Exit::Impossible,
+        None if cut.is_some() && !census.is_limited => Exit::Limit,
         None => Exit::Answered,
     })
 }

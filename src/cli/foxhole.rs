@@ -5,7 +5,8 @@ use std::io::Write;
 
 use super::args::{Common, FoxholeArgs};
 use super::console::{Console, show_error};
-use super::{Exit, Outcome, input, output};
+use super::output::Outputs;
+use super::{Exit, Outcome, input};
 use crate::catalog::foxhole::read_orders;
 use crate::error::Error;
 use crate::plan::{Options, Solver};
@@ -13,10 +14,13 @@ use crate::report;
 use crate::wording::counted;
 
 pub fn run(args: &FoxholeArgs, common: &Common, out: &mut dyn Write) -> Outcome {
-    let orders = read_orders(&input::text(&args.input)?).map_err(|error| error.from(input::origin(&args.input)))?;
-    if output::is_same_file(&args.input, &args.output) {
-        return Err(Error::new(format!("{} holds the orders, so the output needs another name", args.input)).into());
+    let (text, origin) = (input::text(&args.input)?, input::origin(&args.input));
+    if text.trim().is_empty() {
+        return Err(Error::new(format!("{origin} has no orders, so nothing was written")).into());
     }
+    let orders = read_orders(&text).map_err(|error| error.from(origin))?;
+    let outputs = Outputs::new(common, None);
+    outputs.check(&args.output)?;
     let console = Console::open(common.quiet);
     let mut solver = Solver::new(Options { steps: true, ..args.limits.options(common, console.control()) });
     // Sorted by squad, since a squad's orders share their table.
@@ -38,8 +42,8 @@ pub fn run(args: &FoxholeArgs, common: &Common, out: &mut dyn Write) -> Outcome 
         replies.insert(order, report::foxhole::order(order, answer.solutions.first()));
     }
     let write = |out: &mut dyn Write| orders.iter().try_for_each(|order| out.write_all(replies[order].as_bytes()));
-    console.aside(|| output::write(&args.output, out, write))?;
-    if args.output != "-" {
+    console.aside(|| outputs.write(&args.output, orders.is_empty(), out, write))?;
+    if args.output != "-" && !orders.is_empty() {
         console.remark(&format!("Answered {} in {}.", counted(orders.len(), "order"), args.output));
     }
     Ok(Exit::Answered)

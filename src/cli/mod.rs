@@ -10,6 +10,7 @@ mod manual;
 mod output;
 mod scramble;
 mod serve;
+mod signals;
 mod solve;
 mod tables;
 
@@ -75,6 +76,8 @@ type Outcome = Result<Exit, Failure>;
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let Arguments { command, common } = Arguments::parse();
+    crate::machine::memory::spare_address_space();
+    crate::sources::remember();
     let out = &mut io::BufWriter::new(io::stdout().lock());
     let outcome = match command {
         Command::Solve(args) => solve::run(&args, &common, out),
@@ -98,8 +101,11 @@ pub fn main() -> ExitCode {
                 console::show_error(&Error::new(format!("the output cannot be written: {error}")))
             }
         }
+        // What was printed before the failure still counts.
+        let _ = out.flush();
         Exit::BadInput
     });
+    signals::obey();
     ExitCode::from(match exit {
         Exit::Answered => 0,
         Exit::Impossible => 1,

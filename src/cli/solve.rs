@@ -5,12 +5,14 @@ use std::io::Write;
 use super::args::{Common, SolveArgs};
 use super::batch::Starts;
 use super::console::{Console, terminal};
+use super::output::{Outputs, check_standard_output};
 use super::{DEFAULT_LIMIT, Exit, Outcome, input};
 use crate::error::Error;
 use crate::plan::{Answer, Options, Solver, Status};
 use crate::puzzle::{Puzzle, Rules};
 use crate::report::picture::sheet::sheet;
 use crate::report::{Report, json, page, text};
+use crate::wording::{counted, thousands};
 
 pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     input::one_reader(&[&args.puzzle.puzzle, args.batch.as_deref().unwrap_or_default()])?;
@@ -18,9 +20,13 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     if args.tree_index && !matches!(puzzle.rules, Rules::Permutation(_)) {
         return Err(Error::new("--tree-index needs a permutation puzzle").into());
     }
-    args.pictures.check(&puzzle, &args.puzzle, args.json)?;
+    let outputs = Outputs::new(common, None);
+    args.pictures.check(&puzzle, &outputs, args.json)?;
     let (notation, terminal) = (args.puzzle.notation, terminal());
     let batch = args.batch.as_deref().map(|path| Starts::open(path, &puzzle)).transpose()?;
+    if batch.is_some() {
+        check_standard_output()?;
+    }
     let console = Console::open(common.quiet);
     let (limit, count) = listing(args.all, args.count, args.limit);
     let mut solver = Solver::new(Options {
@@ -47,6 +53,10 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
         if let (Err(reason), Some(line), false) = (outcome, line, is_chatty) {
             console.warn(&format!("line {line}: {reason}"));
         }
+        // The text for a person says all this itself.
+        for warning in outcome.iter().filter(|_| !is_chatty).flat_map(|answer| shortfalls(answer, args.json)) {
+            console.warn(&line.map_or(warning.clone(), |line| format!("line {line}: {warning}")));
+        }
         printed
     };
     let Some(batch) = batch else {
@@ -56,7 +66,8 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
         drop(console);
         leave_to_the_system(solver);
         let (report, start) = (Report::new(&puzzle, &answer, notation), input::start(&puzzle)?);
-        args.pictures.write(out, || page::answer(&report, start), || sheet(&report, start))?;
+        let is_empty = answer.status == Status::Unknown;
+        args.pictures.write(&outputs, is_empty, out, || page::answer(&report, start), || sheet(&report, start))?;
         printed?;
         return Ok(exit(&answer));
     };
@@ -67,6 +78,17 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
         writeln!(out, "{}", tally.summary())?;
     }
     Ok(tally.worst)
+}
+
+/// What an answer lacks: the rest of its list, or whatever a limit has stopped. JSON has the `reason` as a field.
+fn shortfalls(answer: &Answer, is_json: bool) -> impl Iterator<Item = String> {
+    let listed = answer.solutions.len();
+    let count = answer.count.as_ref().filter(|count| listed > 0 && **count != listed.to_string());
+    let advice = if answer.stopped.is_none() { "; see --limit" } else { "" };
+    let cut = count.map(|count| {
+        format!("the list has only {} of the {}{advice}", thousands(listed), counted(count, "shortest solution"))
+    });
+    cut.into_iter().chain(answer.reason.clone().filter(|_| answer.stopped.is_some() && !is_json))
 }
 
 /// How many solutions are listed, and whether they are counted.

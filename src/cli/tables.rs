@@ -4,16 +4,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::args::{Common, Limits, PuzzleArgs, TablesAction};
-use super::console::{Console, show_error};
+use super::console::{Console, show_error, warn};
 use super::{Exit, Outcome, input};
-use crate::bound::cache::{Stored, contents};
+use crate::bound::cache::{Stored, clear, contents};
 use crate::error::Error;
 use crate::plan::Solver;
 use crate::wording::{counted, size};
 
 pub fn run(action: &TablesAction, common: &Common, out: &mut dyn Write) -> Outcome {
     let folder = common.cache().ok_or_else(|| Error::new("there is no cache folder here: name one with --cache"))?;
-    let stored = || contents(&folder).map_err(|error| fault(&folder, "read", &error));
     let total = |stored: &[Stored]| {
         format!("{}, {}", counted(stored.len(), "table"), size(stored.iter().map(|file| file.bytes).sum()))
     };
@@ -22,15 +21,13 @@ pub fn run(action: &TablesAction, common: &Common, out: &mut dyn Write) -> Outco
     match action {
         TablesAction::Build { puzzle, limits } => return build(puzzle, limits, common, &folder, remarks),
         TablesAction::Clear => {
-            let stored = stored()?;
-            for Stored { path, .. } in &stored {
-                std::fs::remove_file(path).map_err(|error| fault(path, "deleted", &error))?;
-            }
+            let stored = clear(&folder).map_err(|error| fault(&folder, "cleared", &error))?;
             writeln!(remarks, "Deleted {}, from {}", total(&stored), folder.display())?;
         }
         TablesAction::List { json } => {
-            let stored = stored()?;
-            for Stored { path, bytes, about } in &stored {
+            let stored = contents(&folder).map_err(|error| fault(&folder, "read", &error))?;
+            for file @ Stored { name, path, bytes, .. } in &stored {
+                let about = file.about();
                 let about = about.as_deref().unwrap_or("unfinished, damaged or of another version");
                 if *json {
                     writeln!(
@@ -39,11 +36,11 @@ pub fn run(action: &TablesAction, common: &Common, out: &mut dyn Write) -> Outco
                         serde_json::json!({"file": path.to_string_lossy(), "bytes": bytes, "about": about})
                     )?;
                 } else {
-                    writeln!(out, "{:>10}  {}  {about}", size(*bytes), path.file_name().unwrap_or_default().display())?;
+                    writeln!(out, "{:>10}  {name}  {about}", size(*bytes))?;
                 }
             }
             if !json && !common.quiet {
-                writeln!(out, "{}, in {}", total(&stored), folder.display())?;
+                writeln!(out, "{}, in {} (limit {})", total(&stored), folder.display(), size(common.cache_size()))?;
             }
         }
     }
@@ -69,6 +66,14 @@ fn build(args: &PuzzleArgs, limits: &Limits, common: &Common, folder: &Path, out
     };
     if let Some(error) = stock.unwritten {
         return Err(fault(folder, "written", &error).into());
+    }
+    if stock.cache_bytes > common.cache_size() {
+        warn(&format!(
+            "the cache now takes {}, past its limit of {}. These tables stay until the next `tables build`; to keep \
+             them longer, raise --cache-size or FEWEST_CACHE_SIZE",
+            size(stock.cache_bytes),
+            size(common.cache_size())
+        ));
     }
     for (name, bytes) in &stock.ready {
         writeln!(out, "Ready: {name} ({})", size(*bytes))?;

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result};
+use crate::sources::Source;
 use crate::wording::size;
 
 /// The most that is held at once.
@@ -20,12 +21,12 @@ fn unreadable(error: io::Error) -> Error {
 }
 
 impl Text {
-    pub fn open(source: io::Result<impl Read + 'static>) -> Result<Self> {
+    pub fn open(source: io::Result<impl Source>) -> Result<Self> {
         let mut decoder = DecodeReaderBytesBuilder::new();
         let decoded = decoder
             .encoding(Some(encoding_rs::UTF_8))
             .bom_override(true)
-            .build_with_buffer(source.map_err(unreadable)?, vec![0; STRETCH_BYTES])
+            .build_with_buffer(source.map_err(unreadable)?.noted(), vec![0; STRETCH_BYTES])
             .map_err(unreadable)?;
         Ok(Self(BufReader::with_capacity(STRETCH_BYTES, Box::new(decoded))))
     }

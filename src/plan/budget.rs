@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::Options;
 use crate::control::{Control, Stop, Watch};
-use crate::machine::default_memory;
+use crate::machine::memory::Allowance;
 use crate::puzzle::Puzzle;
+use crate::wording::size;
 
 /// More would only cost memory.
 const MOST_THREADS: usize = 1024;
@@ -25,7 +26,7 @@ const UNNOTICED: (u64, f64) = (1 << 19, 0.25);
 /// The defaults, which are asked of the system once at most.
 #[derive(Default)]
 pub struct Defaults {
-    memory: OnceLock<u64>,
+    allowance: OnceLock<Allowance>,
     cores: OnceLock<Option<NonZeroUsize>>,
 }
 
@@ -33,6 +34,9 @@ pub struct Budget {
     control: Control,
     time: Option<Duration>,
     memory: u64,
+    /// Whether the system allows less memory than was asked for.
+    is_capped: bool,
+    cache_size: u64,
     threads: usize,
     /// For the puzzle itself.
     bytes: u64,
@@ -43,14 +47,18 @@ impl Defaults {
     /// So many `sharers` divide the default memory.
     pub fn budget(&self, options: &Options, puzzle: &Puzzle, sharers: usize) -> Budget {
         let threads = options.threads.or_else(|| *self.cores.get_or_init(|| std::thread::available_parallelism().ok()));
-        let memory = options.memory.unwrap_or_else(|| *self.memory.get_or_init(default_memory) / sharers as u64);
+        let allowance = self.allowance.get_or_init(Allowance::ask);
+        let memory = allowance.limit(options.memory, sharers);
+        let most_threads = MOST_THREADS.min(allowance.most_threads).min(1 + (memory / THREAD_BYTES) as usize);
         let cells = puzzle.rules.sets().iter().sum::<usize>() as u64;
         let entries = cells * puzzle.rules.shuffles().map_or(0, |shuffles| shuffles.moves.len() as u64);
         Budget {
             control: options.control.clone(),
             time: options.time,
             memory,
-            threads: threads.map_or(1, NonZeroUsize::get).min(MOST_THREADS).min(1 + (memory / THREAD_BYTES) as usize),
+            is_capped: options.memory.is_some_and(|asked| memory < asked),
+            cache_size: options.cache_size,
+            threads: threads.map_or(1, NonZeroUsize::get).min(most_threads),
             bytes: (cells * CELL.0 + entries * ENTRY.0).saturating_sub(UNNOTICED.0),
             seconds: cells as f64 * CELL.1 + entries as f64 * ENTRY.1 - UNNOTICED.1,
         }
@@ -61,7 +69,8 @@ impl Budget {
     /// Starts the clock. It fails where making the puzzle ready, which cannot be broken off, would pass a limit.
     pub fn watch(&self) -> Result<Watch<'_>, Stop> {
         let program = self.memory.saturating_sub(LEAST_BYTES).min(PROGRAM_BYTES);
-        let watch = Watch::new(&self.control, self.time, self.memory - program, self.threads);
+        let mut watch = Watch::new(&self.control, self.time, self.memory - program, self.threads);
+        watch.cache_size = self.cache_size;
         watch.allow(self.bytes)?;
         if watch.seconds_left() < self.seconds { Err(Stop::Time) } else { Ok(watch.beside(self.bytes)) }
     }
@@ -70,7 +79,10 @@ impl Budget {
     pub fn cause(&self, stop: Stop) -> String {
         match stop {
             Stop::Time => format!("The time limit of {} s was reached", self.time.unwrap_or_default().as_secs_f64()),
-            Stop::Memory => format!("The memory limit of {} was reached", crate::wording::size(self.memory)),
+            Stop::Memory if self.is_capped => {
+                format!("The memory limit of {}, as much as the system allows, was reached", size(self.memory))
+            }
+            Stop::Memory => format!("The memory limit of {} was reached", size(self.memory)),
             Stop::Cancelled => "The search was interrupted".into(),
         }
     }

@@ -7,12 +7,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::bound::cache::Keeper;
 use crate::bound::{AnyGuide, Bounds, Recipe, Rung, Survey, Table, cache};
 use crate::control::{Stop, Watch};
 use crate::space::Space;
 
-/// Mapping a table and checking its sum.
-const LOADED_BYTES_A_SECOND: f64 = 6e9;
+/// Reading a table and checking its sum, on one thread.
+const LOADED_BYTES_A_SECOND: f64 = 3e9;
 /// A table that is built faster than this is not worth a file.
 const WORTH_KEEPING_SECONDS: f64 = 1e-3;
 /// An exact table ends all search, so it is bought at this fraction of its price.
@@ -54,6 +55,12 @@ pub struct Stock {
     /// The first above those that did not fit, and the memory that it needs.
     pub too_large: Option<(String, u64)>,
     pub unwritten: Option<std::io::Error>,
+    /// What the whole cache takes now, if any bound is ready.
+    pub cache_bytes: u64,
+}
+
+fn file_names<S: Space>(rung: &Rung<S>) -> Vec<String> {
+    rung.recipes.iter().map(|recipe| cache::name(&**recipe)).collect()
 }
 
 impl<S: Space> Ladder<S> {
@@ -169,7 +176,7 @@ impl<S: Space> Ladder<S> {
     pub fn climb(&mut self, rung: usize, cache: Option<&Path>, watch: &Watch<'_>) -> Result<(), Stop> {
         self.offers.clear();
         let (next, mut unwritten) = (self.above.remove(rung), None);
-        let tables = self.obtain(&next, cache, &mut unwritten, watch);
+        let tables = self.obtain(&next, cache, Keeper::Search(&file_names(&next)), &mut unwritten, watch);
         if let (Some(error), Some(folder), false) = (unwritten, cache, self.has_warned) {
             self.has_warned = true;
             watch.warn(&format!("tables cannot be kept in {}: {error}", folder.display()));
@@ -189,6 +196,7 @@ impl<S: Space> Ladder<S> {
         &self,
         rung: &Rung<S>,
         cache: Option<&Path>,
+        keeper: Keeper<'_>,
         unwritten: &mut Option<std::io::Error>,
         watch: &Watch<'_>,
     ) -> Result<Vec<(String, Table)>, Stop> {
@@ -205,7 +213,7 @@ impl<S: Space> Ladder<S> {
                     watch.allow(cost.bytes + cost.scratch_bytes)?;
                     let table = recipe.build(&watch)?;
                     if let Some(Err(error)) =
-                        folder.map(|folder| cache::store(folder, recipe, &table, &watch)).transpose()?
+                        folder.map(|folder| cache::store(folder, recipe, &table, keeper, &watch)).transpose()?
                     {
                         *unwritten = Some(error);
                     }
@@ -232,17 +240,25 @@ impl<S: Space> Ladder<S> {
                     .any(|other| other.seconds() < 2.0 * self.above[index].seconds())
         };
         let is_kept = |rung: &Rung<S>| rung.recipes.iter().any(|recipe| recipe.cost().seconds >= WORTH_KEEPING_SECONDS);
-        for (_, rung) in self.above.iter().enumerate().filter(|&(index, rung)| is_kept(rung) && !is_outdone(index)) {
-            let needed = self.offer(rung, cache).peak_bytes;
-            match watch.allow(needed).and_then(|()| self.obtain(rung, cache, &mut stock.unwritten, watch)) {
+        let rungs = self.above.iter().enumerate().filter(|&(index, rung)| is_kept(rung) && !is_outdone(index));
+        let names: Vec<String> = rungs.clone().flat_map(|(_, rung)| file_names(rung)).collect();
+        for (_, rung) in rungs {
+            let (needed, keeper) = (self.offer(rung, cache).peak_bytes, Keeper::Build(&names));
+            match watch.allow(needed).and_then(|()| self.obtain(rung, cache, keeper, &mut stock.unwritten, watch)) {
                 Err(Stop::Memory) => drop(stock.too_large.get_or_insert((rung.name.clone(), needed))),
                 tables => {
                     stock.ready.push((rung.name.clone(), tables?.iter().map(|(_, table)| table.len() as u64).sum()));
                     stock.too_large = None;
+                    if stock.unwritten.is_some() {
+                        break;
+                    }
+                    // After each rung, so that a build which is stopped has protected what it finished.
+                    match cache.map(|folder| cache::finish_build(folder, &names, watch.cache_size)).transpose() {
+                        Ok(bytes) => stock.cache_bytes = bytes.unwrap_or(0),
+                        // A cache that may only be read can have all the tables already.
+                        Err(error) => watch.warn(&format!("these tables cannot be marked as built: {error}")),
+                    }
                 }
-            }
-            if stock.unwritten.is_some() {
-                break;
             }
         }
         Ok(stock)

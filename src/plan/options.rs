@@ -6,6 +6,9 @@ use std::time::Duration;
 use crate::control::Control;
 use crate::format::moves::Notation;
 
+/// It holds the tables of several large puzzles, and a laptop can spare it.
+const DEFAULT_CACHE_SIZE: u64 = 4 << 30;
+
 /// What to ask of a [`Solver`](crate::Solver), and within what limits. Start from the default, and set fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -28,11 +31,16 @@ pub struct Options {
     /// The limit for each start. By default there is none.
     pub time: Option<Duration>,
     /// The limit in bytes, of which up to 7 MiB are left for the program itself. The default is half of what is available.
+    ///
+    /// The process's control group and `ulimit -v` or `-d` lower both the default and a limit that would pass them.
+    /// Under `ulimit -v`, a solver makes the process's threads share one arena of glibc's allocator.
     pub memory: Option<u64>,
     /// The default is one for each core.
     pub threads: Option<NonZeroUsize>,
     /// The folder in which tables are kept between runs. By default none are kept.
     pub cache: Option<PathBuf>,
+    /// The bytes that this folder's tables may take. Those least recently used make room. The default is 4 GiB.
+    pub cache_size: u64,
     /// Follows and cancels the work.
     pub control: Control,
 }
@@ -51,6 +59,7 @@ impl Default for Options {
             memory: None,
             threads: None,
             cache: None,
+            cache_size: DEFAULT_CACHE_SIZE,
             control: Control::new(),
         }
     }

@@ -28,6 +28,19 @@ pub fn summary(puzzle: &Puzzle, census: &Census) -> String {
     }
 }
 
+/// How many of the farthest positions are listed and why, if a complete census does not list them all.
+pub fn cut(census: &Census) -> Option<String> {
+    let (listed, &all) = (census.farthest.len() as u64, census.layers.last()?);
+    let why = match census.resumed_at {
+        _ if census.is_limited => "see --limit",
+        Some(depth) if depth == census.depth() => {
+            "no more fit that memory, or the checkpoint kept no more and a new --work-dir is needed"
+        }
+        _ => "no more fit that memory, see --memory",
+    };
+    (census.stopped.is_none() && listed < all).then(|| format!("{} of {}; {why}", thousands(listed), thousands(all)))
+}
+
 pub fn text(out: &mut dyn Write, puzzle: &Puzzle, census: &Census) -> io::Result<()> {
     census.resumed_at.iter().try_for_each(|depth| writeln!(out, "Resumed at depth {depth}."))?;
     writeln!(out, "{}", summary(puzzle, census))?;
@@ -39,13 +52,11 @@ pub fn text(out: &mut dyn Write, puzzle: &Puzzle, census: &Census) -> io::Result
         let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
         writeln!(out, "{depth:>5}  {:>width$}  {bar}", thousands(count))?;
     }
-    match (census.farthest.len() as u64, census.layers[census.depth()]) {
-        (0, _) => return Ok(()),
-        (listed, all) if listed < all => {
-            let why = if census.is_limited { "see --limit" } else { "no more were kept in that memory" };
-            writeln!(out, "\nFarthest ({} of {}; {why}):", thousands(listed), thousands(all))?
-        }
-        _ => writeln!(out, "\nFarthest:")?,
+    match cut(census) {
+        // No list was asked for, or the census is incomplete.
+        _ if census.farthest.is_empty() && (census.is_limited || census.stopped.is_some()) => return Ok(()),
+        Some(cut) => writeln!(out, "\nFarthest ({cut}):")?,
+        None => writeln!(out, "\nFarthest:")?,
     }
     census.farthest.iter().try_for_each(|position| writeln!(out, "{position}"))
 }
@@ -59,15 +70,19 @@ pub fn bare(out: &mut dyn Write, _: &Puzzle, census: &Census) -> io::Result<()> 
 }
 
 pub fn json(out: &mut dyn Write, puzzle: &Puzzle, census: &Census) -> io::Result<()> {
+    let cut = cut(census);
+    let lack_of_memory = cut.as_ref().filter(|_| !census.is_limited);
+    let lack_of_memory = lack_of_memory.map(|cut| format!("The list of the farthest positions is cut short ({cut})."));
     let object = without_nulls(json!({
         "layers": census.layers,
         "positions": census.positions(),
         "depth": census.depth(),
         "complete": census.stopped.is_none(),
         "farthest": census.farthest.iter().map(ToString::to_string).collect_vec(),
+        "farthest_complete": census.stopped.is_none() && cut.is_none(),
         "resumed_at": census.resumed_at,
         "metric": puzzle.metric.to_string(),
-        "reason": census.reason,
+        "reason": census.reason.clone().or(lack_of_memory),
     }));
     writeln!(out, "{}", serde_json::Value::Object(object))
 }

@@ -30,20 +30,42 @@ fn a_stopped_foxhole_writes_nothing() {
     assert!(!desk.path("prob20.out").exists());
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
-fn an_interrupt_ends_a_batch_with_its_bound() {
-    use std::io::BufRead;
+fn the_systems_limit_ends_a_search_and_not_the_process() {
     let desk = Desk::new();
-    let solved: String = (1..36).chain([0]).map(|tile: u8| format!("{tile} ")).collect();
-    desk.write("starts.txt", format!("{solved}\n{}\n{solved}", HARD.trim_matches('\'')));
-    let mut child = desk.command("solve tiles:6x6 --batch starts.txt --json").spawn().unwrap();
-    let mut lines = std::io::BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    // The first answer shows that the handler is in place.
-    assert!(lines.next().unwrap().contains("optimal"));
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert!(lines.all(|line| line.contains("interrupted")));
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    for (limit, options) in [("-v 80000", "--threads 64"), ("-d 50000", ""), ("-v 80000", "--memory 10GB")] {
+        let limited = |command: &str| desk.shell(&format!("ulimit {limit}; \"$fewest\" {command} {options} --json"));
+        limited("explore cube:3").exits(3).prints("[1,18,243,3240,43239").prints("memory limit");
+        limited("solve cube:3 --scramble \"R U F2 D' L B2 U' R2 F D2 B' L2\" --engine bfs --count")
+            .exits(3)
+            .prints("memory limit");
+    }
+}
+
+#[test]
+fn a_list_that_is_cut_short_says_so() {
+    for format in ["--quiet", "--json"] {
+        let run = fewest(&format!("solve floyd --limit 3 {format}")).exits(0);
+        assert!(run.err.contains("only 3 of the 10 shortest solutions; see --limit"), "{run:#?}");
+        assert_eq!(fewest(&format!("solve floyd --all {format}")).err, "");
+    }
+    assert_eq!(fewest("solve floyd --count --quiet").err, "");
+    assert!(fewest("solve floyd --time 0 --quiet").exits(3).err.contains("time limit"));
+
+    assert!(fewest("explore pancake:5 --hardest --limit 2 -q").exits(0).err.contains("2 of 20; see --limit"));
+    assert_eq!(fewest("explore pancake:5 --hardest --limit all -q").exits(0).err, "");
+    assert_eq!(fewest("explore pancake:5 --limit 2 -q").exits(0).err, "");
+    fewest("explore pancake:5 --limit 2 --json").exits(0).prints(r#""farthest_complete":false"#);
+    fewest("explore pancake:5 --json").exits(0).prints(r#""farthest_complete":true"#);
+}
+
+#[test]
+fn a_list_that_the_memory_cuts_short_is_no_full_answer() {
+    let explore = |format| fewest(&format!("explore pancake:9 --hardest --limit all --memory 1MB {format}")).exits(3);
+    assert!(explore("--quiet").err.contains("of 5,804; no more fit that memory"));
+    explore("--json").prints(r#""farthest_complete":false"#).prints("no more fit that memory");
+    explore("").prints("of 5,804; no more fit that memory");
 }
 
 #[test]

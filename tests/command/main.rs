@@ -8,10 +8,14 @@ mod input;
 mod ksolve;
 mod limits;
 mod manual;
+#[cfg(unix)]
+mod outputs;
 mod pictures;
 mod quick;
 mod released;
 mod serve;
+#[cfg(unix)]
+mod signals;
 mod sliding;
 mod solve;
 mod twisty;

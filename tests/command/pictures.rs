@@ -51,8 +51,8 @@ fn users_text_stays_text() {
 #[test]
 fn a_picture_that_cannot_be_written_is_refused_before_the_search() {
     let desk = Desk::new();
-    desk.write("odd.toml", MARKUP).run("solve odd.toml --html ./odd.toml").refuses(&["is the puzzle"]);
-    desk.write("words", "y").run("solve flamingoes --words words --svg words").refuses(&["a part of it"]);
+    desk.write("odd.toml", MARKUP).run("solve odd.toml --html ./odd.toml").refuses(&["reads that file"]);
+    desk.write("words", "y").run("solve flamingoes --words words --svg words").refuses(&["reads that file"]);
     desk.run("solve floyd --svg one --html ./one").refuses(&["of their own"]);
     desk.run("solve floyd --svg - --json").refuses(&["needs a file"]);
     desk.run("solve floyd --svg no/where.svg").refuses(&["no such folder"]);

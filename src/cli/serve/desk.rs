@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use super::question::Question;
 use crate::control::{Control, Progress, Watch};
 use crate::error::{Error, Result};
-use crate::machine::default_memory;
+use crate::machine::memory::Allowance;
 use crate::plan::{Options, Solver};
 use crate::report::json::without_nulls;
 use crate::report::progress::Standing;
@@ -29,7 +29,7 @@ const CHORES: usize = 4;
 const PATIENCE: Duration = Duration::from_secs(2);
 const USUAL_TIME: Duration = Duration::from_secs(60);
 const CHORE_TIME: Duration = Duration::from_secs(10);
-const REFRESH: Duration = Duration::from_millis(150);
+pub const REFRESH: Duration = Duration::from_millis(150);
 
 /// It returns a JSON object.
 pub type Job = fn(&Question, &mut Solver, &Watch<'_>) -> Result<String>;
@@ -72,6 +72,8 @@ pub fn refusal(status: StatusCode, message: &str) -> Response {
 struct Errand {
     work: JoinHandle<Result<String>>,
     control: Control,
+    /// It is cancelled when the server is to end.
+    closing: Control,
     /// With whether a proof looks out of reach.
     standing: Arc<Mutex<(Standing, bool)>>,
 }
@@ -84,7 +86,15 @@ impl Drop for Errand {
 
 impl Errand {
     async fn end(&mut self) -> (StatusCode, String) {
-        match (&mut self.work).await {
+        let ended = loop {
+            if self.closing.is_cancelled() {
+                self.control.cancel();
+            }
+            if let Ok(ended) = timeout(REFRESH, &mut self.work).await {
+                break ended;
+            }
+        };
+        match ended {
             Ok(Ok(object)) => (StatusCode::OK, object),
             Ok(Err(error)) => (StatusCode::BAD_REQUEST, complaint(&error)),
             Err(fault) => {
@@ -107,8 +117,9 @@ impl Errand {
 }
 
 impl Desk {
+    /// Cancelling the control of `options` ends all work.
     pub fn new(options: Options) -> Self {
-        let memory = Some(options.memory.unwrap_or_else(default_memory));
+        let memory = Some(Allowance::ask().limit(options.memory, 1));
         Self {
             options: Options { memory, time: options.time.or(Some(USUAL_TIME)), ..options },
             searches: Arc::new(Semaphore::new(SEARCHES)),
@@ -143,12 +154,12 @@ impl Desk {
             standing.follow(&progress);
             *is_far |= matches!(progress, Progress::OutOfReach { .. });
         });
-        let own = control.clone();
+        let (own, closing) = (control.clone(), self.options.control.clone());
         let work = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             self.work(kind, job, &body, own)
         });
-        let mut errand = Errand { work, control, standing };
+        let mut errand = Errand { work, control, closing, standing };
         if kind == Kind::FollowedSearch {
             let lines = futures_util::stream::unfold(Some(errand), async |errand| Some(errand?.line().await));
             return ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response();

@@ -10,6 +10,7 @@ mod routes;
 use std::io::Write;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request, State};
@@ -20,13 +21,15 @@ use axum::routing::{get, post};
 use desk::{Desk, Job, Kind, refusal};
 
 use super::args::{Common, ServeArgs};
-use super::{Exit, Outcome};
+use super::{Exit, Outcome, signals};
 use crate::control::Control;
 use crate::error::Error;
 use crate::report::json;
 use crate::report::page::{PLAYER, STYLES, bundle};
 
 const MOST_BYTES: usize = 4 << 20;
+/// How long the replies under way may take after Ctrl-C.
+const CLOSING_TIME: Duration = Duration::from_secs(2);
 /// Each module comes after those that it imports.
 const APP: [&str; 7] = [
     include_str!("web/requests.js"),
@@ -45,13 +48,29 @@ pub fn run(args: &ServeArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     let listener =
         runtime.block_on(tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))).map_err(failure)?;
     let address = listener.local_addr().map_err(failure)?;
+    let closing = Control::new();
+    signals::catch(&closing);
     writeln!(out, "http://{address}/").and_then(|()| out.flush())?;
     if !common.quiet {
         super::console::say("Open that address in a browser. Ctrl-C ends the server.");
     }
-    let router = router(Desk::new(args.limits.options(common, Control::new())), address.port());
-    runtime.block_on(async { axum::serve(listener, router).await }).map_err(failure)?;
-    Ok(Exit::Answered)
+    let router = router(Desk::new(args.limits.options(common, closing.clone())), address.port());
+    runtime.block_on(async {
+        let server = axum::serve(listener, router).with_graceful_shutdown(cancelled(closing.clone()));
+        let server = tokio::spawn(server.into_future());
+        cancelled(closing).await;
+        // Each search under way replies with its best answer, but a client that does not take it is not waited for.
+        let _ = tokio::time::timeout(CLOSING_TIME, server).await;
+    });
+    runtime.shutdown_background();
+    Ok(Exit::Interrupted)
+}
+
+/// A signal's handler can do no more than set a flag, so this looks at the flag.
+async fn cancelled(control: Control) {
+    while !control.is_cancelled() {
+        tokio::time::sleep(desk::REFRESH).await;
+    }
 }
 
 fn router(desk: Desk, port: u16) -> Router {
