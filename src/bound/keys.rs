@@ -4,9 +4,8 @@
 //! once, a lane each, and no image is ever made. The least is the same for all those images.
 
 use itertools::Itertools;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
 
+use super::table::digest;
 use crate::group::{Ground, MOST_SYMMETRIES, Model};
 
 /// A key's lowest bits are left for the number of its lane.
@@ -18,14 +17,11 @@ pub const WIDTH: usize = 8;
 pub struct Terms(pub Vec<Vec<u64>>);
 
 impl Terms {
-    /// Those of a hash.
+    /// Those of a hash. They come from XXH3, whose values are fixed by its specification, as cached tables need.
     pub fn random(model: &Model) -> Self {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-        Self(
-            (0..model.slots())
-                .map(|slot| (0..model.orbit(slot).values()).map(|_| random.next_u64() << LANE_BITS).collect())
-                .collect(),
-        )
+        let term = |slot: usize, value| digest([slot as u64, u64::from(value)]) << LANE_BITS;
+        let terms = |slot| (0..model.orbit(slot).values()).map(|value| term(slot, value)).collect();
+        Self((0..model.slots()).map(terms).collect())
     }
 
     /// The terms of the key that a position's image has.
@@ -97,6 +93,12 @@ impl Keys {
                 .collect(),
             runs: (0..lanes.len()).step_by(WIDTH).map(run).collect(),
         }
+    }
+
+    /// It stands for every term of every lane, and so for the symmetries too.
+    pub fn digest(&self) -> u64 {
+        let slots = self.slots.iter().flat_map(|&(slot, first)| [slot, first]).map(u64::from);
+        digest(slots.chain(self.runs.iter().flatten().flat_map(|lanes| lanes.0)).chain([LANE_BITS.into()]))
     }
 
     /// The least key, and its lane.

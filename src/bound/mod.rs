@@ -15,6 +15,8 @@ mod manhattan;
 mod marked;
 mod patterns;
 mod perimeter;
+#[cfg(all(test, target_endian = "little"))]
+mod pinned;
 mod pushes;
 mod table;
 mod travel;

@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use super::Ground;
 use super::colouring::{Colouring, by_orbit, looks};
-use super::factor::{Entry, Factor, ends, number};
+use super::factor::{Entry, Factor, ends, home_among, index_entries, number};
 use super::sweep::{Blocks, Packing, SPARSE};
 use super::terms::terms;
-use crate::bound::keys::{Keys, Terms};
-use crate::bound::table::Cost;
+use crate::bound::keys::{Keys, LANE_BITS, Terms};
+use crate::bound::table::{Cost, digest};
 use crate::bound::{Recipe, Table};
 use crate::control::{Stop, Watch};
 use crate::machine::zeroed;
@@ -22,6 +22,8 @@ const MOST_BLOCKS: f64 = 8e6;
 const MOST_IN_BLOCK: f64 = 41e3;
 /// The parts of a table begin at multiples of this.
 const ALIGNMENT: usize = 64;
+/// So many made-up keys show whether the hash function of the indices has changed.
+const PROBES: u64 = 8;
 
 #[derive(Clone)]
 pub struct Design {
@@ -113,6 +115,34 @@ impl Design {
         Some([terms(&self.ground.model, &self.colourings[0])?, terms(&self.ground.model, &self.colourings[1])?])
     }
 
+    /// About how many keys the major and the minor index will have. The estimates are often whole numbers but for
+    /// their last bits, which differ between mathematical libraries, so they are rounded to the nearest.
+    fn expected(&self) -> [usize; 2] {
+        [self.blocks(), self.sizes[1].exp()].map(|keys| keys.round() as usize)
+    }
+
+    /// It stands for all that decides where an entry lies: the terms of the keys, what each symmetry does to a
+    /// position, the order of the goals, the hash function and size of each index, and the layout's constants.
+    fn numbering(&self) -> u64 {
+        let Ground { model, symmetries, goals } = &*self.ground;
+        let mut numbers = vec![LANE_BITS.into(), ALIGNMENT as u64];
+        numbers.extend(self.terms().into_iter().flatten().flat_map(|terms| terms.0).flatten());
+        for &symmetry in &self.symmetries {
+            numbers.extend(symmetries.all[symmetry].faces.iter().map(|&face| face as u64));
+            for slot in 0..model.slots() {
+                // With the faces, the image of one value gives those of the others.
+                let (from, values) = symmetries.source(model, symmetry, slot);
+                numbers.extend(values.take(1).map(u64::from).chain([from as u64]));
+            }
+        }
+        numbers.extend(goals.iter().flatten().map(|&value| u64::from(value)));
+        for entries in self.expected().map(index_entries) {
+            let homes = (0..PROBES).map(|probe| home_among(entries, digest([probe])) as u64);
+            numbers.extend(homes.chain([entries as u64]));
+        }
+        digest(numbers)
+    }
+
     /// Whether its keys are short enough, and the symmetries make as many looks of one as was reckoned.
     pub fn is_buildable(&self) -> bool {
         let Some([major, _]) = self.terms() else { return false };
@@ -144,7 +174,8 @@ impl Recipe for Design {
         let Ground { model, symmetries, .. } = &*self.ground;
         let renamed = self.symmetries.iter().map(|&symmetry| &symmetries.all[symmetry].moves).collect_vec();
         format!(
-            "cosets {:?} {:?} {:?} {renamed:?} {:?} {:?}",
+            "cosets {:x} {:?} {:?} {:?} {renamed:?} {:?} {:?}",
+            self.numbering(),
             model.orbits,
             model.distinct_moves(),
             model.goals,
@@ -176,9 +207,9 @@ impl Recipe for Design {
     fn build(&self, watch: &Watch<'_>) -> Result<Table, Stop> {
         let (ground, [major_terms, minor_terms]) = (&*self.ground, self.terms().expect("it can be built"));
         self.announce(1, watch);
-        let mut major = Factor::new(ground, &major_terms, &self.symmetries, self.blocks().ceil() as usize, watch)?;
+        let mut major = Factor::new(ground, &major_terms, &self.symmetries, self.expected()[0], watch)?;
         major.drop_samples();
-        let minor = Factor::new(ground, &minor_terms, &[0], self.sizes[1].exp().ceil() as usize, watch)?;
+        let minor = Factor::new(ground, &minor_terms, &[0], self.expected()[1], watch)?;
         let (blocks, size, moves) =
             (major.len(), u16::try_from(minor.len()).map_err(|_| Stop::Memory)?.into(), self.moves());
         let [major_keys, minor_keys] =

@@ -13,9 +13,19 @@ pub type Entry = [u64; 2];
 
 #[inline(always)]
 pub fn home(index: &[Entry], key: u64) -> usize {
+    home_among(index.len(), key)
+}
+
+#[inline(always)]
+pub fn home_among(entries: usize, key: u64) -> usize {
     let mixed = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
-    ((u128::from(mixed) * index.len() as u128) >> 64) as usize
+    ((u128::from(mixed) * entries as u128) >> 64) as usize
+}
+
+/// The entries of an index for about so many keys.
+pub fn index_entries(expected: usize) -> usize {
+    2 * expected + (20 * expected).min(4096) + 16
 }
 
 /// Where `key` is, or would be put.
@@ -62,7 +72,7 @@ impl Factor {
         let (moves, slots, all) = (ground.model.distinct_moves(), ground.model.slots(), &ground.symmetries);
         let (keys, mover) =
             (Keys::new(ground, terms, symmetries, &[false]), Mover::new(&ground.model, moves.iter().copied()));
-        let room = 2 * expected + (20 * expected).min(4096) + 16;
+        let room = index_entries(expected);
         let mut factor = Self {
             index: Vec::with_capacity(room),
             edges: Vec::with_capacity(expected * moves.len()),

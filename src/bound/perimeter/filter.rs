@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::folding::{Folding, hash};
-use crate::bound::table::Cost;
+use crate::bound::table::{Cost, digest};
 use crate::bound::{Recipe, Table};
 use crate::control::{Stop, Watch};
 use crate::group::{Model, Value};
@@ -41,11 +41,29 @@ pub fn mark(hash: u64, radius: u32, words: usize) -> (usize, u64) {
     (((u128::from(hash) * words as u128) >> 64) as usize, bits)
 }
 
+/// So many made-up positions show whether the hash functions have changed.
+const PROBES: u64 = 4;
+
+impl<T: State> Filter<T> {
+    /// It stands for `scatter` and `mark`, by what they make of a few states of this width and of folded keys.
+    fn hashing(&self) -> u64 {
+        let hashes = (0..PROBES).flat_map(|probe| {
+            let mut state = T::zero(measure(&self.backwards.model).1);
+            state.as_mut().iter_mut().zip(0..).for_each(|(word, index)| *word = digest([probe, index]));
+            [state.scatter(), [digest([probe])].scatter()]
+        });
+        let marks = hashes.cartesian_product(&self.radii).map(|(hash, &radius)| mark(hash, radius, self.words));
+        digest(marks.flat_map(|(word, bits)| [word as u64, bits]))
+    }
+}
+
 impl<T: State> Recipe for Filter<T> {
     fn key(&self) -> String {
         let Model { orbits, moves, goals, .. } = &*self.backwards.model;
-        let folding = self.backwards.folding.as_ref().map(|folding| (&folding.renamings, folding.inverts));
-        format!("perimeter {:?} {} {} {folding:?} {orbits:?} {moves:?} {goals:?}", self.radii, self.words, T::ROOM)
+        let folding = self.backwards.folding.as_ref();
+        let folding = folding.map(|folding| (&folding.renamings, folding.inverts, folding.digest));
+        let (radii, words, hashing) = (&self.radii, self.words, self.hashing());
+        format!("perimeter {radii:?} {words} {} {hashing:x} {folding:?} {orbits:?} {moves:?} {goals:?}", T::ROOM)
     }
 
     fn about(&self) -> String {

@@ -12,6 +12,8 @@ const MOST_SLOTS: usize = 32;
 
 pub struct Folding {
     keys: Keys,
+    /// That of the keys.
+    pub digest: u64,
     /// For each symmetry, what it makes of each step.
     pub renamings: Vec<Vec<Step>>,
     pub inverts: bool,
@@ -37,8 +39,11 @@ impl Folding {
                 .for_each(|(&step, &image)| steps[step] = firsts[image] as Step);
             steps
         };
-        (members.len() > 1 && model.slots() <= MOST_SLOTS).then(|| Self {
-            keys: Keys::new(ground, &Terms::random(model), &members, &[false, true][..=inverts.into()]),
+        (members.len() > 1 && model.slots() <= MOST_SLOTS).then_some(())?;
+        let keys = Keys::new(ground, &Terms::random(model), &members, &[false, true][..=inverts.into()]);
+        Some(Self {
+            digest: keys.digest(),
+            keys,
             renamings: members.iter().map(renaming).collect(),
             inverts,
             seconds: 1e-9 * model.slots() as f64,
