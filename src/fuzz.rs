@@ -33,7 +33,7 @@ pub fn parse(parser: &str, text: &str) {
         "toml" | "tws" | "json" | "board" => {
             // In this folder no word list can be found.
             let path = std::path::Path::new("/dev/null/puzzle").with_extension(parser);
-            any::read(text, Some(&path), None).iter().for_each(read_back);
+            any::read(text, Some(&path), any::Expected::default()).iter().for_each(read_back);
         }
         "position" => each(&|puzzle| {
             if let Ok(start) = puzzle.position(text) {
@@ -54,7 +54,8 @@ pub fn parse(parser: &str, text: &str) {
         }),
         "other" => {
             let _ = (foxhole::read_orders(text), words::built_in_or_listed(text));
-            let _ = catalog::name_or_board(text, text.split_once('|').map(|(_, goal)| goal));
+            let goal = text.split_once('|').map(|(_, goal)| goal);
+            let _ = catalog::name_or_board(text, any::Expected { goal, exit: None });
         }
         _ => panic!("the parsers are {PARSERS:?}"),
     }

@@ -5,7 +5,8 @@ mod rows;
 mod sized;
 
 use crate::error::{Error, Result};
-use crate::format::board;
+use crate::format::any::{Expected, bare_board};
+use crate::format::{board, lot};
 use crate::puzzle::Puzzle;
 use crate::wording::{quoted, suggestion};
 
@@ -87,19 +88,19 @@ fn nearest(name: &str) -> String {
     suggestion(name, ENTRIES.iter().map(|entry| entry.example))
 }
 
-/// Reads what can be typed on one line. A `goal` lets a board have any labels.
-pub(crate) fn name_or_board(text: &str, goal: Option<&str>) -> Result<Puzzle> {
-    let is_word = text.contains(|c: char| c.is_alphabetic() && !"xX".contains(c)) && !text.contains([' ', '/', '\n']);
-    if entry(text).is_some() || (goal.is_none() && is_word) {
+/// Reads what can be typed on one line: a name, or a board.
+pub(crate) fn name_or_board(text: &str, expected: Expected<'_>) -> Result<Puzzle> {
+    if entry(text).is_some() {
         return Puzzle::named(text);
     }
-    let mut puzzle = board::read(text, goal, false)?;
-    if puzzle.start().is_some_and(|start| goal.is_none() && start.rows.len() == 1 && start.cells.len() > 3) {
-        puzzle
-            .warnings
-            .push("this list is no square, so it is a board of one row; join rows by `/` for another shape".into());
+    let is_word = text.contains(|c: char| c.is_alphabetic() && !"xX".contains(c)) && !text.contains([' ', '/', '\n']);
+    if is_word && expected.goal.is_none() {
+        // A mistyped name is no board of cars, so it gets the nearest name.
+        let lot =
+            if expected.exit.is_some() { lot::read_puzzle(text, expected.exit).ok() } else { lot::recognise(text) };
+        return lot.map_or_else(|| Puzzle::named(text), Ok);
     }
-    Ok(puzzle)
+    bare_board(text, expected, |text, goal| board::read(text, goal, false))
 }
 
 impl Puzzle {

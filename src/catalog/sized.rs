@@ -28,7 +28,7 @@ pub fn tiles(size: &str) -> Result<Puzzle> {
     let board = board(size)?;
     let (name, goal) =
         (format!("Numbered tiles, {}×{}", board.width, board.height()), Goal::Positions(vec![default_goal(&board)]));
-    Ok(Puzzle { name: Some(name), ..Puzzle::new(Rules::Sliding(board), None, goal) })
+    Ok(Puzzle { name: Some(name), is_goal_assumed: true, ..Puzzle::new(Rules::Sliding(board), None, goal) })
 }
 
 pub fn store(size: &str) -> Result<Puzzle> {

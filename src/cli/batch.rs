@@ -7,8 +7,7 @@ use super::console::Console;
 use super::solve::exit;
 use super::{Exit, Failure, input};
 use crate::error::{Error, Result};
-use crate::format::batch::{Batch, Entry};
-use crate::format::lines;
+use crate::format::batch::{Batch, Entry, Lines};
 use crate::format::text::{STRETCH_BYTES, Text};
 use crate::plan::{Answer, Solver, Status};
 use crate::puzzle::Puzzle;
@@ -57,12 +56,14 @@ impl<'a> Starts<'a> {
         console: &Console,
         print: &mut Printer<'_>,
     ) -> Result<Tally, Failure> {
-        let (mut tally, mut earlier_lines, origin) = (Tally::default(), 0, input::origin(self.path));
-        while !self.stretch.is_empty() {
+        let (mut lines, origin) = (Lines::default(), input::origin(self.path));
+        let mut tally = Tally { assumed_goal: puzzle.assumed_goal(), ..Tally::default() };
+        let mut is_last = self.is_scrambles;
+        loop {
             let has_more = !self.is_scrambles && self.stretch.len() > STRETCH_BYTES / 4;
-            let Batch { count, warnings, entries } = match self.is_scrambles {
-                true => puzzle.batch(&self.stretch, args.puzzle.metric.is_some()),
-                false => puzzle.batch_of_lines(&self.stretch),
+            let (Batch { count, warnings, entries }, unfinished) = match self.is_scrambles {
+                true => (puzzle.batch(&self.stretch, args.puzzle.metric.is_some()), ""),
+                false => lines.read(puzzle, &self.stretch, is_last),
             };
             warnings.iter().for_each(|warning| console.warn(&format!("{origin}: {warning}")));
             let all = (!has_more && (self.is_scrambles || self.path != "-")).then_some(tally.starts() + count);
@@ -72,14 +73,18 @@ impl<'a> Starts<'a> {
                 let outcome =
                     start.as_ref().map_err(Error::clone).and_then(|(puzzle, start)| solver.solve(puzzle, start));
                 let own = start.as_ref().map_or(puzzle, |(own, _)| own);
-                print(own, outcome.as_ref().map_err(Error::message), Some(earlier_lines + line), name)?;
+                print(own, outcome.as_ref().map_err(Error::message), Some(line), name)?;
                 tally.add(outcome.as_ref().ok());
                 if console.is_interrupted() {
                     return Ok(Tally { worst: Exit::Interrupted, ..tally });
                 }
             }
-            earlier_lines += lines(&self.stretch).count();
-            self.stretch = self.text.stretch().map_err(input::about(self.path))?;
+            if is_last {
+                break;
+            }
+            let more = self.text.stretch().map_err(input::about(self.path))?;
+            is_last = more.is_empty();
+            self.stretch = unfinished.to_owned() + &more;
         }
         if console.is_interrupted() {
             return Ok(Tally { worst: Exit::Interrupted, ..tally });
@@ -95,6 +100,8 @@ pub struct Tally {
     moves: u64,
     /// Of those that are solved.
     unproved: usize,
+    /// The sentence that names the goal, if nobody gave it.
+    assumed_goal: Option<String>,
     pub worst: Exit,
 }
 
@@ -127,6 +134,7 @@ impl Tally {
             self.kinds.iter().zip([&solved, "impossible", "unknown", "invalid"]).filter(|&(&starts, _)| starts > 0);
         let parts: Vec<String> = kinds.map(|(starts, kind)| format!("{} {kind}", thousands(starts))).collect();
         let end = if self.worst == Exit::Interrupted { " Interrupted: any later starts have no answer." } else { "" };
-        format!("{}: {}.{end}", counted(self.starts(), "start"), parts.join(", "))
+        let goal = self.assumed_goal.as_ref().map_or(String::new(), |goal| format!(" {goal}"));
+        format!("{}: {}.{goal}{end}", counted(self.starts(), "start"), parts.join(", "))
     }
 }

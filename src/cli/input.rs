@@ -9,7 +9,7 @@ use super::console::warn;
 use crate::catalog;
 use crate::control::Watch;
 use crate::error::{Error, Result};
-use crate::format::any::{self, has_extension};
+use crate::format::any::{self, Expected, has_extension};
 use crate::format::changes::{Changes, Given};
 use crate::format::text::Text;
 use crate::format::words;
@@ -57,6 +57,7 @@ pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
         scramble: args.scramble.as_deref(),
         goal: position(&args.goal, "--goal")?,
         words: args.words.as_deref().map(|name| words::named(name, Some(Path::new("")))).transpose()?,
+        exit: args.exit.as_deref(),
         notation: args.notation,
         is_for_batch: !own_start,
     };
@@ -76,9 +77,13 @@ fn unchanged(args: &PuzzleArgs) -> Result<Puzzle> {
     let (name, path) = (args.puzzle.as_str(), Path::new(&args.puzzle));
     // A word list is a goal too.
     let goal = args.goal.as_deref().or(args.words.as_ref().map(|_| ""));
+    let expected = Expected { goal, exit: args.exit.as_deref() };
     let is_named = catalog::entry(name).is_some() && !(name.contains('.') && path.is_file());
+    if is_named && path.is_file() {
+        warn(&format!("this is the catalog's {name}, and not the file of that name; write ./{name} for the file"));
+    }
     if !is_named && (name == "-" || path.exists()) {
-        let puzzle = any::read(&text(name)?, Some(path), goal).map_err(|error| error.from(origin(name)))?;
+        let puzzle = any::read(&text(name)?, Some(path), expected).map_err(|error| error.from(origin(name)))?;
         puzzle.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", origin(name))));
         return Ok(puzzle);
     }
@@ -87,5 +92,5 @@ fn unchanged(args: &PuzzleArgs) -> Result<Puzzle> {
     if !is_named && is_file_name && !name.contains(char::is_whitespace) {
         return Err(Error::new(format!("there is no file {name}")));
     }
-    catalog::name_or_board(name, goal).inspect(|puzzle| puzzle.warnings().iter().for_each(|warning| warn(warning)))
+    catalog::name_or_board(name, expected).inspect(|puzzle| puzzle.warnings().iter().for_each(|warning| warn(warning)))
 }

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::{board, file, lines, twisty};
-use crate::error::Result;
+use super::{board, file, lines, lot, twisty};
+use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 
 impl Puzzle {
-    /// Reads a puzzle file, a numbered board, a definition of twsearch or ksolve+, or a KPuzzle. It opens no file.
+    /// Reads a puzzle file, a numbered board, a Rush Hour board, a definition of twsearch or ksolve+, or a KPuzzle.
+    /// It opens no file.
     ///
     /// ```
     /// use fewest::Puzzle;
@@ -17,7 +18,7 @@ impl Puzzle {
     /// # Ok::<(), fewest::Error>(())
     /// ```
     pub fn from_text(text: &str) -> Result<Self> {
-        read(text.trim_start_matches('\u{feff}'), None, None)
+        read(text.trim_start_matches('\u{feff}'), None, Expected::default())
     }
 }
 
@@ -25,8 +26,17 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// Reads the text of any puzzle. Only one with a `path` may name another file. A `goal` lets a board have any labels.
-pub(crate) fn read(text: &str, path: Option<&Path>, goal: Option<&str>) -> Result<Puzzle> {
+/// What the options will change, as far as that decides what a bare board is.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Expected<'a> {
+    /// With a goal, a board may have any labels. A word list is the goal `""`.
+    pub goal: Option<&'a str>,
+    /// With an exit, it is a board of Rush Hour.
+    pub exit: Option<&'a str>,
+}
+
+/// Reads the text of any puzzle. Only one with a `path` may name another file.
+pub(crate) fn read(text: &str, path: Option<&Path>, expected: Expected<'_>) -> Result<Puzzle> {
     let ends_in = |extension: &str| path.is_some_and(|path| has_extension(path, extension));
     if ends_in("toml") || has_kind(text) {
         file::read(text, path.and_then(Path::parent))
@@ -35,9 +45,29 @@ pub(crate) fn read(text: &str, path: Option<&Path>, goal: Option<&str>) -> Resul
     } else if twisty::is_object(text) || (ends_in("json") && !text.trim_start().starts_with('[')) {
         Puzzle::from_kpuzzle(text)
     } else {
-        board::read_file(text, goal)
+        bare_board(text, expected, board::read_file).map_err(|error| {
+            let is_a_board = expected.goal.is_some() || expected.exit.is_some() || board::looks_numbered(text);
+            if is_a_board || text.trim().is_empty() { error } else { Error::new(UNKNOWN_FORMAT) }
+        })
     }
 }
+
+/// Reads a board with no file round it: one of tiles, by `read_tiles`, or one of Rush Hour.
+pub(crate) fn bare_board(
+    text: &str,
+    expected: Expected<'_>,
+    read_tiles: impl FnOnce(&str, Option<&str>) -> Result<Puzzle>,
+) -> Result<Puzzle> {
+    if expected.exit.is_some() {
+        return lot::read_puzzle(text, expected.exit);
+    }
+    read_tiles(text, expected.goal)
+        .or_else(|error| expected.goal.is_none().then(|| lot::recognise(text)).flatten().ok_or(error))
+}
+
+const UNKNOWN_FORMAT: &str = "this is in no format that Fewest knows. It reads a puzzle file (TOML, with a `kind`), a \
+    numbered board, a Rush Hour board, a definition of twsearch or ksolve+, and a KPuzzle in JSON. A board of other \
+    tiles needs a goal, and a file of many boards goes after `--batch`";
 
 /// Whether a line gives the `kind` that every puzzle file has.
 fn has_kind(text: &str) -> bool {

@@ -1,11 +1,15 @@
-//! Many starts: one a line, or a file of scrambles.
+//! Many starts: positions one below another, or a file of scrambles.
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
+use super::drawing::{spreadsheet_error, spreadsheet_fault};
+use super::numbers::{IN_DOUBT, InDoubt, MARGINS, Margins, settle};
+use super::rows::{Cutter, Record};
 use super::twisty::scrambles;
-use super::{lines, without_comment};
-use crate::error::Result;
-use crate::puzzle::{Goal, Position, Puzzle, Rules};
+use crate::error::{Error, Result};
+use crate::puzzle::{Position, Puzzle};
 
 pub struct Batch<'a> {
     pub count: usize,
@@ -35,34 +39,71 @@ impl Puzzle {
     }
 
     pub(crate) fn batch_of_lines<'a>(&'a self, text: &'a str) -> Batch<'a> {
-        let entry = |(line, text)| Entry {
-            line,
-            name: None,
-            start: self.position(text).map(|start| (Cow::Borrowed(self), start)),
-        };
-        Batch {
-            count: self.batch_lines(text).count(),
-            warnings: Vec::new(),
-            entries: Box::new(self.batch_lines(text).map(entry)),
-        }
+        Lines::default().read(self, text, true).0
     }
+}
 
-    /// Each line that holds a start, with its number. `#` begins a comment, unless this puzzle draws with it.
-    fn batch_lines<'a>(&self, text: &'a str) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
-        let goals = if let Goal::Positions(goals) = &self.goal { &goals[..] } else { &[] };
-        let has_walls = matches!(&self.rules, Rules::Sliding(board) if board.walls.contains(&true));
-        let draws_with_it = has_walls
-            || self.start.iter().chain(goals).any(|position| position.labels().any(|label| label.contains('#')));
-        let follows_start = self.rules.follows_start();
-        let lines = (1..).zip(lines(text)).map(move |(number, line)| {
-            // Where starts bring their own walls, those never stand beside a space in a line of one word.
-            let is_wall = if follows_start {
-                line.contains('/') || !(line.contains("# ") || line.contains(" #") || line.trim() == "#")
-            } else {
-                draws_with_it
-            };
-            (number, if is_wall { line } else { without_comment(line) })
-        });
-        lines.filter(|(_, line)| !line.trim_matches(|c: char| c.is_whitespace() || c == ',' || c == ';').is_empty())
+/// So many starts vote on which numbers round a board are no part of it.
+const VOTERS: usize = 32;
+
+/// Reads a batch that is no file of scrambles, a stretch of whole lines at a time.
+#[derive(Default)]
+pub struct Lines {
+    cutter: Cutter,
+    /// The numbers round each board, once a line has shown them. One line alone may leave them in doubt, as where its
+    /// index equals its last tile, so all lines are read alike.
+    margins: Option<Margins>,
+}
+
+impl Lines {
+    /// The starts in `text`, and the end of it that must come again with the next stretch, unless it `is_last`.
+    pub fn read<'a>(&mut self, puzzle: &'a Puzzle, text: &'a str, is_last: bool) -> (Batch<'a>, &'a str) {
+        let (records, rest) = self.cutter.cut(puzzle, text, is_last);
+        let voted = self.margins.map_or_else(|| vote(puzzle, &records), |margins| Ok(Some(margins)));
+        let is_in_doubt = voted.is_err();
+        self.margins = voted.ok().flatten();
+        let margins = self.margins;
+        let entry = move |Record { line, text }| {
+            let start = read_start(puzzle, &text, margins).map_err(|error| {
+                if is_in_doubt && fitting(puzzle, &text).len() > 1 { Error::new(IN_DOUBT) } else { error }
+            });
+            Entry { line, name: None, start: start.map(|start| (Cow::Borrowed(puzzle), start)) }
+        };
+        let starts = self.cutter.starts;
+        let miscount =
+            self.cutter.stated_count.filter(|&(_, count)| is_last && count != starts).map(|(line, count)| {
+                format!("line {line} was taken for the count of starts, but it says {count} and the file has {starts}")
+            });
+        let (count, entries) = (records.len(), Box::new(records.into_iter().map(entry)));
+        (Batch { count, warnings: miscount.into_iter().collect(), entries }, rest)
     }
+}
+
+fn read_start(puzzle: &Puzzle, text: &str, margins: Option<Margins>) -> Result<Position> {
+    let start = match margins.filter(|&margins| margins != Margins::default()).and_then(|margins| margins.strip(text)) {
+        Some(board) => puzzle.position(board).or_else(|error| puzzle.position(text).map_err(|_| error)),
+        None => puzzle.position(text),
+    };
+    start.map_err(|error| spreadsheet_error(text).map_or(error, spreadsheet_fault))
+}
+
+/// Each way in which `text` is a start: as it stands, or else without some numbers round it.
+fn fitting(puzzle: &Puzzle, text: &str) -> Vec<Margins> {
+    if puzzle.position(text).is_ok() {
+        return vec![Margins::default()];
+    }
+    let fits = |margins: &Margins| margins.strip(text).is_some_and(|board| puzzle.position(board).is_ok());
+    MARGINS.into_iter().filter(fits).collect()
+}
+
+/// The margins that make starts of the most of the first records.
+fn vote(puzzle: &Puzzle, records: &[Record<'_>]) -> Result<Option<Margins>, InDoubt> {
+    // A permutation's numbers do not tell where it begins, and a first line that is a start settles the matter.
+    if puzzle.rules.board().is_none() || records.first().is_some_and(|first| puzzle.position(&first.text).is_ok()) {
+        return Ok(Some(Margins::default()));
+    }
+    let votes: Vec<Margins> = records.iter().take(VOTERS).flat_map(|record| fitting(puzzle, &record.text)).collect();
+    let tally = |margins: &Margins| votes.iter().filter(|&vote| vote == margins).count();
+    let candidates = std::iter::once(Margins::default()).chain(MARGINS).filter(|margins| tally(margins) > 0);
+    settle(candidates.max_set_by_key(tally))
 }

@@ -1,12 +1,14 @@
 //! Numbered boards: drawings that are a whole puzzle, since their goal goes without saying.
 
-use super::drawing::{Drawing, Extras, is_number, is_numeric};
-use super::position::{Role, tiles};
+use super::drawing::{Drawing, Extras, has_word, is_number, is_numeric, spreadsheet_error};
+use super::position::{Role, check_room, tiles};
+use super::{lines, numbers, without_comment};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Direction, Goal, Position, Puzzle, Rules, Style, mismatch};
 use crate::wording::{quoted, suggestion};
 
-const GOAL_NAMES: [&str; 3] = ["blank-last", "blank-first", "snail"];
+/// The usual goals of a numbered board. The first is assumed where none is given.
+pub(crate) const GOAL_NAMES: [&str; 3] = ["blank-last", "blank-first", "snail"];
 
 /// Reads a board that is a file's whole text, where `#` starts a comment unless it makes sense only as a wall.
 pub(crate) fn read_file(text: &str, goal: Option<&str>) -> Result<Puzzle> {
@@ -31,23 +33,57 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
     let title = drawn_goal.is_none_or(|goal| Drawing::loose(goal).is_ok_and(|goal| goal.is_numeric()));
     let extras = Extras { comments, title };
     let read = || {
-        let drawing = Drawing::among(text, extras)?;
+        let mut drawing = Drawing::among(text, extras)?;
+        let goal_drawing = drawn_goal.and_then(|goal| Drawing::loose(goal).ok());
+        let goal_cells = goal_drawing.as_ref().map(|goal| goal.cells().collect::<Vec<_>>());
+        numbers::strip(&mut drawing, goal_cells.as_deref())?;
         if let Some(stranger) =
             drawing.cells().find(|cell| drawn_goal.is_none() && !is_numeric(cell) && size(&[cell]).is_none())
         {
             let message = format!("{} is not a number; a board with other labels needs a goal", quoted(stranger));
             return Err(drawing.error(stranger, message));
         }
-        let start = unsized_board(drawing, Role::Start, drawn_goal, true)?;
+        let (list, is_one_row) = (drawing.rows[drawing.rows.len() - 1].text, drawing.rows.len() == 1);
+        let start =
+            unsized_board(drawing, Role::Start, drawn_goal, Pieces { has_blocks: false, may_be_numbered: true })?;
         let board = Board::under(&start);
         let in_order = default_goal(&board);
         if drawn_goal.is_none() {
             check_numbers(&start, &in_order, &board)
                 .map_err(|error| error.at(text, repeated_number(text, extras).unwrap_or_default()))?;
         }
-        Ok(Puzzle::new(Rules::Sliding(board), Some(start), Goal::Positions(vec![in_order])))
+        check_room(&start).map_err(|error| error.at(text, list))?;
+        if is_one_row && !is_marked_as_row(text) && !drawn_goal.is_some_and(is_marked_as_row) {
+            check_shape_is_known(&start).map_err(|error| error.at(text, list))?;
+        }
+        let puzzle = Puzzle::new(Rules::Sliding(board), Some(start), Goal::Positions(vec![in_order]));
+        Ok(Puzzle { is_goal_assumed: true, ..puzzle })
     };
     read().map_err(|error: Error| error.within(text))
+}
+
+/// Whether the text is mostly numbers, so that its faults are those of a numbered board.
+pub(crate) fn looks_numbered(text: &str) -> bool {
+    let uncommented = || lines(text).map(without_comment).skip_while(|line| has_word(line) || line.trim().is_empty());
+    let count = |is_wanted: fn(&char) -> bool| uncommented().flat_map(str::chars).filter(is_wanted).count();
+    count(char::is_ascii_digit) > count(|c| c.is_alphabetic())
+        || lines(text).any(|line| spreadsheet_error(line).is_some())
+}
+
+/// A `/` at its end says that a flat list is one row, and no other shape.
+fn is_marked_as_row(text: &str) -> bool {
+    text.trim_end().ends_with('/')
+}
+
+/// Refuses a flat list that was left as one row, if it could as well be a board of several.
+fn check_shape_is_known(start: &Position) -> Result<()> {
+    let cells = start.cells.len();
+    let Some(width) = numbers::other_width(cells).filter(|_| start.rows.len() == 1) else { return Ok(()) };
+    Err(Error::new(format!(
+        "a list of {cells} cells does not tell the board's shape: join its rows by `/`, as in {}, or end it with `/` if \
+         it is one row",
+        quoted(&Position { rows: vec![width; cells / width].into(), ..start.clone() }.to_string())
+    )))
 }
 
 fn check_numbers(start: &Position, in_order: &Position, board: &Board) -> Result<()> {
@@ -70,6 +106,7 @@ fn check_numbers(start: &Position, in_order: &Position, board: &Board) -> Result
 /// The second of two equal numbers, or else the largest: where a mistyped board is likely to be wrong.
 fn repeated_number(text: &str, extras: Extras) -> Option<&str> {
     let mut drawing = Drawing::among(text, extras).ok()?;
+    numbers::strip(&mut drawing, None).ok()?;
     take_size(&mut drawing);
     without_blanks_place(&mut drawing).ok()?;
     let mut seen = hashbrown::HashSet::new();
@@ -77,12 +114,20 @@ fn repeated_number(text: &str, extras: Extras) -> Option<&str> {
     numbers.clone().find(|&cell| !seen.insert(cell)).or_else(|| numbers.max_by_key(|cell| (cell.len(), *cell)))
 }
 
+/// What is known of a board's pieces before it is read.
+#[derive(Clone, Copy)]
+pub(super) struct Pieces {
+    pub has_blocks: bool,
+    /// Whether `0` and the like are the blank, if all else is numbers.
+    pub may_be_numbered: bool,
+}
+
 /// Reads the first position of a tiles puzzle, which gives the board its size.
 pub(super) fn unsized_board(
     mut drawing: Drawing<'_>,
     role: Role,
     goal: Option<&str>,
-    may_be_numbered: bool,
+    Pieces { has_blocks, may_be_numbered }: Pieces,
 ) -> Result<Position> {
     let numeric = drawing.rows.iter().skip(1).flat_map(|row| &row.cells).all(|cell| is_numeric(cell));
     let stated = if numeric { take_size(&mut drawing) } else { None };
@@ -102,11 +147,13 @@ pub(super) fn unsized_board(
         drawing.join_characters();
     }
     let (mut width, cells) = drawing.rectangle()?;
-    if drawing.rows.len() == 1 {
-        let square = Some(width.isqrt())
-            .filter(|side| side * side == width && *side >= 3 && drawing.is_numeric() && !cells.contains(&"#"));
-        let repeats = || cells.iter().collect::<hashbrown::HashSet<_>>().len() < cells.len();
-        width = stated.or(lent).or(square.filter(|_| goal.is_none() || !repeats())).unwrap_or(width);
+    if drawing.rows.len() == 1 && !is_marked_as_row(drawing.source) {
+        // Blocks in a row of digits are drawn as they lie, while tiles in one row could never pass each other.
+        let has_wide_blocks = has_blocks && cells.iter().collect::<hashbrown::HashSet<_>>().len() < cells.len();
+        let square = numbers::square_side(width)
+            .filter(|_| drawing.is_numeric() && !cells.contains(&"#") && !has_wide_blocks)
+            .filter(|_| !goal.is_some_and(is_marked_as_row));
+        width = stated.or(lent).or(square).unwrap_or(width);
     }
     tiles(&drawing, width, &cells, role, may_be_numbered)
 }

@@ -15,6 +15,7 @@ pub struct Changes<'a> {
     pub scramble: Option<&'a str>,
     pub goal: Option<Given>,
     pub words: Option<Words>,
+    pub exit: Option<&'a str>,
     pub notation: Notation,
     /// Whether a batch will bring the starts.
     pub is_for_batch: bool,
@@ -46,9 +47,15 @@ impl Changes<'_> {
             let names = moves.split(|c: char| c == ',' || c.is_whitespace()).filter(|name| !name.is_empty());
             puzzle = puzzle.with_moves(&names.collect::<Vec<_>>()).map_err(blame("moves"))?;
         }
+        if let Some(exit) = self.exit {
+            if self.goal.is_some() || self.words.is_some() {
+                return Err(blame("exit")(Error::new("this takes the place of a goal, so give one or the other")));
+            }
+            puzzle = puzzle.with_exit(exit).map_err(blame("exit"))?;
+        }
         if let Some(start) = self.start.as_ref().filter(|_| puzzle.rules.follows_start()) {
             // The goal is read for the start's board.
-            puzzle = puzzle.fitted(&start.read(|text| puzzle.position(text))?).into_owned();
+            puzzle = puzzle.fitted(&start.read(|text| puzzle.read_lot(text))?).into_owned();
         }
         if let Some(goal) = self.goal {
             let checked = |goal: Position| if keeps_start { puzzle.check_goal(&goal).map(|()| goal) } else { Ok(goal) };

@@ -2,12 +2,13 @@
 //!
 //! Every row and cell is a slice of the text, so that an error can point at it.
 
+use itertools::Itertools;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{lines, without_comment};
 use crate::error::{Error, Result};
 use crate::puzzle::MAX_CELLS;
-use crate::wording::{counted, thousands};
+use crate::wording::{counted, quoted, thousands};
 
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
@@ -41,7 +42,30 @@ pub fn is_number(cell: &str) -> bool {
 
 /// Whether a numbered board could have this cell.
 pub fn is_numeric(cell: &str) -> bool {
-    is_number(cell) || matches!(cell, "" | "_" | "x" | "X" | "." | "*" | "#" | "?")
+    is_number(cell) || is_blank(cell) || matches!(cell, "#" | "?")
+}
+
+/// Whether this is one of the ways to write the blank of a numbered board.
+pub fn is_blank(cell: &str) -> bool {
+    matches!(cell, "_" | "x" | "X" | "." | "*" | "-" | "-1") || cell.bytes().all(|byte| byte == b'0')
+}
+
+/// The first value in `line` that a spreadsheet shows in place of a cell's own, such as `#N/A`, `#REF!` or `#####`.
+pub fn spreadsheet_error(line: &str) -> Option<&str> {
+    let from = &line[line.find('#')?..];
+    let value = from.split([',', ';', '\t', ' ', '"']).next().unwrap_or(from);
+    let is_field = from[value.len()..].starts_with([',', ';', '\t', '"']);
+    let name = value.trim_start_matches('#');
+    let is_in_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
+    let is_error = match name {
+        "" => value.len() > 1 && is_field,
+        _ => is_in_capitals && (is_field || name.ends_with(['!', '?']) || name.starts_with("N/")),
+    };
+    is_error.then_some(value)
+}
+
+pub fn spreadsheet_fault(value: &str) -> Error {
+    Error::new(format!("{} is a spreadsheet's error, where a cell should be", quoted(value)))
 }
 
 impl<'a> Drawing<'a> {
@@ -56,11 +80,19 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn among(source: &'a str, Extras { comments, title }: Extras) -> Result<Self> {
+        if let Some(value) = comments.then(|| lines(source).find_map(spreadsheet_error)).flatten() {
+            return Err(spreadsheet_fault(value).at(source, value));
+        }
         let mut lines: Vec<&str> =
             lines(source).map(|line| if comments { without_comment(line) } else { line }).collect();
         lines.retain(|line| !line.trim().is_empty());
+        if let [line] = lines[..]
+            && let Some(rows) = game_id(line.trim())
+        {
+            return Self::checked(source, rows.map_err(|error| error.at(source, line))?, true);
+        }
         let titles = lines.iter().take_while(|line| title && has_word(line)).count();
-        let numeric = is_all_numeric(&lines[titles..]);
+        let numeric = is_all_numeric(&lines[titles..]) && !has_signs_as_pieces(&lines[titles..]);
         if numeric {
             lines.drain(..titles);
         }
@@ -220,9 +252,7 @@ fn fields<'a>(rows: &[(&'a str, usize)], numeric: bool, boxed: bool) -> Option<V
 
 /// Drops the empty fields that cannot be the blank: all where it is written out, else whole empty columns.
 fn drop_padding(rows: &mut [Row<'_>]) {
-    let is_blank =
-        |cell: &&str| !cell.is_empty() && !matches!(*cell, "#" | "?") && !cell.contains(|c| ('1'..='9').contains(&c));
-    let written = rows.iter().any(|row| row.cells.iter().any(is_blank));
+    let written = rows.iter().any(|row| row.cells.iter().any(|cell| !cell.is_empty() && is_blank(cell)));
     let mut used = vec![rows.len() == 1; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
     rows.iter()
         .flat_map(|row| row.cells.iter().enumerate())
@@ -251,10 +281,65 @@ pub fn has_word(line: &str) -> bool {
 
 fn is_all_numeric(lines: &[&str]) -> bool {
     let fits = |c: char| {
-        c.is_ascii_digit() || c.is_whitespace() || is_punctuation(c) || BRACKETS.contains(&c) || "_xX×.*#?/".contains(c)
+        c.is_ascii_digit()
+            || c.is_whitespace()
+            || is_punctuation(c)
+            || BRACKETS.contains(&c)
+            || "_xX×.*#?/-".contains(c)
     };
     lines.iter().any(|line| line.contains(|c: char| c.is_ascii_digit()))
         && lines.iter().all(|line| is_border(line) || line.chars().all(fits))
+}
+
+/// Whether brackets, bars or commas among numbers are pieces, because they stand where no separator would.
+fn has_signs_as_pieces(lines: &[&str]) -> bool {
+    let (opening, closing) = (['[', '(', '{'], [']', ')', '}']);
+    let mut bracketed = lines.iter().map(|line| line.trim()).filter(|line| line.contains(BRACKETS));
+    if let Some(first) = bracketed.next() {
+        let last = bracketed.next_back().unwrap_or(first).trim_end_matches([',', ';']);
+        let count = |brackets: [char; 3]| lines.iter().map(|line| line.matches(brackets).count()).sum::<usize>();
+        // A list may follow an index, and a length may follow the list.
+        let is_margin = |c: char| c.is_ascii_digit() || c.is_whitespace() || matches!(c, ',' | '"');
+        let is_list = count(opening) == count(closing)
+            && first.trim_start_matches(is_margin).starts_with(opening)
+            && last.trim_end_matches(is_margin).ends_with(closing)
+            && (first.starts_with(opening) || first.contains(','));
+        return !is_list;
+    }
+    if !lines.iter().any(|line| line.contains(is_punctuation)) || lines.iter().any(|line| is_border(line)) {
+        return false;
+    }
+    let rows = plain_rows(lines.to_vec());
+    let is_compact = rows.iter().all(|(row, _)| !row.trim().contains([' ', '\t', ',', ';']));
+    let is_sign = |word: &str| word.chars().count() == 1 && word.contains(is_punctuation);
+    // For each row, which of its cells are signs, unless a sign is attached to a number.
+    let signs = |&(row, _): &(&str, usize)| -> Option<Vec<bool>> {
+        if is_compact {
+            return Some(row.trim().chars().map(is_punctuation).collect());
+        }
+        row.split_whitespace()
+            .map(|word| (is_sign(word) || !word.contains(is_punctuation)).then(|| is_sign(word)))
+            .collect()
+    };
+    let Some(signs) = rows.iter().map(signs).collect::<Option<Vec<_>>>() else { return false };
+    let count = |row: &Vec<bool>| row.iter().filter(|&&is_sign| is_sign).count();
+    // Separators stand in the same columns of each row or, beside empty fields, at least equally often in each.
+    signs.iter().map(Vec::len).all_equal()
+        && !signs.iter().all_equal()
+        && !(signs.iter().map(count).all_equal() && count(&signs[0]) > 1)
+}
+
+/// The rows of a game ID of Simon Tatham's Fifteen, such as `3x2:1,5,2,4,0,3`: the width, the height and the tiles.
+fn game_id(line: &str) -> Option<Result<Vec<Row<'_>>>> {
+    let (size, tiles) = line.split_once(':')?;
+    let (width, height) = size.split_once('x')?;
+    let (width, height) = (width.parse::<usize>().ok()?, height.parse::<usize>().ok()?);
+    let cells: Vec<&str> = tiles.split(',').map(str::trim).collect();
+    if width.checked_mul(height) != Some(cells.len()) {
+        let found = counted(cells.len(), "cell");
+        return Some(Err(Error::new(format!("this game ID is for a board of {width}×{height}, but it has {found}"))));
+    }
+    Some(Ok(cells.chunks(width).map(|cells| Row { text: tiles, cells: cells.to_vec(), indent: 0 }).collect()))
 }
 
 /// `+---+---+`, or the like in box-drawing characters.

@@ -1,19 +1,16 @@
-//! A parking puzzle's board, as its community writes it: a square in one word, with `o` empty and `x` a wall.
+//! A Rush Hour board, as its community writes it: a square in one word, with `o` empty and `x` a wall.
 
-use super::drawing::{Drawing, is_number};
+use super::drawing::{Drawing, has_word, is_number};
+use super::lines;
 use super::position::{Role, tiles};
 use crate::error::Result;
-use crate::puzzle::Position;
+use crate::puzzle::exit::{cars_across, exit_row};
+use crate::puzzle::{Blocks, Board, Cell, Goal, Kind, Metric, Position, Puzzle, Rules, Shape};
 use crate::wording::counted;
 
-/// Reads that form, or any drawing.
-pub fn read(text: &str) -> Result<Position> {
-    // A line of Fogleman's database has a number on each side of the board.
-    let mut words = text
-        .split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
-        .filter(|word| !word.is_empty() && !is_number(word));
-    let word = words.next().filter(|word| word.len() > 1 && words.next().is_none());
-    let mut drawing = Drawing::loose(word.unwrap_or(text))?;
+/// Reads that form, or any drawing. `exit` is the label of the block that must get out, where that has been given.
+pub fn read(text: &str, lengthwise: bool, exit: Option<&str>) -> Result<Position> {
+    let mut drawing = Drawing::loose(only_word(text).unwrap_or(text))?;
     drawing.source = text;
     let (mut width, mut cells) = drawing.rectangle()?;
     if drawing.rows.len() == 1 {
@@ -25,12 +22,77 @@ pub fn read(text: &str) -> Result<Position> {
             );
         }
     }
+    let places = |label: &str| (0..cells.len()).filter(|&cell| cells[cell] == label).collect::<Vec<_>>();
+    let (os, xs) = (places("o"), places("x"));
+    let could_be_block = |places: &[usize]| {
+        !places.is_empty()
+            && if lengthwise { Shape::of(places, width).bar_axis().is_some() } else { is_solid(places, width) }
+    };
+    let o_is_block = cells.contains(&".") && could_be_block(&os);
+    // Boards that draw walls as `x` name their cars by capitals.
+    let has_capitals = cells.iter().any(|cell| cell.contains(char::is_uppercase));
+    let x_is_block = exit == Some("x") || (lengthwise && !has_capitals && could_be_block(&xs));
     for cell in &mut cells {
         *cell = match *cell {
-            "o" => ".",
-            "x" => "#",
+            "o" if !o_is_block => ".",
+            "x" if !x_is_block => "#",
             other => other,
         };
     }
-    tiles(&drawing, width, &cells, Role::Start, false)
+    let start = tiles(&drawing, width, &cells, Role::Start, false)?;
+    let row = exit_row(&start);
+    if exit.is_none()
+        && !x_is_block
+        && could_be_block(&xs)
+        && xs.iter().all(|cell| cell / width == row)
+        && cars_across(&start).iter().all(|car| car.1 != row)
+    {
+        let message = "the `x` in the exit row could be the red car or walls: write the car as `X`, or walls as `#`";
+        return Err(drawing.error(text.trim(), message.into()));
+    }
+    Ok(start)
+}
+
+/// The board in a line of Fogleman's database, which has a number on each side of it.
+fn only_word(text: &str) -> Option<&str> {
+    let mut words = text
+        .split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
+        .filter(|word| !word.is_empty() && !is_number(word));
+    // In a drawing of several lines, a row of digits is a row of cars.
+    words.next().filter(|word| word.len() > 1 && words.next().is_none() && lines(text.trim()).count() == 1)
+}
+
+/// Whether these cells, in reading order, fill a rectangle.
+fn is_solid(cells: &[usize], width: usize) -> bool {
+    let (first, last) = (cells[0], cells[cells.len() - 1]);
+    let columns = first % width..=last % width;
+    cells.iter().all(|cell| columns.contains(&(cell % width)))
+        && cells.len() == columns.count() * (last / width - first / width + 1)
+}
+
+/// Reads a text that holds nothing but a board, as Rush Hour. Every piece must be a car.
+pub(crate) fn read_puzzle(text: &str, exit: Option<&str>) -> Result<Puzzle> {
+    let is_title = |line: &&str| line.trim().is_empty() || (line.starts_with("# ") && has_word(line));
+    let board_begins = lines(text).find(|line| !is_title(line)).and_then(|line| crate::error::span_of(text, line));
+    let drawn = &text[board_begins.map_or(0, |line| line.start)..];
+    let read = || {
+        let start = read(drawn, true, exit)?;
+        super::position::check_room(&start)?;
+        let blocks = Blocks { lengthwise: true, follows_start: true, ..Blocks::default() };
+        let board = Board { kind: Kind::Blocks(blocks), ..Board::under(&start) };
+        let puzzle = Puzzle::new(Rules::Sliding(board), None, Goal::RedCar).with_metric(Metric::Slide)?;
+        puzzle.admit_alone(&start)?;
+        Ok(Puzzle { name: Some("Rush Hour".into()), start: Some(start), ..puzzle })
+    };
+    read().map_err(|error: crate::Error| error.quoted_in(text, 0..text.len(), drawn).within(text))
+}
+
+/// The same, if the text is surely a board of Rush Hour: it has cars that are named by letters, and one lies across.
+pub(crate) fn recognise(text: &str) -> Option<Puzzle> {
+    let is_lettered = |cell: &Cell| cell.label().is_none_or(|label| label.chars().all(char::is_alphabetic));
+    read_puzzle(text, None).ok().filter(|puzzle| {
+        puzzle.start().is_some_and(|start| {
+            start.rows.len() > 2 && start.cells.iter().all(is_lettered) && !cars_across(start).is_empty()
+        })
+    })
 }

@@ -2,7 +2,8 @@
 //!
 //! `any` tells the format, and `changes` applies the options. `drawing` cuts text into rows of cells. `position` fits those to a puzzle, and `board` makes a
 //! puzzle of them alone. `file` and `show` read and write puzzle files, and `twisty` reads
-//! those of other solvers. `moves` and `sequence` read moves.
+//! those of other solvers. `moves` and `sequence` read moves. `lot` reads Rush Hour boards, `rows` cuts a `batch` into
+//! its starts, and `numbers` takes off the numbers that stand round a board.
 
 pub(crate) mod any;
 pub(crate) mod batch;
@@ -12,9 +13,11 @@ pub(crate) mod changes;
 mod definitions;
 mod drawing;
 mod file;
-mod lot;
+pub(crate) mod lot;
 pub(crate) mod moves;
+mod numbers;
 mod position;
+mod rows;
 mod sequence;
 mod sets;
 mod show;

@@ -181,8 +181,10 @@ impl<'a> Player<'a> {
         match &self.speech {
             Speech::Slides(slides) => {
                 let read = |word| Ok((slides.read(word).map_err(|error| error.at(text, word))?, word));
-                let moves = words(slides, text).into_iter().map(read).collect::<Result<Vec<_>>>()?;
-                play_each(moves, watch, |written, word| {
+                let written = words(slides, text).into_iter().map(read).collect::<Result<Vec<_>>>()?;
+                let in_metric =
+                    |(written, word)| slides.in_metric(written, self.puzzle.metric).map(move |step| (step, word));
+                play_each(written.into_iter().flat_map(in_metric).collect(), watch, |written, word| {
                     let Speech::Slides(slides) = &self.speech else { unreachable!("the speech is still the board's") };
                     let step = slides.resolve(&self.position, &written)?;
                     play(self, step, word)

@@ -1,7 +1,7 @@
 //! Fits a drawing to a puzzle, as its start or its goal.
 
 use super::board::{named_goal, without_blanks_place};
-use super::drawing::{Drawing, is_number};
+use super::drawing::{Drawing, is_blank, is_number};
 use super::{lot, sets, twisty};
 use crate::error::{Error, Result};
 use crate::puzzle::{Blocks, Board, Cell, Goal, Position, Puzzle, Rules, Style, mismatch};
@@ -30,11 +30,16 @@ impl Puzzle {
         let start = if let Some(pattern) = self.read_pattern(text) {
             pattern?
         } else if self.rules.follows_start() {
-            lot::read(text)?
+            let start = self.read_lot(text)?;
+            self.check_exit_carries_over(&start).map_err(|error| error.at(text, text.trim()))?;
+            start
         } else {
             read(&self.rules, text, Role::Start, !zero_is_a_tile)?
         };
         self.admit(&start).map_err(|error| error.at(text, text.trim()))?;
+        if self.rules.board().is_some() {
+            check_room(&start).map_err(|error| error.at(text, text.trim()))?;
+        }
         let has_signs =
             !self.rules.follows_start() && start.labels().any(|label| !label.chars().all(char::is_alphanumeric));
         if has_signs
@@ -44,6 +49,12 @@ impl Puzzle {
                 .at(text, text.trim()));
         }
         Ok(start)
+    }
+
+    /// Reads a start that brings its own board, whatever the goal makes of it.
+    pub(super) fn read_lot(&self, text: &str) -> Result<Position> {
+        let exit = if let Goal::Exit(label) = &self.goal { Some(&**label) } else { None };
+        lot::read(text, self.rules.blocks().is_some_and(|blocks| blocks.lengthwise), exit)
     }
 
     pub(crate) fn read_goal(&self, text: &str) -> Result<Position> {
@@ -79,9 +90,16 @@ impl Puzzle {
     }
 }
 
+/// Refuses a board on which nothing can move, as its empty cell is most likely drawn in a way that was taken for a piece.
+pub(super) fn check_room(start: &Position) -> Result<()> {
+    start.empty_cells().next().map(drop).ok_or_else(|| {
+        Error::new("this board has no empty cell, so nothing can move: draw one as `.`, or among numbers as `0`")
+    })
+}
+
 /// Whether a tile has a label that a numbered board would take for the blank.
 fn has_blank_sign(position: &Position) -> bool {
-    position.labels().any(|label| matches!(&**label, "0" | "_" | "x" | "X"))
+    position.labels().any(|label| matches!(&**label, "0" | "_" | "x" | "X" | "-" | "-1"))
 }
 
 pub(super) fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool) -> Result<Position> {
@@ -136,20 +154,21 @@ pub(super) fn tiles(
     role: Role,
     may_be_numbered: bool,
 ) -> Result<Position> {
-    // A capital X beside another empty cell is a marked tile.
-    let is_other_blank =
-        |cell: &&str| matches!(*cell, "" | "." | "*" | "_" | "x") || cell.bytes().all(|byte| byte == b'0');
-    let marked = cells.contains(&"X") && (cells.iter().any(is_other_blank) || cells.contains(&"?"));
+    // Each of these is the blank where there is no other, and a marked tile beside another.
+    let is_doubtful = |cell: &&str| matches!(*cell, "X" | "-" | "-1");
+    let is_sure_blank = |cell: &&str| is_blank(cell) && !is_doubtful(cell);
+    let marked = cells.iter().any(is_doubtful) && (cells.iter().any(is_sure_blank) || cells.contains(&"?"));
     let has_number = cells.iter().any(|cell| is_number(cell));
     let numbered = may_be_numbered && drawing.is_numeric() && has_number && !marked;
+    if role == Role::Start {
+        check_one_blank_sign(drawing, cells, numbered)?;
+    }
     let read = |&cell: &&str| match cell {
         "#" => Ok(Cell::Wall),
         "" | "." | "*" => Ok(Cell::Empty),
         "?" => piece(drawing, cell, role),
-        _ if numbered => Ok(match cell.trim_start_matches('0') {
-            "" | "_" | "x" | "X" => Cell::Empty,
-            number => Cell::Piece(number.into()),
-        }),
+        _ if numbered && is_blank(cell) => Ok(Cell::Empty),
+        _ if numbered => Ok(Cell::Piece(cell.trim_start_matches('0').into())),
         _ => piece(drawing, cell, role),
     };
     let style = if numbered { Style::Numbered } else { style(drawing) };
@@ -159,6 +178,28 @@ pub(super) fn tiles(
         style,
         twists: Vec::new(),
     })
+}
+
+/// Refuses a start that draws its empty cells in two ways, since one of them is then most likely meant as a piece.
+fn check_one_blank_sign(drawing: &Drawing<'_>, cells: &[&str], numbered: bool) -> Result<()> {
+    // Among letters `_` and `-` are labels. Beside `*`, though, they may be the empty cells and `*` the piece.
+    let has_star = !numbered && cells.contains(&"*");
+    let is_sign = |cell: &&str| match *cell {
+        "" => false,
+        _ if numbered => is_blank(cell),
+        _ => has_star && matches!(*cell, "*" | "." | "_" | "-"),
+    };
+    let mut signs = cells.iter().copied().filter(is_sign);
+    let Some(first) = signs.next() else { return Ok(()) };
+    let Some(other) = signs.find(|&sign| sign != first && !(is_number(sign) && is_number(first))) else {
+        return Ok(());
+    };
+    let message = format!(
+        "{} and {} could each be an empty cell: draw all the empty cells as `.`, and give a piece a letter as its label",
+        quoted(first),
+        quoted(other)
+    );
+    Err(drawing.error(other, message))
 }
 
 pub(super) fn style(drawing: &Drawing<'_>) -> Style {

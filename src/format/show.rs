@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use toml::Value;
 
+use super::numbers::square_side;
 use super::shuffle;
 use crate::puzzle::{Blocks, Direction, Goal, Kind, Label, Named, Position, Power, Puzzle, Rules, Set, Shuffles};
 
@@ -43,6 +44,7 @@ impl Puzzle {
             }
             Goal::Positions(goals) => put("goal", goals.first().map(|goal| self.drawn(goal))),
             Goal::Exit(label) => put("exit", Some(text(label))),
+            Goal::RedCar => put("exit", Some(text(crate::puzzle::exit::RED_CAR))),
             Goal::Words(words) => put("words", Some(words.name.map_or_else(|| array(words.iter()), text))),
         }
         put("solved", self.solved.as_ref().map(|solved| self.drawn(solved)));
@@ -54,6 +56,12 @@ impl Puzzle {
         match self.rules {
             Rules::Sliding(_) if position.rows.len() > 1 && position.rows[0] > 1 => {
                 (position.drawing().join("\n") + "\n").into()
+            }
+            // A flat list of so many numbers would be read back as a square.
+            Rules::Sliding(ref board)
+                if !board.is_graph() && position.rows.len() == 1 && square_side(board.width).is_some() =>
+            {
+                format!("{position}/").into()
             }
             _ => position.to_string().into(),
         }

@@ -1,11 +1,18 @@
 //! How a sliding move is written: `D`, `D2`, `7`, `B:RRD`, `o@1,3:R2` or `B:4-5-7`.
+//!
+//! Other tools' forms are read too: slidy's `R2U2L`, Michael Fogleman's `B+2`, and ThinkFun's `XR3`.
+
+use std::iter::RepeatN;
 
 use hashbrown::HashMap;
 
 use super::moves::Notation;
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Cell, Direction, Label, Move, Position};
+use crate::puzzle::{Board, Cell, Direction, Label, Metric, Move, Position, Shape};
 use crate::wording::quoted;
+
+/// The most moves that one word such as `R12` stands for, so that a short text cannot fill the memory.
+const MOST_STEPS: usize = 100;
 
 #[derive(Clone)]
 pub struct Slides<'a> {
@@ -18,18 +25,24 @@ pub struct Slides<'a> {
 }
 
 /// A move as it is written, before it meets a position.
+#[derive(Clone)]
 pub struct Written<'t> {
     label: Option<&'t str>,
     /// Row and column, from 1.
     place: Option<(usize, usize)>,
     going: Going,
+    /// Whether it has another tool's form, in which a number counts cells whatever the metric.
+    counts_cells: bool,
 }
 
+#[derive(Clone)]
 enum Going {
     /// Towards the blank, with the tiles between.
     Unsaid,
     /// Each way, and the number after it.
     Ways(Vec<(Direction, usize)>),
+    /// So many cells along a car: right or down, or else back.
+    Along { is_forward: bool, cells: usize },
     /// On a graph.
     Cells(Vec<usize>),
 }
@@ -114,6 +127,9 @@ impl<'a> Slides<'a> {
             _ => "write U, D, R or L, or choose the notation `piece`".into(),
         };
         let malformed = || Error::new(format!("{} is not a move: {form}", quoted(word)));
+        if let Some(written) = self.read_car(word) {
+            return Ok(written);
+        }
         let (piece, route) = match word.split_once(':') {
             Some((piece, route)) => (Some(piece), Some(route)),
             None if self.is_by_letter() => (None, Some(word)),
@@ -143,8 +159,36 @@ impl<'a> Slides<'a> {
             (_, Going::Cells(cells)) if cells.iter().any(|&cell| cell >= board.walls.len()) => Err(Error::new(
                 format!("{} is not a move: the cells are counted from 1 to {}", quoted(word), board.walls.len()),
             )),
-            _ => Ok(Written { label, place, going }),
+            _ => Ok(Written { label, place, going, counts_cells: label.is_none() }),
         }
+    }
+
+    /// Reads `B+2` or `B-1`, and `BR2` or `BU1`, as moves of a block.
+    fn read_car<'t>(&self, word: &'t str) -> Option<Written<'t>> {
+        self.board.blocks().filter(|_| self.blank.is_none() && !word.contains(':'))?;
+        let head = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        let cells = word[head.len()..].parse().ok().filter(|&cells| cells > 0)?;
+        let (label, sign) = head.split_at(head.char_indices().next_back()?.0);
+        let going = match sign {
+            "+" | "-" => Going::Along { is_forward: sign == "+", cells },
+            letter => Going::Ways(vec![(Direction::named(letter)?, cells)]),
+        };
+        self.has_label(label).then_some(Written { label: Some(label), place: None, going, counts_cells: true })
+    }
+
+    /// The moves of `metric` that are written as one: `R2` is two, unless the metric has a move that goes so far.
+    pub fn in_metric<'t>(&self, mut written: Written<'t>, metric: Metric) -> RepeatN<Written<'t>> {
+        let is_one_move = if written.label.is_some() { metric != Metric::Step } else { metric == Metric::Push };
+        let longest = self.board.width.max(self.board.height());
+        let cells = match &mut written.going {
+            Going::Along { cells, .. } => Some(cells),
+            Going::Ways(ways) if ways.len() == 1 => Some(&mut ways[0].1),
+            _ => None,
+        };
+        // A number that no board's side has room for stays one move, which is not legal.
+        let cells = cells.filter(|cells| written.counts_cells && !is_one_move && **cells <= longest.min(MOST_STEPS));
+        let times = cells.map_or(1, |cells| std::mem::replace(cells, 1));
+        std::iter::repeat_n(written, times)
     }
 
     /// The move that is meant in `position`, or why none can be.
@@ -166,6 +210,15 @@ impl<'a> Slides<'a> {
                     line.filter(|(cell, _)| is_meant(cell)).map(move |(_, tiles)| Move::Push { front, way, tiles })
                 });
                 return only(pushes.collect(), label, || format!("{label} is not in line with the empty cell"));
+            }
+            &Going::Along { is_forward, cells } => {
+                let places: Vec<usize> = (0..position.cells.len()).filter(is_meant).collect();
+                let way = match Shape::of(&places, board.width).bar_axis() {
+                    Some(axis) if axis == Direction::Down.axis() => Direction::Down,
+                    Some(_) => Direction::Right,
+                    None => return Err(format!("{label} is no bar, so write its way, as in {label}:R")),
+                };
+                &vec![(if is_forward { way } else { way.opposite() }, cells)]
             }
             Going::Ways(ways) => ways,
         };

@@ -16,8 +16,11 @@ pub struct Answer {
     pub solutions: Vec<Solution>,
     /// How many shortest solutions there are, in decimal digits, if they were to be counted and no limit came first.
     pub count: Option<String>,
-    /// Why there is no solution, or why the answer is not complete, in one sentence.
+    /// Why there is no solution, or why the answer is not complete, in one sentence. If the goal was assumed, more
+    /// sentences name it, and any other usual goal that can be reached.
     pub reason: Option<String>,
+    /// The label of the block that had to reach the right edge, where that is the goal.
+    pub exit: Option<String>,
     /// The limit that cut the work short, if one did. That may be after the length was proved.
     pub stopped: Option<Stop>,
     /// What the answer took.
@@ -75,6 +78,7 @@ impl Answer {
             solutions: Vec::new(),
             count: None,
             reason: None,
+            exit: None,
             stopped: None,
             stats: Stats::default(),
             explanation: Vec::new(),

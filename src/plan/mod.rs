@@ -6,6 +6,7 @@
 //! Meanwhile a `Pursuit` gives `quick` its rounds, which has the engines solve its `parts`.
 
 mod answer;
+mod assumed;
 mod budget;
 mod contest;
 mod explore;
@@ -48,12 +49,20 @@ pub struct Solver {
     expected: u64,
     held: Option<Held>,
     chains: Chains,
+    other_goals: assumed::OtherGoals,
 }
 
 impl Solver {
     /// A solver with no tables yet.
     pub fn new(options: Options) -> Self {
-        Self { options, defaults: Default::default(), expected: 0, held: None, chains: Chains::default() }
+        Self {
+            options,
+            defaults: Default::default(),
+            expected: 0,
+            held: None,
+            chains: Chains::default(),
+            other_goals: Default::default(),
+        }
     }
 
     /// The options for the next starts. The tables are kept, so after a cancel give it a new [`Control`](crate::Control).
@@ -85,6 +94,10 @@ impl Solver {
         if let Some(stop) = answer.stopped {
             answer.reason = Some(why_stopped(&budget.cause(stop), &answer, &self.options));
         }
+        if answer.status == Status::Impossible && puzzle.is_goal_assumed {
+            answer.reason = answer.reason.map(|reason| reason + " " + self.other_goals.advice(puzzle, start));
+        }
+        answer.exit = puzzle.goal.exit(start).map(ToString::to_string);
         Ok(answer)
     }
 

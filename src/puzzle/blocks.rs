@@ -13,6 +13,9 @@ pub struct Blocks {
     pub alike: Vec<Vec<Label>>,
     /// Whether each start brings its own size and walls, as the boards of a parking puzzle do.
     pub follows_start: bool,
+    /// Whether the exit is that of a file, where it names the red car of the file's own start. Another start may then
+    /// give that label to an ordinary car.
+    pub exit_is_of_own_start: bool,
 }
 
 /// The row and column of each cell of a piece, from its first cell in reading order.

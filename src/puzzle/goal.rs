@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use hashbrown::HashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::exit::red_car;
 use super::pieces::{lacking, mismatch, vaguely_twisted};
 use super::words::fold;
 use super::{Blocks, Board, Cell, Label, Position, Puzzle, Rules, Shape, Style, Twist, Words};
@@ -22,6 +23,8 @@ pub enum Goal {
     Words(Words),
     /// This block touches the right edge.
     Exit(Label),
+    /// The car in the start's exit row touches the right edge. Admitting a start turns this into `Exit`.
+    RedCar,
 }
 
 /// The goal as it stands for one start: patterns, to be met by positions made [`comparable`](Self::comparable).
@@ -41,7 +44,9 @@ impl Puzzle {
                 None => Cow::Borrowed(&patterns[..]),
             },
             Goal::Words(words) => Cow::Owned(anagrams(words, &folded(start))),
-            Goal::Exit(label) => Cow::Owned(exits(label, start)),
+            Goal::Exit(_) | Goal::RedCar => {
+                Cow::Owned(self.goal.exit(start).map_or(Vec::new(), |label| exits(label, start)))
+            }
         };
         let groups = self.rules.blocks().map_or(&[][..], |blocks| &blocks.alike);
         let firsts = groups.iter().flat_map(|group| group.iter().map(|label| (label, &group[0]))).collect();
@@ -62,6 +67,7 @@ impl Goal {
         let patterns = match self {
             Self::Positions(patterns) if patterns.is_empty() => return Err(Error::new("the puzzle has no goal")),
             Self::Positions(patterns) => patterns,
+            Self::RedCar => return Self::Exit(red_car(start)?.clone()).admit(start, rules),
             Self::Exit(_) if start.rows.len() * start.cells.len() > MAX_EXIT_CELLS => {
                 return Err(Error::new(format!(
                     "with an exit, rows times cells is past the limit of {}",

@@ -6,6 +6,7 @@ mod banned;
 mod blocks;
 mod board;
 mod direction;
+pub(crate) mod exit;
 mod goal;
 mod metric;
 mod pieces;
@@ -54,6 +55,8 @@ pub struct Puzzle {
     pub(crate) metric: Metric,
     pub(crate) start: Option<Position>,
     pub(crate) goal: Goal,
+    /// Whether nobody gave a goal, so that it is the usual one of a numbered board. An answer then names it.
+    pub(crate) is_goal_assumed: bool,
     /// The solved position of a permutation puzzle whose goal is something else. A scramble starts from it.
     pub(crate) solved: Option<Position>,
     pub(crate) warnings: Vec<String>,
@@ -78,7 +81,17 @@ pub(crate) enum Move {
 impl Puzzle {
     pub(crate) fn new(rules: Rules, start: Option<Position>, goal: Goal) -> Self {
         let metric = rules.metrics()[0];
-        Self { name: None, about: None, rules, metric, start, goal, solved: None, warnings: Vec::new() }
+        Self {
+            name: None,
+            about: None,
+            rules,
+            metric,
+            start,
+            goal,
+            is_goal_assumed: false,
+            solved: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// What its file asks for and does not get, or gets in a way that may surprise, in a sentence each.
@@ -108,6 +121,7 @@ impl Puzzle {
         };
         self.solved = self.scramble_origin().filter(is_kept).cloned();
         self.goal = goal;
+        self.is_goal_assumed = false;
     }
 
     /// The puzzle's own start, if it has one.
@@ -167,8 +181,11 @@ impl Puzzle {
 
     /// Checks that `start` is a position of this puzzle for which the goal makes sense, and fits the puzzle to it.
     pub(crate) fn admit(&self, start: &Position) -> Result<Cow<'_, Self>> {
-        let puzzle = self.fitted(start);
+        let mut puzzle = self.fitted(start);
         puzzle.admit_alone(start)?;
+        if matches!(self.goal, Goal::RedCar) {
+            puzzle.to_mut().goal = Goal::Exit(exit::red_car(start)?.clone());
+        }
         puzzle.goal.admit(start, &puzzle.rules)?;
         Ok(puzzle)
     }

@@ -39,6 +39,7 @@ impl Serialize for Report<'_> {
         object.serialize_entry("metric", &format_args!("{}", self.puzzle.metric))?;
         optional(&mut object, "line", self.line)?;
         optional(&mut object, "name", self.name)?;
+        optional(&mut object, "exit", answer.and_then(|answer| answer.exit.as_ref()))?;
         optional(&mut object, "length", answer.and_then(|answer| answer.length))?;
         optional(&mut object, "lower_bound", answer.and_then(|answer| answer.lower_bound))?;
         object.serialize_entry("solutions", &Solutions(self))?;

@@ -17,7 +17,13 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     };
     match answer.length {
         Some(length) => solved(out, report, answer, length)?,
-        None => writeln!(out, "{}", summary(answer))?,
+        None => writeln!(out, "{}{}", summary(answer), exit(answer).map_or(String::new(), |exit| format!(" {exit}")))?,
+    }
+    // The reason for an impossible start names the goal itself, and a batch names it once, in its summary.
+    if let Some(goal) =
+        report.puzzle.assumed_goal().filter(|_| report.line.is_none() && answer.status != Status::Impossible)
+    {
+        writeln!(out, "{goal}")?;
     }
     if !answer.explanation.is_empty() {
         writeln!(out, "\n{}", answer.explanation.join("\n"))?;
@@ -30,6 +36,11 @@ pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
         writeln!(out, "Expanded {expanded} in {:.3} s{tables}.", stats.seconds)?;
     }
     Ok(())
+}
+
+/// Names the block that had to get out, since a board's labels may not mean what its author thinks.
+fn exit(answer: &Answer) -> Option<String> {
+    answer.exit.as_ref().map(|label| format!("The exit is for {label}."))
 }
 
 /// What has been found, with no full stop.
@@ -66,6 +77,9 @@ fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer, length: u64
         }
         _ => write!(out, "{}.", finding(answer))?,
     }
+    if let Some(exit) = exit(answer).filter(|_| report.line.is_some()) {
+        write!(out, " {exit}")?;
+    }
     // A batch keeps each start to one line where it can.
     let is_brief = report.line.is_some() && listed == 1 && answer.solutions[0].positions.is_empty();
     write!(out, "{}", if is_brief && length > 0 { " " } else { "\n" })?;
@@ -84,7 +98,8 @@ fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer, length: u64
         writeln!(out, "{}\n", solution.moves)?;
         steps::write(out, report, solution)?;
     }
-    answer.reason.iter().try_for_each(|reason| writeln!(out, "{reason}"))
+    let exit = exit(answer).filter(|_| report.line.is_none());
+    answer.reason.iter().chain(&exit).try_for_each(|sentence| writeln!(out, "{sentence}"))
 }
 
 /// Each solution's moves, or the count if none is listed, or else one word.

@@ -1,5 +1,6 @@
 //! The command, end to end.
 
+mod boards;
 mod browser;
 mod cache;
 mod classics;

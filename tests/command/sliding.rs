@@ -71,7 +71,8 @@ fn a_push_is_written_in_each_notation() {
         assert_eq!(moves(&solve(&puzzle)), [written]);
         fewest(&format!("check {puzzle} --solution {written}")).exits(0);
     }
-    fewest("check '1 2 3/0 4 5' --solution L2").exits(1).prints("in the metric step");
+    fewest("check '1 2 3/0 4 5' --solution L2").exits(0).prints("Solved in 2 moves");
+    fewest("check '1 2 3/0 4 5' --solution 4:L2").exits(1).prints("in the metric step");
 }
 
 #[test]
@@ -122,7 +123,7 @@ fn numbers_after_a_wall_are_a_row_and_no_comment() {
 fn a_block_may_be_number_zero() {
     let file = "kind = 'blocks'\nstart = '1002/1002/3445/3675/8..9'\ngoal = '????/????/????/?00?/?00?'";
     assert_eq!(crate::Desk::new().write("k.toml", file).solve("k.toml")["length"], 81);
-    crate::fewest("solve klotski --start aXXb/aXXb/cdde/cfge/hhii").exits(1).prints("no empty cell");
+    crate::fewest("solve klotski --start aXXb/aXXb/cdde/cfge/hhii").refuses(&["no empty cell"]);
 }
 
 #[test]

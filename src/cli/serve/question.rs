@@ -30,6 +30,7 @@ pub struct Question {
     scramble: Option<String>,
     goal: Option<String>,
     words: Option<String>,
+    exit: Option<String>,
     metric: Option<String>,
     moves: Option<String>,
     notation: Option<String>,
@@ -88,9 +89,10 @@ impl Question {
     /// The puzzle, and how many starts its batch has. No file is read.
     pub fn puzzle(&self, watch: &Watch<'_>) -> Result<(Puzzle, usize)> {
         let goal = self.goal.as_deref().or(self.words.as_ref().map(|_| ""));
+        let expected = any::Expected { goal, exit: self.exit.as_deref() };
         let puzzle = match &self.puzzle {
-            Value::String(text) if text.trim().contains(['\n', '\r', '{', '=']) => any::read(text, None, goal)?,
-            Value::String(text) => catalog::name_or_board(text.trim(), goal)?,
+            Value::String(text) if text.trim().contains(['\n', '\r', '{', '=']) => any::read(text, None, expected)?,
+            Value::String(text) => catalog::name_or_board(text.trim(), expected)?,
             keys => Puzzle::from_keys(keys)?,
         };
         check_size(&puzzle)?;
@@ -108,6 +110,7 @@ impl Question {
             scramble: self.scramble.as_deref(),
             goal: given(&self.goal, "goal"),
             words: self.words.as_deref().map(words::built_in_or_listed).transpose()?,
+            exit: self.exit.as_deref(),
             notation: self.notation()?,
             is_for_batch: self.batch.is_some(),
         };

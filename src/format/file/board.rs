@@ -2,28 +2,43 @@
 
 use super::{File, Value, at, items, label, string};
 use crate::error::Result;
-use crate::format::board::unsized_board;
+use crate::format::board::{Pieces, unsized_board};
 use crate::format::drawing::Drawing;
 use crate::format::lot;
 use crate::format::position::{Role, tiles};
+use crate::puzzle::exit::{RED_CAR, red_car};
 use crate::puzzle::{Blocks, Board, Goal, Kind, Label, Position, Puzzle, Rules};
 use crate::wording::{counted, quoted};
+
+const USUAL_LOT_SIDE: usize = 6;
 
 impl File<'_> {
     pub(super) fn sliding(&self, has_blocks: bool, goals: &[Value<'_>]) -> Result<Puzzle> {
         let goal = goals.first().map(string).transpose()?;
-        let (first, start) = self.first_position(goals, |text, role| match (self.get("edges"), self.get("exit")) {
+        let exit = self.get("exit").map(label).transpose()?;
+        let lengthwise = self.get("lengthwise").map_or(Ok(false), flag)?;
+        let read_first = |text: &str, role| match (self.get("edges"), exit) {
             (Some(_), _) => in_one_row(text, role),
-            (_, Some(_)) if role == Role::Start => lot::read(text),
+            (_, Some(exit)) if role == Role::Start => {
+                lot::read(text, lengthwise, Some(exit).filter(|&exit| exit != RED_CAR))
+            }
             // Where blocks draw their empty cells as `.`, one of them may be number 0.
-            _ => unsized_board(Drawing::loose(text)?, role, goal, !(has_blocks && text.contains(['.', '*']))),
-        })?;
-        let mut board = Board::under(&first);
+            _ => {
+                let may_be_numbered = !(has_blocks && text.contains(['.', '*']));
+                unsized_board(Drawing::loose(text)?, role, goal, Pieces { has_blocks, may_be_numbered })
+            }
+        };
+        let (mut board, start) = if exit.is_some() && goals.is_empty() && self.get("start").is_none() {
+            // Each start will bring its own board.
+            (Board::plain(USUAL_LOT_SIDE, USUAL_LOT_SIDE), None)
+        } else {
+            self.first_position(goals, read_first).map(|(first, start)| (Board::under(&first), start))?
+        };
         board.fixed = self.get("fixed").map_or(Ok(Vec::new()), |fixed| pieces(fixed, start.as_ref()))?;
         if let Some(edges) = self.get("edges") {
-            board.kind = Kind::Graph(links(edges, first.cells.len())?);
+            board.kind = Kind::Graph(links(edges, board.walls.len())?);
         } else if has_blocks {
-            board.kind = Kind::Blocks(self.blocks(&board.fixed, start.as_ref())?);
+            board.kind = Kind::Blocks(self.blocks(lengthwise, &board.fixed, start.as_ref())?);
         }
         let puzzle = Puzzle::new(Rules::Sliding(board), start, Goal::Positions(Vec::new()));
         let Some(moves) = self.get("moves") else { return Ok(puzzle) };
@@ -34,11 +49,7 @@ impl File<'_> {
         puzzle.with_moves(&directions).map_err(|error| error.spanning(moves.span()))
     }
 
-    fn blocks(&self, fixed: &[Label], start: Option<&Position>) -> Result<Blocks> {
-        let flag = |value: &Value<'_>| {
-            value.get_ref().as_bool().ok_or_else(|| at(value.span(), "write true or false, without quotes".into()))
-        };
-        let lengthwise = self.get("lengthwise").map_or(Ok(false), flag)?;
+    fn blocks(&self, lengthwise: bool, fixed: &[Label], start: Option<&Position>) -> Result<Blocks> {
         // One flat list is one group.
         let groups = match self.get("alike") {
             Some(alike) if items(alike).iter().any(|group| group.get_ref().is_array()) => items(alike),
@@ -57,8 +68,23 @@ impl File<'_> {
             }
             alike.push(labels);
         }
-        Ok(Blocks { lengthwise, alike, follows_start: self.get("exit").is_some() })
+        Ok(Blocks { lengthwise, alike, ..Blocks::default() })
     }
+
+    /// Makes the value of `exit` the goal.
+    pub(super) fn exit(&self, puzzle: Puzzle, exit: &Value<'_>) -> Result<Puzzle> {
+        let mut puzzle = puzzle.with_exit(label(exit)?).map_err(|error| error.spanning(exit.span()))?;
+        if let (Rules::Sliding(Board { kind: Kind::Blocks(blocks), .. }), Goal::Exit(car), Some(start)) =
+            (&mut puzzle.rules, &puzzle.goal, &puzzle.start)
+        {
+            blocks.exit_is_of_own_start = blocks.lengthwise && red_car(start).is_ok_and(|red| red == car);
+        }
+        Ok(puzzle)
+    }
+}
+
+fn flag(value: &Value<'_>) -> Result<bool> {
+    value.get_ref().as_bool().ok_or_else(|| at(value.span(), "write true or false, without quotes".into()))
 }
 
 /// Labels, each of which the start has, if there is one.

@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::board::default_goal;
-use super::position::Role;
+use super::position::{Role, check_room};
 use super::words;
 use crate::error::{Error, Result};
 use crate::puzzle::{Goal, Position, Puzzle, Rules, Style, Words};
@@ -50,9 +50,9 @@ const KEYS: [(&str, &[&str]); 24] = [
 type Value<'a> = Spanned<DeValue<'a>>;
 
 impl Puzzle {
-    /// Reads the text of a puzzle file.
+    /// Reads a puzzle file of our own, which means what it says even where a user's would be taken for a slip.
     pub(crate) fn from_toml(text: &str) -> Result<Self> {
-        read(text, None)
+        with_file(text, |file| file.puzzle(None))
     }
 
     /// Reads the keys of a puzzle file that was never text, and so has no lines to blame.
@@ -65,9 +65,19 @@ impl Puzzle {
 
 /// Reads a puzzle file, whose word list may be a file in `folder`.
 pub(crate) fn read(text: &str, folder: Option<&Path>) -> Result<Puzzle> {
+    with_file(text, |file| {
+        let puzzle = file.puzzle(folder)?;
+        if let (Rules::Sliding(_), Some(start), Some(value)) = (&puzzle.rules, &puzzle.start, file.get("start")) {
+            check_room(start).map_err(|error| error.spanning(value.span()))?;
+        }
+        Ok(puzzle)
+    })
+}
+
+fn with_file(text: &str, read: impl FnOnce(&File<'_>) -> Result<Puzzle>) -> Result<Puzzle> {
     let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let parsed = DeTable::parse(text).map_err(|error| syntax_error(text, &error));
-    parsed.and_then(|table| File::new(text, table.get_ref())?.puzzle(folder)).map_err(|error| error.within(text))
+    parsed.and_then(|table| read(&File::new(text, table.get_ref())?)).map_err(|error| error.within(text))
 }
 
 fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
@@ -150,16 +160,17 @@ impl<'a> File<'a> {
         let read_goal = |goal| {
             self.parse(goal, |text| puzzle.read_goal(text).and_then(|goal| puzzle.check_goal(&goal).map(|()| goal)))
         };
-        puzzle.goal = match (self.get("words"), &puzzle.rules, &puzzle.start) {
-            _ if let Some(exit) = self.get("exit") => Goal::Exit(label(exit)?.into()),
-            (Some(words), ..) => Goal::Words(self.words(words, folder)?),
+        let goals = goals.iter().map(read_goal).collect::<Result<Vec<_>>>()?;
+        match (self.get("words"), &puzzle.rules, &puzzle.start) {
+            _ if let Some(exit) = self.get("exit") => puzzle = self.exit(puzzle, exit)?,
+            (Some(words), ..) => puzzle.goal = Goal::Words(self.words(words, folder)?),
             (None, Rules::Sliding(board), Some(start))
                 if goals.is_empty() && start.style == Style::Numbered && board.has_only_tiles(start) =>
             {
-                Goal::Positions(vec![default_goal(board)])
+                (puzzle.goal, puzzle.is_goal_assumed) = (Goal::Positions(vec![default_goal(board)]), true);
             }
-            _ => Goal::Positions(goals.iter().map(read_goal).collect::<Result<_>>()?),
-        };
+            _ => puzzle.goal = Goal::Positions(goals),
+        }
         let has_goal = !matches!(&puzzle.goal, Goal::Positions(goals) if goals.is_empty());
         if let (Some(start), Some(blamed), true) =
             (&puzzle.start, self.get("goal").or(self.get("exit")).or(self.get("start")), has_goal)

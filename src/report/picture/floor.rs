@@ -41,7 +41,7 @@ impl Floor {
             open.map(|([x, y], _)| format!("M{} {}h{side}v{side}h-{side}z", x - half, y - half, side = 2 * half))
                 .collect()
         };
-        let exit = if let Goal::Exit(label) = goal { start.cells_of(label).next() } else { None };
+        let exit = goal.exit(start).and_then(|label| start.cells_of(label).next());
         let markup = html! {
             path.tray d=(squares(CELL / 2)) {}
             path.cells d=(squares(38)) {}

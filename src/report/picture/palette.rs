@@ -39,7 +39,7 @@ impl<'a> Palette<'a> {
                 runs[set].push((if is_by_rows { rows[cell] } else { cell }, label));
             }
         }
-        if let Goal::Exit(label) = &puzzle.goal {
+        if let Some(label) = puzzle.goal.exit(start) {
             runs.push(vec![(0, label)]);
         }
         for (set, run) in runs.iter().enumerate() {

@@ -1,0 +1,212 @@
+//! Cuts the lines of a batch into its starts, of which a board may take several lines.
+//!
+//! Every line ends up in a start, and so gets an answer, unless it is empty, a comment, or a number that belongs to the
+//! boards: their count, their size, or the index or known length of a board of several lines.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::drawing::{is_number, spreadsheet_error};
+use super::numbers::SMALLEST_SIDE;
+use super::{lines, without_comment};
+use crate::error::span_of;
+use crate::puzzle::{Board, Goal, Puzzle, Rules};
+
+/// The text of one start.
+pub struct Record<'a> {
+    /// Its first line, counted from 1.
+    pub line: usize,
+    pub text: Cow<'a, str>,
+}
+
+/// A line that is not empty, without its comment.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+}
+
+/// What the lines so far have shown. A batch may arrive in several stretches of whole lines.
+#[derive(Default)]
+pub struct Cutter {
+    earlier_lines: usize,
+    /// How many starts there have been.
+    pub starts: usize,
+    /// The last line of the latest board of several lines.
+    board_end: Option<usize>,
+    /// The line and the value of a number above the first start, unless other numbers show that it is no count.
+    pub stated_count: Option<(usize, usize)>,
+}
+
+/// What the next lines are.
+enum Next {
+    Start {
+        lines: usize,
+    },
+    Number,
+    /// Only lines that have not arrived can tell.
+    Unknown,
+}
+
+impl Cutter {
+    /// The starts in `text`, and its end from where more lines are needed, unless it `is_last`.
+    pub fn cut<'a>(&mut self, puzzle: &Puzzle, text: &'a str, is_last: bool) -> (Vec<Record<'a>>, &'a str) {
+        let uncommented = comment_rule(puzzle);
+        let mut all = 0;
+        let numbered = (self.earlier_lines + 1..).zip(lines(text).inspect(|_| all += 1));
+        let filled: Vec<Line<'a>> = numbered
+            .map(|(number, line)| Line { number, text: uncommented(line) })
+            .filter(|line| words(line.text).next().is_some())
+            .collect();
+        let last_line = self.earlier_lines + all;
+        let grid = puzzle.rules.board().filter(|board| !board.is_graph());
+        let (mut records, mut rest) = (Vec::new(), &filled[..]);
+        while let Some(&first) = rest.first() {
+            let ends = Ends { is_last, has_gap: rest[rest.len() - 1].number < last_line };
+            match grid.map_or(Next::Start { lines: 1 }, |board| self.next(board, rest, ends)) {
+                Next::Start { lines } => {
+                    let text = match lines {
+                        1 => Cow::Borrowed(first.text),
+                        _ => Cow::Owned(rest[..lines].iter().map(|line| line.text).join("\n")),
+                    };
+                    records.push(Record { line: first.number, text });
+                    self.board_end = (lines > 1).then_some(rest[lines - 1].number);
+                    self.starts += 1;
+                    rest = &rest[lines..];
+                }
+                Next::Number => rest = &rest[1..],
+                Next::Unknown => {
+                    self.earlier_lines = first.number - 1;
+                    return (records, &text[span_of(text, first.text).expect("a line is part of its text").start..]);
+                }
+            }
+        }
+        self.earlier_lines = last_line;
+        (records, "")
+    }
+
+    fn next(&mut self, board: &Board, lines: &[Line<'_>], ends: Ends) -> Next {
+        let is_lot = board.blocks().is_some_and(|blocks| blocks.follows_start);
+        let (first, cells) = (lines[0], board.walls.len());
+        let is_row = |line: &Line<'_>| if is_lot { is_row_of_lot(line.text) } else { is_row(board, line.text) };
+        // A board of digits with one left out is a faulty start, and no count.
+        let number = words(first.text).exactly_one().ok().filter(|word| is_number(word) && word.len() + 1 < cells);
+        let Some(number) = number else {
+            return match is_row(&first) {
+                true if is_lot => rows_of_lot(lines, ends),
+                true => rows_of_board(board, lines, ends),
+                false if !is_lot && states_size(board, first.text) => Next::Number,
+                false => Next::Start { lines: 1 },
+            };
+        };
+        let next = lines.get(1);
+        let follows_board = self.board_end.is_some_and(|end| end + 1 == first.number);
+        if next.is_none() && !ends.is_last {
+            return Next::Unknown;
+        }
+        if !is_lot && is_row(&first) && next.is_some_and(|next| words(next.text).count() == 1 && is_row(next)) {
+            return rows_of_board(board, lines, ends);
+        }
+        let value = number.parse().unwrap_or(usize::MAX);
+        if !is_lot && value == board.width && value == board.height() && next.is_some() {
+            Next::Number
+        } else if self.starts == 0 && self.stated_count.is_none() && next.is_some() {
+            self.stated_count = Some((first.number, value));
+            Next::Number
+        } else if follows_board || next.is_some_and(is_row) {
+            self.stated_count = None;
+            Next::Number
+        } else {
+            Next::Start { lines: 1 }
+        }
+    }
+}
+
+/// What comes after the lines that have arrived.
+#[derive(Clone, Copy)]
+struct Ends {
+    /// No more will come.
+    is_last: bool,
+    /// They end with an empty line.
+    has_gap: bool,
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || c == ',' || c == ';').filter(|word| !word.is_empty())
+}
+
+/// Whether the line has as many cells as one row of a board that has several.
+fn is_row(board: &Board, line: &str) -> bool {
+    let has_width = match words(line).take(board.width + 1).count() {
+        1 => line.trim().chars().count() == board.width,
+        // An empty field is the blank.
+        count => {
+            count == board.width || (count + 1 == board.width && line.split([',', ';', '\t']).count() == board.width)
+        }
+    };
+    has_width && board.width > 1 && board.height() > 1 && !line.contains('/')
+}
+
+/// A board takes its height in lines. An empty line or a whole board ends it early, so that a fault spoils no other.
+fn rows_of_board(board: &Board, lines: &[Line<'_>], ends: Ends) -> Next {
+    let spacing = lines.get(1).map_or(1, |second| second.number - lines[0].number);
+    let is_whole = |line: &str| {
+        line.contains('/')
+            || words(line).count() >= board.walls.len()
+            || words(line).any(|word| word.chars().count() >= board.walls.len())
+    };
+    let goes_on = |pair: &&[Line<'_>]| pair[1].number - pair[0].number <= spacing && !is_whole(pair[1].text);
+    match 1 + lines.windows(2).take(board.height() - 1).take_while(|pair| goes_on(pair)).count() {
+        rows if rows < board.height() && rows == lines.len() && !ends.is_last => Next::Unknown,
+        rows => Next::Start { lines: rows },
+    }
+}
+
+/// Whether the line is one word that is too short for a whole lot, or else is no square.
+fn is_row_of_lot(line: &str) -> bool {
+    /// A longer word is taken for a whole board with a cell too many or too few.
+    const WIDEST: usize = 12;
+    let cells = line.trim().chars().count();
+    (SMALLEST_SIDE..=WIDEST).contains(&cells)
+        && super::numbers::square_side(cells).is_none()
+        && words(line).count() == 1
+        && !line.contains('/')
+}
+
+/// A lot has any size, so it takes all the rows up to an empty line. Twice its width in rows or more are several squares.
+fn rows_of_lot(lines: &[Line<'_>], ends: Ends) -> Next {
+    let width = lines[0].text.trim().chars().count();
+    let goes_on = |pair: &[Line<'_>]| pair[1].number == pair[0].number + 1 && is_row_of_lot(pair[1].text);
+    match 1 + lines.windows(2).take(2 * width - 1).take_while(|pair| goes_on(pair)).count() {
+        rows if rows == 2 * width => Next::Start { lines: width },
+        rows if rows == lines.len() && !ends.is_last && !ends.has_gap => Next::Unknown,
+        rows => Next::Start { lines: rows },
+    }
+}
+
+/// `4 3` or `4x3`, in either order.
+fn states_size(board: &Board, line: &str) -> bool {
+    let sides = words(line).flat_map(|word| word.split(['x', '×'])).map(|side| side.parse::<usize>().ok());
+    let (width, height) = (Some(board.width), Some(board.height()));
+    board.walls.len() > SMALLEST_SIDE
+        && sides.collect_tuple::<(_, _)>().is_some_and(|sides| sides == (width, height) || sides == (height, width))
+}
+
+/// How to take the comment off a line. `#` begins one, unless this puzzle draws with it or a spreadsheet put it there.
+fn comment_rule(puzzle: &Puzzle) -> impl Fn(&str) -> &str + use<> {
+    let goals = if let Goal::Positions(goals) = &puzzle.goal { &goals[..] } else { &[] };
+    let has_walls = matches!(&puzzle.rules, Rules::Sliding(board) if board.walls.contains(&true));
+    let draws_with_it = has_walls
+        || puzzle.start.iter().chain(goals).any(|position| position.labels().any(|label| label.contains('#')));
+    let follows_start = puzzle.rules.follows_start();
+    move |line| {
+        // Where starts bring their own walls, those never stand beside a space in a line of one word.
+        let is_wall = if follows_start {
+            line.contains('/') || !(line.contains("# ") || line.contains(" #") || line.trim() == "#")
+        } else {
+            draws_with_it
+        };
+        if is_wall || spreadsheet_error(line).is_some() { line } else { without_comment(line) }
+    }
+}
