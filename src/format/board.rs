@@ -1,6 +1,6 @@
 //! Numbered boards: drawings that are a whole puzzle, since their goal goes without saying.
 
-use super::drawing::{Drawing, Extras, has_word, is_number, is_numeric, spreadsheet_error};
+use super::drawing::{Drawing, Extras, has_word, is_blank, is_number, is_numeric, spreadsheet_error};
 use super::position::{Role, check_room, tiles};
 use super::{lines, numbers, without_comment};
 use crate::error::{Error, Result};
@@ -59,7 +59,19 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
         let puzzle = Puzzle::new(Rules::Sliding(board), Some(start), Goal::Positions(vec![in_order]));
         Ok(Puzzle { is_goal_assumed: true, ..puzzle })
     };
-    read().map_err(|error: Error| error.within(text))
+    let hinted = |error: Error| match Drawing::among(text, extras).is_ok_and(|drawing| has_several_boards(&drawing)) {
+        true => error.reworded(|fault| format!("{fault}; for many boards, use `tiles:WxH --batch FILE`")),
+        false => error,
+    };
+    read().map_err(|error| hinted(error).within(text))
+}
+
+/// Whether the blank and the first tiles all come more than once.
+fn has_several_boards(drawing: &Drawing<'_>) -> bool {
+    let is_repeated = |is_it: &dyn Fn(&str) -> bool| drawing.cells().filter(|cell| is_it(cell)).nth(1).is_some();
+    drawing.rows.len() > 1
+        && is_repeated(&is_blank)
+        && ["1", "2", "3"].into_iter().all(|tile| is_repeated(&|cell| cell == tile))
 }
 
 /// Whether the text is mostly numbers, so that its faults are those of a numbered board.
@@ -89,17 +101,7 @@ fn check_shape_is_known(start: &Position) -> Result<()> {
 fn check_numbers(start: &Position, in_order: &Position, board: &Board) -> Result<()> {
     let Some(faults) = mismatch(start, in_order, &Rules::Sliding(board.clone())) else { return Ok(()) };
     let (width, height, last) = (board.width, board.height(), in_order.labels().count());
-    let copies = |cell: &Cell| start.cells.iter().filter(|&other| other == cell).count();
-    let hint = if height > 2
-        && copies(&Cell::Empty) > 1
-        && start.cells.iter().take(4).all(|cell| copies(cell) == copies(&Cell::Empty))
-    {
-        "; for many boards, one a line, use `tiles:WxH --batch FILE`"
-    } else if height == 1 {
-        "; rows are joined by `/`"
-    } else {
-        ""
-    };
+    let hint = if height == 1 { "; rows are joined by `/`" } else { "" };
     Err(Error::new(format!("{faults}: a board of {width}×{height} holds 1 to {last} and a blank, once each{hint}")))
 }
 

@@ -40,6 +40,11 @@ pub fn is_number(cell: &str) -> bool {
     !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// `4` of `4.0` or `4.`
+fn whole_part(cell: &str) -> Option<&str> {
+    cell.trim_end_matches('0').strip_suffix('.').filter(|whole| is_number(whole))
+}
+
 /// Whether a numbered board could have this cell.
 pub fn is_numeric(cell: &str) -> bool {
     is_number(cell) || is_blank(cell) || matches!(cell, "#" | "?")
@@ -129,7 +134,15 @@ impl<'a> Drawing<'a> {
         Self::checked(source, rows.iter().map(split).collect(), spaced)
     }
 
-    fn checked(source: &'a str, rows: Vec<Row<'a>>, spaced: bool) -> Result<Self> {
+    fn checked(source: &'a str, mut rows: Vec<Row<'a>>, spaced: bool) -> Result<Self> {
+        // A table of floating-point numbers is saved with `4.0` or `4.` for 4.
+        let cells = || rows.iter().flat_map(|row| &row.cells);
+        if spaced
+            && cells().any(|cell| whole_part(cell).is_some())
+            && cells().all(|cell| is_numeric(cell) || whole_part(cell).is_some())
+        {
+            rows.iter_mut().flat_map(|row| &mut row.cells).for_each(|cell| *cell = whole_part(cell).unwrap_or(cell));
+        }
         let drawing = Self { source, rows, spaced };
         match drawing.cells().count() {
             0 => Err(Error::new("there are no cells here")),
@@ -240,7 +253,9 @@ fn fields<'a>(rows: &[(&'a str, usize)], numeric: bool, boxed: bool) -> Option<V
                 (row.cells.iter().all(|cell| cell.graphemes(true).count() == 1), row.text.contains(' '));
             row.cells.len() > 1 && !row.cells.contains(&"") && (short || padded)
         };
-        let single = |cell: &&str| if numeric { is_numeric(cell) } else { !cell.contains(char::is_whitespace) };
+        let single = |cell: &&str| {
+            if numeric { is_numeric(cell) || whole_part(cell).is_some() } else { !cell.contains(char::is_whitespace) }
+        };
         rows.iter().all(|row| row.cells.iter().all(single) && (numeric || boxed || between_all(row))).then_some(rows)
     };
     let mut rows = [&BARS[..], &[';'], &[','], &['\t']].into_iter().find_map(split_by)?;
@@ -331,9 +346,14 @@ fn has_signs_as_pieces(lines: &[&str]) -> bool {
 
 /// The rows of a game ID of Simon Tatham's Fifteen, such as `3x2:1,5,2,4,0,3`: the width, the height and the tiles.
 fn game_id(line: &str) -> Option<Result<Vec<Row<'_>>>> {
-    let (size, tiles) = line.split_once(':')?;
+    let (size, tiles) = line.split_once([':', '#'])?;
     let (width, height) = size.split_once('x')?;
     let (width, height) = (width.parse::<usize>().ok()?, height.parse::<usize>().ok()?);
+    if line.contains('#') {
+        let message =
+            "this is a random seed, which only the game can turn into a board: copy its game ID, which has a `:`";
+        return Some(Err(Error::new(message)));
+    }
     let cells: Vec<&str> = tiles.split(',').map(str::trim).collect();
     if width.checked_mul(height) != Some(cells.len()) {
         let found = counted(cells.len(), "cell");

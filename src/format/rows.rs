@@ -7,11 +7,11 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::drawing::{is_number, spreadsheet_error};
+use super::drawing::{has_word, is_number, spreadsheet_error};
 use super::numbers::SMALLEST_SIDE;
 use super::{lines, without_comment};
 use crate::error::span_of;
-use crate::puzzle::{Board, Goal, Puzzle, Rules};
+use crate::puzzle::{Board, Goal, Puzzle, Rules, Style};
 
 /// The text of one start.
 pub struct Record<'a> {
@@ -61,10 +61,11 @@ impl Cutter {
             .collect();
         let last_line = self.earlier_lines + all;
         let grid = puzzle.rules.board().filter(|board| !board.is_graph());
+        let is_numbered = puzzle.goal.complete().is_some_and(|goal| goal.style == Style::Numbered);
         let (mut records, mut rest) = (Vec::new(), &filled[..]);
         while let Some(&first) = rest.first() {
             let ends = Ends { is_last, has_gap: rest[rest.len() - 1].number < last_line };
-            match grid.map_or(Next::Start { lines: 1 }, |board| self.next(board, rest, ends)) {
+            match grid.map_or(Next::Start { lines: 1 }, |board| self.next(board, is_numbered, rest, ends)) {
                 Next::Start { lines } => {
                     let text = match lines {
                         1 => Cow::Borrowed(first.text),
@@ -86,10 +87,14 @@ impl Cutter {
         (records, "")
     }
 
-    fn next(&mut self, board: &Board, lines: &[Line<'_>], ends: Ends) -> Next {
+    fn next(&mut self, board: &Board, is_numbered: bool, lines: &[Line<'_>], ends: Ends) -> Next {
         let is_lot = board.blocks().is_some_and(|blocks| blocks.follows_start);
         let (first, cells) = (lines[0], board.walls.len());
-        let is_row = |line: &Line<'_>| if is_lot { is_row_of_lot(line.text) } else { is_row(board, line.text) };
+        // A title that began a board would put the rows of all later boards out of step.
+        let is_title = |line: &Line<'_>| is_numbered && has_word(line.text);
+        let is_row = |line: &Line<'_>| {
+            if is_lot { is_row_of_lot(line.text) } else { is_row(board, line.text) && !is_title(line) }
+        };
         // A board of digits with one left out is a faulty start, and no count.
         let number = words(first.text).exactly_one().ok().filter(|word| is_number(word) && word.len() + 1 < cells);
         let Some(number) = number else {

@@ -100,12 +100,16 @@ fn numbers_round_a_board_are_no_part_of_it() {
         "1\n3\n4 1 3\n0 2 6\n7 5 8\n",
         "4 1 3\n0 2 6\n7 5 8\n5\n",
         "3x3:4,1,3,0,2,6,7,5,8",
+        "4.0,1.0,3.0\n,2.0,6.0\n7.0,5.0,8.0",
+        "[[4. 1. 3.]\n [0. 2. 6.]\n [7. 5. 8.]]",
     ] {
         assert_eq!(solve_file(text, "")["length"], 5, "{text}");
     }
     refuses("8 4 1 3 0 2 6 7 5 8", "", &["before it", "after it"]);
     refuses("1 2 3 4 5 6 7 0 8 9", "", &["shape"]);
     assert_eq!(solve("3x2:1,5,2,4,0,3")["length"], 3);
+    fewest("solve '4x4#12345'").refuses(&["random seed"]);
+    refuses("2\n4 1 3\n0 2 6\n7 5 8\n1 2 3\n5 0 6\n4 7 8\n", "", &["--batch"]);
     fewest("solve 3x3:1,5,2,4,0,3").refuses(&["game ID", "6 cells"]);
 }
 
@@ -123,6 +127,7 @@ fn a_batch_may_number_its_boards_and_draw_them_on_several_lines() {
         read("4 1 3\n0 2 6\n\n1 2 3\n5 0\n4 7 8\n1 2 3\n5 0 6\n4 7 8\n7 8 0"),
         ["1: invalid", "4: invalid", "7: 4", "10: invalid"]
     );
+    assert_eq!(read("My two boards\n4 1 3\n0 2 6\n7 5 8\n"), ["1: invalid", "2: 5"]);
     assert!(Desk::new().pipe("5\n413026758\n", "solve tiles:3x3 --batch - -q").err.contains("says 5"));
 }
 
