@@ -64,7 +64,9 @@ pub fn spreadsheet_error(line: &str) -> Option<&str> {
     let is_in_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
     let is_error = match name {
         "" => value.len() > 1 && is_field,
-        _ => is_in_capitals && (is_field || name.ends_with(['!', '?']) || name.starts_with("N/")),
+        // The first is German for `#N/A`, which has a `/` in most languages.
+        "NV" | "GETTING_DATA" => true,
+        _ => is_in_capitals && (name.ends_with(['!', '?']) || name.contains('/')),
     };
     is_error.then_some(value)
 }

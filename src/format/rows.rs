@@ -199,16 +199,17 @@ fn states_size(board: &Board, line: &str) -> bool {
 }
 
 /// How to take the comment off a line. `#` begins one, unless this puzzle draws with it or a spreadsheet put it there.
-fn comment_rule(puzzle: &Puzzle) -> impl Fn(&str) -> &str + use<> {
+fn comment_rule(puzzle: &Puzzle) -> impl Fn(&str) -> &str {
     let goals = if let Goal::Positions(goals) = &puzzle.goal { &goals[..] } else { &[] };
     let has_walls = matches!(&puzzle.rules, Rules::Sliding(board) if board.walls.contains(&true));
     let draws_with_it = has_walls
         || puzzle.start.iter().chain(goals).any(|position| position.labels().any(|label| label.contains('#')));
     let follows_start = puzzle.rules.follows_start();
     move |line| {
-        // Where starts bring their own walls, those never stand beside a space in a line of one word.
+        // Where starts bring their own walls, a `#` beside a space is one only if that makes the line a start.
         let is_wall = if follows_start {
-            line.contains('/') || !(line.contains("# ") || line.contains(" #") || line.trim() == "#")
+            let is_beside_space = line.contains("# ") || line.contains(" #") || line.trim() == "#";
+            line.contains('/') || !is_beside_space || puzzle.position(line).is_ok()
         } else {
             draws_with_it
         };

@@ -76,6 +76,10 @@ fn a_lot_needs_no_puzzle_file_and_a_puzzle_file_no_lot() {
     assert_eq!(solve_file("# Card 1\n...B..\n...B..\nAA.B..\n......\n......\n......\n", "")["length"], 2);
     assert_eq!(solve_file("..AA\nRR.B\n...B\n....\n", "--exit R")["length"], 2);
     assert_eq!(solve("ooBoooooBoooAABooooooooooooooooooooo")["length"], 2);
+    assert_eq!(
+        batch("rush-hour", "# Two lots\n02 #..BAA.B........ 9\n# . . B A A . B . . . . . . . .\n"),
+        ["2: 2", "3: 2"]
+    );
     let rows = "...B\nAA.B\n....\n....\n";
     assert_eq!(batch("rush-hour", &format!("{rows}{rows}\n{rows}....\n")), ["1: 2", "5: 2", "10: 2"]);
 }
@@ -141,7 +145,7 @@ fn a_board_of_several_lines_may_straddle_what_is_read_at_once() {
 #[test]
 fn a_spreadsheets_error_is_no_comment() {
     for error in ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#NV", "####"] {
-        let rows = format!("{error},1,3,7,2,6,0,5,8\n# a remark\n#TODO\n1,2,3,4,0,6,7,5,8\n");
+        let rows = format!("{error},1,3,7,2,6,0,5,8\n# a remark\n#ID,A,B\n1,2,3,4,0,6,7,5,8\n");
         let run = Desk::new().pipe(&rows, "solve tiles:3x3 --batch - -q").exits(2);
         assert!(run.out == "invalid\nU L\n" && run.err.contains(error), "{run:#?}");
     }

@@ -88,9 +88,9 @@ impl<'a> Scene<'a> {
             Goal::Positions(goals) => ("Goal".into(), goals.first().map(|goal| self.picture(goal))),
             Goal::Words(words) if words.name.is_some() => ("Goal: spell an English word".into(), None),
             Goal::Words(_) => ("Goal: spell a word of the list".into(), None),
-            goal @ (Goal::Exit(_) | Goal::RedCar) => {
-                let car = self.puzzle.start().and_then(|start| goal.exit(start));
-                let car = if let Goal::Exit(label) = goal { Some(label) } else { car };
+            Goal::Exit(label) => (format!("Goal: bring {label} to the right edge"), None),
+            Goal::RedCar => {
+                let car = self.puzzle.start().and_then(|start| self.puzzle.goal.exit(start));
                 (format!("Goal: bring {} to the right edge", car.map_or("the red car", |label| label)), None)
             }
         }
