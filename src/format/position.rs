@@ -37,7 +37,8 @@ impl Puzzle {
             read(&self.rules, text, Role::Start, !zero_is_a_tile)?
         };
         self.admit(&start).map_err(|error| error.at(text, text.trim()))?;
-        if self.rules.board().is_some() {
+        // Only a puzzle that the crate itself has made can be meant to have no empty cell.
+        if self.rules.board().is_some() && self.start.as_ref().is_none_or(|own| check_room(own).is_ok()) {
             check_room(&start).map_err(|error| error.at(text, text.trim()))?;
         }
         let has_signs =
