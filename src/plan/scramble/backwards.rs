@@ -92,8 +92,10 @@ impl Sampler<'_, '_> {
                 merged.is_start(state).then(|| merged.position(state, random))
             })?);
         }
-        self.watch
-            .warn("this puzzle has too many positions to list, so these can be solved, but are not uniformly random");
+        self.watch.warn(
+            "this puzzle has too many positions to list, so these come from a random walk or a few of its goals: \
+             they can be solved, but are not uniformly random",
+        );
         if is_decidable {
             let random = &mut self.random;
             let origin = |_| merged.position(found.get(random.random_range(0..goals)), random);
