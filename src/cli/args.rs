@@ -128,7 +128,7 @@ pub struct PuzzleArgs {
     /// Start from this position, or from a KPuzzle pattern in a .json file
     #[arg(long, value_name = "POSITION", help_heading = "Puzzle", allow_hyphen_values = true)]
     pub start: Option<String>,
-    /// Start from the goal, after these moves
+    /// Start from the solved puzzle, after these moves
     #[arg(long, value_name = "MOVES", help_heading = "Puzzle", conflicts_with = "start")]
     pub scramble: Option<String>,
     /// Another goal: a position, where ? is anything; a KPuzzle pattern in a .json file; or blank-last, blank-first or snail

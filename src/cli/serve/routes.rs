@@ -43,7 +43,7 @@ pub fn moves(question: &Question, _: &mut Solver, watch: &Watch<'_>) -> Result<S
     if moves.len() > MOST_MOVES {
         return Err(Error::new(format!("this is past the limit of {} legal moves", thousands(MOST_MOVES))));
     }
-    let solved = puzzle.targets(start(&puzzle)?).are_met_by(&player.position);
+    let solved = puzzle.targets(start(&puzzle)?).are_met_by(&player.position) && player.may_end();
     Ok(json!({"end": player.position.to_string(), "solved": solved, "moves": moves}).to_string())
 }
 
