@@ -56,8 +56,10 @@ pub enum Progress<'a> {
     /// There is a solution that is not yet proved shortest.
     #[non_exhaustive]
     Found {
-        /// Its moves.
+        /// How many moves it has.
         length: u64,
+        /// The moves themselves.
+        moves: FoundMoves<'a>,
     },
     /// At this pace a proof would take days, and [`Options::quick`](crate::Options::quick) would serve. It comes once.
     #[non_exhaustive]
@@ -79,6 +81,24 @@ pub enum Progress<'a> {
         /// What has happened.
         message: &'a str,
     },
+}
+
+/// The moves of a solution that has just been found. It displays as [`Solution::moves`](crate::Solution::moves) reads.
+///
+/// They are replayed and written only when it is displayed, since a solution may have millions.
+#[derive(Clone, Copy)]
+pub struct FoundMoves<'a>(pub(crate) &'a (dyn Fn() -> String + Sync));
+
+impl fmt::Display for FoundMoves<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0())
+    }
+}
+
+impl fmt::Debug for FoundMoves<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("FoundMoves").finish_non_exhaustive()
+    }
 }
 
 impl Control {

@@ -53,7 +53,7 @@ mod sweep;
 mod trials;
 mod wording;
 
-pub use control::{Control, Progress, Stop};
+pub use control::{Control, FoundMoves, Progress, Stop};
 pub use error::Error;
 pub use format::moves::{Notation, Verdict};
 pub use plan::{Answer, Engine, Options, Solution, Solver, Stats, Status};

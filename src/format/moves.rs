@@ -76,7 +76,7 @@ impl Puzzle {
         let goal =
             self.scramble_origin().ok_or_else(|| Error::new("a scramble needs one complete goal to start from"))?;
         let mut player = Player::new(self, goal, notation)?;
-        player.play_all(moves, false, watch).map(|()| player.position)
+        player.play_all(moves, false, watch, &mut |_, _, _| {}).map(|()| player.position)
     }
 }
 
@@ -157,9 +157,8 @@ impl<'a> Player<'a> {
     }
 
     /// A move that is not legal is an error.
-    pub fn play_all(&mut self, text: &str, strict: bool, watch: &Watch<'_>) -> Result<()> {
-        let (made, fault) =
-            self.play_text(text, strict, watch, &mut |_, _, _| {}).map_err(|error| error.within(text))?;
+    pub fn play_all(&mut self, text: &str, strict: bool, watch: &Watch<'_>, onlooker: &mut Onlooker<'_>) -> Result<()> {
+        let (made, fault) = self.play_text(text, strict, watch, onlooker).map_err(|error| error.within(text))?;
         let Some((word, fault)) = fault else { return Ok(()) };
         Err(Error::new(format!("move {}, {}, is not legal: {fault}", made + 1, quoted(word)))
             .at(text, word)

@@ -73,7 +73,7 @@ impl Held {
         let mut own = watch.with_memory(share.max(watch.memory.min(SMALL_CHANGE)));
         // Its rounds are taken on one of the exact search's threads.
         own.threads = 1;
-        let pursuit = Pursuit::new(options, own, Box::new(make));
+        let pursuit = Pursuit::new(options, own, replay.clone(), Box::new(make));
         let mut exact = watch.beside(share);
         exact.interlude = Some(&pursuit);
 

@@ -20,6 +20,9 @@ pub struct Options {
     /// Whether a good solution will do, with no proof that it is shortest. It takes under a second where it can; with a
     /// [`time`](Self::time), the solution and the lower bound are improved until then.
     pub quick: bool,
+    /// Whether a quick search uses all of its [`time`](Self::time), as it does by default. If not, it ends as soon as it
+    /// would with no limit, and `time` only bounds a search that finds nothing.
+    pub improve: bool,
     /// Whether to fill [`Solution::positions`](crate::Solution::positions).
     pub steps: bool,
     /// Whether to fill [`Answer::explanation`](crate::Answer::explanation).
@@ -51,6 +54,7 @@ impl Default for Options {
             limit: 1,
             count: false,
             quick: false,
+            improve: true,
             steps: false,
             explain: false,
             notation: Notation::default(),

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::Options;
-use crate::control::{Interlude, Progress, Stop, Watch};
+use super::replay::Replay;
+use crate::control::{FoundMoves, Interlude, Progress, Stop, Watch};
 use crate::quick::{History, Quest};
 use crate::space::Step;
 
@@ -30,6 +31,7 @@ pub struct Pursuit<'a> {
     /// The whole time, if there is a limit.
     seconds: Option<f64>,
     watch: Watch<'a>,
+    replay: Replay<'a>,
     /// When the next round is due, in microseconds.
     due: AtomicU64,
     /// The exact search's first lower bound, and its last.
@@ -51,8 +53,14 @@ struct State<'a> {
 
 impl<'a> Pursuit<'a> {
     /// `watch` has the memory that the rounds may use while the exact search runs.
-    pub fn new(options: &Options, watch: Watch<'a>, make: Box<dyn FnOnce() -> Quest<'a> + Send + 'a>) -> Self {
-        let seconds = options.time.map(|_| watch.seconds_left()).filter(|seconds| seconds.is_finite());
+    pub fn new(
+        options: &Options,
+        watch: Watch<'a>,
+        replay: Replay<'a>,
+        make: Box<dyn FnOnce() -> Quest<'a> + Send + 'a>,
+    ) -> Self {
+        let time = options.time.filter(|_| options.improve || !options.quick);
+        let seconds = time.map(|_| watch.seconds_left()).filter(|seconds| seconds.is_finite());
         let due = HEAD_START[usize::from(!options.quick)].min(seconds.unwrap_or(f64::INFINITY) / 4.0);
         Self {
             is_quick: options.quick,
@@ -64,6 +72,7 @@ impl<'a> Pursuit<'a> {
             state: Mutex::new(State { make: Some(make), quest: None, spent: 0.0, idle: 0, has_warned: false }),
             seconds,
             watch,
+            replay: Replay { keeps_positions: false, ..replay },
         }
     }
 
@@ -99,7 +108,10 @@ impl<'a> Pursuit<'a> {
         let ended = quest.round(seconds, watch);
         state.spent += began.elapsed().as_secs_f64();
         state.idle = if quest.best.as_ref().map(Vec::len) == before { state.idle + 1 } else { 0 };
-        quest.best.iter().for_each(|best| watch.report(Progress::Found { length: best.len() as u64 }));
+        if let Some(best) = &quest.best {
+            let write = || self.replay.solution(best, &Watch::unlimited()).expect("it has no limits").moves;
+            watch.report(Progress::Found { length: best.len() as u64, moves: FoundMoves(&write) });
+        }
         ended
     }
 

@@ -1,5 +1,8 @@
 //! Where a move takes its pieces.
 
+use hashbrown::HashMap;
+use itertools::Itertools;
+
 use super::{Move, Position, Puzzle, Rules};
 
 /// One piece's part in a move.
@@ -28,6 +31,23 @@ impl Puzzle {
             }
             _ => unreachable!("a move of another kind of puzzle"),
         }
+    }
+
+    /// What these moves do together: for each piece that ends elsewhere or twisted, its first place, its last and its
+    /// twist, in order. Sequences from one position that have equal effects are interchangeable.
+    pub(crate) fn effect(&self, steps: &[&Move]) -> Vec<(usize, usize, u32)> {
+        // For each place that a piece has come to, where that began and how far it has turned.
+        let mut arrivals: HashMap<usize, (usize, u32)> = HashMap::new();
+        for step in steps {
+            let lift = |Trip { route, twist }: Trip| {
+                let ((first, turn), to) = (arrivals.remove(&route[0]).unwrap_or((route[0], 0)), route[route.len() - 1]);
+                (to, (first, (turn + twist) % self.rules.shuffles().map_or(1, |shuffles| shuffles.ways[to])))
+            };
+            let lifted = self.trips(step).into_iter().map(lift).collect_vec();
+            arrivals.extend(lifted);
+        }
+        let trips = arrivals.into_iter().map(|(to, (from, turn))| (from, to, turn));
+        trips.filter(|&(from, to, turn)| from != to || turn != 0).sorted_unstable().collect()
     }
 
     /// The cells that hold what `step` has moved, in order.

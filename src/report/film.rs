@@ -4,8 +4,10 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::picture::{Point, Scene};
-use super::{Report, text};
+use super::{Report, replay, text};
+use crate::format::moves::Notation;
 use crate::puzzle::{Move, Position, Puzzle};
+use crate::wording::counted;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -59,20 +61,37 @@ impl Motion {
 
 impl Film {
     pub fn new(report: &Report<'_>, start: &Position) -> Self {
-        let (answer, mut moves, mut solutions) = (report.outcome.ok(), IndexSet::new(), Vec::new());
-        for solution in answer.iter().flat_map(|answer| &answer.solutions) {
+        let answer = report.outcome.ok();
+        let solutions = answer.iter().flat_map(|answer| &answer.solutions).map(|solution| solution.moves.as_str());
+        Self {
+            summary: answer.map(text::summary).unwrap_or_default(),
+            is_proved: answer.is_some_and(|answer| answer.status == crate::Status::Optimal),
+            ..Self::of_moves(report.puzzle, start, report.notation, solutions)
+        }
+    }
+
+    /// A solution of the puzzle's start that a search has found on its way.
+    pub fn unproved(puzzle: &Puzzle, notation: Notation, moves: &str, length: u64) -> Self {
+        let start = puzzle.start().expect("a solution has a start");
+        let summary = format!("{}, the best found so far.", counted(length, "move"));
+        Self { summary, ..Self::of_moves(puzzle, start, notation, [moves].into_iter()) }
+    }
+
+    fn of_moves<'a>(
+        puzzle: &Puzzle,
+        start: &Position,
+        notation: Notation,
+        written: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let (mut moves, mut solutions) = (IndexSet::new(), Vec::new());
+        for solution in written {
             let mut numbers = Vec::new();
-            report.replay(solution, &mut |step, name, _| {
+            replay(puzzle, start, notation, solution, &mut |step, name, _| {
                 numbers.push(moves.insert_full((step.clone(), name.to_owned())).0 as u32)
             });
             solutions.push(numbers);
         }
-        Self {
-            setting: Setting::new(report.puzzle, start),
-            summary: answer.map(text::summary).unwrap_or_default(),
-            is_proved: answer.is_some_and(|answer| answer.status == crate::Status::Optimal),
-            moves: moves.into_iter().map(|(step, name)| Motion::new(report.puzzle, &step, name)).collect(),
-            solutions,
-        }
+        let moves = moves.into_iter().map(|(step, name)| Motion::new(puzzle, &step, name)).collect();
+        Self { setting: Setting::new(puzzle, start), summary: String::new(), is_proved: false, moves, solutions }
     }
 }

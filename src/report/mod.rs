@@ -37,9 +37,13 @@ impl<'a> Report<'a> {
 
     fn replay(&self, solution: &Solution, onlooker: &mut Onlooker<'_>) {
         let start: &Position = solution.positions.first().or(self.puzzle.start()).expect("a solution has a start");
-        let puzzle = self.puzzle.fitted(start);
-        let mut player = Player::new(&puzzle, start, self.notation).expect("the solution is in this notation");
-        let played = player.play_text(&solution.moves, true, &Watch::unlimited(), onlooker);
-        assert!(matches!(played, Ok((_, None))), "a solution can be read back");
+        replay(self.puzzle, start, self.notation, &solution.moves, onlooker);
     }
+}
+
+/// Plays moves that the solver has written.
+fn replay(puzzle: &Puzzle, start: &Position, notation: Notation, moves: &str, onlooker: &mut Onlooker<'_>) {
+    let puzzle = puzzle.fitted(start);
+    let mut player = Player::new(&puzzle, start, notation).expect("the solution is in this notation");
+    player.play_all(moves, true, &Watch::unlimited(), onlooker).expect("a solution can be read back");
 }

@@ -29,7 +29,7 @@ impl Standing {
         match *progress {
             Progress::Building { table, pass } => self.work = format!("building the {table}, pass {pass}"),
             Progress::Searching { lower_bound, .. } => (self.bounds.0, self.work) = (lower_bound, "searching".into()),
-            Progress::Found { length } => (self.bounds.1, self.work) = (Some(length), "searching".into()),
+            Progress::Found { length, .. } => (self.bounds.1, self.work) = (Some(length), "searching".into()),
             Progress::Gathering { length } => {
                 *self =
                     Self { work: format!("gathering the solutions of {}", counted(length, "move")), bounds: (0, None) }

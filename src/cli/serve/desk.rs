@@ -1,7 +1,7 @@
 //! Takes a request's work off the server's thread, within limits, and ends it when nobody waits for it.
 
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
@@ -13,13 +13,14 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use super::lock;
+use super::news::News;
 use super::question::Question;
-use crate::control::{Control, Progress, Watch};
+use crate::control::{Control, Watch};
 use crate::error::{Error, Result};
 use crate::machine::memory::Allowance;
 use crate::plan::{Options, Solver};
 use crate::report::json::without_nulls;
-use crate::report::progress::Standing;
 use crate::wording::{sentence, size};
 
 /// So many at once. Together the chores have a quarter of the memory, and the searches the rest.
@@ -32,7 +33,15 @@ const CHORE_TIME: Duration = Duration::from_secs(10);
 pub const REFRESH: Duration = Duration::from_millis(150);
 
 /// It returns a JSON object.
-pub type Job = fn(&Question, &mut Solver, &Watch<'_>) -> Result<String>;
+pub type Job = fn(&mut Work<'_>) -> Result<String>;
+
+/// What a job has to work with.
+pub struct Work<'a> {
+    pub question: &'a Question,
+    pub solver: &'a mut Solver,
+    pub watch: Watch<'a>,
+    pub news: &'a News,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -49,10 +58,6 @@ pub struct Desk {
     chores: Arc<Semaphore>,
     /// Those that are idle, with their tables.
     solvers: Mutex<Vec<Solver>>,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn reply(status: StatusCode, object: String) -> Response {
@@ -74,8 +79,7 @@ struct Errand {
     control: Control,
     /// It is cancelled when the server is to end.
     closing: Control,
-    /// With whether a proof looks out of reach.
-    standing: Arc<Mutex<(Standing, bool)>>,
+    news: Arc<News>,
 }
 
 impl Drop for Errand {
@@ -108,11 +112,7 @@ impl Errand {
         if let Ok((_, object)) = timeout(REFRESH, self.end()).await {
             return (Ok(object + "\n"), None);
         }
-        let line = {
-            let (standing, is_far) = &*lock(&self.standing);
-            json!({"progress": sentence(&standing.to_string()), "bounds": standing.bounds(), "isOutOfReach": is_far})
-        };
-        (Ok(format!("{line}\n")), Some(self))
+        (Ok(format!("{}\n", self.news.report())), Some(self))
     }
 }
 
@@ -147,19 +147,15 @@ impl Desk {
             );
             return ([(header::RETRY_AFTER, "1")], busy).into_response();
         };
-        let standing = Arc::new(Mutex::new((Standing::searching(), false)));
-        let shown = standing.clone();
-        let control = Control::new().on_progress(move |progress| {
-            let (standing, is_far) = &mut *lock(&shown);
-            standing.follow(&progress);
-            *is_far |= matches!(progress, Progress::OutOfReach { .. });
-        });
+        let news = Arc::new(News::default());
+        let (followed, filmed) = (news.clone(), news.clone());
+        let control = Control::new().on_progress(move |progress| followed.follow(&progress));
         let (own, closing) = (control.clone(), self.options.control.clone());
         let work = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            self.work(kind, job, &body, own)
+            self.work(kind, job, &body, own, &filmed)
         });
-        let mut errand = Errand { work, control, closing, standing };
+        let mut errand = Errand { work, control, closing, news };
         if kind == Kind::FollowedSearch {
             let lines = futures_util::stream::unfold(Some(errand), async |errand| Some(errand?.line().await));
             return ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response();
@@ -168,7 +164,7 @@ impl Desk {
         reply(status, object)
     }
 
-    fn work(&self, kind: Kind, job: Job, body: &[u8], control: Control) -> Result<String> {
+    fn work(&self, kind: Kind, job: Job, body: &[u8], control: Control, news: &News) -> Result<String> {
         let question: Question = serde_json::from_slice(body)
             .map_err(|error| Error::new(format!("the request is not understood: {error}")))?;
         let Options { memory, time, .. } = self.options;
@@ -179,11 +175,11 @@ impl Desk {
         let options = question.options(Options { memory, time, control: control.clone(), ..self.options.clone() })?;
         let watch = Watch::new(&control, time, u64::MAX, 1);
         if kind == Kind::Chore {
-            return job(&question, &mut Solver::new(options), &watch);
+            return job(&mut Work { question: &question, solver: &mut Solver::new(options), watch, news });
         }
         let mut solver = lock(&self.solvers).pop().unwrap_or_else(|| Solver::new(Options::default()));
         *solver.options_mut() = options;
-        let object = job(&question, &mut solver, &watch);
+        let object = job(&mut Work { question: &question, solver: &mut solver, watch, news });
         lock(&self.solvers).push(solver);
         object
     }

@@ -1,15 +1,18 @@
 //! `fewest serve`: the page and its routes, on loopback.
 //!
 //! Each request carries its whole `question`, so nothing is remembered but tables. The `desk` limits the work, and
-//! `routes` does it.
+//! `routes` and `page` do it.
 
 mod desk;
+mod drawing;
+mod news;
+mod page;
 mod question;
 mod routes;
 
 use std::io::Write;
 use std::net::Ipv4Addr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::Router;
@@ -31,15 +34,30 @@ const MOST_BYTES: usize = 4 << 20;
 /// How long the replies under way may take after Ctrl-C.
 const CLOSING_TIME: Duration = Duration::from_secs(2);
 /// Each module comes after those that it imports.
-const APP: [&str; 7] = [
+const APP: [&str; 18] = [
     include_str!("web/requests.js"),
-    include_str!("web/hand.js"),
-    include_str!("web/game.js"),
-    include_str!("web/solving.js"),
+    include_str!("web/history.js"),
+    include_str!("web/address.js"),
+    include_str!("web/drawing.js"),
+    include_str!("web/store.js"),
+    include_str!("web/notice.js"),
+    include_str!("web/changes.js"),
+    include_str!("web/painting.js"),
+    include_str!("web/grid.js"),
     include_str!("web/easel.js"),
     include_str!("web/editor.js"),
+    include_str!("web/hand.js"),
+    include_str!("web/hints.js"),
+    include_str!("web/game.js"),
+    include_str!("web/solving.js"),
+    include_str!("web/gallery.js"),
+    include_str!("web/controls.js"),
     include_str!("web/app.js"),
 ];
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn run(args: &ServeArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     let failure =
@@ -81,8 +99,10 @@ fn router(desk: Desk, port: u16) -> Router {
         .route("/", file("text/html", include_str!("web/index.html").into()))
         .route("/page/style.css", file("text/css", STYLES.concat() + include_str!("web/app.css")))
         .route("/page/app.js", file("text/javascript", bundle(&[&PLAYER[..], &APP].concat())))
-        .route("/page/open", work(Kind::Chore, routes::open))
-        .route("/page/solve", work(Kind::FollowedSearch, routes::film))
+        .route("/page/open", work(Kind::Chore, page::open))
+        .route("/page/drawing", work(Kind::Chore, page::drawing))
+        .route("/page/play", work(Kind::Chore, page::play))
+        .route("/page/solve", work(Kind::FollowedSearch, page::solve))
         .route("/api/list", file("application/json", serde_json::Value::from_iter(json::catalog()).to_string()))
         .route("/api/show", work(Kind::Chore, routes::show))
         .route("/api/check", work(Kind::Chore, routes::check))

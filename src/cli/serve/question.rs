@@ -78,12 +78,19 @@ impl Question {
             limit,
             count,
             quick: self.quick,
+            // The server's own limit is no request to go on until then.
+            improve: self.time.is_some(),
             steps: self.steps,
             explain: self.explain,
             notation,
             time,
             ..limits
         })
+    }
+
+    /// The keys of the puzzle's text, if that is TOML.
+    pub fn keys(&self) -> Option<toml::Table> {
+        self.puzzle.as_str()?.parse().ok().filter(|keys: &toml::Table| !keys.is_empty())
     }
 
     /// The puzzle, and how many starts its batch has. No file is read.

@@ -29,10 +29,36 @@ export const thousands = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 /**
- * Whether a key is free for a part of the page to act on.
+ * Whether a key is free for a part of the page to act on. A field keeps every key, and a button keeps Space.
  * @type {(event: KeyboardEvent, part: HTMLElement) => boolean}
  */
-export const isKeyFor = (event, part) =>
-  part.offsetParent !== null &&
-  !(event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) &&
-  !(event.target instanceof Element && event.target.closest("input, select, textarea"));
+export function isKeyFor(event, part) {
+  const keepers = `input:not([type="range"]), select, textarea, dialog${event.key === " " ? ", button, summary" : ""}`;
+  return (
+    part.offsetParent !== null &&
+    !(event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) &&
+    !(event.target instanceof Element && event.target.closest(keepers))
+  );
+}
+
+/**
+ * A button or a list that was used by pointer gives up the focus, so that Space and the arrows go on moving the puzzle.
+ * One that was reached by the keyboard keeps it.
+ */
+export function freeKeysAfterPointing() {
+  /** @type {Element | null | undefined} */
+  let pointedAt;
+  addEventListener("pointerdown", ({ target }) => {
+    pointedAt = target instanceof Element ? target.closest("button, summary, select") : undefined;
+  });
+  addEventListener("keydown", () => {
+    pointedAt = undefined;
+  });
+  /** @type {(isList: boolean) => () => void} */
+  const release = (isList) => () => {
+    const isDone = pointedAt instanceof HTMLSelectElement === isList && !pointedAt?.closest(".grid");
+    if (isDone && pointedAt instanceof HTMLElement) pointedAt.blur();
+  };
+  addEventListener("click", release(false));
+  addEventListener("change", release(true));
+}

@@ -15,6 +15,7 @@ import { goalFigure, Stage } from "./stage.js";
 const SPEEDS = [1, 2, 4, 8, 20, 60, 200, 1000];
 /** The moves are listed so many at a time. */
 const CHIPS = 90;
+const COPIED_MILLISECONDS = 2000;
 
 export class Player {
   #chips = box("chips");
@@ -32,7 +33,8 @@ export class Player {
     this.stage.onChange = () => this.#follow();
     this.#scrubber.oninput = () => this.stage.jump(this.#scrubber.valueAsNumber);
     const has = film.solutions.length;
-    const main = box("card stack", this.stage.element, ...(has ? [this.#place, this.#scrubber, this.#controls()] : []));
+    const dock = has ? box("stack dock", this.#place, this.#scrubber, this.#controls()) : "";
+    const main = box("card stack", this.stage.element, dock);
     const side = box("card stack", goalFigure(film.setting), ...(has ? this.#listing() : []));
     this.element = box("stack", element("p", { className: "summary" }, film.summary), box("split", main, side));
     if (has) this.#choose(0);
@@ -53,14 +55,13 @@ export class Player {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const isOnControl = event.target instanceof Element && event.target.closest("button, summary");
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
       ArrowLeft: () => this.#nudge(-1),
       ArrowRight: () => this.#nudge(1),
       Home: () => this.stage.jump(0),
       End: () => this.stage.jump(this.stage.moves.length),
-      " ": isOnControl ? undefined : () => this.toggle(),
+      " ": () => this.toggle(),
     };
     const action = actions[event.key];
     if (!action || !this.film.solutions.length || !isKeyFor(event, this.element)) return;
@@ -105,8 +106,11 @@ export class Player {
     const choice = element("select", { className: "solutions" }, ...options);
     choice.onchange = () => this.#choose(choice.selectedIndex);
     const copy = button("Copy the moves", async () => {
-      await navigator.clipboard.writeText(this.stage.moves.map(({ name }) => name).join(" "));
-      this.#place.textContent = "The moves are copied.";
+      copy.textContent = await navigator.clipboard.writeText(this.stage.moves.map(({ name }) => name).join(" ")).then(
+        () => "The moves are copied",
+        () => "The browser does not allow copying",
+      );
+      setTimeout(() => copy.replaceChildren("Copy the moves"), COPIED_MILLISECONDS);
     });
     const help = element("p", { className: "help" }, "← and → step; Space plays and pauses.");
     return [...(solutions.length > 1 ? [labelled("Solution", choice)] : []), this.#chips, copy, help];

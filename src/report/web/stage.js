@@ -13,7 +13,7 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
  * Fewest has drawn the markup, and has escaped every label in it.
  * @type {(markup: string) => SVGSVGElement}
  */
-const fromMarkup = (markup) => /** @type {SVGSVGElement} */ (element("div", { innerHTML: markup }).firstChild);
+export const fromMarkup = (markup) => /** @type {SVGSVGElement} */ (element("div", { innerHTML: markup }).firstChild);
 
 /** @type {(setting: Setting) => HTMLElement} */
 export const goalFigure = ({ goal, goalPicture }) =>
@@ -39,6 +39,8 @@ export class Stage {
   #made = 0;
   /** @type {Piece[]} */
   #marked = [];
+  /** @type {Piece[]} */
+  #displaced = [];
   #frame = 0;
 
   /** @param {Setting} setting */
@@ -63,6 +65,16 @@ export class Stage {
     const route =
       this.#made < this.target ? this.moves[this.#made].routes.find((route) => endOf(route) === slot) : undefined;
     return this.pieces[route?.[0] ?? slot];
+  }
+
+  /**
+   * Shows the pieces in these slots away from their places, as while they are dragged, and all others in theirs.
+   * @param {number[]} slots @param {Point} shift
+   */
+  displace(slots, [x, y]) {
+    for (const { node } of this.#displaced) node.style.translate = "";
+    this.#displaced = slots.flatMap((slot) => this.pieces[slot] ?? []);
+    for (const { node } of this.#displaced) node.style.translate = `${x}px ${y}px`;
   }
 
   /** @param {number} target */

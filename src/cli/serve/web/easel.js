@@ -1,234 +1,218 @@
-// Two boards to paint: the start and the goal. A cell holds what a puzzle file would have there.
+// The boards of the Draw view and their brushes. It turns strokes and keys into changes of the drawing.
 
 import { box, button, element, labelled } from "../../../report/web/dom.js";
+import { labelsIn, openGoal, SIGNS } from "./drawing.js";
+import { dress, Grid } from "./grid.js";
+import { tell } from "./notice.js";
+import { cellsApart, cellsOf, paintGoal, paintStart, placeOver, resized, unusedLabel } from "./painting.js";
+
+/** @typedef {import("./drawing.js").Drawing} EaselDrawing */
+/** @typedef {import("./painting.js").Cell} EaselCell */
+/** @typedef {import("./painting.js").Boards} EaselBoards */
 
 const MOST_CELLS_ACROSS = 30;
-const NEW = "";
-/** @type {Record<string, string | undefined>} */
-const SIGNS = { ".": "empty", "#": "wall", "?": "anything" };
-/** Among numbers, `x` and `X` would be the blank. */
-const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz"];
-
-/** @typedef {"start" | "goal"} Side */
+const MOST_BRUSHES = 60;
+const NEW_PIECE = "";
+const TOOLS = [
+  [NEW_PIECE, "New piece"],
+  [".", "Empty"],
+  ["#", "Wall"],
+  ["?", "Anything"],
+];
+/** Digits that are typed within so many milliseconds of each other make one number. */
+const TYPING_PAUSE = 1500;
 
 export class Easel {
-  hasBlocks = true;
-  /** @type {Record<Side, string[][]>} */
-  rows = { start: [["."]], goal: [["?"]] };
-  #brush = NEW;
-  /** What a smaller size has cut off, which a larger one brings back. @type {Record<Side, string[][]>} */
-  #cut = { start: [], goal: [] };
-  /** What the stroke under way paints. @type {{side: Side, sign: string} | undefined} */
-  #stroke;
-  /** The cell whose number is being typed. @type {Element | undefined} */
-  #typedIn;
-  #brushes = box("row");
-  #grids = { start: box("grid"), goal: box("grid") };
+  #brush = NEW_PIECE;
+  #goalIndex = 0;
+  /** The stroke under way, and the label of its new piece once it has one. @type {{label?: string}} */
+  #stroke = {};
+  /** The block that is being painted into the goal, and its cells so far. @type {{label: string, trail: EaselCell[]} | undefined} */
+  #placing;
+  /** The number that is being typed, and the boards before it. @type {{place: string, digits: string, time: number, before: EaselBoards} | undefined} */
+  #typing;
+  /** The boards when a size was first typed, so that typing 12 over 9 does not cut them at 1. @type {EaselBoards | undefined} */
+  #beforeResizing;
+  #palettes = [box("palette tools"), box("palette")];
+  brushes = box("brushes", ...this.#palettes);
   #sizes = [0, 1].map(() => element("input", { type: "number", min: "1", max: `${MOST_CELLS_ACROSS}` }));
+  #goalChoice = element("select", { ariaLabel: "Which goal" });
+  #removeGoal = button("Remove this goal", () => this.#setGoals(this.drawing().goals.toSpliced(this.#goalIndex, 1)));
+  #grids = {
+    start: new Grid(
+      "start",
+      (cell, isFirst) => this.#paint("start", cell, isFirst),
+      (cell, key) => this.#type("start", cell, key),
+    ),
+    goal: new Grid(
+      "goal",
+      (cell, isFirst) => this.#paint("goal", cell, isFirst),
+      (cell, key) => this.#type("goal", cell, key),
+    ),
+  };
 
-  /** @param {() => void} onChange */
-  constructor(onChange) {
-    this.onChange = onChange;
-    const [width, height] = this.#sizes;
-    for (const size of this.#sizes)
-      size.oninput = () =>
-        width.checkValidity() && height.checkValidity() && this.#resize(width.valueAsNumber, height.valueAsNumber);
-    /** @type {(side: Side, name: string) => HTMLElement} */
-    const figure = (side, name) =>
-      element("figure", { className: side }, element("figcaption", {}, name), this.#grids[side]);
-    const help =
-      "Drag to paint a new piece. Then choose it, and click its place in the goal. Keys: the arrows go from cell to cell, " +
-      "Enter paints, and a letter, a number, . # or ? is written as typed.";
-    this.element = box(
-      "stack",
-      box(
-        "row",
-        labelled("Width", width),
-        labelled("Height", height),
-        button("Clear", () => {
-          this.#cut = { start: [], goal: [] };
-          this.#change({ start: this.#filled("."), goal: this.#filled("?") });
-        }),
-        button("Copy start to goal", () => this.#change({ ...this.rows, goal: structuredClone(this.rows.start) })),
-      ),
-      this.#brushes,
-      box("boards", figure("start", "Start"), figure("goal", "Goal")),
-      element("p", { className: "help" }, help),
+  /**
+   * @param {() => EaselDrawing} drawing gives the present one
+   * @param {(changes: Partial<EaselDrawing>, gesture?: unknown) => void} change
+   */
+  constructor(drawing, change) {
+    this.drawing = drawing;
+    this.change = change;
+    for (const size of this.#sizes) {
+      size.oninput = () => this.#resize();
+      size.onblur = () => {
+        this.#beforeResizing = undefined;
+        this.show();
+      };
+    }
+    this.#goalChoice.onchange = () => {
+      this.#goalIndex = this.#goalChoice.selectedIndex;
+      this.show();
+    };
+    const goalTools = box(
+      "row",
+      button("Copy start to goal", () => this.#setGoals(drawing().goals.with(this.#goalIndex, drawing().start))),
+      button("Add a goal", () => {
+        this.#goalIndex = drawing().goals.length;
+        this.#setGoals([...drawing().goals, openGoal(drawing().start)]);
+      }),
+      this.#goalChoice,
+      this.#removeGoal,
     );
+    this.sizes = [labelled("Width", this.#sizes[0]), labelled("Height", this.#sizes[1])];
+    this.start = this.#grids.start.element;
+    this.goal = box("stack", this.#grids.goal.element, goalTools);
   }
 
-  /** @param {Record<Side, string[][]>} rows */
-  show(rows) {
-    this.rows = rows;
-    [this.#sizes[0].valueAsNumber, this.#sizes[1].valueAsNumber] = [rows.start[0].length, rows.start.length];
-    for (const side of /** @type {Side[]} */ (["start", "goal"])) {
-      this.#grids[side].style.setProperty("--across", `${rows.start[0].length}`);
-      this.#grids[side].replaceChildren(
-        ...rows[side].flatMap((cells, row) => cells.map((_, column) => this.#cell(side, row, column))),
-      );
+  show() {
+    const { start, goals } = this.drawing();
+    this.#goalIndex = Math.min(this.#goalIndex, goals.length - 1);
+    [start[0].length, start.length].forEach((size, axis) => {
+      if (!this.#beforeResizing || this.#sizes[axis] !== document.activeElement) this.#sizes[axis].valueAsNumber = size;
+    });
+    this.#grids.start.show(start);
+    this.#grids.goal.show(goals[this.#goalIndex]);
+    this.#goalChoice.replaceChildren(...goals.map((_, index) => new Option(`Goal ${index + 1} of ${goals.length}`)));
+    this.#goalChoice.selectedIndex = this.#goalIndex;
+    this.#goalChoice.hidden = this.#removeGoal.hidden = goals.length < 2;
+    this.#showPalette(labelsIn(start).sort((one, other) => one.localeCompare(other, "en", { numeric: true })));
+  }
+
+  /** @param {string[]} labels */
+  #showPalette(labels) {
+    const brushes = [...TOOLS, ...labels.slice(0, MOST_BRUSHES).map((label) => [label, label])];
+    if (!brushes.some(([sign]) => sign === this.#brush)) this.#brush = NEW_PIECE;
+    // The buttons are kept, and with them the focus and how far the palette is scrolled.
+    const nodes = [...this.brushes.querySelectorAll("button")];
+    for (const spare of nodes.slice(brushes.length)) spare.remove();
+    brushes.forEach(([sign, name], index) => {
+      const palette = this.#palettes[index < TOOLS.length ? 0 : 1];
+      const node = nodes[index] ?? palette.appendChild(element("button", { type: "button" }));
+      [node.textContent, node.ariaPressed] = [name, `${sign === this.#brush}`];
+      node.onclick = () => {
+        [this.#brush, this.#placing] = [sign, undefined];
+        this.show();
+      };
+      if (index >= TOOLS.length) dress(node, sign);
+    });
+  }
+
+  /** @param {import("./drawing.js").Rows[]} goals */
+  #setGoals(goals) {
+    this.change({ goals });
+  }
+
+  #resize() {
+    const { start, goals } = this.drawing();
+    this.#beforeResizing ??= { start, goals };
+    const [width, height] = this.#sizes.map((size) => (size.checkValidity() ? size.valueAsNumber : 0));
+    if (width && height) this.change(resized(this.#beforeResizing, width, height), this.#beforeResizing);
+  }
+
+  get #hasBlocks() {
+    return this.drawing().kind === "blocks";
+  }
+
+  /** @param {"start" | "goal"} side @param {EaselCell} cell @param {boolean} isFirst */
+  #paint(side, cell, isFirst) {
+    if (isFirst) [this.#stroke, this.#typing] = [{}, undefined];
+    const boards = side === "start" || this.#brush === "#" ? this.#onStart(cell, isFirst) : this.#onGoal(cell, isFirst);
+    if (boards) this.change(boards, this.#stroke);
+  }
+
+  /** @param {EaselCell} cell @param {boolean} isFirst @returns {EaselBoards | undefined} */
+  #onStart(cell, isFirst) {
+    const drawing = this.drawing();
+    const old = drawing.start[cell[0]][cell[1]];
+    let sign = this.#brush;
+    this.#placing = undefined;
+    if (sign === NEW_PIECE) {
+      // A stroke that begins on a block makes it longer. No stroke of a new piece paints over another.
+      if (isFirst && this.#hasBlocks && !SIGNS[old]) this.#stroke.label = old;
+      if (old !== ".") return undefined;
+      sign = (this.#hasBlocks && this.#stroke.label) || unusedLabel(drawing.start, this.#hasBlocks);
+      this.#stroke.label = sign;
     }
-    this.#refresh();
-  }
-
-  /** @param {{width: number, start: string[]}} grid @returns {boolean} */
-  static suits({ width, start }) {
-    return Math.max(width, start.length / width) <= MOST_CELLS_ACROSS;
-  }
-
-  /** @param {Record<Side, string[][]>} rows */
-  #change(rows) {
-    this.#brush = NEW;
-    this.show(rows);
-    this.onChange();
-  }
-
-  /** @param {string} sign @returns {string[][]} */
-  #filled(sign) {
-    return this.rows.start.map((cells) => cells.map(() => sign));
-  }
-
-  /** @param {number} width @param {number} height */
-  #resize(width, height) {
-    for (const side of /** @type {Side[]} */ (["start", "goal"])) {
-      this.rows[side].forEach((cells, row) => {
-        this.#cut[side][row] = Object.assign(this.#cut[side][row] ?? [], cells);
-      });
+    const own = SIGNS[sign] || !this.#hasBlocks ? [] : cellsOf(drawing.start, sign);
+    if (own.length && own.every((other) => cellsApart(other, cell) > 1)) {
+      if (isFirst) tell(this.brushes, `Block ${sign} would be in two parts. Paint beside it, or choose “New piece”.`);
+      return undefined;
     }
-    /** @type {(side: Side, sign: string) => string[][]} */
-    const sized = (side, sign) =>
-      Array.from({ length: height }, (_, row) =>
-        Array.from({ length: width }, (_, column) => this.#cut[side][row]?.[column] ?? sign),
-      );
-    if (width && height) this.#change({ start: sized("start", "."), goal: sized("goal", "?") });
+    return sign === old ? undefined : paintStart(drawing, cell, sign);
   }
 
-  /** @param {Side} side @returns {string[]} */
-  #labels(side) {
-    return [...new Set(this.rows[side].flat())].filter((sign) => !SIGNS[sign]);
+  /** @param {EaselCell} cell @param {boolean} isFirst @returns {EaselBoards | undefined} */
+  #onGoal(cell, isFirst) {
+    const drawing = this.drawing();
+    const { start } = drawing;
+    const goal = drawing.goals[this.#goalIndex];
+    const old = goal[cell[0]][cell[1]];
+    if (old === "#") return undefined;
+    if (SIGNS[this.#brush]) return old === this.#brush ? undefined : this.#withGoal(drawing, [cell], this.#brush);
+    const lacking = labelsIn(start).find((label) => cellsOf(goal, label).length < cellsOf(start, label).length);
+    if (!this.#hasBlocks) {
+      const label = this.#brush || (SIGNS[old] ? lacking : undefined);
+      return label === undefined ? undefined : this.#withGoal(drawing, [cell], label);
+    }
+    const earlier = this.#placing;
+    const trail = [...(earlier?.trail ?? []).filter((other) => cellsApart(other, cell)), cell];
+    // The block that was painted last goes on while it can cover all that was painted of it.
+    const goesOn = earlier && (!isFirst || placeOver(start, earlier.label, trail)?.covered.length === trail.length);
+    const label = this.#brush || (goesOn ? earlier.label : SIGNS[old] ? (lacking ?? earlier?.label) : old);
+    const placed = label && placeOver(start, label, label === earlier?.label ? trail : [cell]);
+    if (!placed) return undefined;
+    this.#placing = { label, trail: placed.covered };
+    return label === old ? undefined : this.#withGoal(drawing, placed.cells, label);
   }
 
-  /** @param {Side} side @param {number} row @param {number} column @returns {HTMLButtonElement} */
-  #cell(side, row, column) {
-    const cell = element("button", { type: "button", tabIndex: row + column ? -1 : 0 });
-    cell.onfocus = () => {
-      for (const other of this.#grids[side].querySelectorAll('[tabindex="0"]')) other.setAttribute("tabindex", "-1");
-      [cell.tabIndex, this.#typedIn] = [0, undefined];
-    };
-    cell.onpointerdown = (event) => {
-      // A touch would stay with its first cell.
-      cell.releasePointerCapture(event.pointerId);
-      this.#stroke = { side, sign: this.#dip(side) };
-      addEventListener("pointerup", () => this.#lift(), { once: true });
-      this.#paint(side, row, column, this.#stroke.sign, true);
-    };
-    cell.onpointerenter = (event) => {
-      if (!event.buttons || this.#stroke?.side !== side) return;
-      const isFresh = this.#brush === NEW && !this.hasBlocks;
-      this.#paint(side, row, column, isFresh ? this.#dip(side) : this.#stroke.sign, true);
-    };
-    cell.onkeydown = (event) => {
-      if (!(event.ctrlKey || event.metaKey) && this.#type(event.key, side, row, column)) event.preventDefault();
-    };
-    return cell;
+  /** @param {EaselBoards} boards @param {EaselCell[]} cells @param {string} sign */
+  #withGoal(boards, cells, sign) {
+    return paintGoal(boards, this.#goalIndex, cells, sign, this.#hasBlocks);
   }
 
-  #lift() {
-    this.#stroke = undefined;
-  }
-
-  /** @param {string} key @param {Side} side @param {number} row @param {number} column @returns {boolean} whether it has a meaning */
-  #type(key, side, row, column) {
-    const [rows, cells] = [this.rows[side], this.#grids[side].querySelectorAll("button")];
-    /** @type {Record<string, number[] | undefined>} */
-    const arrows = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-    const [down, right] = arrows[key] ?? [0, 0];
-    const cell = rows[row + down]?.[column + right] ? cells[(row + down) * rows[0].length + column + right] : undefined;
-    if (arrows[key]) cell?.focus();
-    else if (key === "Enter" || key === " ") this.#paint(side, row, column, this.#dip(side), true);
-    else if (key === "Backspace" || key === "Delete")
-      this.#paint(side, row, column, side === "goal" ? "?" : ".", false);
-    else if ([...key].length > 1 || "/:@+".includes(key)) return false;
-    else {
-      const goesOn = this.#typedIn === cell && /^\d{1,3}$/.test(rows[row][column] + key);
-      this.#paint(side, row, column, goesOn ? rows[row][column] + key : key, false);
-      this.#typedIn = cell;
+  /** @param {"start" | "goal"} side @param {EaselCell} cell @param {string} key @returns {boolean} whether the key has a meaning */
+  #type(side, cell, key) {
+    const erases = key === "Backspace" || key === "Delete";
+    if (!erases && ([...key].length > 1 || "/:@+".includes(key))) return false;
+    const { start, goals } = this.drawing();
+    const [place, time, earlier] = [`${side} ${cell}`, performance.now(), this.#typing];
+    // No tile needs a number above the count of cells, so a digit that would make one begins a new number.
+    const goesOn =
+      earlier?.place === place &&
+      time - earlier.time < TYPING_PAUSE &&
+      /^[1-9]\d+$/.test(earlier.digits + key) &&
+      Number(earlier.digits + key) <= start.flat().length;
+    const typing = goesOn
+      ? Object.assign(earlier, { digits: earlier.digits + key, time })
+      : { place, digits: key, time, before: { start, goals } };
+    this.#typing = typing;
+    const sign = erases ? "?" : typing.digits;
+    if (side === "start" || sign === "#") {
+      this.change(paintStart(typing.before, cell, sign), typing);
+    } else if (start[cell[0]][cell[1]] !== "#") {
+      const cells = (this.#hasBlocks && !SIGNS[sign] && placeOver(start, sign, [cell])?.cells) || [cell];
+      this.change(this.#withGoal(typing.before, cells, sign), typing);
     }
     return true;
-  }
-
-  /** What the brush paints. A new piece in the goal is the next that the goal lacks. @param {Side} side @returns {string} */
-  #dip(side) {
-    if (this.#brush !== NEW) return this.#brush;
-    const [used, all] = [this.#labels(side), this.#labels("start")];
-    const numbers = Array.from({ length: all.length + 1 }, (_, index) => `${index + 1}`);
-    const stock = side === "goal" ? all : [...(this.hasBlocks ? LETTERS : []), ...numbers];
-    return stock.find((label) => !used.includes(label)) ?? "?";
-  }
-
-  /** @param {Side} side @param {number} row @param {number} column @param {string} sign @param {boolean} isBrushed */
-  #paint(side, row, column, sign, isBrushed) {
-    const { start, goal } = this.rows;
-    const shape = start.flatMap((cells, down) => cells.flatMap((own, right) => (own === sign ? [[down, right]] : [])));
-    if (side === "goal" && !SIGNS[sign] && (this.hasBlocks ? shape.length > 0 : isBrushed && shape.length === 1)) {
-      this.#stamp(shape, [row, column], sign);
-    } else {
-      // The two boards have the same walls.
-      if (start[row][column] === "#" && sign !== "?") [start[row][column], goal[row][column]] = [".", "?"];
-      if (sign === "#") [start[row][column], goal[row][column]] = [sign, sign];
-      this.rows[side][row][column] = sign === "?" && side === "start" ? "." : sign;
-    }
-    this.#refresh();
-    this.onChange();
-  }
-
-  /** Puts a piece into the goal whole, as near to a corner as fits. @param {number[][]} shape @param {number[]} corner @param {string} label */
-  #stamp(shape, corner, label) {
-    const { start, goal } = this.rows;
-    const shifts = [goal.length, goal[0].length].map((size, axis) => {
-      const along = shape.map((cell) => cell[axis]);
-      return Math.min(corner[axis] - Math.min(...along), size - 1 - Math.max(...along));
-    });
-    const cells = shape.map(([row, column]) => [row + shifts[0], column + shifts[1]]);
-    if (cells.some(([row, column]) => start[row][column] === "#")) return;
-    const lifted = [
-      label,
-      ...cells.map(([row, column]) => goal[row][column]).filter((sign) => this.hasBlocks && !SIGNS[sign]),
-    ];
-    this.rows.goal = goal.map((signs) => signs.map((sign) => (lifted.includes(sign) ? "?" : sign)));
-    for (const [row, column] of cells) this.rows.goal[row][column] = label;
-  }
-
-  #refresh() {
-    const labels = this.#labels("start");
-    /** @type {(node: HTMLElement, sign: string) => void} */
-    const dress = (node, sign) => {
-      node.className = SIGNS[sign] ?? (sign === NEW ? "" : "label");
-      node.style.setProperty("--hue", `${[...sign].reduce((sum, letter) => sum * 3 + letter.charCodeAt(0), 0) * 137}`);
-    };
-    for (const side of /** @type {Side[]} */ (["start", "goal"])) {
-      const [signs, width] = [this.rows[side].flat(), this.rows[side][0].length];
-      this.#grids[side].querySelectorAll("button").forEach((cell, index) => {
-        cell.textContent = signs[index] === "." ? "" : signs[index];
-        cell.ariaLabel = `${side}, row ${Math.floor(index / width) + 1}, column ${(index % width) + 1}: ${SIGNS[signs[index]] ?? signs[index]}`;
-        dress(cell, signs[index]);
-      });
-    }
-    const names = [
-      [NEW, "New piece"],
-      [".", "Empty"],
-      ["#", "Wall"],
-      ["?", "Anything"],
-      ...labels.slice(0, 60).map((label) => [label, label]),
-    ];
-    const brush = (/** @type {string[]} */ [sign, name], /** @type {number} */ index) => {
-      const choice = button(name, () => {
-        this.#brush = sign;
-        this.#refresh();
-        this.#brushes.querySelectorAll("button")[index].focus();
-      });
-      if (index > 3) dress(choice, sign);
-      return Object.assign(choice, { ariaPressed: `${sign === this.#brush}` });
-    };
-    this.#brushes.replaceChildren("Paint", ...names.map(brush));
   }
 }

@@ -1,181 +1,197 @@
-// Edits the keys of a puzzle file. The server checks them as they change.
+// The Draw view: a control for everything that the puzzle's file says. Each change is committed at once.
 
 import { box, button, element, labelled } from "../../../report/web/dom.js";
+import { AIMS, cleared, fileOf, KINDS, labelsIn, newDrawing, ofKind } from "./drawing.js";
 import { Easel } from "./easel.js";
-import { ask, messageOf } from "./requests.js";
 
-const KINDS = [
-  ["blocks", "Blocks of any shape"],
-  ["tiles", "Tiles of one cell"],
-  ["permutation", "Letters and moves"],
-];
-const FIRST_LETTERS = { start: "DCAB", goal: "ABCD", moves: { turn: "2 3 4 1", swap: "(1 2)" } };
+/** @typedef {import("./drawing.js").Drawing} EditedDrawing */
 
-/** @type {(cells: string[], width: number) => string[][]} */
-const inRows = (cells, width) =>
-  Array.from({ length: cells.length / width }, (_, row) => cells.slice(row * width, (row + 1) * width));
+const BOARD_HELP =
+  "Drag to paint a new piece. Then choose it, and click its place in the goal. Keys: the arrows go from cell to cell, " +
+  "Enter paints, and a letter, a number, . # or ? is written as typed.";
+const MOVES_HELP =
+  "A move is a name and the new order, as old places counted from 1: turn = 2 3 4 1. Or write cycles: swap = (1 2).";
 
-/** @type {(text: string) => Record<string, string>} */
-function readMoves(text) {
-  /** @type {Map<string, string>} */
-  const moves = new Map();
-  text.split("\n").forEach((line, index) => {
-    const [, name, order] = /^\s*([^=\s]+)\s*=(.*)$/.exec(line) ?? [];
-    if (line.trim() && !name) throw new Error(`Line ${index + 1} of the moves needs a name and =, as in swap = (1 2).`);
-    // An object would sort such names, and the order of moves matters.
-    if (/^\d+$/.test(name)) throw new Error(`A move named ${name}, all digits, can be written under Text only.`);
-    if (moves.has(name)) throw new Error(`The move ${name} is there twice.`);
-    if (name) moves.set(name, order.replace(/["[\]]/g, "").trim());
-  });
-  return Object.fromEntries(moves);
+/** Gives a list these values, each with its name. @type {(select: HTMLSelectElement, options: string[][], chosen: string) => void} */
+function offer(select, options, chosen) {
+  const values = JSON.stringify(options);
+  if (select.dataset.options !== values)
+    select.replaceChildren(...options.map(([value, name]) => new Option(name, value)));
+  [select.dataset.options, select.value] = [values, chosen];
 }
 
 export class Editor {
-  isChanged = false;
-  #attempts = new AbortController();
-  #kind = element("select", { className: "kind" }, ...KINDS.map(([kind, name]) => new Option(name, kind)));
-  #name = element("input", { className: "name" });
-  #lengthwise = element("input", { type: "checkbox" });
-  #fixed = element("input", { size: 8 });
-  #exit = element("input", { size: 3 });
-  #letters = {
-    start: element("input", { className: "code" }),
-    goal: element("input", { className: "code" }),
-    moves: element("textarea", { className: "code", rows: 6 }),
-  };
-  #english = element("input", { type: "checkbox" });
-  #status = element("p", { className: "status", role: "status" });
-  #easel = new Easel(() => this.#check());
-  #check = () => {};
+  /** Each brings one control up to date. @type {((drawing: EditedDrawing) => void)[]} */
+  #updates = [];
+  #easel = new Easel(
+    () => this.#drawing,
+    (changes, gesture) => this.#change(changes, gesture),
+  );
+  #settings = box("stack");
 
-  /** @param {import("./requests.js").Opened} puzzle @param {(fields: import("./requests.js").Fields) => Promise<boolean>} use */
-  constructor({ keys, grid, start }, use) {
-    const isLetters = keys.kind === "permutation";
-    const drawn = grid && Easel.suits(grid) ? grid : { width: 4, start: Array(16).fill("."), goal: null };
-    /** The keys that are kept, where the form says nothing else. */
-    this.keys = isLetters || drawn === grid ? keys : {};
-    this.#kind.value = `${this.keys.kind ?? "blocks"}`;
-    this.#name.value = `${this.keys.name ?? ""}`;
-    this.#lengthwise.checked = keys.lengthwise === true;
-    this.#fixed.value = [this.keys.fixed ?? []].flat().join(" ");
-    this.#easel.show({
-      start: inRows(drawn.start, drawn.width),
-      goal: inRows(drawn.goal ?? drawn.start.map((sign) => (sign === "#" ? sign : "?")), drawn.width),
-    });
-    const letters = isLetters ? { start, goal: keys.goal ?? "", moves: keys.moves ?? {} } : FIRST_LETTERS;
-    this.#letters.start.value = letters.start;
-    this.#letters.goal.value = [letters.goal].flat().join(" : ");
-    this.#letters.moves.value = Object.entries(letters.moves)
-      .map(([name, order]) => `${name} = ${[order].flat().join(" ")}`)
-      .join("\n");
-    this.#english.checked = isLetters && keys.words === "english";
+  /** @param {import("./store.js").Store} store */
+  constructor(store) {
+    this.store = store;
+    const isBoard = (/** @type {EditedDrawing} */ { kind }) => kind !== "permutation";
+    const clear = button("Clear", () => this.#change(cleared(this.#drawing)));
+    const kinds = () => Object.entries(KINDS).map(([kind, { name }]) => [kind, name]);
+    const kind = this.#select("kind", kinds, (value) => ofKind(this.#drawing, value));
+    const aim = this.#select("aim", ({ kind }) => KINDS[kind].aims.map((aim) => [aim, AIMS[aim]]));
+    const exit = this.#select("exit", ({ start, exit }) => [
+      ["", "Choose"],
+      ["?", "the car in the exit row"],
+      ...[...new Set([...labelsIn(start).sort(), exit])]
+        .filter((label) => label && label !== "?")
+        .map((label) => [label, label]),
+    ]);
+    const metric = this.#select("metric", ({ kind }) => KINDS[kind].metrics.map((name) => [name, name]));
+    const lengthwise = element("input", { type: "checkbox", name: "lengthwise" });
+    lengthwise.onchange = () => this.#change({ lengthwise: lengthwise.checked });
+    this.#updates.push((drawing) => Object.assign(lengthwise, { checked: drawing.lengthwise }));
+    /** @type {(name: string) => (drawing: EditedDrawing) => boolean} */
+    const aimsAt = (name) => (drawing) => drawing.aim === name;
 
-    const lengthwise = element("label", {}, this.#lengthwise, " Blocks move only along their length");
-    const exit = labelled("In place of a goal, this block must reach the right edge", this.#exit);
-    this.#exit.value = `${this.keys.exit ?? ""}`;
-    const board = box(
+    const start = box(
       "stack",
-      this.#easel.element,
-      box("row", labelled("Pieces that never move", this.#fixed), lengthwise),
-      exit,
+      this.#where(isBoard, box("stack", box("row caption-row", "Start"), this.#easel.start)),
+      this.#where((drawing) => !isBoard(drawing), labelled("Start", this.#letters("start", 1))),
     );
-    const help =
-      "A move is a name and the new order, as old places counted from 1: turn = 2 3 4 1. Or write cycles: swap = (1 2).";
-    const form = box(
-      "stack fields",
-      labelled("Start", this.#letters.start),
-      labelled("Goal", this.#letters.goal),
-      element("label", {}, this.#english, " Any English word will do"),
-      labelled("Moves, one a line", this.#letters.moves),
-      element("p", { className: "help" }, help),
+    const goal = box(
+      "stack",
+      box("row caption-row", labelled("Solved by", aim), this.#where(aimsAt("exit"), labelled("Block", exit))),
+      this.#where((drawing) => aimsAt("goal")(drawing) && isBoard(drawing), this.#easel.goal),
+      this.#where(
+        (drawing) => aimsAt("goal")(drawing) && !isBoard(drawing),
+        labelled("Goal, or several, one a line", this.#letters("goals", 2)),
+      ),
+      this.#where(aimsAt("words"), labelled("Words", this.#field("words", 4))),
     );
-    const suit = () => {
-      const kind = this.#kind.value;
-      [form.hidden, board.hidden, lengthwise.hidden] = [
-        kind !== "permutation",
-        kind === "permutation",
-        kind !== "blocks",
-      ];
-      exit.hidden = lengthwise.hidden;
-      [this.#easel.hasBlocks, this.#letters.goal.disabled] = [kind === "blocks", this.#english.checked];
-    };
-    let timer = 0;
-    /** Says whether there was a puzzle to use. @type {() => Promise<boolean>} */
-    this.finish = async () => {
-      clearTimeout(timer);
-      const puzzle = await this.#attempt();
-      return puzzle !== undefined && use({ puzzle });
-    };
-    const done = button("Use this puzzle", this.finish, "primary");
-    const aside =
-      this.keys === keys
-        ? ""
-        : element(
-            "p",
-            { className: "help" },
-            "A graph or a very large board is edited under Text. Here is a new board.",
-          );
+    const moves = box(
+      "stack",
+      labelled("Moves, one a line", this.#letters("moves", 7)),
+      element("p", { className: "help" }, MOVES_HELP),
+      labelled("Moves that only a scramble may make", this.#letters("unused", 1)),
+    );
     this.element = box(
-      "card stack editor",
-      aside,
-      box("row", labelled("Kind", this.#kind), labelled("Name", this.#name)),
-      board,
-      form,
-      box("row", done, this.#status),
+      "stack editor",
+      box("row", kind, this.#where(isBoard, box("row", ...this.#easel.sizes, clear))),
+      this.#where(isBoard, this.#easel.brushes),
+      box("boards", start, goal),
+      this.#where((drawing) => !isBoard(drawing), moves),
+      box(
+        "row",
+        this.#where(
+          ({ kind }) => kind === "blocks",
+          element("label", {}, lengthwise, " Blocks move only along their length"),
+        ),
+        labelled("Metric", metric),
+        this.#where(
+          isBoard,
+          labelled("Pieces that never move", Object.assign(this.#field("fixed", 1), { className: "short" })),
+        ),
+        labelled("Name", Object.assign(this.#field("name", 1), { className: "" })),
+      ),
+      this.#settings,
+      this.#where(isBoard, element("p", { className: "help" }, BOARD_HELP)),
     );
-    this.#check = () => {
-      this.isChanged = true;
-      suit();
-      clearTimeout(timer);
-      timer = setTimeout(() => this.#attempt(), 250);
+    kind.ariaLabel = "Kind";
+  }
+
+  show() {
+    const drawing = this.#drawing;
+    for (const update of this.#updates) update(drawing);
+    this.#easel.show();
+    this.#showSettings(drawing.settings);
+  }
+
+  get #drawing() {
+    return this.store.drawing ?? newDrawing();
+  }
+
+  /** @param {Partial<EditedDrawing>} changes @param {unknown} [gesture] */
+  #change(changes, gesture) {
+    const drawing = { ...this.#drawing, ...changes };
+    this.store.commit({ text: fileOf(drawing), moves: [], drawing }, { gesture });
+  }
+
+  /** @param {(drawing: EditedDrawing) => boolean} applies @param {HTMLElement} part */
+  #where(applies, part) {
+    this.#updates.push((drawing) => Object.assign(part, { hidden: !applies(drawing) }));
+    return part;
+  }
+
+  /**
+   * @param {"kind" | "aim" | "exit" | "metric"} name
+   * @param {(drawing: EditedDrawing) => string[][]} options
+   * @param {(value: string) => Partial<EditedDrawing>} changes
+   */
+  #select(name, options, changes = (value) => ({ [name]: value })) {
+    const select = element("select", { name });
+    select.onchange = () => this.#change(changes(select.value));
+    this.#updates.push((drawing) => offer(select, options(drawing), drawing[name] || options(drawing)[0][0]));
+    return select;
+  }
+
+  /**
+   * A field for text. All that is typed during one visit to it is undone together.
+   * @param {string} name @param {number} rows
+   * @param {(drawing: EditedDrawing) => string} read @param {(value: string) => Partial<EditedDrawing>} changes
+   */
+  #text(name, rows, read, changes) {
+    const properties = { name, className: "code", spellcheck: false };
+    const field = rows > 1 ? element("textarea", { ...properties, rows }) : element("input", properties);
+    let visit = {};
+    field.onfocus = () => {
+      visit = {};
     };
-    this.element.oninput = this.#check;
-    suit();
+    field.oninput = () => this.#change(changes(field.value), visit);
+    const update = (/** @type {EditedDrawing} */ drawing) => {
+      if (field.value !== read(drawing)) field.value = read(drawing);
+    };
+    return { field, update };
   }
 
-  /** The keys, if they make a puzzle. @returns {Promise<import("./requests.js").Fields | undefined>} */
-  async #attempt() {
-    this.#attempts.abort();
-    this.#attempts = new AbortController();
-    const { signal } = this.#attempts;
-    try {
-      const puzzle = this.#written();
-      await ask("/api/show", { puzzle }, signal);
-      this.#status.textContent = "This is a puzzle.";
-      return puzzle;
-    } catch (error) {
-      if (!signal.aborted) this.#status.textContent = `Not yet: ${messageOf(error)}`;
-      return undefined;
-    }
+  /** @param {"name" | "fixed" | "words"} name @param {number} rows */
+  #field(name, rows) {
+    const { field, update } = this.#text(
+      name,
+      rows,
+      (drawing) => drawing[name],
+      (value) => ({ [name]: value }),
+    );
+    this.#updates.push(update);
+    return field;
   }
 
-  /** @returns {import("./requests.js").Fields} */
-  #written() {
-    const [kind, name] = [this.#kind.value, this.#name.value.trim() || undefined];
-    const { words, ...kept } = kind === this.keys.kind ? this.keys : {};
-    const exit = (kind === "blocks" && this.#exit.value.trim()) || undefined;
-    const common = { ...kept, kind, name, about: this.isChanged ? undefined : kept.about, exit: undefined };
-    if (kind === "permutation") {
-      const { start, goal, moves } = this.#letters;
-      const goals = this.#english.checked
-        ? { goal: undefined, words: "english" }
-        : goal.value.trim() || !words
-          ? { goal: goal.value.split(":") }
-          : { words };
-      return { ...common, start: start.value, ...goals, moves: readMoves(moves.value) };
+  /** @param {keyof EditedDrawing["letters"]} name @param {number} rows */
+  #letters(name, rows) {
+    const changes = (/** @type {string} */ value) => ({ letters: { ...this.#drawing.letters, [name]: value } });
+    const { field, update } = this.#text(name, rows, ({ letters }) => letters[name], changes);
+    this.#updates.push(update);
+    return field;
+  }
+
+  /** @type {{keys: string, updates: ((drawing: EditedDrawing) => void)[]}} */
+  #shownSettings = { keys: "", updates: [] };
+
+  /** The keys that have no control of their own are shown as the file has them. @param {[string, string][]} settings */
+  #showSettings(settings) {
+    const keys = settings.map(([key]) => key).join();
+    if (keys !== this.#shownSettings.keys) {
+      const rows = settings.map(([key], index) => {
+        const changes = (/** @type {string} */ value) => ({
+          settings: this.#drawing.settings.with(index, [key, value]),
+        });
+        const { field, update } = this.#text(key, 1, (drawing) => drawing.settings[index][1], changes);
+        const remove = button("Remove", () => this.#change({ settings: this.#drawing.settings.toSpliced(index, 1) }));
+        return {
+          update,
+          row: box("setting", labelled(key, field), Object.assign(remove, { ariaLabel: `Remove ${key}` })),
+        };
+      });
+      this.#shownSettings = { keys, updates: rows.map(({ update }) => update) };
+      this.#settings.replaceChildren(...rows.map(({ row }) => row));
     }
-    const { rows } = this.#easel;
-    const [start, goal] = [rows.start, rows.goal].map((cells) => cells.map((row) => row.join(" ")).join("\n"));
-    const isOpen = rows.goal.flat().every((sign) => "?#".includes(sign));
-    const isNumbered = kind === "tiles" && /^[\d\s.#]*$/.test(start) && /\d/.test(start);
-    if (isOpen && !exit && !words && !isNumbered) throw new Error("Put a piece into the goal.");
-    const goals = isOpen ? { goal: undefined, exit, words } : { goal: [goal, ...[kept.goal ?? []].flat().slice(1)] };
-    const groups = Array.isArray(kept.alike)
-      ? kept.alike.map((group) => group.filter((/** @type {string} */ label) => rows.start.flat().includes(label)))
-      : [];
-    const alike = groups.filter((group) => group.length > 1);
-    const blocks =
-      kind === "blocks" ? { lengthwise: this.#lengthwise.checked, alike: alike.length ? alike : undefined } : {};
-    return { ...common, start, ...goals, ...blocks, fixed: this.#fixed.value.split(/[\s,]+/).filter(Boolean) };
+    for (const update of this.#shownSettings.updates) update(this.#drawing);
   }
 }

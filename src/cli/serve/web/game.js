@@ -1,55 +1,59 @@
-// Playing by hand. The server says which moves are legal, and what they lead to.
+// The Play view. The game is the store's list of moves; the server says what they lead to, and which may follow.
 
 import { box, button, counted, element, isKeyFor } from "../../../report/web/dom.js";
 import { endOf, goalFigure, Stage } from "../../../report/web/stage.js";
 import { Hand } from "./hand.js";
+import { Hints } from "./hints.js";
 import { ask, messageOf, search } from "./requests.js";
 
-/** @typedef {import("../../../report/web/stage.js").Motion} Step */
-/** @typedef {{end: string, solved: boolean, moves: Step[]}} Turn */
+/**
+ * A legal move. If the game's last move and this one together do what one move does, `joined` is that move's name, and
+ * if they do nothing, it `undoes`.
+ * @typedef {import("../../../report/web/stage.js").Motion & {joined?: string, undoes?: boolean}} Step
+ */
+/**
+ * @typedef {object} Turn
+ * @property {import("../../../report/web/stage.js").Motion[]} made
+ * @property {string | null} before the position before the last of them
+ * @property {string} end
+ * @property {boolean} solved
+ * @property {Step[]} moves
+ */
 
-/** A hint settles for the best solution that is found in so many seconds. */
+/** A hint searches for so many seconds, or until it has any solution if that takes longer. */
 const HINT_SECONDS = 2;
 const MOST_BUTTONS = 120;
 
-/** Where the steps take their pieces, all told. @type {(steps: Step[]) => string} */
-function effect(steps) {
-  /** @type {number[][]} */
-  const trips = [];
-  for (const { routes } of steps) {
-    const earlier = routes.map((route) => trips.find((trip) => trip[1] === route[0]));
-    routes.forEach((route, index) => {
-      const trip = earlier[index];
-      if (trip) trip[1] = endOf(route);
-      else trips.push([route[0], endOf(route)]);
-    });
-  }
-  return trips
-    .filter(([from, to]) => from !== to)
-    .sort((one, other) => one[0] - other[0])
-    .join(" ");
-}
+/** @type {(puzzle: import("./requests.js").Puzzle, moves: string[]) => Promise<Turn>} */
+export const turnAfter = (puzzle, moves) =>
+  ask("/page/play", { puzzle: puzzle.file, start: puzzle.start, solution: moves.join(" ") });
 
 export class Game {
-  /** One for the start, and one after each move. @type {Turn[]} */
-  #turns = [];
-  /** The rest of a solution from here. @type {{names: string[], isProved: boolean} | undefined} */
-  #plan;
-  #isHinted = false;
-  #isSeeking = false;
+  /** What is shown, and the store's list of moves that it is for. @type {{turn: Turn, moves: string[]} | undefined} */
+  #shown;
+  #hints = new Hints();
+  /** @type {Step | undefined} */
+  #hinted;
+  /** Whether the last move was dragged, so that its piece is in place already. */
+  #isDragged = false;
   #queue = Promise.resolve();
-  #search = new AbortController();
-  #score = element("p", { className: "summary" });
+  /** @type {AbortController | undefined} */
+  #search;
+  #score = element("p", { className: "summary score" });
   #status = element("p", { className: "status", role: "status" });
   #buttons = box("row");
   #hintButton = button("Hint", () => this.#hint(), "primary");
-  #cancelButton = button("Cancel", () => this.cancel());
+  #fewestButton = button("Fewest from here", () =>
+    this.#later(() => (this.#search ? this.#stop() : this.#advise(false))),
+  );
 
-  /** @param {import("./requests.js").Opened} puzzle */
-  constructor(puzzle) {
+  /** @param {import("./store.js").Store} store @param {import("./requests.js").Puzzle} puzzle */
+  constructor(store, puzzle) {
+    this.store = store;
     this.puzzle = puzzle;
+    const { leaps } = puzzle.setting;
     this.stage = new Stage(puzzle.setting);
-    this.stage.speed = puzzle.setting.leaps ? 3 : 8;
+    this.stage.speed = leaps ? 3 : 8;
     Object.assign(this.stage.element, {
       tabIndex: 0,
       role: "application",
@@ -57,52 +61,63 @@ export class Game {
     });
     this.hand = new Hand(
       this.stage,
-      (pick) => this.#later(() => this.#play(pick()?.motion)),
+      ["step", "push"].includes(puzzle.metric),
+      (pick, isDragged) => this.#later(() => this.#play(pick()?.motion, isDragged)),
       (words) => this.#say(words),
     );
-    this.#cancelButton.hidden = true;
     const actions = box(
       "row centred",
-      button("Undo", () => this.#back(1)),
-      button("Restart", () => this.#back(Infinity)),
+      button("Take back", () => this.#keep(-1)),
+      button("Restart", () => this.#keep(0)),
       this.#hintButton,
-      button("Fewest from here", () => this.#later(() => this.#advise(false))),
-      this.#cancelButton,
+      this.#fewestButton,
     );
-    const { leaps } = puzzle.setting;
-    const help = `Click or drag a piece${leaps ? ", or choose a move" : ""}. Keys: the arrows move, Space picks a piece, Backspace undoes, and ? hints.`;
+    const help = `Click or drag a piece${leaps ? ", or choose a move" : ""}. Keys: the arrows move, Space picks a piece, Backspace takes back, and ? hints.`;
     const listed = element("details", {}, element("summary", {}, "Legal moves"), this.#buttons);
     this.#buttons.classList.toggle("centred", leaps);
     this.element = box(
       "split game",
-      box("card stack", this.stage.element, leaps ? this.#buttons : "", actions, this.#status),
       box(
         "card stack",
-        this.#score,
+        this.stage.element,
+        leaps ? this.#buttons : "",
+        box("stack dock", this.#score, actions, this.#status),
+      ),
+      box(
+        "card stack",
         goalFigure(puzzle.setting),
+        element("p", { className: "about" }, puzzle.about ?? ""),
         element("p", { className: "help" }, help),
         leaps ? "" : listed,
       ),
     );
+  }
+
+  /** Catches up with the store's moves. */
+  show() {
     this.#later(() => {});
   }
 
-  cancel() {
-    this.#search.abort();
+  close() {
+    this.#search?.abort();
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const isOnControl = event.target instanceof Element && event.target.closest("button, summary");
-    if (!isKeyFor(event, this.element) || (event.key === " " && isOnControl)) return;
-    if (event.key === "Backspace") this.#back(1);
+    if (!isKeyFor(event, this.element)) return;
+    if (event.key === "Backspace") this.#keep(-1);
     else if (event.key === "?") this.#hint();
     else if (!this.hand.press(event)) return;
     event.preventDefault();
   }
 
-  get #now() {
-    return this.#turns[this.#turns.length - 1];
+  get #isCurrent() {
+    return this.store.reading?.puzzle === this.puzzle;
+  }
+
+  /** It is undefined while the stage does not show the store's game. */
+  get #turn() {
+    return this.#isCurrent && this.#shown?.moves === this.store.state.moves ? this.#shown.turn : undefined;
   }
 
   /** @param {string} words */
@@ -110,127 +125,162 @@ export class Game {
     this.#status.textContent = words;
   }
 
-  /** Keeps fast input in its order. @param {() => void | Promise<void>} work */
+  /** Keeps fast input in its order: each piece of work sees the moves of those before it. @param {() => void} work */
   #later(work) {
-    const begin = async () => {
-      if (!this.#turns.length)
-        this.#enter(await ask("/api/moves", { puzzle: this.puzzle.file, start: this.puzzle.start }), -1);
-    };
-    this.#queue = this.#queue
-      .then(begin)
-      .then(work)
-      .catch((error) => this.#say(messageOf(error)));
+    const catchUp = () => this.#catchUp().catch((error) => this.#say(messageOf(error)));
+    this.#queue = this.#queue.then(catchUp).then(() => (this.#isCurrent ? work() : undefined));
   }
 
-  /** @param {Turn} turn @param {number} held */
-  #enter(turn, held) {
-    this.cancel();
-    this.#turns.push(turn);
-    const made = counted(this.#turns.length - 1, "move");
-    this.#score.textContent = turn.solved
-      ? this.#turns.length > 1
-        ? `Solved in ${made}!`
-        : "This is solved already."
-      : made;
-    this.#say(turn.solved ? this.#score.textContent : turn.moves.length ? "" : "No move is legal.");
+  async #catchUp() {
+    while (this.#isCurrent && !this.#turn) {
+      const { moves } = this.store.state;
+      const turn = await turnAfter(this.puzzle, moves);
+      this.#animate(turn.made);
+      this.#shown = { turn, moves };
+      this.#enter(turn);
+    }
+  }
+
+  /** One move more or fewer glides, and any other change jumps. @param {Step[]} made */
+  #animate(made) {
+    const { stage } = this;
+    const old = stage.moves.slice(0, stage.target);
+    const differs = made.findIndex((step, index) => step.name !== old[index]?.name);
+    const shared = differs < 0 ? made.length : differs;
+    const glides = old.length + made.length - 2 * shared === 1 && !this.#isDragged && this.#shown;
+    stage.jump(glides ? old.length : shared);
+    if (shared < made.length) stage.moves = made;
+    if (glides) stage.glide(made.length);
+    else stage.jump(made.length);
+    this.#isDragged = false;
+  }
+
+  /** @param {Turn} turn */
+  #enter(turn) {
+    this.#endSearch();
+    this.#hints.follow(turn);
+    const made = counted(turn.made.length, "move");
+    const solved = turn.made.length ? `Solved in ${made}!` : "This is solved already.";
+    this.#score.textContent = turn.solved ? solved : made;
+    this.#say(turn.moves.length || turn.solved ? "" : "No move is legal.");
     this.element.classList.toggle("is-solved", turn.solved);
-    [this.#isHinted, this.#hintButton.textContent] = [false, "Hint"];
-    this.hand.offer(turn.moves, held);
+    [this.#hinted, this.#hintButton.textContent] = [undefined, "Hint"];
+    const isBack = this.stage.time > this.stage.target;
+    this.hand.offer(turn.moves, isBack ? -1 : endOf(turn.made.at(-1)?.routes[0] ?? [-1]));
     const focused = [...this.#buttons.children].indexOf(document.activeElement ?? this.#buttons);
     /** @type {(step: Step) => HTMLButtonElement} */
-    const offer = ({ name }) =>
-      button(name, () => this.#later(() => this.#play(this.#now.moves.find((step) => step.name === name))));
+    const offer = ({ name }) => button(name, () => this.#later(() => this.#play(this.#legal(name))));
     const buttons = turn.moves.slice(0, MOST_BUTTONS).map(offer);
     this.#buttons.replaceChildren(...buttons);
     buttons[Math.min(focused, buttons.length - 1)]?.focus();
   }
 
-  /** @param {Step | undefined} step */
-  async #play(step) {
-    if (!step) return;
-    const { stage } = this;
-    const [last, before] = [stage.moves[this.#turns.length - 2], this.#turns.at(-2)];
-    const held = endOf(step.routes[0] ?? [-1]);
-    // Two steps are one move, if the metric has a move that does as much.
-    const both = last && !stage.setting.leaps && effect([last, step]);
-    const whole = both && before?.moves.find((other) => effect([other]) === both);
-    /** @type {Turn} */
-    const turn = await ask("/api/moves", { puzzle: this.puzzle.file, start: this.#now.end, solution: step.name });
-    if (whole) this.#turns.pop();
-    stage.jump(this.#turns.length - 1);
-    stage.moves.splice(stage.target, Infinity, whole || step);
-    if (whole) stage.jump(stage.target + 1);
-    else stage.glide(stage.target + 1);
-    if (this.#plan?.names.shift() !== step.name) this.#plan = undefined;
-    this.#enter(turn, held);
+  /** @param {string | undefined} name */
+  #legal(name) {
+    return this.#turn?.moves.find((step) => step.name === name);
   }
 
-  /** @param {number} moves */
-  #back(moves) {
+  /** @param {Step | undefined} step @param {boolean} isDragged */
+  #play(step, isDragged = false) {
+    const turn = this.#turn;
+    if (!step || !turn?.moves.includes(step)) return;
+    const plan = this.#hints.planFor(turn);
+    const names = turn.made.map(({ name }) => name);
+    // The joined move begins where the last one did, so the plan must be known from there to be followed.
+    if (step.joined && turn.before !== null && plan?.names[0] === step.name) {
+      this.#hints.learn(turn.before, { ...plan, names: plan.names.with(0, step.joined), isProved: false });
+    }
+    this.#isDragged = isDragged;
+    const moves = step.joined ? names.with(-1, step.joined) : [...names, step.name];
+    this.store.commit({ ...this.store.state, moves });
+  }
+
+  /** Keeps the moves before this index, which counts from the end if it is negative. @param {number} end */
+  #keep(end) {
     this.#later(() => {
-      const kept = Math.max(0, this.#turns.length - 1 - moves);
-      const [turn] = this.#turns.splice(kept);
-      this.#plan = undefined;
-      if (moves === 1) this.stage.glide(kept);
-      else this.stage.jump(kept);
-      this.#enter(turn, -1);
+      const { state } = this.store;
+      if (state.moves.length) this.store.commit({ ...state, moves: state.moves.slice(0, end) });
+      else this.#say("No move has been made.");
     });
   }
 
   #hint() {
-    this.#later(() => (this.#isHinted ? this.#play(this.#planned()) : this.#advise(true)));
+    this.#later(() => (this.#hinted ? this.#play(this.#hinted) : this.#advise(true)));
   }
 
-  /** @returns {Step | undefined} */
-  #planned() {
-    return this.#now.moves.find(({ name }) => name === this.#plan?.names[0]);
-  }
-
-  /** It does not hold up the moves, which cancel it. @param {boolean} isHint */
+  /** What is known is said at once. A search runs beside the game, and any move ends it. @param {boolean} isHint */
   #advise(isHint) {
-    if (this.#now.solved) this.#say("This is solved.");
-    else if (this.#plan && (isHint || this.#plan.isProved)) this.#tell(isHint, "");
-    else if (!this.#isSeeking || this.#search.signal.aborted) void this.#seek(isHint);
+    const turn = this.#turn;
+    if (!turn) return;
+    const plan = this.#hints.planFor(turn);
+    this.#endSearch();
+    if (turn.solved) this.#say("This is solved.");
+    else if (plan && (isHint || plan.isProved)) this.#tell(turn, isHint);
+    else this.#say("Searching.");
+    if (!turn.solved && !(plan && (isHint ? !plan.isDetour : plan.isProved))) void this.#seek(turn, isHint);
   }
 
-  /** @param {boolean} isHint */
-  async #seek(isHint) {
-    this.cancel();
+  #endSearch() {
+    this.#search?.abort();
+    [this.#search, this.#fewestButton.textContent] = [undefined, "Fewest from here"];
+  }
+
+  #stop() {
+    const turn = this.#turn;
+    const known = turn && this.#hints.planFor(turn)?.names.length;
+    this.#endSearch();
+    this.#say(known ? `Stopped. The best way found takes ${counted(known, "move")}.` : "Stopped.");
+  }
+
+  /** @param {Turn} turn @param {boolean} isHint */
+  async #seek(turn, isHint) {
     this.#search = new AbortController();
-    const { signal } = this.#search;
-    this.#isSeeking = true;
-    this.#say("Searching.");
+    const [{ signal }, began] = [this.#search, performance.now()];
     try {
-      const fields = { puzzle: this.puzzle.file, start: this.#now.end, time: isHint ? HINT_SECONDS : undefined };
-      const film = await search(fields, signal, ({ progress }) => {
-        this.#cancelButton.hidden = false;
-        this.#say(progress);
+      const film = await search({ puzzle: this.puzzle.file, start: turn.end }, signal, ({ progress, film }) => {
+        if (film) this.#hints.learnFrom(turn.end, film);
+        const plan = this.#hints.planFor(turn);
+        if (isHint && plan && performance.now() - began > 1000 * HINT_SECONDS) {
+          this.#endSearch();
+          this.#hints.learn(turn.end, { ...plan, isDetour: false });
+          this.#tell(turn, true);
+        } else if (!this.#hinted || !isHint) {
+          this.#fewestButton.textContent = "Stop";
+          this.#say(progress);
+        }
       });
-      const names = film.solutions[0]?.map((number) => film.moves[number].name);
-      this.#plan = names && { names, isProved: film.isProved };
-      this.#tell(isHint, film.summary);
+      this.#endSearch();
+      this.#hints.learnFrom(turn.end, film);
+      if (this.#hints.planFor(turn) && (isHint || film.isProved)) this.#tell(turn, isHint);
+      else this.#say(film.summary);
     } catch (error) {
-      if (!signal.aborted) this.#say(messageOf(error));
-      else if (!this.#cancelButton.hidden) this.#say("The search is cancelled.");
+      if (signal.aborted) return;
+      this.#endSearch();
+      this.#say(messageOf(error));
     }
-    if (signal === this.#search.signal) [this.#cancelButton.hidden, this.#isSeeking] = [true, false];
   }
 
-  /** @param {boolean} isHint @param {string} summary */
-  #tell(isHint, summary) {
-    const [plan, step] = [this.#plan, this.#planned()];
-    if (!plan || (!isHint && !plan.isProved)) {
-      this.#say(summary);
-    } else if (!step) {
-      this.#say(`The solution from here begins with ${plan.names[0]}, which may not follow your last move.`);
-    } else if (isHint) {
+  /** Counts as the game does: a move that joins the last one adds nothing. @param {Turn} turn @param {boolean} isHint */
+  #tell(turn, isHint) {
+    const { names, isProved } = this.#hints.planFor(turn) ?? { names: [], isProved: false };
+    const step = this.#legal(names[0]);
+    if (!step) {
+      this.#say(`The solution from here begins with ${names[0]}, which may not follow your last move.`);
+      return;
+    }
+    const more = names.length - (step.joined ? 1 : 0);
+    const joining = step.joined ? " to complete your last move" : "";
+    if (isHint) {
+      // Another solution that is as short might begin by completing the last move, and so count one fewer.
+      const isFewest = isProved && (step.joined || turn.moves.every(({ joined }) => !joined));
       this.#say(
-        `Try ${step.name}. This way takes ${counted(plan.names.length, "more move")}${plan.isProved ? ", the fewest possible" : ""}.`,
+        `Try ${step.name}${joining}. This way takes ${counted(more, "more move")}${isFewest ? ", the fewest possible" : ""}.`,
       );
       this.hand.point(step);
-      [this.#isHinted, this.#hintButton.textContent] = [true, "Play it"];
+      [this.#hinted, this.#hintButton.textContent] = [step, "Play it"];
     } else {
-      this.#say(`From here it takes ${counted(plan.names.length, "move")}, the fewest possible.`);
+      const after = step.joined ? `, after ${step.name}${joining}` : "";
+      this.#say(`From here it takes ${counted(more, "move")}, the fewest possible${after}.`);
     }
   }
 }

@@ -1,61 +1,81 @@
 // What the server is asked, and what it answers.
 
 /** @typedef {Record<string, unknown>} Fields */
+/** @typedef {import("../../../report/web/player.js").Film} Film */
 /**
- * @typedef {object} Opened
+ * @typedef {object} Puzzle
  * @property {string} name
  * @property {string | null} about
  * @property {string} file
- * @property {Fields} keys
+ * @property {boolean} isFile whether the text that it was read from is a puzzle file already
  * @property {string[]} warnings
  * @property {string} metric
  * @property {string[]} metrics
  * @property {string} start
  * @property {boolean} hasStart
- * @property {number} starts
+ * @property {number} starts how many its file of starts has
  * @property {import("../../../report/web/stage.js").Setting} setting
- * @property {{width: number, start: string[], goal: string[] | null} | null} grid
+ * @property {import("./drawing.js").Drawing | null} drawing
  */
 /** @typedef {{error: string, line?: number, field?: string}} Complaint */
-/** @typedef {{progress: string, bounds: string | null, isOutOfReach: boolean}} Progress */
+/** @typedef {{progress: string, bounds: string | null, isOutOfReach: boolean, film?: Film}} Progress */
 
-/** @type {(complaint: Complaint) => Error} */
-const failure = ({ error, line, field }) => new Error(line && !field ? `Line ${line}: ${error}` : error);
-
-/** @type {(route: string, fields: Fields, signal?: AbortSignal) => Promise<Response>} */
-async function post(route, fields, signal) {
-  const response = await fetch(route, { method: "POST", body: JSON.stringify(fields), signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The server does not answer. Is fewest serve still running?");
-  });
-  if (!response.ok) throw failure(await response.json());
-  return response;
+/** The server has read the request, and it is at fault. Any other failure may pass if the request is made again. */
+export class Refusal extends Error {
+  /** @param {Complaint} complaint */
+  constructor({ error, line, field }) {
+    super(line && !field ? `Line ${line}: ${error}` : error);
+  }
 }
 
-/** @type {<Answer>(route: string, fields: Fields, signal?: AbortSignal) => Promise<Answer>} */
-export const ask = async (route, fields, signal) => (await post(route, fields, signal)).json();
+const BUSY = 503;
+const silence = () => new Error("The server does not answer. Is fewest serve still running?");
+
+/**
+ * Puts a sentence in the place of the browser's own words for a broken connection.
+ * @type {<Value>(work: Promise<Value>, signal?: AbortSignal) => Promise<Value>}
+ */
+const connected = (work, signal) =>
+  work.catch((error) => {
+    throw signal?.aborted ? error : silence();
+  });
+
+/** @type {(route: string, fields: Fields | undefined, signal?: AbortSignal) => Promise<Response>} */
+async function send(route, fields, signal) {
+  const request = fields ? { method: "POST", body: JSON.stringify(fields), signal } : { signal };
+  const response = await connected(fetch(route, request), signal);
+  if (response.ok) return response;
+  const complaint = await connected(response.json(), signal);
+  throw response.status === BUSY ? new Error(complaint.error) : new Refusal(complaint);
+}
+
+/** @type {<Answer>(route: string, fields?: Fields, signal?: AbortSignal) => Promise<Answer>} */
+export const ask = async (route, fields, signal) => connected((await send(route, fields, signal)).json(), signal);
 
 /**
  * The search ends when `signal` closes its connection.
  * @param {Fields} fields
  * @param {AbortSignal} signal
  * @param {(progress: Progress) => void} onProgress
- * @returns {Promise<import("../../../report/web/player.js").Film>}
+ * @returns {Promise<Film>}
  */
 export async function search(fields, signal, onProgress) {
-  const { body } = await post("/page/solve", fields, signal);
+  const { body } = await send("/page/solve", fields, signal);
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+  while (reader) {
+    const chunk = await connected(reader.read(), signal);
+    if (chunk.done) break;
     const lines = chunk.value.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
     for (const object of lines.map((line) => JSON.parse(line))) {
-      if (object.error) throw failure(object);
+      if (object.error) throw new Refusal(object);
       if (!object.progress) return object;
       onProgress(object);
     }
   }
-  throw new Error("The server has ended.");
+  throw silence();
 }
 
 /** @type {(error: unknown) => string} */

@@ -1,31 +1,71 @@
-// Asks for a solution, follows the search, and hands the answer to the player.
+// The Solve view. It follows a search, and hands each better solution to the player as it is found.
 
-import { box, button, element } from "../../../report/web/dom.js";
+import { box, button, counted, element } from "../../../report/web/dom.js";
 import { Player } from "../../../report/web/player.js";
-import { messageOf, search } from "./requests.js";
+import { turnAfter } from "./game.js";
+import { ask, messageOf, search } from "./requests.js";
+
+/** @typedef {import("./requests.js").Film} SolvedFilm */
+
+/** Quick goes on improving its solution until it is stopped. The server lowers this to its own limit. */
+const UNLIMITED_SECONDS = 1e6;
 
 export class Solving {
-  #search = new AbortController();
+  /** @type {AbortController | undefined} */
+  #search;
+  /** The game that the view was last shown for, and the one that the player is for. */
+  #game = "";
+  #origin = "";
+  /** A better solution, which waits while the user is looking at another. @type {SolvedFilm | undefined} */
+  #waiting;
   #status = element("p", { className: "status", role: "status" });
-  #cancelButton = button("Cancel", () => this.cancel());
+  #from = element("select", { name: "from", ariaLabel: "Solve from" });
+  #stopButton = button("Stop", () => this.#search?.abort());
+  #betterButton = button("Show the better one", () => this.#waiting && this.#present(this.#waiting));
 
-  /** @param {import("./requests.js").Opened} puzzle */
-  constructor(puzzle) {
+  /** @param {import("./store.js").Store} store @param {import("./requests.js").Puzzle} puzzle */
+  constructor(store, puzzle) {
+    this.store = store;
     this.puzzle = puzzle;
-    this.player = new Player({ setting: puzzle.setting, summary: "", isProved: false, moves: [], solutions: [] });
-    this.#cancelButton.hidden = true;
+    this.player = new Player(this.#emptyFilm(puzzle.setting));
+    this.#stopButton.hidden = this.#betterButton.hidden = true;
+    this.#from.onchange = () => this.show();
     const actions = box(
       "row",
       button("Find the shortest", () => this.#solve({}), "primary"),
       button("Find all", () => this.#solve({ all: true })),
-      button("Quick", () => this.#solve({ quick: true })),
-      this.#cancelButton,
+      button("Quick", () => this.#solve({ quick: true, time: UNLIMITED_SECONDS })),
+      this.#stopButton,
+      this.#from,
+      this.#betterButton,
     );
     this.element = box("stack", actions, this.#status, this.player.element);
   }
 
-  cancel() {
-    this.#search.abort();
+  /** Offers the played position, and drops an answer that is for another. */
+  show() {
+    const { moves } = this.store.state;
+    if (moves.join(" ") !== this.#game || !this.#from.length) {
+      const { selectedIndex } = this.#from;
+      this.#game = moves.join(" ");
+      this.#from.replaceChildren(
+        new Option("From the start"),
+        new Option(`From my position, after ${counted(moves.length, "move")}`),
+      );
+      [this.#from.hidden, this.#from.selectedIndex] = [!moves.length, moves.length ? Math.max(0, selectedIndex) : 0];
+    }
+    const origin = this.#from.selectedIndex ? this.#game : "";
+    if (origin === this.#origin) return;
+    this.#origin = origin;
+    this.close();
+    this.#status.textContent = "";
+    this.#present(this.#emptyFilm(this.puzzle.setting));
+    if (origin) void this.#showOrigin(origin);
+  }
+
+  close() {
+    this.#search?.abort();
+    [this.#search, this.#stopButton.hidden] = [undefined, true];
   }
 
   /** @param {KeyboardEvent} event */
@@ -33,35 +73,78 @@ export class Solving {
     this.player.press(event);
   }
 
+  /** @param {import("../../../report/web/stage.js").Setting} setting @returns {SolvedFilm} */
+  #emptyFilm(setting) {
+    return { setting, summary: "", isProved: false, moves: [], solutions: [] };
+  }
+
+  /** @param {string} origin the moves that lead to the position */
+  async #fieldsFor(origin) {
+    const start = origin ? (await turnAfter(this.puzzle, origin.split(" "))).end : this.puzzle.start;
+    return { puzzle: this.puzzle.file, start };
+  }
+
+  /** @param {string} origin */
+  async #showOrigin(origin) {
+    const { player } = this;
+    try {
+      /** @type {import("./requests.js").Puzzle} */
+      const { setting } = await ask("/page/open", await this.#fieldsFor(origin));
+      if (player === this.player) this.#present(this.#emptyFilm(setting));
+    } catch (error) {
+      if (player === this.player) this.#status.textContent = messageOf(error);
+    }
+  }
+
+  /** @param {SolvedFilm} film */
+  #present(film) {
+    const [player, hadFocus] = [new Player(film), this.player.element.contains(document.activeElement)];
+    this.player.element.replaceWith(player.element);
+    this.player = player;
+    [this.#waiting, this.#betterButton.hidden] = [undefined, true];
+    player.element.querySelector(".summary")?.setAttribute("role", "alert");
+    if (hadFocus) player.playButton.focus({ preventScroll: true });
+  }
+
+  /** A solution that is being watched is not taken away. @param {SolvedFilm} film @param {boolean} isFirst */
+  #offer(film, isFirst) {
+    const isWatched = this.player.stage.time > 0 || this.player.isPlaying;
+    if (isFirst || !isWatched) this.#present(film);
+    else [this.#waiting, this.#betterButton.hidden] = [film, false];
+  }
+
   /** @param {import("./requests.js").Fields} options */
   async #solve(options) {
-    this.cancel();
-    this.#search = new AbortController();
-    const [{ signal }, began, asker] = [this.#search, performance.now(), document.activeElement];
-    let known = "";
+    this.close();
+    const own = new AbortController();
+    this.#search = own;
+    const [began, asker] = [performance.now(), document.activeElement];
+    let [known, films] = ["", 0];
     this.#status.textContent = "Searching.";
+    /** @param {import("./requests.js").Progress} news */
+    const follow = ({ progress, bounds, isOutOfReach, film }) => {
+      if (film) this.#offer(film, films++ === 0);
+      known = bounds ? ` It takes ${bounds}.` : "";
+      this.#stopButton.hidden = false;
+      const advice = isOutOfReach
+        ? " A proof looks out of reach: “Quick” looks for shorter solutions without one."
+        : "";
+      this.#status.textContent = `${Math.round((performance.now() - began) / 1000)} s. ${progress}${advice}`;
+    };
     try {
-      const film = await search(
-        { puzzle: this.puzzle.file, start: this.puzzle.start, ...options },
-        signal,
-        ({ progress, bounds, isOutOfReach }) => {
-          known = bounds ? ` It takes ${bounds}.` : "";
-          this.#cancelButton.hidden = false;
-          const advice = isOutOfReach ? " A proof looks out of reach: “Quick” finds a good solution without one." : "";
-          this.#status.textContent = `${Math.round((performance.now() - began) / 1000)} s. ${progress}${advice}`;
-        },
+      this.#offer(
+        await search({ ...(await this.#fieldsFor(this.#origin)), ...options }, own.signal, follow),
+        films === 0,
       );
-      const player = new Player(film);
-      this.player.element.replaceWith(player.element);
-      this.player = player;
       this.#status.textContent = "";
-      player.element.querySelector(".summary")?.setAttribute("role", "alert");
-      if (film.solutions.length && asker === document.activeElement) player.playButton.focus({ preventScroll: true });
     } catch (error) {
-      if (signal !== this.#search.signal) return;
-      this.#status.textContent = signal.aborted ? `Cancelled.${known}` : messageOf(error);
+      if (own !== this.#search) return;
+      this.#status.textContent = own.signal.aborted ? `Stopped.${known}` : messageOf(error);
     }
-    if (document.activeElement === this.#cancelButton && asker instanceof HTMLElement) asker.focus();
-    this.#cancelButton.hidden = true;
+    // Whoever came by the keyboard goes on from the player.
+    const isByKeys =
+      document.activeElement === this.#stopButton || (asker === document.activeElement && asker !== document.body);
+    this.close();
+    if (isByKeys && this.player.film.solutions.length) this.player.playButton.focus({ preventScroll: true });
   }
 }
