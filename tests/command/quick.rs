@@ -58,3 +58,17 @@ fn a_walk_goes_on_past_positions_that_are_illegal() {
     };
     assert!(run.err.contains("random walk") && run.out.lines().all(|line| neighbours(line) < 6), "{run:#?}");
 }
+
+/// Next to any other move, `A` must be made twice. So an odd turn of the first four pieces has no solution.
+#[test]
+fn a_walk_does_not_end_halfway_through_a_whole_power() {
+    let pairs = ["B", "C", "D"].map(|other| format!(r#""A {other}", "A' {other}", "{other} A", "{other} A'""#));
+    let file = format!(
+        "kind = 'permutation'\nwhole_powers = true\ngoal = 'abcdefghijklmnop'\nforbidden = [{}]\n[moves]\n\
+         A = '(1 2 3 4)'\nB = '(5 6)(7 8)(9 10)(11 12)(13 14)(15 16)'\nC = '(6 7)(8 9)(10 11)(12 13)(14 15)'\nD = '(5 6)'",
+        pairs.join(", ")
+    );
+    let run = Desk::new().pipe(&file, "scramble - -n 10 --seed 1 --memory 1MB").exits(0);
+    assert!(run.err.contains("random walk"), "{run:#?}");
+    assert_eq!(run.out.lines().filter(|start| start.starts_with(['a', 'c'])).count(), 10, "{run:#?}");
+}

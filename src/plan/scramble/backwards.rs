@@ -18,6 +18,8 @@ const WORDS_TO_LIST: f64 = 6e7;
 const WORDS_TO_WALK: f64 = 2e7;
 /// Where the solved positions alone are too many to list, walks begin at so many of them.
 const SAMPLE_OF_GOALS: usize = 4096;
+/// So many positions are drawn, at most, to find one from which a walk can set out.
+const DRAWS_FOR_A_WALK: usize = 100;
 /// A group with more arrangements than this is not worth trying to list.
 const HOPELESS: f64 = 1e100;
 
@@ -65,6 +67,13 @@ impl Merged<'_> {
         position
     }
 
+    /// The states from which one move leads to `state`, one after another.
+    fn predecessors(&self, state: &[u64]) -> Vec<u64> {
+        let mut found = Vec::new();
+        self.space.around(state, Sense::Backwards, &mut found);
+        found
+    }
+
     /// Whether `state` remembers no move, as a start does not.
     fn is_start(&self, state: &[u64]) -> bool {
         let mut slots = self.subject.start.clone();
@@ -106,13 +115,16 @@ impl Sampler<'_, '_> {
         }
         // The positions that were found last are far from the goals, and so lie in large components.
         let farthest = if expanded < found.len() { expanded..found.len() } else { 0..found.len() };
-        let (mut near, mut beyond) = (Vec::new(), Vec::new());
         Ok(self.each(|random| {
-            let mut state = found.get(random.random_range(farthest.clone())).to_vec();
-            match &subject.setting {
-                Setting::Group(model) if is_decidable => walk_forwards(&merged, model.moves.len(), &mut state, random),
-                _ => walk_backwards(&merged, &mut state, [&mut near, &mut beyond], random),
-            }
+            let mut draw = || found.get(random.random_range(farthest.clone()));
+            let state = match &subject.setting {
+                Setting::Group(model) if is_decidable => walk_forwards(&merged, model.moves.len(), draw(), random),
+                _ => {
+                    let draws = std::iter::repeat_with(draw).take(DRAWS_FOR_A_WALK);
+                    let origin = draws.find_or_last(|state| !merged.predecessors(state).is_empty())?;
+                    walk_backwards(&merged, origin, random)?
+                }
+            };
             Some(merged.position(&state, random))
         })?)
     }
@@ -159,29 +171,34 @@ fn about(steps: f64, random: &mut Random) -> usize {
 }
 
 /// Where so many `moves` are always legal, a walk need not list them, and may go forwards.
-fn walk_forwards(merged: &Merged<'_>, moves: usize, state: &mut [u64], random: &mut Random) {
+fn walk_forwards(merged: &Merged<'_>, moves: usize, origin: &[u64], random: &mut Random) -> Vec<u64> {
+    let mut state = origin.to_vec();
     for _ in 0..about(WORDS_TO_WALK / state.len() as f64, random) {
-        merged.space.make(state, random.random_range(0..moves as u32));
+        merged.space.make(&mut state, random.random_range(0..moves as u32));
     }
+    state
 }
 
-fn walk_backwards(merged: &Merged<'_>, state: &mut [u64], [near, beyond]: [&mut Vec<u64>; 2], random: &mut Random) {
+/// A start from which moves lead to `origin`. It is none if the walk ends where no solution could begin.
+fn walk_backwards(merged: &Merged<'_>, origin: &[u64], random: &mut Random) -> Option<Vec<u64>> {
     /// A walk of so many times the square of the slots takes each piece across the board many times.
     const MIXING: f64 = 50.0;
-    let (space, words) = (merged.space, state.len());
     let steps = (WORDS_TO_WALK / merged.expansion_words()).min(MIXING * (merged.subject.start.len() as f64).powi(2));
-    near.clear();
-    space.around(state, Sense::Backwards, near);
+    let (words, mut state) = (origin.len(), origin.to_vec());
+    let (mut near, mut beyond) = (merged.predecessors(origin), Vec::new());
     for _ in 0..about(steps, random) {
         let Some(next) = near.chunks_exact(words).nth(random.random_range(0..(near.len() / words).max(1))) else {
-            return;
+            break;
         };
         beyond.clear();
-        space.around(next, Sense::Backwards, beyond);
+        merged.space.around(next, Sense::Backwards, &mut beyond);
         // No move leads to an illegal position, so the walk could not go on from one.
         if !beyond.is_empty() {
             state.copy_from_slice(next);
-            std::mem::swap(near, beyond);
+            std::mem::swap(&mut near, &mut beyond);
         }
     }
+    // Halfway through a whole power, the position may have a solution only because of the moves that led to it.
+    let mut ends = std::iter::once(&state[..]).chain(near.chunks_exact(words));
+    ends.find(|state| merged.is_start(state)).map(<[u64]>::to_vec)
 }
