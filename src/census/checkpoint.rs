@@ -149,7 +149,8 @@ fn read(folder: &Path, question: &Question<'_>) -> Result<Option<Manifest>> {
     } else if manifest.fingerprint != fingerprint(question) {
         let folder = folder.display();
         Err(Fault::Storage(format!(
-            "{folder} holds the census of another puzzle, start, metric or measure, or one that counted twists with a modulus too often; choose another folder"
+            "{folder} holds the census of another puzzle, start, metric or measure, or one that an earlier \
+             release miscounted; choose another folder"
         )))
     } else {
         Ok(Some(manifest))

@@ -96,15 +96,28 @@ fn with_start_for_goal(puzzle: &Puzzle, number: usize) -> Puzzle {
     Puzzle { goal: Goal::Positions(vec![start.clone()]), start: Some(start), ..puzzle.clone() }
 }
 
+/// Whether the judge's moves may stop at `cells`, whose last byte says what led to it.
+///
+/// They may not halfway through a whole power, and the judge then calls even the goal's pieces unsolved.
+fn may_stop(sample: &Sample, puzzle: &Puzzle, cells: &Cells) -> bool {
+    if !sample.file.contains("whole_powers") {
+        return true;
+    }
+    let mut solved = Merging::new(puzzle, &sample.start).cells(puzzle.goal.complete().unwrap());
+    *solved.last_mut().unwrap() = *cells.last().unwrap();
+    (sample.is_goal)(&solved)
+}
+
 fn agree(usual: u64, make: fn(&mut Random) -> Sample) {
     let mut judged = 0;
     for (number, sample) in samples(usual, make).enumerate() {
         let onward = |cells: &Cells| (sample.moves)(cells).into_iter().map(|(_, next)| next).collect_vec();
         let Some(reach) = layers(vec![sample.start.clone()], onward) else { continue };
         let (puzzle, file) = (sample.puzzle(), &sample.file);
-        let census_of = |puzzle: &Puzzle, layers: &[Vec<Cells>]| {
-            let (merging, mut met) = (Merging::new(puzzle, &sample.start), HashSet::new());
-            let count = |layer: &Vec<Cells>| layer.iter().filter(|cells| met.insert(merging.key(cells))).count() as u64;
+        let census_of = |counted: &Puzzle, layers: &[Vec<Cells>]| {
+            let (merging, mut met) = (Merging::new(counted, &sample.start), HashSet::new());
+            let mut is_new = |cells: &Cells| may_stop(&sample, &puzzle, cells) && met.insert(merging.key(cells));
+            let count = |layer: &Vec<Cells>| layer.iter().filter(|cells| is_new(cells)).count() as u64;
             let mut counts = layers.iter().map(count).collect_vec();
             while counts.pop_if(|count| *count == 0).is_some() {}
             counts
@@ -165,6 +178,11 @@ fn groups() {
     agree(60, permutations::small);
     agree(40, twisty::small);
     agree(40, twisty::restricted);
+}
+
+#[test]
+fn whole_powers() {
+    agree(40, twisty::whole_powers);
 }
 
 /// The least of these memories holds a part of the bitmap only, or a part of a layer's successors.

@@ -122,6 +122,25 @@ fn stored_checkpoints_resume() {
     }
 }
 
+/// The first release counted 32 positions here, since it told apart twists that differ by their modulus.
+#[test]
+#[cfg(target_endian = "little")]
+fn a_miscounted_checkpoint_is_refused_and_kept() {
+    let puzzle = "kind = 'permutation'\ntwists = [4]\ngoal = 'a b+0%2'\nstart = 'a b+0%2'\n\
+        [moves]\ns = '2 1'\nt = '1 2+1'";
+    for (name, measure) in [("census-1-miscounted", ""), ("census-1-miscounted-hardest", "--hardest")] {
+        let desk = stored(name);
+        let (manifest, before) = (desk.read("work/fewest-census.json"), names(&desk.path("work")));
+        let explore = |folder| desk.run(&format!("explore modulus.toml {measure} --work-dir {folder} --json"));
+        desk.write("modulus.toml", puzzle);
+        explore("work").refuses(&["miscounted", "choose another folder"]);
+        assert_eq!(desk.read("work/fewest-census.json"), manifest);
+        assert!(before.iter().all(|file| desk.path("work").join(file).exists()));
+        explore("fresh").exits(0).prints("[1,2,2,3,4,3,1]");
+        explore("fresh").exits(0).prints("[1,2,2,3,4,3,1]").prints("resumed_at");
+    }
+}
+
 #[test]
 #[cfg(target_endian = "little")]
 fn damage_is_reported_and_nothing_is_deleted() {

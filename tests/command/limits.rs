@@ -123,3 +123,10 @@ fn a_pipe_is_answered_line_by_line() {
     }
     assert!(child.wait().unwrap().success());
 }
+
+/// The second layer of a breadth-first search would take 699 expansions, and more than a gigabyte.
+#[test]
+fn an_easy_start_of_a_wide_puzzle_grows_no_large_layer() {
+    let answer = Desk::new().solve("pancake:700 --scramble 'f5 f40 f17'");
+    assert!(answer["length"] == 3 && answer["stats"]["expanded"].as_u64().unwrap() < 100, "{}", answer["stats"]);
+}
