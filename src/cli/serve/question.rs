@@ -88,19 +88,24 @@ impl Question {
         })
     }
 
+    /// The puzzle's text, without the byte-order mark that a spreadsheet's file begins with.
+    fn text(&self) -> Option<&str> {
+        Some(self.puzzle.as_str()?.trim_start_matches('\u{feff}'))
+    }
+
     /// The keys of the puzzle's text, if that is TOML.
     pub fn keys(&self) -> Option<toml::Table> {
-        self.puzzle.as_str()?.parse().ok().filter(|keys: &toml::Table| !keys.is_empty())
+        self.text()?.parse().ok().filter(|keys: &toml::Table| !keys.is_empty())
     }
 
     /// The puzzle, and how many starts its batch has. No file is read.
     pub fn puzzle(&self, watch: &Watch<'_>) -> Result<(Puzzle, usize)> {
         let goal = self.goal.as_deref().or(self.words.as_ref().map(|_| ""));
         let expected = any::Expected { goal, exit: self.exit.as_deref() };
-        let puzzle = match &self.puzzle {
-            Value::String(text) if text.trim().contains(['\n', '\r', '{', '=']) => any::read(text, None, expected)?,
-            Value::String(text) => catalog::name_or_board(text.trim(), expected)?,
-            keys => Puzzle::from_keys(keys)?,
+        let puzzle = match self.text() {
+            Some(text) if text.trim().contains(['\n', '\r', '{', '=']) => any::read(text, None, expected)?,
+            Some(text) => catalog::name_or_board(text.trim(), expected)?,
+            None => Puzzle::from_keys(&self.puzzle)?,
         };
         check_size(&puzzle)?;
         if [&self.start, &self.scramble, &self.batch].iter().filter(|given| given.is_some()).count() > 1 {

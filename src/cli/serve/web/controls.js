@@ -8,6 +8,9 @@ import { Refusal } from "./requests.js";
 
 /** @typedef {import("./store.js").Store} ControlledStore */
 
+/** A field for text has an undo of its own, whose results are committed as typing is. A dialog hides the puzzle. */
+const UNDO_KEEPERS = 'input:not([type="checkbox"], [type="range"]), textarea, dialog';
+
 /** @type {<Kind extends HTMLElement>(id: string, kind: new () => Kind) => Kind} */
 export function find(id, kind) {
   const found = document.getElementById(id);
@@ -104,9 +107,8 @@ function connectHistory(store) {
   }
   document.addEventListener("keydown", (event) => {
     const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
-    // A field for text has an undo of its own, whose results are committed as typing is.
-    if ((key !== "z" && key !== "y") || (event.target instanceof Element && event.target.closest("input, textarea")))
-      return;
+    const isKept = event.target instanceof Element && event.target.closest(UNDO_KEEPERS);
+    if ((key !== "z" && key !== "y") || isKept) return;
     event.preventDefault();
     store.go(key === "y" || event.shiftKey ? 1 : -1);
   });

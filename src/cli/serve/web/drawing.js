@@ -87,6 +87,9 @@ export function shortcoming({ kind, aim, start, goals, exit, words }) {
   if (kind === "permutation") return undefined;
   if (!labelsIn(start).length) return "Paint some pieces.";
   if (aim === "goal" && goals.some(isOpen)) return "Put a piece into the goal.";
+  const stray = aim === "goal" && labelsIn(goals.flat()).find((label) => !labelsIn(start).includes(label));
+  if (stray)
+    return `The goal has ${stray}, but the start does not. Paint it into the start, or erase it from the goal.`;
   if (aim === "exit" && !exit) return "Choose the block that must reach the right edge.";
   if (aim === "order" && labelsIn(start).some((label) => !/^\d+$/.test(label))) return "Every tile needs a number.";
   return undefined;

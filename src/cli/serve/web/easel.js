@@ -33,6 +33,8 @@ export class Easel {
   #typing;
   /** The boards when a size was first typed, so that typing 12 over 9 does not cut them at 1. @type {EaselBoards | undefined} */
   #beforeResizing;
+  /** The start as the easel last changed or showed it. @type {import("./drawing.js").Rows | undefined} */
+  #knownStart;
   #palettes = [box("palette tools"), box("palette")];
   brushes = box("brushes", ...this.#palettes);
   #sizes = [0, 1].map(() => element("input", { type: "number", min: "1", max: `${MOST_CELLS_ACROSS}` }));
@@ -57,7 +59,11 @@ export class Easel {
    */
   constructor(drawing, change) {
     this.drawing = drawing;
-    this.change = change;
+    /** @type {typeof change} */
+    this.change = (changes, gesture) => {
+      this.#knownStart = changes.start ?? this.#knownStart;
+      change(changes, gesture);
+    };
     for (const size of this.#sizes) {
       size.oninput = () => this.#resize();
       size.onblur = () => {
@@ -86,6 +92,7 @@ export class Easel {
 
   show() {
     const { start, goals } = this.drawing();
+    if (start !== this.#knownStart) this.#adopt(start);
     this.#goalIndex = Math.min(this.#goalIndex, goals.length - 1);
     [start[0].length, start.length].forEach((size, axis) => {
       if (!this.#beforeResizing || this.#sizes[axis] !== document.activeElement) this.#sizes[axis].valueAsNumber = size;
@@ -96,6 +103,17 @@ export class Easel {
     this.#goalChoice.selectedIndex = this.#goalIndex;
     this.#goalChoice.hidden = this.#removeGoal.hidden = goals.length < 2;
     this.#showPalette(labelsIn(start).sort((one, other) => one.localeCompare(other, "en", { numeric: true })));
+  }
+
+  /**
+   * Something else has changed the start, such as Undo or New. What was begun on the old boards must not write them back.
+   * @param {import("./drawing.js").Rows} start
+   */
+  #adopt(start) {
+    this.#knownStart = start;
+    this.#placing = this.#typing = this.#beforeResizing = undefined;
+    // An eraser would seem dead on an empty board.
+    if (!labelsIn(start).length) this.#brush = NEW_PIECE;
   }
 
   /** @param {string[]} labels */
@@ -150,7 +168,7 @@ export class Easel {
       // A stroke that begins on a block makes it longer. No stroke of a new piece paints over another.
       if (isFirst && this.#hasBlocks && !SIGNS[old]) this.#stroke.label = old;
       if (old !== ".") return undefined;
-      sign = (this.#hasBlocks && this.#stroke.label) || unusedLabel(drawing.start, this.#hasBlocks);
+      sign = (this.#hasBlocks && this.#stroke.label) || unusedLabel(drawing, this.#hasBlocks);
       this.#stroke.label = sign;
     }
     const own = SIGNS[sign] || !this.#hasBlocks ? [] : cellsOf(drawing.start, sign);

@@ -79,7 +79,7 @@ export class Editor {
       box("boards", start, goal),
       this.#where((drawing) => !isBoard(drawing), moves),
       box(
-        "row",
+        "row rules",
         this.#where(
           ({ kind }) => kind === "blocks",
           element("label", {}, lengthwise, " Blocks move only along their length"),

@@ -66,7 +66,7 @@ export class Game {
       (words) => this.#say(words),
     );
     const actions = box(
-      "row centred",
+      "row centred actions",
       button("Take back", () => this.#keep(-1)),
       button("Restart", () => this.#keep(0)),
       this.#hintButton,

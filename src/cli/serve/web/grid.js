@@ -41,6 +41,7 @@ export class Grid {
       this.#width = width;
       this.#cells = signs.map((_, index) => this.#makeCell(index));
       this.element.style.setProperty("--across", `${width}`);
+      this.element.style.setProperty("--down", `${rows.length}`);
       this.element.replaceChildren(...this.#cells);
     }
     this.#cells.forEach((node, index) => {

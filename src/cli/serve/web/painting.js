@@ -34,11 +34,15 @@ export function cellsBetween(from, to) {
   return [next, ...cellsBetween(next, to)];
 }
 
-/** The first letter, or else number, that the start does not have. @type {(start: Board, hasBlocks: boolean) => string} */
-export function unusedLabel(start, hasBlocks) {
+/**
+ * The label for a new piece. One that a goal has and the start lacks comes first, so that a piece which is erased and
+ * painted elsewhere keeps its goal. After those come the unused letters, for blocks, and then the unused numbers.
+ * @type {(boards: Boards, hasBlocks: boolean) => string}
+ */
+export function unusedLabel({ start, goals }, hasBlocks) {
   const used = new Set(start.flat());
   const numbers = Array.from({ length: used.size + 1 }, (_, index) => `${index + 1}`);
-  return [...(hasBlocks ? LETTERS : []), ...numbers].find((label) => !used.has(label)) ?? "";
+  return [...labelsIn(goals.flat()), ...(hasBlocks ? LETTERS : []), ...numbers].find((label) => !used.has(label)) ?? "";
 }
 
 /** @type {(boards: Boards, width: number, height: number) => Boards} */
@@ -47,14 +51,17 @@ export const resized = ({ start, goals }, width, height) => ({
   goals: goals.map((goal) => filled(width, height, (row, column) => goal[row]?.[column] ?? "?")),
 });
 
-/** Writes a sign into the start. The goals keep its walls, and lose the pieces that it no longer has. @type {(boards: Boards, cell: Cell, sign: string) => Boards} */
+/**
+ * Writes a sign into the start. The goals follow its walls, but keep their pieces: while a start is retyped it lacks
+ * some of them for a moment, and a goal that lost them would ask for less than the user believes.
+ * @type {(boards: Boards, cell: Cell, sign: string) => Boards}
+ */
 export function paintStart(boards, cell, sign) {
   const start = withSign(boards.start, [cell], sign === "?" ? "." : sign);
-  const labels = new Set(labelsIn(start));
   /** @type {(sign: string, row: number, column: number) => string} */
   const kept = (sign, row, column) => {
     if (start[row][column] === "#") return "#";
-    return sign === "." || labels.has(sign) ? sign : "?";
+    return sign === "#" ? "?" : sign;
   };
   return {
     start,

@@ -70,6 +70,7 @@ export async function search(fields, signal, onProgress) {
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
     for (const object of lines.map((line) => JSON.parse(line))) {
+      signal.throwIfAborted();
       if (object.error) throw new Refusal(object);
       if (!object.progress) return object;
       onProgress(object);
