@@ -165,6 +165,7 @@ fn every_kind_of_goal_is_drawn_from_whole() {
         (Puzzle::named("burnt-pancake:4").unwrap(), 384),
         (Puzzle::from_toml("kind = 'tiles'\nstart = 'A..'\ngoal = ['A..', '..A']\nmoves = ['R']").unwrap(), 3),
         (with("goal = ['a c t s', 'c a t s']"), 24),
+        (with("goal = ['a c t s', 'c a t s']\nsolved = 'a c t s'"), 24),
         (with("goal = ['a c t s', 'c t a s']"), 12),
         (with("goal = 'a ? ? ?'"), 24),
         (with("goal = 'a ? ? ?'\nsolved = 'a c t s'"), 12),

@@ -88,7 +88,8 @@ impl Sampler<'_, '_> {
     /// Scrambles are then positions of the real puzzle: a cube that is to get its cross has no twisted corner.
     fn solved_position<'p>(&self, puzzle: &'p Puzzle, pieces: &Position) -> Option<&'p Position> {
         let has_the_pieces = |solved: &&Position| mismatch(solved, pieces, &puzzle.rules).is_none();
-        let solved = puzzle.solved.as_ref().filter(|_| puzzle.goal.complete().is_none()).filter(has_the_pieces)?;
+        let is_open = !matches!(&puzzle.goal, Goal::Positions(goals) if goals.iter().all(Position::is_complete));
+        let solved = puzzle.solved.as_ref().filter(|_| is_open).filter(has_the_pieces)?;
         let targets = puzzle.targets(solved);
         (targets.are_met_by(solved) || self.judge(puzzle, solved, &targets, &mut Default::default()) == Some(true))
             .then_some(solved)
