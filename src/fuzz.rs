@@ -44,8 +44,8 @@ pub fn parse(parser: &str, text: &str) {
         "moves" => each(&|puzzle| {
             let start = puzzle.start().or(puzzle.scramble_origin()).expect("each has one");
             for (notation, strict) in itertools::iproduct!([Notation::Tile, Notation::Piece], [true, false]) {
-                let _ =
-                    Player::new(puzzle, start, notation).and_then(|mut player| player.play_all(text, strict, &watch));
+                let _ = Player::new(puzzle, start, notation)
+                    .and_then(|mut player| player.play_all(text, strict, &watch, &mut |_, _, _| {}));
             }
         }),
         "batch" => each(&|puzzle| {
