@@ -45,7 +45,7 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
         }
         let (list, is_one_row) = (drawing.rows[drawing.rows.len() - 1].text, drawing.rows.len() == 1);
         let start =
-            unsized_board(drawing, Role::Start, drawn_goal, Pieces { has_blocks: false, may_be_numbered: true })?;
+            unsized_board(drawing, Role::Start, drawn_goal, Pieces { repeats_mean_row: false, may_be_numbered: true })?;
         let board = Board::under(&start);
         let in_order = default_goal(&board);
         if drawn_goal.is_none() {
@@ -83,7 +83,7 @@ pub(crate) fn looks_numbered(text: &str) -> bool {
 }
 
 /// A `/` at its end says that a flat list is one row, and no other shape.
-fn is_marked_as_row(text: &str) -> bool {
+pub(super) fn is_marked_as_row(text: &str) -> bool {
     text.trim_end().ends_with('/')
 }
 
@@ -119,7 +119,8 @@ fn repeated_number(text: &str, extras: Extras) -> Option<&str> {
 /// What is known of a board's pieces before it is read.
 #[derive(Clone, Copy)]
 pub(super) struct Pieces {
-    pub has_blocks: bool,
+    /// Whether a flat list is one row, and no square, if a number comes twice in it.
+    pub repeats_mean_row: bool,
     /// Whether `0` and the like are the blank, if all else is numbers.
     pub may_be_numbered: bool,
 }
@@ -129,7 +130,7 @@ pub(super) fn unsized_board(
     mut drawing: Drawing<'_>,
     role: Role,
     goal: Option<&str>,
-    Pieces { has_blocks, may_be_numbered }: Pieces,
+    Pieces { repeats_mean_row, may_be_numbered }: Pieces,
 ) -> Result<Position> {
     let numeric = drawing.rows.iter().skip(1).flat_map(|row| &row.cells).all(|cell| is_numeric(cell));
     let stated = if numeric { take_size(&mut drawing) } else { None };
@@ -150,10 +151,9 @@ pub(super) fn unsized_board(
     }
     let (mut width, cells) = drawing.rectangle()?;
     if drawing.rows.len() == 1 && !is_marked_as_row(drawing.source) {
-        // Blocks in a row of digits are drawn as they lie, while tiles in one row could never pass each other.
-        let has_wide_blocks = has_blocks && cells.iter().collect::<hashbrown::HashSet<_>>().len() < cells.len();
+        let is_row = repeats_mean_row && cells.iter().collect::<hashbrown::HashSet<_>>().len() < cells.len();
         let square = numbers::square_side(width)
-            .filter(|_| drawing.is_numeric() && !cells.contains(&"#") && !has_wide_blocks)
+            .filter(|_| drawing.is_numeric() && !cells.contains(&"#") && !is_row)
             .filter(|_| !goal.is_some_and(is_marked_as_row));
         width = stated.or(lent).or(square).unwrap_or(width);
     }

@@ -137,10 +137,12 @@ impl<'a> Drawing<'a> {
     }
 
     fn checked(source: &'a str, mut rows: Vec<Row<'a>>, spaced: bool) -> Result<Self> {
-        // A table of floating-point numbers is saved with `4.0` or `4.` for 4.
+        // A table of floating-point numbers is saved with `4.0` or `4.` for 4. No such table has a `.` or a `?`,
+        // so beside those `4.0` is a label.
         let cells = || rows.iter().flat_map(|row| &row.cells);
         if spaced
             && cells().any(|cell| whole_part(cell).is_some())
+            && !cells().any(|cell| matches!(*cell, "." | "?"))
             && cells().all(|cell| is_numeric(cell) || whole_part(cell).is_some())
         {
             rows.iter_mut().flat_map(|row| &mut row.cells).for_each(|cell| *cell = whole_part(cell).unwrap_or(cell));

@@ -100,7 +100,7 @@ pub(super) fn check_room(start: &Position) -> Result<()> {
 
 /// Whether a tile has a label that a numbered board would take for the blank.
 fn has_blank_sign(position: &Position) -> bool {
-    position.labels().any(|label| matches!(&**label, "0" | "_" | "x" | "X" | "-" | "-1"))
+    position.labels().any(|label| matches!(&**label, "0" | "_" | "x" | "X" | "-"))
 }
 
 pub(super) fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool) -> Result<Position> {

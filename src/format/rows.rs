@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::drawing::{has_word, is_number, spreadsheet_error};
-use super::numbers::SMALLEST_SIDE;
+use super::numbers::{Margins, SMALLEST_SIDE, square_side};
 use super::{lines, without_comment};
 use crate::error::span_of;
 use crate::puzzle::{Board, Goal, Puzzle, Rules, Style};
@@ -65,7 +65,7 @@ impl Cutter {
         let (mut records, mut rest) = (Vec::new(), &filled[..]);
         while let Some(&first) = rest.first() {
             let ends = Ends { is_last, has_gap: rest[rest.len() - 1].number < last_line };
-            match grid.map_or(Next::Start { lines: 1 }, |board| self.next(board, is_numbered, rest, ends)) {
+            match grid.map_or(Next::Start { lines: 1 }, |board| self.next(puzzle, board, is_numbered, rest, ends)) {
                 Next::Start { lines } => {
                     let text = match lines {
                         1 => Cow::Borrowed(first.text),
@@ -87,7 +87,7 @@ impl Cutter {
         (records, "")
     }
 
-    fn next(&mut self, board: &Board, is_numbered: bool, lines: &[Line<'_>], ends: Ends) -> Next {
+    fn next(&mut self, puzzle: &Puzzle, board: &Board, is_numbered: bool, lines: &[Line<'_>], ends: Ends) -> Next {
         let is_lot = board.blocks().is_some_and(|blocks| blocks.follows_start);
         let (first, cells) = (lines[0], board.walls.len());
         // A title that began a board would put the rows of all later boards out of step.
@@ -101,7 +101,8 @@ impl Cutter {
             return match is_row(&first) {
                 true if is_lot => rows_of_lot(lines, ends),
                 true => rows_of_board(board, lines, ends),
-                false if !is_lot && states_size(board, first.text) => Next::Number,
+                false if is_lot => rows_of_square_width(puzzle, lines, ends),
+                false if states_size(board, first.text) => Next::Number,
                 false => Next::Start { lines: 1 },
             };
         };
@@ -168,21 +169,43 @@ fn rows_of_board(board: &Board, lines: &[Line<'_>], ends: Ends) -> Next {
     }
 }
 
-/// Whether the line is one word that is too short for a whole lot, or else is no square.
-fn is_row_of_lot(line: &str) -> bool {
+/// How many cells the line has, if it could be a row of a lot: one short word, or single characters with spaces between.
+fn lot_width(line: &str) -> Option<usize> {
     /// A longer word is taken for a whole board with a cell too many or too few.
     const WIDEST: usize = 12;
-    let cells = line.trim().chars().count();
-    (SMALLEST_SIDE..=WIDEST).contains(&cells)
-        && super::numbers::square_side(cells).is_none()
-        && words(line).count() == 1
-        && !line.contains('/')
+    let is_row = words(line).count() == 1 || line.split_whitespace().all(|cell| cell.chars().count() == 1);
+    let cells = line.chars().filter(|c| !c.is_whitespace()).count();
+    (is_row && (SMALLEST_SIDE..=WIDEST).contains(&cells) && !line.contains('/')).then_some(cells)
+}
+
+/// Whether the line is a row of a lot, and cannot be a whole one.
+fn is_row_of_lot(line: &str) -> bool {
+    lot_width(line).is_some_and(|width| square_side(width).is_none())
+}
+
+/// Nine cells are a lot of 3×3, or a row of a wider one. They are a row if the lines below make a lot with them, and some
+/// of those lines are no lots by themselves.
+fn rows_of_square_width(puzzle: &Puzzle, lines: &[Line<'_>], ends: Ends) -> Next {
+    if lot_width(lines[0].text).is_none() {
+        return Next::Start { lines: 1 };
+    }
+    let rows = match rows_of_lot(lines, ends) {
+        Next::Start { lines: rows } => &lines[..rows],
+        other => return other,
+    };
+    // A lot whose red car is in doubt is one lot all the same.
+    let is_lot_of_cars = |text: &str| puzzle.position(text).is_ok() || super::lot::recognise(text).is_some();
+    let is_one_lot = rows.len() >= SMALLEST_SIDE
+        && rows.iter().any(|row| puzzle.position(row.text).is_err())
+        && is_lot_of_cars(&rows.iter().map(|row| row.text).join("\n"));
+    Next::Start { lines: if is_one_lot { rows.len() } else { 1 } }
 }
 
 /// A lot has any size, so it takes all the rows up to an empty line. Twice its width in rows or more are several squares.
 fn rows_of_lot(lines: &[Line<'_>], ends: Ends) -> Next {
-    let width = lines[0].text.trim().chars().count();
-    let goes_on = |pair: &[Line<'_>]| pair[1].number == pair[0].number + 1 && is_row_of_lot(pair[1].text);
+    let width = lot_width(lines[0].text).unwrap_or(1);
+    let is_row = |line: &str| is_row_of_lot(line) || lot_width(line) == Some(width);
+    let goes_on = |pair: &[Line<'_>]| pair[1].number == pair[0].number + 1 && is_row(pair[1].text);
     match 1 + lines.windows(2).take(2 * width - 1).take_while(|pair| goes_on(pair)).count() {
         rows if rows == 2 * width => Next::Start { lines: width },
         rows if rows == lines.len() && !ends.is_last && !ends.has_gap => Next::Unknown,
@@ -213,6 +236,17 @@ fn comment_rule(puzzle: &Puzzle) -> impl Fn(&str) -> &str {
         } else {
             draws_with_it
         };
-        if is_wall || spreadsheet_error(line).is_some() { line } else { without_comment(line) }
+        if is_wall || spreadsheet_error(line).is_some() {
+            return line;
+        }
+        after_index_sign(puzzle, line).unwrap_or_else(|| without_comment(line))
     }
+}
+
+/// The line without its `#`, if that is the sign of an index before a start, as in `#7 4 1 3 7 2 6 0 5 8`.
+fn after_index_sign<'a>(puzzle: &Puzzle, line: &'a str) -> Option<&'a str> {
+    let rest = without_comment(line.trim_start().strip_prefix('#')?);
+    let has_start =
+        |after| Margins { before: 1, after }.strip(rest).is_some_and(|start| puzzle.position(start).is_ok());
+    (rest.starts_with(|c: char| c.is_ascii_digit()) && (has_start(0) || has_start(1))).then_some(rest)
 }

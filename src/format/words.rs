@@ -82,7 +82,7 @@ fn is_title(row: &str, has_gap: bool) -> bool {
 }
 
 fn plain_words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| c.is_whitespace() || ",;|\"“”[]{}".contains(c));
+    let words = text.split(|c: char| c.is_whitespace() || ",;:|\"“”[]{}".contains(c));
     let words = words.map(|word| word.strip_prefix('\'').and_then(|word| word.strip_suffix('\'')).unwrap_or(word));
     // In `cat/SM`, Hunspell's flags follow the word. In `grey/gray` and `GREY/GRAY`, another word does.
     let words = words.map(|word| match word.split_once('/') {
@@ -111,11 +111,11 @@ fn stem(entry: &str) -> Option<&str> {
     Some(word.trim()).filter(|word| !word.is_empty())
 }
 
-/// The cells of the words, if `rows` are a table: one with a column of numbers, or with headings that are known.
+/// The cells of the words, if `rows` are a table: one with a column of numbers or of definitions, or with headings that are known.
 fn column_of_words<'t>(rows: &[&'t str]) -> Result<Option<Vec<&'t str>>> {
     let is_usual =
         |separator: &char| 2 * rows.iter().filter(|row| row.trim().contains(*separator)).count() > rows.len();
-    let Some(separator) = ['\t', ';', ',', '|', ' '].into_iter().find(is_usual) else { return Ok(None) };
+    let Some(separator) = ['\t', ';', ',', '|', ':', '=', ' '].into_iter().find(is_usual) else { return Ok(None) };
     let table: Vec<Vec<&str>> = rows.iter().map(|row| cells(row, separator)).collect();
     let cell = |row: &Vec<&'t str>, column: usize| row.get(column).copied().unwrap_or_default();
     let heading = |row: &[&str], known: &[&str]| {
@@ -137,12 +137,19 @@ fn column_of_words<'t>(rows: &[&'t str]) -> Result<Option<Vec<&'t str>>> {
         || (heading(first, &WORD_HEADINGS).is_some() && heading(first, &OTHER_HEADINGS).is_some());
     let column = match (heading(first, &WORD_HEADINGS).filter(|_| has_headings), &texts[..]) {
         (Some(column), _) => column,
+        _ if separator == '\t' && is_glossary(&table) => 0,
         _ if numbers.is_empty() || texts.is_empty() => return Ok(None),
         (None, &[only]) => only,
         _ => return Err(Error::new("is a table with several columns of text: put the heading `word` above the words")),
     };
     let body = if has_headings { others } else { &table };
     Ok(Some(body.iter().map(|row| cell(row, column.min(row.len().saturating_sub(1)))).collect()))
+}
+
+/// Whether most rows are a word and a phrase that explains it, as in a Scrabble list with definitions.
+fn is_glossary(table: &[Vec<&str>]) -> bool {
+    let is_entry = |row: &&Vec<&str>| matches!(row[..], [word, phrase] if !word.contains(' ') && !is_number(word) && phrase.contains(' '));
+    2 * table.iter().filter(is_entry).count() > table.len()
 }
 
 /// Cuts at each `separator` that is not in quotes. Several spaces are one separator.

@@ -202,3 +202,41 @@ fn other_tools_moves_are_read() {
     check("--solution 'B-1'").exits(1).prints("not legal");
     check("--solution 'B+99999999999'").exits(1).prints("not legal");
 }
+
+#[test]
+fn a_files_row_of_nine_numbers_with_repeats_is_never_a_square_in_silence() {
+    let file =
+        |start: &str, goal: &str| format!("kind = 'tiles'\nmetric = 'step'\nstart = '{start}'\ngoal = '{goal}'\n");
+    // Version 0.1.0 saved rows in this way.
+    assert_eq!(solve_file(&file("1 1 1 1 1 0 1 1 1", "1 1 1 1 1 1 1 1 0"), "")["length"], 3);
+    assert_eq!(solve_file(&file("2 0 3 4 5 6 7 7 8", "? ? 4 ? ? ? 0 ? 8"), "")["length"], 5);
+    for goal in ["1 1 1 1 0 2 2 2 2", "2 ? ? ? ? ? ? ? ?"] {
+        refuses(&file("1 2 1 2 0 2 1 2 1", goal), "", &["3×3 or one row", "`/`"]);
+    }
+    assert_eq!(solve_file(&file("1 2 1 2 0 2 1 2 1", "1 1 1/1 0 2/2 2 2"), "")["length"], 12);
+    assert_eq!(solve_file(&file("1 2 1 2 0 2 1 2 1/", "1 1 1 1 0 2 2 2 2"), "")["status"], "impossible");
+}
+
+#[test]
+fn saved_labels_that_look_like_other_numbers_stay_labels() {
+    assert_eq!(solve_file("kind = 'tiles'\nstart = '1 . -1'\ngoal = '0 1 ?'\n", "")["length"], 1);
+    assert_eq!(solve_file("kind = 'blocks'\nstart = '1.0 . ./2 . .'\nexit = '1.0'\n", "")["length"], 1);
+}
+
+#[test]
+fn an_index_may_be_written_with_a_number_sign() {
+    let indexed = "#7 1 2 3 4 0 6 7 5 8\n#8: 1 2 3 4 5 6 7 0 8 # easy\n";
+    assert_eq!(batch("tiles:3x3", indexed), ["1: 2", "2: 1"]);
+    assert_eq!(batch("tiles:3x3", "#7 1 2 3 4 0 6 7 5 8 2\n"), ["1: 2"]);
+    let comments = "#1 2 3 4 0 6 7 5 8\n# 7 1 2 3 4 0 6 7 5 8\n#1 is easy\n1 2 3 4 5 6 7 0 8\n";
+    assert_eq!(batch("tiles:3x3", comments), ["4: 1"]);
+    assert_eq!(batch("tiles:3x3", "123456708\n#7 1 2 3 4 0 6 7 5 8\n"), ["1: 1", "2: invalid"]);
+}
+
+#[test]
+fn a_batch_may_draw_lots_nine_cells_wide_or_with_spaces() {
+    let nine = "...AA....\n..B......\n..B..CC..\n.........\nXXD......\n..D......\n.........\n...EE....\n.........\n";
+    assert_eq!(batch("rush-hour", &format!("{nine}{nine}\n{nine}")), ["1: 2", "10: 2", "20: 2"]);
+    assert_eq!(batch("rush-hour", "...AA....\n....AA...\n...AA....\n"), ["1: 1", "2: 0", "3: 1"]);
+    assert_eq!(batch("rush-hour", ". . . B\nA A . B\n. . . .\n. . . .\n"), ["1: 2"]);
+}

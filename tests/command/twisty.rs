@@ -180,3 +180,12 @@ fn a_scramble_starts_from_the_solved_position_whatever_the_goal() {
     // A goal of other pieces is a solved position of its own.
     assert_eq!(moves(&solve("pancake:3 --scramble f2 --goal 'c a t'")), ["f2"]);
 }
+
+#[test]
+fn a_reason_says_when_it_counts_twists_that_a_modulus_makes_equal() {
+    let file = "kind = 'permutation'\ntwists = [4]\nstart = 'a b+0%2'\ngoal = 'b+0%2 a'\n\
+        illegal = [{ set = 1, place = 2, labels = ['a'] }]\n[moves]\ns = '2 1'\nt = '1 2+1'\nu = '1+1 2'\n";
+    let run = crate::Desk::new().write("in.toml", file).run("solve in.toml --json");
+    let reason = run.json()[0]["reason"].to_string();
+    assert!(reason.contains("(counting apart twists that a modulus makes equal)"), "{reason}");
+}

@@ -26,6 +26,10 @@ fn each_kind_of_list_gives_its_words() {
         "cat\ndog 4\nthe 5",
         "['act', 'cat']",
         "dog/cat",
+        "cat:12\ndog:3",
+        "cat=12\ndog=3",
+        "cat: a pet\ndog: another",
+        "CAT\ta small pet [n -S]\nDOG\tto follow [v]",
     ] {
         assert!(has(list, "t a c"), "{list}");
     }
@@ -43,6 +47,8 @@ fn titles_headings_counts_and_other_columns_are_no_words() {
         ("cat 123\ndog 45", "3 2 1"),
         ("123\ncat/SM", "3 2 1"),
         ("1\ncat/SM", "m s"),
+        ("cat:123\ndog:45", "3 2 1"),
+        ("CAT\ta small pet [n -S]\nDOG\tto follow [v]", "t e p"),
     ] {
         assert!(!has(list, start), "{list}");
     }

@@ -2,12 +2,13 @@
 
 use super::{File, Value, at, items, label, string};
 use crate::error::Result;
-use crate::format::board::{Pieces, unsized_board};
+use crate::format::board::{Pieces, is_marked_as_row, unsized_board};
 use crate::format::drawing::Drawing;
 use crate::format::lot;
+use crate::format::numbers::square_side;
 use crate::format::position::{Role, tiles};
 use crate::puzzle::exit::{RED_CAR, red_car};
-use crate::puzzle::{Blocks, Board, Goal, Kind, Label, Position, Puzzle, Rules};
+use crate::puzzle::{Blocks, Board, Cell, Goal, Kind, Label, Position, Puzzle, Rules};
 use crate::wording::{counted, quoted};
 
 const USUAL_LOT_SIDE: usize = 6;
@@ -25,7 +26,12 @@ impl File<'_> {
             // Where blocks draw their empty cells as `.`, one of them may be number 0.
             _ => {
                 let may_be_numbered = !(has_blocks && text.contains(['.', '*']));
-                unsized_board(Drawing::loose(text)?, role, goal, Pieces { has_blocks, may_be_numbered })
+                unsized_board(
+                    Drawing::loose(text)?,
+                    role,
+                    goal,
+                    Pieces { repeats_mean_row: goal.is_some(), may_be_numbered },
+                )
             }
         };
         let (mut board, start) = if exit.is_some() && goals.is_empty() && self.get("start").is_none() {
@@ -41,12 +47,37 @@ impl File<'_> {
             board.kind = Kind::Blocks(self.blocks(lengthwise, &board.fixed, start.as_ref())?);
         }
         let puzzle = Puzzle::new(Rules::Sliding(board), start, Goal::Positions(Vec::new()));
+        if !has_blocks && self.get("edges").is_none() {
+            self.check_row_is_meant(&puzzle, goals)?;
+        }
         let Some(moves) = self.get("moves") else { return Ok(puzzle) };
         let directions = items(moves).iter().map(string).collect::<Result<Vec<_>>>();
         let directions = directions.map_err(|_| {
             at(moves.span(), "on a board, `moves` is a list of directions, such as [\"U\", \"L\"]".into())
         })?;
         puzzle.with_moves(&directions).map_err(|error| error.spanning(moves.span()))
+    }
+
+    /// Refuses a row of 9, 16, … numbers that may be meant as a square, since its tiles would have to pass each other.
+    fn check_row_is_meant(&self, puzzle: &Puzzle, goals: &[Value<'_>]) -> Result<()> {
+        let (Some(board), Some(first)) = (puzzle.rules.board(), self.get("start").or(goals.first())) else {
+            return Ok(());
+        };
+        let Some(side) = square_side(board.width).filter(|_| board.height() == 1) else { return Ok(()) };
+        let (drawn, goals) = (string(first)?, goals.iter().map(string).collect::<Result<Vec<_>>>()?);
+        let is_numeric = Drawing::loose(drawn).is_ok_and(|drawing| drawing.rows.len() == 1 && drawing.is_numeric());
+        let is_marked = is_marked_as_row(drawn) || goals.iter().copied().any(is_marked_as_row);
+        // A faulty goal is reported when the goals are read.
+        let suits_row = |goal: &&str| {
+            puzzle.read_goal(goal).map_or(true, |goal| puzzle.start().is_some_and(|start| keeps_order(start, &goal)))
+        };
+        if !is_numeric || is_marked || board.walls.contains(&true) || goals.iter().any(suits_row) {
+            return Ok(());
+        }
+        let message = format!(
+            "this could be a board of {side}×{side} or one row: join its rows by `/`, or end it with `/` if it is one row"
+        );
+        Err(at(first.span(), message))
     }
 
     fn blocks(&self, lengthwise: bool, fixed: &[Label], start: Option<&Position>) -> Result<Blocks> {
@@ -81,6 +112,27 @@ impl File<'_> {
         }
         Ok(puzzle)
     }
+}
+
+/// Whether the tiles of `start`, in their order, can be spread over a row so that it matches `goal`.
+fn keeps_order(start: &Position, goal: &Position) -> bool {
+    let tiles: Vec<&Label> = start.labels().collect();
+    // Each number of tiles that the goal's cells so far can hold, in ascending order. A `?` holds one or none.
+    let mut counts = vec![0];
+    for run in goal.cells.chunk_by(|one, other| *one == Cell::Any && *other == Cell::Any) {
+        counts = match &run[0] {
+            Cell::Piece(label) => {
+                counts.into_iter().filter(|&count| tiles.get(count) == Some(&label)).map(|count| count + 1).collect()
+            }
+            Cell::Any => counts.into_iter().fold(Vec::new(), |mut wider, count| {
+                let first_new = wider.last().map_or(count, |&last| count.max(last + 1));
+                wider.extend(first_new..=count + run.len());
+                wider
+            }),
+            _ => continue,
+        };
+    }
+    counts.contains(&tiles.len())
 }
 
 fn flag(value: &Value<'_>) -> Result<bool> {

@@ -16,7 +16,7 @@ pub use pairs::Pairs;
 
 use super::{Sense, Space, State, Step};
 use crate::control::Stop;
-use crate::group::{Model, Value};
+use crate::group::{Model, Orbit, Value};
 use crate::machine::accelerated;
 use crate::wording::counted;
 
@@ -232,7 +232,17 @@ impl<T: State> Space for Turns<T> {
     }
 
     fn counted(&self, states: usize) -> String {
-        let apart = if self.memories() > 1 { " (counting apart those that forbid different moves)" } else { "" };
+        // A state keeps a piece's whole twist, even where only its remainder matters.
+        let has_modulus =
+            |orbit: &Orbit| orbit.classes.iter().any(|class| class.modulus > 1 && class.modulus < orbit.ways);
+        let apart = match (self.memories() > 1, self.model.orbits.iter().any(has_modulus)) {
+            (true, true) => {
+                " (counting apart those that forbid different moves, and twists that a modulus makes equal)"
+            }
+            (true, false) => " (counting apart those that forbid different moves)",
+            (false, true) => " (counting apart twists that a modulus makes equal)",
+            (false, false) => "",
+        };
         counted(states, "position") + apart
     }
 }
