@@ -87,5 +87,5 @@ fn common_slips_get_a_hint() {
     fewest("solve '4 1 2 0 5 3'").refuses(&["`4 1 2/0 5 3`", "one row"]);
     fewest("solve flamingoes --goal flamingoes").refuses(&["pieces f, l, a", "case-sensitive"]);
     Desk::new().pipe("1 2/3 0\n1 2/0 3\n0 2/1 3", "solve -").refuses(&["--batch"]);
-    Desk::new().write("in", "C 6").run("foxhole in ./in").refuses(&["holds the orders"]);
+    Desk::new().write("in", "C 6").run("foxhole in ./in").refuses(&["this run reads that file"]);
 }
