@@ -34,7 +34,7 @@ const MOST_BYTES: usize = 4 << 20;
 /// How long the replies under way may take after Ctrl-C.
 const CLOSING_TIME: Duration = Duration::from_secs(2);
 /// Each module comes after those that it imports.
-const APP: [&str; 18] = [
+const APP: [&str; 19] = [
     include_str!("web/requests.js"),
     include_str!("web/history.js"),
     include_str!("web/address.js"),
@@ -48,6 +48,7 @@ const APP: [&str; 18] = [
     include_str!("web/editor.js"),
     include_str!("web/hand.js"),
     include_str!("web/hints.js"),
+    include_str!("web/adviser.js"),
     include_str!("web/game.js"),
     include_str!("web/solving.js"),
     include_str!("web/gallery.js"),

@@ -3,12 +3,14 @@
 import { box, button, element, isKeyFor, labelled, thousands } from "./dom.js";
 import { goalFigure, Stage } from "./stage.js";
 
+/** @import { Motion, Setting } from "./stage.js" */
+
 /**
  * @typedef {object} Film
- * @property {import("./stage.js").Setting} setting
+ * @property {Setting} setting
  * @property {string} summary
  * @property {boolean} isProved
- * @property {import("./stage.js").Motion[]} moves
+ * @property {Motion[]} moves
  * @property {number[][]} solutions
  */
 
@@ -24,6 +26,8 @@ export class Player {
   #step = -1;
   #place = element("p", { className: "place-in-film", role: "status" });
   #scrubber = element("input", { type: "range", min: "0", ariaLabel: "Move" });
+  /** Whether Play set the stage going, and not a step by one move. */
+  #wasStarted = false;
   playButton = button("Play", () => this.toggle(), "primary");
 
   /** @param {Film} film */
@@ -43,8 +47,6 @@ export class Player {
   get isPlaying() {
     return this.stage.target - this.stage.time > 1 || (this.#wasStarted && this.stage.time < this.stage.target);
   }
-
-  #wasStarted = false;
 
   toggle() {
     const { stage, isPlaying } = this;
@@ -121,7 +123,8 @@ export class Player {
     this.stage.jump(0);
     this.stage.moves = this.film.solutions[index].map((number) => this.film.moves[number]);
     this.#scrubber.max = `${this.stage.moves.length}`;
-    [this.#firstChip, this.#step] = [-1, -1];
+    this.#firstChip = -1;
+    this.#step = -1;
     this.#follow();
   }
 
@@ -139,11 +142,13 @@ export class Player {
     this.#chips.children[this.#step - 1 - this.#firstChip]?.removeAttribute("aria-current");
     this.#step = step;
     const words = step ? `Move ${thousands(step)} of ${thousands(moves.length)}: ${moves[step - 1].name}` : "Start";
-    [this.#place.textContent, this.#scrubber.ariaValueText, this.#scrubber.valueAsNumber] = [words, words, step];
+    this.#place.textContent = words;
+    this.#scrubber.ariaValueText = words;
+    this.#scrubber.valueAsNumber = step;
     const first = Math.floor(Math.max(step - 1, 0) / CHIPS) * CHIPS;
     // Nobody can read so fast, and the list would cost frames.
     if (first !== this.#firstChip && !(this.isPlaying && this.stage.speed > CHIPS)) {
-      /** @type {(motion: import("./stage.js").Motion, index: number) => HTMLButtonElement} */
+      /** @type {(motion: Motion, index: number) => HTMLButtonElement} */
       const chip = ({ name }, index) =>
         Object.assign(
           button(name, () => this.stage.jump(first + index + 1)),

@@ -59,7 +59,8 @@ export class Stage {
 
   /**
    * The piece that is in a slot at `target`, which is at most one move on.
-   * @param {number} slot @returns {Piece | undefined}
+   * @param {number} slot
+   * @returns {Piece | undefined}
    */
   pieceBoundFor(slot) {
     const route =
@@ -69,7 +70,8 @@ export class Stage {
 
   /**
    * Shows the pieces in these slots away from their places, as while they are dragged, and all others in theirs.
-   * @param {number[]} slots @param {Point} shift
+   * @param {number[]} slots
+   * @param {Point} shift
    */
   displace(slots, [x, y]) {
     for (const { node } of this.#displaced) node.style.translate = "";
@@ -111,7 +113,8 @@ export class Stage {
       piece.node.classList.remove("moved");
       this.#draw(piece, [piece.slot], 0, 0);
     }
-    const [motion, part] = [this.moves[Math.ceil(shown) - 1], shown % 1];
+    const motion = this.moves[Math.ceil(shown) - 1];
+    const part = shown % 1;
     this.#marked = (motion?.routes ?? []).map((route, index) => {
       const piece = /** @type {Piece} */ (this.pieces[part ? route[0] : endOf(route)]);
       // Where most pieces move, a mark would say nothing.
@@ -122,7 +125,11 @@ export class Stage {
     this.onChange();
   }
 
-  /** @param {Motion} motion @param {1 | -1} sense @param {Set<Piece>} stale */
+  /**
+   * @param {Motion} motion
+   * @param {1 | -1} sense
+   * @param {Set<Piece>} stale
+   */
   #make({ routes, twists }, sense, stale) {
     const lifted = routes.map((route) => {
       const from = sense > 0 ? route[0] : endOf(route);
@@ -138,11 +145,18 @@ export class Stage {
     });
   }
 
-  /** @param {Piece} piece @param {number[]} route @param {number} twist @param {number} part */
+  /**
+   * @param {Piece} piece
+   * @param {number[]} route
+   * @param {number} twist
+   * @param {number} part
+   */
   #draw({ node, slot, turn, ways }, route, twist, part) {
     const along = part * (route.length - 1);
     const [[x, y], [toX, toY]] = [Math.floor(along), Math.ceil(along)].map((stop) => this.setting.slots[route[stop]]);
-    const [dx, dy, share] = [toX - x, toY - y, along % 1];
+    const dx = toX - x;
+    const dy = toY - y;
+    const share = along % 1;
     // Each keeps to its left, so that two which trade places pass each other.
     const bulge = this.setting.leaps ? Math.sin(Math.PI * share) * Math.min(0.35, 70 / (Math.hypot(dx, dy) || 1)) : 0;
     node.setAttribute("transform", `translate(${x + dx * share + dy * bulge} ${y + dy * share - dx * bulge})`);

@@ -14,14 +14,20 @@ const appStore = new Store();
 const appEditor = new Editor(appStore);
 const sourceField = find("source", HTMLTextAreaElement);
 
-/** The views that are built for one reading of the text. @type {{game: Game, solving: Solving} | undefined} */
+/**
+ * The views that are built for one reading of the text.
+ * @type {{game: Game, solving: Solving} | undefined}
+ */
 let puzzleViews;
 
 /** @type {(words: string, ...controls: HTMLElement[]) => HTMLElement} */
 const placeholder = (words, ...controls) =>
   box("card stack", element("p", { className: "summary", role: "status" }, words), box("row", ...controls));
 
-/** What stands in Play and Solve while there is no puzzle. @returns {HTMLElement} */
+/**
+ * What stands in Play and Solve while there is no puzzle.
+ * @returns {HTMLElement}
+ */
 function absence() {
   const { problem, drawing, reading } = appStore;
   if (!problem) return placeholder("Reading the puzzle.");
@@ -50,17 +56,17 @@ function showPuzzleViews() {
   puzzleViews?.solving.show();
 }
 
+/** What stands in Draw while there is no drawing. */
+function noDrawing() {
+  if (appStore.drawing === undefined) return placeholder("Reading the puzzle.");
+  const why = appStore.problem ?? "A graph, or a board of more than 30 cells across, is edited under Text.";
+  const edit = button("Edit the text", () => appStore.show("text"), "primary");
+  return placeholder(`${why} “New” begins a drawing.`, edit);
+}
+
 function showDrawing() {
-  const { drawing, problem } = appStore;
-  const why = problem ?? "A graph, or a board of more than 30 cells across, is edited under Text.";
-  const shown = drawing
-    ? appEditor.element
-    : drawing === null
-      ? placeholder(
-          `${why} “New” begins a drawing.`,
-          button("Edit the text", () => appStore.show("text"), "primary"),
-        )
-      : placeholder("Reading the puzzle.");
+  const { drawing } = appStore;
+  const shown = drawing ? appEditor.element : noDrawing();
   if (shown !== part("drawing").firstChild) part("drawing").replaceChildren(shown);
   if (drawing) appEditor.show();
 }
@@ -81,12 +87,17 @@ function showVerdict() {
 
 function showState() {
   const { view, state, reading, drawing } = appStore;
-  for (const name of VIEWS) [part(name).hidden, part(`to-${name}`).ariaPressed] = [name !== view, `${name === view}`];
+  for (const name of VIEWS) {
+    part(name).hidden = name !== view;
+    part(`to-${name}`).ariaPressed = `${name === view}`;
+  }
   const isEditing = view === "draw" || view === "text";
-  [part("setup").hidden, part("verdict").hidden] = [isEditing, !isEditing];
+  part("setup").hidden = isEditing;
+  part("verdict").hidden = !isEditing;
   if (reading) {
     const name = reading.puzzle?.name ?? (drawing?.name.trim() || "Not yet a puzzle");
-    [document.title, part("name").textContent] = [`${name} · Fewest`, name];
+    document.title = `${name} · Fewest`;
+    part("name").textContent = name;
   }
   if (sourceField.value !== state.text) sourceField.value = state.text;
   showPuzzleViews();

@@ -2,20 +2,20 @@
 
 import { ask } from "./requests.js";
 
-/** @typedef {import("./requests.js").Puzzle} ChangedPuzzle */
-/** @typedef {import("./requests.js").Fields} ChangedFields */
-/** @typedef {import("./store.js").Store} ChangedStore */
+/** @import { State } from "./history.js" */
+/** @import { Fields, Puzzle } from "./requests.js" */
+/** @import { Store } from "./store.js" */
 
 /** A shuffle is drawn at most so often, for one that is not solved. */
 const MOST_SHUFFLES = 8;
 
-/** @type {(fields: ChangedFields, signal: AbortSignal) => Promise<ChangedPuzzle>} */
+/** @type {(fields: Fields, signal: AbortSignal) => Promise<Puzzle>} */
 const opened = (fields, signal) => ask("/page/open", fields, signal);
 
-/** @type {(puzzle: ChangedPuzzle | undefined) => string | undefined} */
+/** @type {(puzzle: Puzzle | undefined) => string | undefined} */
 const warningsOf = (puzzle) => puzzle?.warnings.map((warning) => `Warning: ${warning}.`).join(" ");
 
-/** @type {(puzzle: ChangedPuzzle, signal: AbortSignal) => Promise<ChangedPuzzle>} */
+/** @type {(puzzle: Puzzle, signal: AbortSignal) => Promise<Puzzle>} */
 async function shuffled({ file: puzzle, warnings }, signal) {
   for (let tries = 1; ; tries++) {
     /** @type {{position: string}} */
@@ -28,7 +28,9 @@ async function shuffled({ file: puzzle, warnings }, signal) {
 
 /**
  * Opens a name of the catalog or the text of a file. A puzzle without a start gets a random one.
- * @param {ChangedStore} store @param {string} text @returns {Promise<string | undefined>} its warnings
+ * @param {Store} store
+ * @param {string} text
+ * @returns {Promise<string | undefined>} its warnings
  */
 export async function openPuzzle(store, text) {
   /** @param {AbortSignal} signal */
@@ -43,8 +45,8 @@ export async function openPuzzle(store, text) {
 
 /**
  * Puts another start in the place of the puzzle's own, which the state keeps so that it can be restored.
- * @param {ChangedStore} store
- * @param {(old: ChangedPuzzle, signal: AbortSignal) => Promise<{puzzle: ChangedPuzzle} & Partial<import("./history.js").State>>} make
+ * @param {Store} store
+ * @param {(old: Puzzle, signal: AbortSignal) => Promise<{puzzle: Puzzle} & Partial<State>>} make
  */
 async function replaceStart(store, make) {
   const puzzle = await store.replace(async (signal) => {
@@ -56,17 +58,20 @@ async function replaceStart(store, make) {
   return warningsOf(puzzle);
 }
 
-/** @type {(store: ChangedStore) => Promise<string | undefined>} */
+/** @type {(store: Store) => Promise<string | undefined>} */
 export const shuffle = (store) =>
   replaceStart(store, async (old, signal) => ({ puzzle: await shuffled({ ...old, warnings: [] }, signal) }));
 
-/** `fields` has a `start` or a `scramble`. @type {(store: ChangedStore, fields: ChangedFields) => Promise<string | undefined>} */
+/**
+ * `fields` has a `start` or a `scramble`.
+ * @type {(store: Store, fields: Fields) => Promise<string | undefined>}
+ */
 export const setStart = (store, fields) =>
   replaceStart(store, async (old, signal) => ({ puzzle: await opened({ puzzle: old.file, ...fields }, signal) }));
 
 /**
  * Takes start number `entry`, from 0, of a file of starts: the given one, or else the one that is open.
- * @type {(store: ChangedStore, entry: number, given?: string) => Promise<string | undefined>}
+ * @type {(store: Store, entry: number, given?: string) => Promise<string | undefined>}
  */
 export const takeStart = (store, entry, given) =>
   replaceStart(store, async (old, signal) => {
@@ -77,7 +82,10 @@ export const takeStart = (store, entry, given) =>
     return { puzzle, starts: { puzzle: base, batch, entry, count: puzzle.starts } };
   });
 
-/** `fields` has a `metric` or `words`. The start stays. @type {(store: ChangedStore, fields: ChangedFields) => Promise<string | undefined>} */
+/**
+ * `fields` has a `metric` or `words`. The start stays.
+ * @type {(store: Store, fields: Fields) => Promise<string | undefined>}
+ */
 export async function changeRules(store, fields) {
   const puzzle = await store.replace(async (signal) => {
     const { file } = await store.puzzle();

@@ -6,8 +6,10 @@ import { fileOf, newDrawing } from "./drawing.js";
 import { attempt } from "./notice.js";
 import { Refusal } from "./requests.js";
 
-/** @typedef {import("./store.js").Store} ControlledStore */
+/** @import { Store } from "./store.js" */
 
+/** The browser has so many milliseconds to take a saved file. */
+const DOWNLOAD_PATIENCE = 60_000;
 /** A field for text has an undo of its own, whose results are committed as typing is. A dialog hides the puzzle. */
 const UNDO_KEEPERS = 'input:not([type="checkbox"], [type="range"]), textarea, dialog';
 
@@ -26,7 +28,10 @@ function onClick(id, work) {
   part(id).onclick = () => attempt(part(id), work);
 }
 
-/** The browser reads UTF-8, or UTF-16 with its mark. @type {(file: File) => Promise<string>} */
+/**
+ * The browser reads UTF-8, or UTF-16 with its mark.
+ * @type {(file: File) => Promise<string>}
+ */
 const textOf = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
@@ -35,7 +40,10 @@ const textOf = (file) =>
     reader.readAsText(file);
   });
 
-/** The answer stands beside `told`. @type {(id: string, told: string, take: (text: string) => Promise<string | undefined>) => void} */
+/**
+ * The answer stands beside `told`.
+ * @type {(id: string, told: string, take: (text: string) => Promise<string | undefined>) => void}
+ */
 function onFile(id, told, take) {
   const input = element("input", { type: "file", hidden: true, id: `${id}-file` });
   input.onchange = async () => {
@@ -48,21 +56,22 @@ function onFile(id, told, take) {
   part(id).onclick = () => input.click();
 }
 
-/** @type {(store: ControlledStore) => Promise<string>} */
+/** @type {(store: Store) => Promise<string>} */
 async function save(store) {
   const puzzle = await store.puzzle();
   // What was typed keeps its remarks and its layout.
   const file = new Blob([puzzle.isFile ? store.state.text : puzzle.file], { type: "application/toml" });
-  const [href, download] = [
-    URL.createObjectURL(file),
-    `${puzzle.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")}.toml`,
-  ];
+  const href = URL.createObjectURL(file);
+  const download = `${puzzle.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")}.toml`;
   element("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_PATIENCE);
   return `Saved as ${download}.`;
 }
 
-/** Some browsers allow copying only at once after a click, so that comes first. @type {(store: ControlledStore) => Promise<string>} */
+/**
+ * Some browsers allow copying only at once after a click, so that comes first.
+ * @type {(store: Store) => Promise<string>}
+ */
 async function copyLink(store) {
   const copied = await navigator.clipboard.writeText(store.link).then(
     () => "The link is copied.",
@@ -74,7 +83,10 @@ async function copyLink(store) {
   );
 }
 
-/** A file that is refused is shown under Text, to be mended. @type {(store: ControlledStore, text: string) => Promise<string | undefined>} */
+/**
+ * A file that is refused is shown under Text, to be mended.
+ * @type {(store: Store, text: string) => Promise<string | undefined>}
+ */
 const openFile = (store, text) =>
   openPuzzle(store, text).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
@@ -83,7 +95,7 @@ const openFile = (store, text) =>
     throw new Error(`${error.message} Undo brings back the last puzzle. A file of starts is opened under “Start…”.`);
   });
 
-/** @type {(store: ControlledStore) => void} */
+/** @type {(store: Store) => void} */
 function connectFiles(store) {
   part("new").onclick = () => {
     const drawing = newDrawing();
@@ -95,7 +107,7 @@ function connectFiles(store) {
   onClick("link", () => copyLink(store));
 }
 
-/** @type {(store: ControlledStore) => void} */
+/** @type {(store: Store) => void} */
 function connectHistory(store) {
   const buttons = /** @type {const} */ ([
     ["undo", -1],
@@ -114,26 +126,32 @@ function connectHistory(store) {
   });
 }
 
-/** @type {(store: ControlledStore) => void} */
+/** @type {(store: Store) => void} */
 function connectSetup(store) {
-  const [metric, entry] = [find("metric", HTMLSelectElement), find("entry", HTMLInputElement)];
-  /** The puzzle that the fields were last filled from. @type {unknown} */
+  const metric = find("metric", HTMLSelectElement);
+  const entry = find("entry", HTMLInputElement);
+  /**
+   * The puzzle that the fields were last filled from.
+   * @type {unknown}
+   */
   let shown;
   const show = () => {
-    const [{ ownStart, starts }, puzzle] = [store.state, store.reading?.puzzle];
-    [part("restore").hidden, part("entries").hidden] = [ownStart === undefined, !starts || starts.count < 2];
-    if (starts)
-      [entry.max, entry.value, part("entry-count").textContent] = [
-        `${starts.count}`,
-        `${starts.entry + 1}`,
-        thousands(starts.count),
-      ];
+    const { ownStart, starts } = store.state;
+    const puzzle = store.reading?.puzzle;
+    part("restore").hidden = ownStart === undefined;
+    part("entries").hidden = !starts || starts.count < 2;
+    if (starts) {
+      entry.max = `${starts.count}`;
+      entry.value = `${starts.entry + 1}`;
+      part("entry-count").textContent = thousands(starts.count);
+    }
     if (puzzle !== shown) {
       metric.replaceChildren(...(puzzle?.metrics ?? []).map((name) => new Option(name)));
       find("start", HTMLInputElement).value = puzzle?.start ?? "";
     }
     metric.hidden = !puzzle;
-    [shown, metric.value] = [puzzle, puzzle?.metric ?? ""];
+    shown = puzzle;
+    metric.value = puzzle?.metric ?? "";
   };
   store.subscribe(show);
   // Whatever comes of a change, the controls then show the state again.
@@ -161,7 +179,7 @@ function connectSetup(store) {
   );
 }
 
-/** @type {(store: ControlledStore) => void} */
+/** @type {(store: Store) => void} */
 export function connectControls(store) {
   connectFiles(store);
   connectHistory(store);

@@ -1,6 +1,9 @@
 // A puzzle as the Draw view holds it, and the puzzle file that it writes. Every field has a control in that view.
 
-/** A cell holds what a puzzle file would have there. @typedef {string[][]} Rows */
+/**
+ * A cell holds what a puzzle file would have there.
+ * @typedef {string[][]} Rows
+ */
 /**
  * @typedef {object} Drawing
  * @property {string} kind
@@ -51,7 +54,10 @@ export const filled = (width, height, sign) =>
 /** @type {(rows: Rows) => string[]} */
 export const labelsIn = (rows) => [...new Set(rows.flat())].filter((sign) => !SIGNS[sign]);
 
-/** A goal that asks for nothing. @type {(start: Rows) => Rows} */
+/**
+ * A goal that asks for nothing.
+ * @type {(start: Rows) => Rows}
+ */
 export const openGoal = (start) => start.map((cells) => cells.map((sign) => (sign === "#" ? sign : "?")));
 
 /** @type {(width?: number, height?: number) => Drawing} */
@@ -71,17 +77,26 @@ export function newDrawing(width = 4, height = 4) {
   };
 }
 
-/** An empty board of the same size and kind, with nothing left of the old puzzle. @type {(drawing: Drawing) => Drawing} */
+/**
+ * An empty board of the same size and kind, with nothing left of the old puzzle.
+ * @type {(drawing: Drawing) => Drawing}
+ */
 export const cleared = ({ kind, start }) => ({ ...newDrawing(start[0].length, start.length), kind });
 
-/** What is left of a drawing under another kind. @type {(drawing: Drawing, kind: string) => Drawing} */
+/**
+ * What is left of a drawing under another kind.
+ * @type {(drawing: Drawing, kind: string) => Drawing}
+ */
 export function ofKind(drawing, kind) {
   const isUnaimed = !KINDS[kind].aims.includes(drawing.aim) || !drawing.goals.some((goal) => labelsIn(goal).length);
   const usualAim = kind === "tiles" && /^[\d.#]*$/.test(drawing.start.flat().join("")) ? "order" : "goal";
   return { ...drawing, kind, metric: "", aim: isUnaimed ? usualAim : drawing.aim, settings: [] };
 }
 
-/** What a drawing still lacks, where the server could only speak of its file's keys. @type {(drawing: Drawing) => string | undefined} */
+/**
+ * What a drawing still lacks, where the server could only speak of its file's keys.
+ * @type {(drawing: Drawing) => string | undefined}
+ */
 export function shortcoming({ kind, aim, start, goals, exit, words }) {
   if (aim === "words" && !words.trim()) return "List some words.";
   if (kind === "permutation") return undefined;
@@ -98,7 +113,10 @@ export function shortcoming({ kind, aim, start, goals, exit, words }) {
 /** @type {(goal: Rows) => boolean} */
 const isOpen = (goal) => goal.flat().every((sign) => sign === "?" || sign === "#");
 
-/** JSON's strings, and its lists of them, are TOML's too. @type {(value: string | string[]) => string} */
+/**
+ * JSON's strings, and its lists of them, are TOML's too.
+ * @type {(value: string | string[]) => string}
+ */
 const asToml = (value) => (Array.isArray(value) ? `[${value.map(asToml).join(", ")}]` : JSON.stringify(value));
 
 /** @type {(text: string) => string[]} */
@@ -107,7 +125,10 @@ const wordsIn = (text) => text.match(/[^\s,]+/g) ?? [];
 /** @type {(text: string) => string[]} */
 const linesIn = (text) => text.match(/\S(.*\S)?/g) ?? [];
 
-/** One row ends in `/`, or a row of four numbers would be read as a square. @type {(rows: Rows) => string} */
+/**
+ * One row ends in `/`, or a row of four numbers would be read as a square.
+ * @type {(rows: Rows) => string}
+ */
 function rowsAsToml(rows) {
   const lines = rows.map((cells) => asToml(cells.join(" ")).slice(1, -1));
   return lines.length > 1 ? `"""\n${lines.join("\n")}\n"""` : `"${lines[0]}/"`;
@@ -116,7 +137,10 @@ function rowsAsToml(rows) {
 /** @type {(values: string[]) => string} */
 const oneOrList = (values) => (values.length === 1 ? values[0] : `[${values.join(", ")}]`);
 
-/** A value that is false or empty is left out. @typedef {[string, string | false]} Entry */
+/**
+ * A value that is false or empty is left out.
+ * @typedef {[string, string | false]} Entry
+ */
 
 /** @type {(drawing: Drawing) => Entry[]} */
 function boardEntries({ kind, aim, start, goals, exit, fixed, lengthwise }) {

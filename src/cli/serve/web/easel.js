@@ -6,9 +6,8 @@ import { dress, Grid } from "./grid.js";
 import { tell } from "./notice.js";
 import { cellsApart, cellsOf, paintGoal, paintStart, placeOver, resized, unusedLabel } from "./painting.js";
 
-/** @typedef {import("./drawing.js").Drawing} EaselDrawing */
-/** @typedef {import("./painting.js").Cell} EaselCell */
-/** @typedef {import("./painting.js").Boards} EaselBoards */
+/** @import { Drawing, Rows } from "./drawing.js" */
+/** @import { Boards, Cell } from "./painting.js" */
 
 const MOST_CELLS_ACROSS = 30;
 const MOST_BRUSHES = 60;
@@ -25,15 +24,30 @@ const TYPING_PAUSE = 1500;
 export class Easel {
   #brush = NEW_PIECE;
   #goalIndex = 0;
-  /** The stroke under way, and the label of its new piece once it has one. @type {{label?: string}} */
+  /**
+   * The stroke under way, and the label of its new piece once it has one.
+   * @type {{label?: string}}
+   */
   #stroke = {};
-  /** The block that is being painted into the goal, and its cells so far. @type {{label: string, trail: EaselCell[]} | undefined} */
+  /**
+   * The block that is being painted into the goal, and its cells so far.
+   * @type {{label: string, trail: Cell[]} | undefined}
+   */
   #placing;
-  /** The number that is being typed, and the boards before it. @type {{place: string, digits: string, time: number, before: EaselBoards} | undefined} */
+  /**
+   * The number that is being typed, and the boards before it.
+   * @type {{place: string, digits: string, time: number, before: Boards} | undefined}
+   */
   #typing;
-  /** The boards when a size was first typed, so that typing 12 over 9 does not cut them at 1. @type {EaselBoards | undefined} */
+  /**
+   * The boards when a size was first typed, so that typing 12 over 9 does not cut them at 1.
+   * @type {Boards | undefined}
+   */
   #beforeResizing;
-  /** The start as the easel last changed or showed it. @type {import("./drawing.js").Rows | undefined} */
+  /**
+   * The start as the easel last changed or showed it.
+   * @type {Rows | undefined}
+   */
   #knownStart;
   #palettes = [box("palette tools"), box("palette")];
   brushes = box("brushes", ...this.#palettes);
@@ -54,8 +68,8 @@ export class Easel {
   };
 
   /**
-   * @param {() => EaselDrawing} drawing gives the present one
-   * @param {(changes: Partial<EaselDrawing>, gesture?: unknown) => void} change
+   * @param {() => Drawing} drawing gives the present one
+   * @param {(changes: Partial<Drawing>, gesture?: unknown) => void} change
    */
   constructor(drawing, change) {
     this.drawing = drawing;
@@ -106,8 +120,9 @@ export class Easel {
   }
 
   /**
-   * Something else has changed the start, such as Undo or New. What was begun on the old boards must not write them back.
-   * @param {import("./drawing.js").Rows} start
+   * Something else has changed the start, such as Undo or New. A size or a number that is half typed must not write
+   * the old boards back.
+   * @param {Rows} start
    */
   #adopt(start) {
     this.#knownStart = start;
@@ -126,16 +141,18 @@ export class Easel {
     brushes.forEach(([sign, name], index) => {
       const palette = this.#palettes[index < TOOLS.length ? 0 : 1];
       const node = nodes[index] ?? palette.appendChild(element("button", { type: "button" }));
-      [node.textContent, node.ariaPressed] = [name, `${sign === this.#brush}`];
+      node.textContent = name;
+      node.ariaPressed = `${sign === this.#brush}`;
       node.onclick = () => {
-        [this.#brush, this.#placing] = [sign, undefined];
+        this.#brush = sign;
+        this.#placing = undefined;
         this.show();
       };
       if (index >= TOOLS.length) dress(node, sign);
     });
   }
 
-  /** @param {import("./drawing.js").Rows[]} goals */
+  /** @param {Rows[]} goals */
   #setGoals(goals) {
     this.change({ goals });
   }
@@ -151,14 +168,25 @@ export class Easel {
     return this.drawing().kind === "blocks";
   }
 
-  /** @param {"start" | "goal"} side @param {EaselCell} cell @param {boolean} isFirst */
+  /**
+   * @param {"start" | "goal"} side
+   * @param {Cell} cell
+   * @param {boolean} isFirst
+   */
   #paint(side, cell, isFirst) {
-    if (isFirst) [this.#stroke, this.#typing] = [{}, undefined];
+    if (isFirst) {
+      this.#stroke = {};
+      this.#typing = undefined;
+    }
     const boards = side === "start" || this.#brush === "#" ? this.#onStart(cell, isFirst) : this.#onGoal(cell, isFirst);
     if (boards) this.change(boards, this.#stroke);
   }
 
-  /** @param {EaselCell} cell @param {boolean} isFirst @returns {EaselBoards | undefined} */
+  /**
+   * @param {Cell} cell
+   * @param {boolean} isFirst
+   * @returns {Boards | undefined}
+   */
   #onStart(cell, isFirst) {
     const drawing = this.drawing();
     const old = drawing.start[cell[0]][cell[1]];
@@ -179,7 +207,11 @@ export class Easel {
     return sign === old ? undefined : paintStart(drawing, cell, sign);
   }
 
-  /** @param {EaselCell} cell @param {boolean} isFirst @returns {EaselBoards | undefined} */
+  /**
+   * @param {Cell} cell
+   * @param {boolean} isFirst
+   * @returns {Boards | undefined}
+   */
   #onGoal(cell, isFirst) {
     const drawing = this.drawing();
     const { start } = drawing;
@@ -203,17 +235,28 @@ export class Easel {
     return label === old ? undefined : this.#withGoal(drawing, placed.cells, label);
   }
 
-  /** @param {EaselBoards} boards @param {EaselCell[]} cells @param {string} sign */
+  /**
+   * @param {Boards} boards
+   * @param {Cell[]} cells
+   * @param {string} sign
+   */
   #withGoal(boards, cells, sign) {
     return paintGoal(boards, this.#goalIndex, cells, sign, this.#hasBlocks);
   }
 
-  /** @param {"start" | "goal"} side @param {EaselCell} cell @param {string} key @returns {boolean} whether the key has a meaning */
+  /**
+   * @param {"start" | "goal"} side
+   * @param {Cell} cell
+   * @param {string} key
+   * @returns {boolean} whether the key has a meaning
+   */
   #type(side, cell, key) {
     const erases = key === "Backspace" || key === "Delete";
     if (!erases && ([...key].length > 1 || "/:@+".includes(key))) return false;
     const { start, goals } = this.drawing();
-    const [place, time, earlier] = [`${side} ${cell}`, performance.now(), this.#typing];
+    const place = `${side} ${cell}`;
+    const time = performance.now();
+    const earlier = this.#typing;
     // No tile needs a number above the count of cells, so a digit that would make one begins a new number.
     const goesOn =
       earlier?.place === place &&

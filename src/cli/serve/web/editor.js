@@ -4,7 +4,8 @@ import { box, button, element, labelled } from "../../../report/web/dom.js";
 import { AIMS, cleared, fileOf, KINDS, labelsIn, newDrawing, ofKind } from "./drawing.js";
 import { Easel } from "./easel.js";
 
-/** @typedef {import("./drawing.js").Drawing} EditedDrawing */
+/** @import { Drawing } from "./drawing.js" */
+/** @import { Store } from "./store.js" */
 
 const BOARD_HELP =
   "Drag to paint a new piece. Then choose it, and click its place in the goal. Keys: the arrows go from cell to cell, " +
@@ -12,27 +13,39 @@ const BOARD_HELP =
 const MOVES_HELP =
   "A move is a name and the new order, as old places counted from 1: turn = 2 3 4 1. Or write cycles: swap = (1 2).";
 
-/** Gives a list these values, each with its name. @type {(select: HTMLSelectElement, options: string[][], chosen: string) => void} */
+/**
+ * Gives a list these values, each with its name.
+ * @type {(select: HTMLSelectElement, options: string[][], chosen: string) => void}
+ */
 function offer(select, options, chosen) {
   const values = JSON.stringify(options);
   if (select.dataset.options !== values)
     select.replaceChildren(...options.map(([value, name]) => new Option(name, value)));
-  [select.dataset.options, select.value] = [values, chosen];
+  select.dataset.options = values;
+  select.value = chosen;
 }
 
 export class Editor {
-  /** Each brings one control up to date. @type {((drawing: EditedDrawing) => void)[]} */
+  /**
+   * Each brings one control up to date.
+   * @type {((drawing: Drawing) => void)[]}
+   */
   #updates = [];
   #easel = new Easel(
     () => this.#drawing,
     (changes, gesture) => this.#change(changes, gesture),
   );
   #settings = box("stack");
+  /**
+   * The keys that `#settings` has fields for, and what brings those up to date.
+   * @type {{keys: string, updates: ((drawing: Drawing) => void)[]}}
+   */
+  #shownSettings = { keys: "", updates: [] };
 
-  /** @param {import("./store.js").Store} store */
+  /** @param {Store} store */
   constructor(store) {
     this.store = store;
-    const isBoard = (/** @type {EditedDrawing} */ { kind }) => kind !== "permutation";
+    const isBoard = (/** @type {Drawing} */ { kind }) => kind !== "permutation";
     const clear = button("Clear", () => this.#change(cleared(this.#drawing)));
     const kinds = () => Object.entries(KINDS).map(([kind, { name }]) => [kind, name]);
     const kind = this.#select("kind", kinds, (value) => ofKind(this.#drawing, value));
@@ -48,7 +61,7 @@ export class Editor {
     const lengthwise = element("input", { type: "checkbox", name: "lengthwise" });
     lengthwise.onchange = () => this.#change({ lengthwise: lengthwise.checked });
     this.#updates.push((drawing) => Object.assign(lengthwise, { checked: drawing.lengthwise }));
-    /** @type {(name: string) => (drawing: EditedDrawing) => boolean} */
+    /** @type {(name: string) => (drawing: Drawing) => boolean} */
     const aimsAt = (name) => (drawing) => drawing.aim === name;
 
     const start = box(
@@ -108,13 +121,19 @@ export class Editor {
     return this.store.drawing ?? newDrawing();
   }
 
-  /** @param {Partial<EditedDrawing>} changes @param {unknown} [gesture] */
+  /**
+   * @param {Partial<Drawing>} changes
+   * @param {unknown} [gesture]
+   */
   #change(changes, gesture) {
     const drawing = { ...this.#drawing, ...changes };
     this.store.commit({ text: fileOf(drawing), moves: [], drawing }, { gesture });
   }
 
-  /** @param {(drawing: EditedDrawing) => boolean} applies @param {HTMLElement} part */
+  /**
+   * @param {(drawing: Drawing) => boolean} applies
+   * @param {HTMLElement} part
+   */
   #where(applies, part) {
     this.#updates.push((drawing) => Object.assign(part, { hidden: !applies(drawing) }));
     return part;
@@ -122,8 +141,8 @@ export class Editor {
 
   /**
    * @param {"kind" | "aim" | "exit" | "metric"} name
-   * @param {(drawing: EditedDrawing) => string[][]} options
-   * @param {(value: string) => Partial<EditedDrawing>} changes
+   * @param {(drawing: Drawing) => string[][]} options
+   * @param {(value: string) => Partial<Drawing>} changes
    */
   #select(name, options, changes = (value) => ({ [name]: value })) {
     const select = element("select", { name });
@@ -134,8 +153,10 @@ export class Editor {
 
   /**
    * A field for text. All that is typed during one visit to it is undone together.
-   * @param {string} name @param {number} rows
-   * @param {(drawing: EditedDrawing) => string} read @param {(value: string) => Partial<EditedDrawing>} changes
+   * @param {string} name
+   * @param {number} rows
+   * @param {(drawing: Drawing) => string} read
+   * @param {(value: string) => Partial<Drawing>} changes
    */
   #text(name, rows, read, changes) {
     const properties = { name, className: "code", spellcheck: false };
@@ -145,13 +166,16 @@ export class Editor {
       visit = {};
     };
     field.oninput = () => this.#change(changes(field.value), visit);
-    const update = (/** @type {EditedDrawing} */ drawing) => {
+    const update = (/** @type {Drawing} */ drawing) => {
       if (field.value !== read(drawing)) field.value = read(drawing);
     };
     return { field, update };
   }
 
-  /** @param {"name" | "fixed" | "words"} name @param {number} rows */
+  /**
+   * @param {"name" | "fixed" | "words"} name
+   * @param {number} rows
+   */
   #field(name, rows) {
     const { field, update } = this.#text(
       name,
@@ -163,7 +187,10 @@ export class Editor {
     return field;
   }
 
-  /** @param {keyof EditedDrawing["letters"]} name @param {number} rows */
+  /**
+   * @param {keyof Drawing["letters"]} name
+   * @param {number} rows
+   */
   #letters(name, rows) {
     const changes = (/** @type {string} */ value) => ({ letters: { ...this.#drawing.letters, [name]: value } });
     const { field, update } = this.#text(name, rows, ({ letters }) => letters[name], changes);
@@ -171,10 +198,10 @@ export class Editor {
     return field;
   }
 
-  /** @type {{keys: string, updates: ((drawing: EditedDrawing) => void)[]}} */
-  #shownSettings = { keys: "", updates: [] };
-
-  /** The keys that have no control of their own are shown as the file has them. @param {[string, string][]} settings */
+  /**
+   * The keys that have no control of their own are shown as the file has them.
+   * @param {[string, string][]} settings
+   */
   #showSettings(settings) {
     const keys = settings.map(([key]) => key).join();
     if (keys !== this.#shownSettings.keys) {

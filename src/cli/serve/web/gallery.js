@@ -6,6 +6,9 @@ import { openPuzzle } from "./changes.js";
 import { attempt, tell } from "./notice.js";
 import { ask, messageOf } from "./requests.js";
 
+/** @import { Puzzle } from "./requests.js" */
+/** @import { Store } from "./store.js" */
+
 /** @typedef {{name: string, about: string}} CatalogEntry */
 
 /**
@@ -46,7 +49,7 @@ function catalogCard({ name: example, about }, open) {
     drawing = new AbortController();
     const { signal } = drawing;
     try {
-      /** @type {import("./requests.js").Puzzle} */
+      /** @type {Puzzle} */
       const { setting } = await ask("/page/open", { puzzle: name() }, signal);
       preview.replaceChildren(fromMarkup(setting.picture));
     } catch (error) {
@@ -65,7 +68,10 @@ function catalogCard({ name: example, about }, open) {
 export class Gallery {
   #cards = box("gallery");
 
-  /** @param {import("./store.js").Store} store @param {HTMLElement} control the button that shows it */
+  /**
+   * @param {Store} store
+   * @param {HTMLElement} control the button that shows it
+   */
   constructor(store, control) {
     this.store = store;
     this.control = control;
@@ -90,7 +96,10 @@ export class Gallery {
     return undefined;
   }
 
-  /** @param {string} name @param {Element} control */
+  /**
+   * @param {string} name
+   * @param {Element} control
+   */
   async #open(name, control) {
     let warnings = "";
     await attempt(control, async () => {

@@ -4,12 +4,16 @@ import { box, element } from "../../../report/web/dom.js";
 import { SIGNS } from "./drawing.js";
 import { cellsBetween } from "./painting.js";
 
-/** @typedef {import("./painting.js").Cell} GridCell */
+/** @import { Rows } from "./drawing.js" */
+/** @import { Cell } from "./painting.js" */
 
-/** @type {Record<string, GridCell | undefined>} */
+/** @type {Record<string, Cell | undefined>} */
 const GRID_ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-/** Gives a cell or a brush the look of its sign. @type {(node: HTMLElement, sign: string) => void} */
+/**
+ * Gives a cell or a brush the look of its sign.
+ * @type {(node: HTMLElement, sign: string) => void}
+ */
 export function dress(node, sign) {
   node.className = SIGNS[sign] ?? "label";
   // Steps of the golden angle keep the hues of neighbouring labels far apart.
@@ -23,8 +27,8 @@ export class Grid {
 
   /**
    * @param {"start" | "goal"} side A finger scrolls over the goal, and paints it only by a tap.
-   * @param {(cell: GridCell, isFirst: boolean) => void} paint
-   * @param {(cell: GridCell, key: string) => boolean} type It says whether the key has a meaning.
+   * @param {(cell: Cell, isFirst: boolean) => void} paint
+   * @param {(cell: Cell, key: string) => boolean} type It says whether the key has a meaning.
    */
   constructor(side, paint, type) {
     this.side = side;
@@ -34,9 +38,10 @@ export class Grid {
     this.element.onpointerdown = (event) => this.#press(event);
   }
 
-  /** @param {import("./drawing.js").Rows} rows */
+  /** @param {Rows} rows */
   show(rows) {
-    const [signs, width] = [rows.flat(), rows[0].length];
+    const signs = rows.flat();
+    const width = rows[0].length;
     if (width !== this.#width || signs.length !== this.#cells.length) {
       this.#width = width;
       this.#cells = signs.map((_, index) => this.#makeCell(index));
@@ -45,15 +50,20 @@ export class Grid {
       this.element.replaceChildren(...this.#cells);
     }
     this.#cells.forEach((node, index) => {
-      const [sign, [row, column]] = [signs[index], this.#cellAt(index)];
+      const sign = signs[index];
+      const [row, column] = this.#cellAt(index);
       const name = `${this.side}, row ${row + 1}, column ${column + 1}: ${SIGNS[sign] ?? sign}`;
       if (node.ariaLabel === name) return;
-      [node.ariaLabel, node.textContent] = [name, sign === "." ? "" : sign];
+      node.ariaLabel = name;
+      node.textContent = sign === "." ? "" : sign;
       dress(node, sign);
     });
   }
 
-  /** @param {number} index @returns {GridCell} */
+  /**
+   * @param {number} index
+   * @returns {Cell}
+   */
   #cellAt(index) {
     return [Math.floor(index / this.#width), index % this.#width];
   }
@@ -66,7 +76,8 @@ export class Grid {
     };
     node.onkeydown = (event) => {
       if (event.ctrlKey || event.metaKey) return;
-      const [cell, way] = [this.#cellAt(index), GRID_ARROWS[event.key]];
+      const cell = this.#cellAt(index);
+      const way = GRID_ARROWS[event.key];
       if (way) {
         const column = cell[1] + way[1];
         if (column >= 0 && column < this.#width) this.#cells[(cell[0] + way[0]) * this.#width + column]?.focus();
@@ -77,7 +88,10 @@ export class Grid {
     return node;
   }
 
-  /** @param {PointerEvent} event @returns {number} the index of the cell under the pointer, or -1 */
+  /**
+   * @param {PointerEvent} event
+   * @returns {number} the index of the cell under the pointer, or -1
+   */
   #under({ clientX, clientY }) {
     const node = document.elementFromPoint(clientX, clientY);
     return node instanceof HTMLButtonElement ? this.#cells.indexOf(node) : -1;
@@ -88,7 +102,10 @@ export class Grid {
     let last = this.#under(down);
     if (last < 0 || down.button !== 0 || !down.isPrimary) return;
     const stroke = new AbortController();
-    /** @type {(kind: "pointermove" | "pointerup" | "pointercancel", listener: (event: PointerEvent) => void) => void} */
+    /**
+     * @param {"pointermove" | "pointerup" | "pointercancel"} kind
+     * @param {(event: PointerEvent) => void} listener
+     */
     const on = (kind, listener) =>
       addEventListener(kind, (event) => event.pointerId === down.pointerId && listener(event), {
         signal: stroke.signal,

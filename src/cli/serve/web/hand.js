@@ -2,8 +2,8 @@
 
 import { endOf } from "../../../report/web/stage.js";
 
-/** @typedef {import("../../../report/web/stage.js").Motion} Motion */
-/** @typedef {import("../../../report/web/stage.js").Point} Point */
+/** @import { Motion, Point, Stage } from "../../../report/web/stage.js" */
+
 /**
  * A way for the piece in one slot to go. `path` is its route as shifts from that slot, and `shift` is the last of them.
  * @typedef {{motion: Motion, from: number, to: number, path: Point[], shift: Point}} Choice
@@ -19,8 +19,14 @@ import { endOf } from "../../../report/web/stage.js";
 
 /** @type {Record<string, Point | undefined>} */
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowRight: [1, 0], ArrowLeft: [-1, 0] };
-/** A cell is 100 wide. A shorter drag than `SWIPE` is a tap, and a tap within `DOT_REACH` of a dot is on that dot. */
-const [SWIPE, DOT_RADIUS, DOT_REACH] = [20, 15, 34];
+// These lengths are in the picture's units, in which a cell is 100 wide.
+/** A shorter drag is a tap. */
+const SWIPE = 20;
+const DOT_RADIUS = 15;
+/** A tap this near to a dot's centre is on the dot. */
+const DOT_REACH = 34;
+/** A label's baseline lies this far below its middle. */
+const BASELINE_DROP = 14;
 /** A move goes towards a direction if the cosine of the angle between them is at least this. */
 const TOWARDS = 0.6;
 
@@ -39,7 +45,8 @@ const goesTowards = ({ shift }, [x, y]) =>
 
 /** @type {(from: Point, to: Point, point: Point) => Point} */
 function nearestOnLine(from, to, point) {
-  const [[x, y], [pointX, pointY]] = [minus(to, from), minus(point, from)];
+  const [x, y] = minus(to, from);
+  const [pointX, pointY] = minus(point, from);
   const share = Math.max(0, Math.min(1, (x * pointX + y * pointY) / (x * x + y * y || 1)));
   return [from[0] + share * x, from[1] + share * y];
 }
@@ -56,10 +63,10 @@ export class Hand {
   #drag;
 
   /**
-   * @param {import("../../../report/web/stage.js").Stage} stage
+   * @param {Stage} stage
    * @param {boolean} countsCells whether each cell is a move, so that one drag may make several
-   * @param {(pick: () => Choice | undefined, isDragged?: boolean) => void} act Calls `pick` once earlier moves are made,
-   *   and makes its move.
+   * @param {(pick: () => Choice | undefined, isDragged?: boolean) => void} act Calls `pick` once earlier moves are
+   *   made, and makes its move.
    * @param {(words: string) => void} say
    */
   constructor(stage, countsCells, act, say) {
@@ -71,7 +78,10 @@ export class Hand {
     stage.picture.onpointerdown = (event) => this.#grab(event);
   }
 
-  /** @param {Motion[]} motions @param {number} held */
+  /**
+   * @param {Motion[]} motions
+   * @param {number} held
+   */
   offer(motions, held) {
     const { slots, leaps } = this.stage.setting;
     /** @type {Map<number, Choice>} */
@@ -79,7 +89,9 @@ export class Hand {
     // Of the moves that take a piece to one place, that which disturbs the fewest others is meant.
     for (const motion of motions.toSorted((one, other) => one.routes.length - other.routes.length)) {
       for (const route of motion.routes) {
-        const [from, to, path] = [route[0], endOf(route), route.map((slot) => minus(slots[slot], slots[route[0]]))];
+        const from = route[0];
+        const to = endOf(route);
+        const path = route.map((slot) => minus(slots[slot], slots[route[0]]));
         const key = from * slots.length + to;
         if (!choices.has(key)) choices.set(key, { motion, from, to, path, shift: path[path.length - 1] });
       }
@@ -97,14 +109,21 @@ export class Hand {
     }
   }
 
-  /** Marks a piece, and where it can go. @param {number} slot @param {Choice[]} shown */
+  /**
+   * Marks a piece, and where it can go.
+   * @param {number} slot
+   * @param {Choice[]} shown
+   */
   hold(slot, shown = this.#choicesOf(slot)) {
     this.#held = slot;
     this.stage.picture.querySelector(".held")?.classList.remove("held");
     this.stage.pieceBoundFor(slot)?.node.classList.add("held");
     const label = this.#labelOf(slot);
-    // A label's baseline lies this far below its middle.
-    const toLabel = /** @type {Point} */ ([-Number(label?.getAttribute("x")), 14 - Number(label?.getAttribute("y"))]);
+    // A dot shows where the piece's label would come to lie.
+    const toLabel = /** @type {Point} */ ([
+      -Number(label?.getAttribute("x")),
+      BASELINE_DROP - Number(label?.getAttribute("y")),
+    ]);
     this.#dots = shown.map((choice) => ({ choice, centre: minus(this.stage.setting.slots[choice.to], toLabel) }));
     const draw = (/** @type {{centre: Point}} */ { centre: [cx, cy] }) => {
       const dot = document.createElementNS(this.#dotLayer.namespaceURI, "circle");
@@ -121,7 +140,10 @@ export class Hand {
     if (choice && !this.stage.setting.leaps) this.hold(choice.from, [choice]);
   }
 
-  /** @param {KeyboardEvent} event @returns {boolean} whether the key has a meaning here */
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} whether the key has a meaning here
+   */
   press({ key, shiftKey }) {
     const way = ARROWS[key];
     if (way) this.act(() => this.#towards(way));
@@ -130,7 +152,10 @@ export class Hand {
     return way !== undefined || key === " ";
   }
 
-  /** The piece that is picked goes if it can, and else the only piece that can. @param {Point} way */
+  /**
+   * The piece that is picked goes if it can, and else the only piece that can.
+   * @param {Point} way
+   */
   #towards(way) {
     const all = this.#choices.filter((choice) => goesTowards(choice, way));
     const choices = all.some(({ from }) => from === this.#held) ? all.filter(({ from }) => from === this.#held) : all;
@@ -150,7 +175,10 @@ export class Hand {
     if (slot !== undefined) this.say(`${this.#labelOf(slot)?.textContent} is picked. The arrows move it.`);
   }
 
-  /** @param {number} slot @returns {Choice[]} */
+  /**
+   * @param {number} slot
+   * @returns {Choice[]}
+   */
   #choicesOf(slot) {
     return this.#choices.filter(({ from }) => from === slot);
   }
@@ -160,17 +188,24 @@ export class Hand {
     return this.stage.pieceBoundFor(slot)?.node.querySelector(".label");
   }
 
-  /** @param {PointerEvent} event @returns {Point} its place in the picture */
+  /**
+   * @param {PointerEvent} event
+   * @returns {Point} its place in the picture
+   */
   #placeOf({ clientX, clientY }) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.stage.picture.getScreenCTM()?.inverse());
     return [x, y];
   }
 
-  /** A dot may lie on a piece, so only the pointer's release tells a tap on the dot from a drag of the piece. @param {PointerEvent} down */
+  /**
+   * A dot may lie on a piece, so only the pointer's release tells a tap on the dot from a drag of the piece.
+   * @param {PointerEvent} down
+   */
   #grab(down) {
     if (down.button !== 0 || !down.isPrimary) return;
     const { picture, setting } = this.stage;
-    const [first, node] = [this.#placeOf(down), down.target instanceof Element ? down.target.closest(".piece") : null];
+    const first = this.#placeOf(down);
+    const node = down.target instanceof Element ? down.target.closest(".piece") : null;
     const dot = this.#dots.find(({ centre }) => distance(centre, first) < DOT_REACH);
     this.stage.jump(this.stage.target);
     const slot = node instanceof SVGGElement ? Number(node.dataset.slot) : -1;
@@ -191,7 +226,9 @@ export class Hand {
     };
     picture.onlostpointercapture = () => {
       if (this.#drag) this.stage.displace([], [0, 0]);
-      [this.#drag, picture.onpointermove, picture.onpointerup] = [undefined, null, null];
+      this.#drag = undefined;
+      picture.onpointermove = null;
+      picture.onpointerup = null;
     };
   }
 
@@ -203,12 +240,18 @@ export class Hand {
     return choices.length === 1 ? choices[0] : undefined;
   }
 
-  /** @param {Drag} drag @returns {Point} how far from its slot the pointer would have the piece */
+  /**
+   * @param {Drag} drag
+   * @returns {Point} how far from its slot the pointer would have the piece
+   */
   #pullOf({ slot, grip, pointer }) {
     return minus(minus(pointer, grip), this.stage.setting.slots[slot]);
   }
 
-  /** The move that letting go would make. A flick is enough for a drag's first move. @param {Drag} drag */
+  /**
+   * The move that letting go would make. A flick is enough for a drag's first move.
+   * @param {Drag} drag
+   */
   #meant(drag) {
     const pull = this.#pullOf(drag);
     const isFlick = !drag.hasMoved && Math.hypot(...pull) > SWIPE;
@@ -217,16 +260,23 @@ export class Hand {
     return nearest(this.#choicesOf(drag.slot).filter(isMeant), pull);
   }
 
-  /** @param {Choice | undefined} choice @param {Point} shift */
+  /**
+   * @param {Choice | undefined} choice
+   * @param {Point} shift
+   */
   #shiftAlong(choice, shift) {
     const slots = this.stage.setting.leaps ? [choice?.from ?? -1] : choice?.motion.routes.map((route) => route[0]);
     this.stage.displace(slots ?? [], shift);
   }
 
-  /** Shows the piece at the point of its legal routes that is nearest to the pointer. @param {Drag} drag */
+  /**
+   * Shows the piece at the point of its legal routes that is nearest to the pointer.
+   * @param {Drag} drag
+   */
   #follow(drag) {
     if (drag.isWaiting) return;
-    const [pull, meant] = [this.#pullOf(drag), this.#meant(drag)];
+    const pull = this.#pullOf(drag);
+    const meant = this.#meant(drag);
     this.hold(drag.slot, meant && [meant]);
     if (this.stage.setting.leaps) {
       this.stage.displace([drag.slot], pull);

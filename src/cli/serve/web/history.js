@@ -1,12 +1,14 @@
 // The states that the page has been in, for undo and redo. The tab keeps them across a reload.
 
+/** @import { Drawing } from "./drawing.js" */
+
 /**
  * All that the user has made. It is never changed in place.
  * @typedef {object} State
  * @property {string} text the puzzle, as any text that the server reads, or what is to become one
  * @property {string[]} moves the game that is played from its start
  * @property {string} [ownStart] its own start, while another stands in its place
- * @property {import("./drawing.js").Drawing} [drawing] the drawing that wrote `text`, if one did
+ * @property {Drawing} [drawing] the drawing that wrote `text`, if one did
  * @property {{puzzle: string, batch: string, entry: number, count: number}} [starts] the file that its start is from
  */
 
@@ -17,7 +19,10 @@ export class UndoHistory {
   /** @type {State[]} */
   #states = [];
   #index = -1;
-  /** What the last change was a part of, such as one stroke. @type {unknown} */
+  /**
+   * What the last change was a part of, such as one stroke.
+   * @type {unknown}
+   */
   #gesture;
 
   /** @returns {State | undefined} */
@@ -38,7 +43,8 @@ export class UndoHistory {
 
   /**
    * Changes in a row that name one gesture are undone together.
-   * @param {State} state @param {unknown} gesture
+   * @param {State} state
+   * @param {unknown} gesture
    */
   add(state, gesture) {
     const kept = this.#index + (gesture !== undefined && gesture === this.#gesture ? 0 : 1);
@@ -47,12 +53,18 @@ export class UndoHistory {
     this.#gesture = gesture;
   }
 
-  /** @param {string} text @returns {State | undefined} the latest state with this puzzle */
+  /**
+   * @param {string} text
+   * @returns {State | undefined} the latest state with this puzzle
+   */
   recall(text) {
     return this.#states.findLast((state) => state.text === text);
   }
 
-  /** If the browser has no room for all states, those nearest to the present one are kept. @param {string} address */
+  /**
+   * If the browser has no room for all states, those nearest to the present one are kept.
+   * @param {string} address
+   */
   save(address) {
     for (let reach = MOST_STATES; reach >= 0; reach = Math.ceil(reach / 4) - 1) {
       const first = Math.max(0, this.#index - reach);
@@ -70,7 +82,8 @@ export class UndoHistory {
   restore() {
     try {
       const { address, states, index } = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "");
-      [this.#states, this.#index] = [states, index];
+      this.#states = states;
+      this.#index = index;
       return address;
     } catch {
       // Nothing is saved, or the user has turned storage off. The address still holds the puzzle.

@@ -22,7 +22,8 @@ export function tell(control, words, isTrouble = false) {
   notice.className = isTrouble ? "trouble" : "";
   notice.showPopover();
   notice.textContent = words;
-  const [beside, own] = [control.getBoundingClientRect(), notice.getBoundingClientRect()];
+  const beside = control.getBoundingClientRect();
+  const own = notice.getBoundingClientRect();
   const { clientWidth, clientHeight } = document.documentElement;
   const below = beside.bottom + NOTICE_GAP;
   const top = below + own.height <= clientHeight ? below : beside.top - NOTICE_GAP - own.height;

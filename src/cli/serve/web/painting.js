@@ -2,9 +2,13 @@
 
 import { filled, labelsIn, SIGNS } from "./drawing.js";
 
-/** @typedef {import("./drawing.js").Rows} Board */
-/** @typedef {{start: Board, goals: Board[]}} Boards */
-/** A row and a column. @typedef {[number, number]} Cell */
+/** @import { Rows } from "./drawing.js" */
+
+/** @typedef {{start: Rows, goals: Rows[]}} Boards */
+/**
+ * A row and a column.
+ * @typedef {[number, number]} Cell
+ */
 
 /** `o`, `x` and `X` are left out, as some boards take them for an empty cell or a wall. */
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz"];
@@ -12,21 +16,25 @@ const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz"];
 /** @type {(one: Cell, other: Cell) => number} */
 export const cellsApart = (one, other) => Math.abs(one[0] - other[0]) + Math.abs(one[1] - other[1]);
 
-/** @type {(rows: Board, sign: string) => Cell[]} */
+/** @type {(rows: Rows, sign: string) => Cell[]} */
 export const cellsOf = (rows, sign) =>
   rows.flatMap((signs, row) =>
     signs.flatMap((own, column) => (own === sign ? [/** @type {Cell} */ ([row, column])] : [])),
   );
 
-/** @type {(rows: Board, cells: Cell[], sign: string) => Board} */
+/** @type {(rows: Rows, cells: Cell[], sign: string) => Rows} */
 const withSign = (rows, cells, sign) =>
   rows.map((signs, row) =>
     signs.map((own, column) => (cells.some((cell) => !cellsApart(cell, [row, column])) ? sign : own)),
   );
 
-/** The cells after `from` on the way to `to`, each beside the one before. A fast stroke skips some. @type {(from: Cell, to: Cell) => Cell[]} */
+/**
+ * The cells after `from` on the way to `to`, each beside the one before. A fast stroke skips some.
+ * @type {(from: Cell, to: Cell) => Cell[]}
+ */
 export function cellsBetween(from, to) {
-  const [down, right] = [to[0] - from[0], to[1] - from[1]];
+  const down = to[0] - from[0];
+  const right = to[1] - from[1];
   if (!down && !right) return [];
   /** @type {Cell} */
   const next =
@@ -71,7 +79,7 @@ export function paintStart(boards, cell, sign) {
 
 /**
  * Each way to lay a piece of the start so that it covers `cell`. The one that has its first cell there comes first.
- * @type {(start: Board, label: string, cell: Cell) => Cell[][]}
+ * @type {(start: Rows, label: string, cell: Cell) => Cell[][]}
  */
 function placements(start, label, cell) {
   const shape = cellsOf(start, label);
@@ -83,7 +91,7 @@ function placements(start, label, cell) {
 /**
  * Where a block goes that is painted cell by cell: over the last cell of `trail`, and over as many as it can of those
  * just before it. It also gives the cells of the trail that are so covered.
- * @type {(start: Board, label: string, trail: Cell[]) => {cells: Cell[], covered: Cell[]} | undefined}
+ * @type {(start: Rows, label: string, trail: Cell[]) => {cells: Cell[], covered: Cell[]} | undefined}
  */
 export function placeOver(start, label, trail) {
   /** @type {(cells: Cell[]) => {cells: Cell[], covered: Cell[]}} */

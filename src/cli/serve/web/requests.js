@@ -1,7 +1,10 @@
 // What the server is asked, and what it answers.
 
+/** @import { Film } from "../../../report/web/player.js" */
+/** @import { Motion, Setting } from "../../../report/web/stage.js" */
+/** @import { Drawing } from "./drawing.js" */
+
 /** @typedef {Record<string, unknown>} Fields */
-/** @typedef {import("../../../report/web/player.js").Film} Film */
 /**
  * @typedef {object} Puzzle
  * @property {string} name
@@ -14,8 +17,21 @@
  * @property {string} start
  * @property {boolean} hasStart
  * @property {number} starts how many its file of starts has
- * @property {import("../../../report/web/stage.js").Setting} setting
- * @property {import("./drawing.js").Drawing | null} drawing
+ * @property {Setting} setting
+ * @property {Drawing | null} drawing
+ */
+/**
+ * A legal move. If the game's last move and this one together do what one move does, `joined` is that move's name, and
+ * if they do nothing, it `undoes`.
+ * @typedef {Motion & {joined?: string, undoes?: boolean}} Step
+ */
+/**
+ * @typedef {object} Turn
+ * @property {Motion[]} made
+ * @property {string | null} before the position before the last of them
+ * @property {string} end
+ * @property {boolean} solved
+ * @property {Step[]} moves
  */
 /** @typedef {{error: string, line?: number, field?: string}} Complaint */
 /** @typedef {{progress: string, bounds: string | null, isOutOfReach: boolean, film?: Film}} Progress */
@@ -51,6 +67,10 @@ async function send(route, fields, signal) {
 
 /** @type {<Answer>(route: string, fields?: Fields, signal?: AbortSignal) => Promise<Answer>} */
 export const ask = async (route, fields, signal) => connected((await send(route, fields, signal)).json(), signal);
+
+/** @type {(puzzle: Puzzle, moves: string[]) => Promise<Turn>} */
+export const turnAfter = (puzzle, moves) =>
+  ask("/page/play", { puzzle: puzzle.file, start: puzzle.start, solution: moves.join(" ") });
 
 /**
  * The search ends when `signal` closes its connection.

@@ -2,10 +2,12 @@
 
 import { box, button, counted, element } from "../../../report/web/dom.js";
 import { Player } from "../../../report/web/player.js";
-import { turnAfter } from "./game.js";
-import { ask, messageOf, search } from "./requests.js";
+import { ask, messageOf, search, turnAfter } from "./requests.js";
 
-/** @typedef {import("./requests.js").Film} SolvedFilm */
+/** @import { Film } from "../../../report/web/player.js" */
+/** @import { Setting } from "../../../report/web/stage.js" */
+/** @import { Fields, Progress, Puzzle } from "./requests.js" */
+/** @import { Store } from "./store.js" */
 
 /** Quick goes on improving its solution until it is stopped. The server lowers this to its own limit. */
 const UNLIMITED_SECONDS = 1e6;
@@ -16,14 +18,20 @@ export class Solving {
   /** The game that the view was last shown for, and the one that the player is for. */
   #game = "";
   #origin = "";
-  /** A better solution, which waits while the user is looking at another. @type {SolvedFilm | undefined} */
+  /**
+   * A better solution, which waits while the user is looking at another.
+   * @type {Film | undefined}
+   */
   #waiting;
   #status = element("p", { className: "status", role: "status" });
   #from = element("select", { name: "from", ariaLabel: "Solve from" });
   #stopButton = button("Stop", () => this.#search?.abort());
   #betterButton = button("Show the better one", () => this.#waiting && this.#present(this.#waiting));
 
-  /** @param {import("./store.js").Store} store @param {import("./requests.js").Puzzle} puzzle */
+  /**
+   * @param {Store} store
+   * @param {Puzzle} puzzle
+   */
   constructor(store, puzzle) {
     this.store = store;
     this.puzzle = puzzle;
@@ -52,7 +60,8 @@ export class Solving {
         new Option("From the start"),
         new Option(`From my position, after ${counted(moves.length, "move")}`),
       );
-      [this.#from.hidden, this.#from.selectedIndex] = [!moves.length, moves.length ? Math.max(0, selectedIndex) : 0];
+      this.#from.hidden = !moves.length;
+      this.#from.selectedIndex = moves.length ? Math.max(0, selectedIndex) : 0;
     }
     const origin = this.#from.selectedIndex ? this.#game : "";
     if (origin === this.#origin) return;
@@ -65,7 +74,8 @@ export class Solving {
 
   close() {
     this.#search?.abort();
-    [this.#search, this.#stopButton.hidden] = [undefined, true];
+    this.#search = undefined;
+    this.#stopButton.hidden = true;
   }
 
   /** @param {KeyboardEvent} event */
@@ -73,7 +83,10 @@ export class Solving {
     this.player.press(event);
   }
 
-  /** @param {import("../../../report/web/stage.js").Setting} setting @returns {SolvedFilm} */
+  /**
+   * @param {Setting} setting
+   * @returns {Film}
+   */
   #emptyFilm(setting) {
     return { setting, summary: "", isProved: false, moves: [], solutions: [] };
   }
@@ -88,7 +101,7 @@ export class Solving {
   async #showOrigin(origin) {
     const { player } = this;
     try {
-      /** @type {import("./requests.js").Puzzle} */
+      /** @type {Puzzle} */
       const { setting } = await ask("/page/open", await this.#fieldsFor(origin));
       if (player === this.player) this.#present(this.#emptyFilm(setting));
     } catch (error) {
@@ -96,32 +109,44 @@ export class Solving {
     }
   }
 
-  /** @param {SolvedFilm} film */
+  /** @param {Film} film */
   #present(film) {
-    const [player, hadFocus] = [new Player(film), this.player.element.contains(document.activeElement)];
+    const player = new Player(film);
+    const hadFocus = this.player.element.contains(document.activeElement);
     this.player.element.replaceWith(player.element);
     this.player = player;
-    [this.#waiting, this.#betterButton.hidden] = [undefined, true];
+    this.#waiting = undefined;
+    this.#betterButton.hidden = true;
     player.element.querySelector(".summary")?.setAttribute("role", "alert");
     if (hadFocus) player.playButton.focus({ preventScroll: true });
   }
 
-  /** A solution that is being watched is not taken away. @param {SolvedFilm} film @param {boolean} isFirst */
+  /**
+   * A solution that is being watched is not taken away.
+   * @param {Film} film
+   * @param {boolean} isFirst
+   */
   #offer(film, isFirst) {
     const isWatched = this.player.stage.time > 0 || this.player.isPlaying;
-    if (isFirst || !isWatched) this.#present(film);
-    else [this.#waiting, this.#betterButton.hidden] = [film, false];
+    if (isFirst || !isWatched) {
+      this.#present(film);
+    } else {
+      this.#waiting = film;
+      this.#betterButton.hidden = false;
+    }
   }
 
-  /** @param {import("./requests.js").Fields} options */
+  /** @param {Fields} options */
   async #solve(options) {
     this.close();
     const own = new AbortController();
     this.#search = own;
-    const [began, asker] = [performance.now(), document.activeElement];
-    let [known, films] = ["", 0];
+    const began = performance.now();
+    const asker = document.activeElement;
+    let known = "";
+    let films = 0;
     this.#status.textContent = "Searching.";
-    /** @param {import("./requests.js").Progress} news */
+    /** @param {Progress} news */
     const follow = ({ progress, bounds, isOutOfReach, film }) => {
       if (film) this.#offer(film, films++ === 0);
       known = bounds ? ` It takes ${bounds}.` : "";

@@ -8,15 +8,16 @@ import { shortcoming } from "./drawing.js";
 import { UndoHistory } from "./history.js";
 import { ask, messageOf, Refusal } from "./requests.js";
 
-/** @typedef {import("./history.js").State} StoredState */
-/** @typedef {import("./requests.js").Puzzle} StoredPuzzle */
-/** @typedef {import("./requests.js").Fields} StoredFields */
+/** @import { Drawing } from "./drawing.js" */
+/** @import { State } from "./history.js" */
+/** @import { Puzzle } from "./requests.js" */
+
 /**
  * What the server makes of a text: a puzzle, or else the problem with it.
  * @typedef {object} Reading
- * @property {StoredPuzzle} [puzzle]
+ * @property {Puzzle} [puzzle]
  * @property {string} [problem]
- * @property {import("./drawing.js").Drawing | null} drawing
+ * @property {Drawing | null} drawing
  * @property {boolean} [isUnread] whether the server could not be asked, so that the text may be a puzzle after all
  */
 
@@ -46,22 +47,28 @@ export class Store {
     else await this.#followAddress();
   }
 
-  /** @returns {StoredState} */
+  /** @returns {State} */
   get state() {
     return this.#history.now ?? { text: "", moves: [] };
   }
 
-  /** It is undefined until the server has read the present text. @returns {Reading | undefined} */
+  /**
+   * It is undefined until the server has read the present text.
+   * @returns {Reading | undefined}
+   */
   get reading() {
     return this.#readings.get(this.state.text);
   }
 
-  /** @returns {import("./drawing.js").Drawing | null | undefined} null if the puzzle cannot be drawn */
+  /** @returns {Drawing | null | undefined} null if the puzzle cannot be drawn */
   get drawing() {
     return this.state.drawing ?? this.reading?.drawing;
   }
 
-  /** Why there is no puzzle, in a sentence. @returns {string | undefined} */
+  /**
+   * Why there is no puzzle, in a sentence.
+   * @returns {string | undefined}
+   */
   get problem() {
     const { reading, drawing } = this;
     if (!reading?.problem || reading.isUnread) return reading?.problem;
@@ -87,7 +94,7 @@ export class Store {
   }
 
   /**
-   * @param {StoredState} state
+   * @param {State} state
    * @param {{gesture?: unknown, isNew?: boolean}} how The changes of one gesture are undone together.
    */
   commit(state, { gesture, isNew = false } = {}) {
@@ -102,7 +109,10 @@ export class Store {
     return this.#history.canGo(by);
   }
 
-  /** Undoes a change, or redoes it. @param {-1 | 1} by */
+  /**
+   * Undoes a change, or redoes it.
+   * @param {-1 | 1} by
+   */
   go(by) {
     this.#request.abort();
     this.#history.go(by);
@@ -119,9 +129,9 @@ export class Store {
 
   /**
    * Commits the puzzle that `make` asks the server for. It gives nothing if another change has overtaken it.
-   * @param {(signal: AbortSignal) => Promise<{puzzle: StoredPuzzle} & Partial<StoredState>>} make
+   * @param {(signal: AbortSignal) => Promise<{puzzle: Puzzle} & Partial<State>>} make
    * @param {{isNew?: boolean}} how
-   * @returns {Promise<StoredPuzzle | undefined>}
+   * @returns {Promise<Puzzle | undefined>}
    */
   async replace(make, how = {}) {
     this.#request.abort();
@@ -169,7 +179,7 @@ export class Store {
     /** @type {Reading} */
     let reading;
     try {
-      /** @type {StoredPuzzle} */
+      /** @type {Puzzle} */
       const puzzle = await ask("/page/open", { puzzle: text });
       reading = { puzzle, drawing: puzzle.drawing };
     } catch (error) {
@@ -182,7 +192,10 @@ export class Store {
     if (text === this.state.text) this.#notify();
   }
 
-  /** @param {string} text @param {Reading} reading */
+  /**
+   * @param {string} text
+   * @param {Reading} reading
+   */
   #remember(text, reading) {
     this.#readings.set(text, reading);
     const oldest = [...this.#readings.keys()].find((known) => known !== this.state.text);
