@@ -90,7 +90,7 @@ export class Player {
       this.stage.speed = Number(speed.value);
     };
     return box(
-      "row centred",
+      "row centred transport",
       signed("«", "To the start (Home)", () => this.stage.jump(0)),
       signed("‹", "One move back (←)", () => this.#nudge(-1)),
       this.playButton,

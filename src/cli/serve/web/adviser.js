@@ -64,13 +64,18 @@ export class Adviser {
   enter(turn) {
     this.endSearch();
     this.#hints.follow(turn);
-    this.#hinted = undefined;
-    this.hintButton.textContent = "Hint";
+    this.#suggest(undefined);
   }
 
   endSearch() {
     this.#search?.abort();
     this.#showSearch(false);
+  }
+
+  /** @param {Step | undefined} step */
+  #suggest(step) {
+    this.#hinted = step;
+    this.hintButton.textContent = step ? "Play it" : "Hint";
   }
 
   /** @param {boolean} isShown */
@@ -85,6 +90,8 @@ export class Adviser {
    */
   #advise(turn, isHint) {
     this.endSearch();
+    // The new advice takes the place of the last hint's words, and may well know a better move.
+    this.#suggest(undefined);
     if (turn.solved) {
       this.game.say("This is solved.");
       return;
@@ -120,7 +127,7 @@ export class Adviser {
           this.#tell(turn, plan, true);
           // A search has had its chance, so the next hints follow this plan without another.
           this.#hints.learn(turn.end, { ...plan, isDetour: false });
-        } else if (!isHint || !this.#hinted) {
+        } else if (!this.#hinted) {
           this.#showSearch(true);
           this.game.say(progress);
         }
@@ -160,7 +167,6 @@ export class Adviser {
     const praise = isFewest ? ", the fewest possible" : "";
     this.game.say(`Try ${move}. This way takes ${counted(more, "more move")}${praise}.`);
     this.game.point(step);
-    this.#hinted = step;
-    this.hintButton.textContent = "Play it";
+    this.#suggest(step);
   }
 }

@@ -126,8 +126,13 @@ export class Editor {
    * @param {unknown} [gesture]
    */
   #change(changes, gesture) {
-    const drawing = { ...this.#drawing, ...changes };
-    this.store.commit({ text: fileOf(drawing), moves: [], drawing }, { gesture });
+    const old = this.#drawing;
+    const drawing = { ...old, ...changes };
+    // A start that the user draws is the puzzle's own. Any other change leaves the one that Shuffle has put aside.
+    const hasSameStart =
+      drawing.kind === old.kind && drawing.start === old.start && drawing.letters.start === old.letters.start;
+    const ownStart = hasSameStart ? this.store.state.ownStart : undefined;
+    this.store.commit({ text: fileOf(drawing), moves: [], drawing, ownStart }, { gesture });
   }
 
   /**
