@@ -1,12 +1,14 @@
 //! Limits, progress and cancelling.
 //!
-//! A [`Control`] is the caller's handle. A `Watch` adds one search's limits to it, and is what
+//! A [`Control`] is the caller's handle. A `Limits` adds one search's limits to it, and is what
 //! the engines and table builders poll.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::Instant;
 
 /// Follows and cancels searches. Clones share one cancel flag, and may go to other threads.
 ///
@@ -159,7 +161,7 @@ pub(crate) trait Interlude: Sync {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Watch<'a> {
+pub(crate) struct Limits<'a> {
     control: &'a Control,
     pub interlude: Option<&'a dyn Interlude>,
     /// Whether only warnings and tables are reported.
@@ -174,7 +176,7 @@ pub(crate) struct Watch<'a> {
     pub cache_size: u64,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Limits<'a> {
     pub fn new(control: &'a Control, time: Option<Duration>, memory: u64, threads: usize) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         Self {
@@ -262,7 +264,7 @@ impl Pace {
     }
 
     #[inline(always)]
-    pub fn after(&mut self, bytes: usize, watch: &Watch<'_>) -> Result<(), Stop> {
-        if self.is_due(bytes) { watch.check() } else { Ok(()) }
+    pub fn after(&mut self, bytes: usize, limits: &Limits<'_>) -> Result<(), Stop> {
+        if self.is_due(bytes) { limits.check() } else { Ok(()) }
     }
 }

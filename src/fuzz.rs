@@ -1,7 +1,7 @@
 //! Gives any text to each parser. None may panic, and what one accepts must read back as it is printed.
 
 use crate::catalog::{self, foxhole};
-use crate::control::{Control, Watch};
+use crate::control::{Control, Limits};
 use crate::format::moves::Player;
 use crate::format::{any, words};
 use crate::{Notation, Puzzle};
@@ -27,7 +27,7 @@ fn read_back(puzzle: &Puzzle) {
 /// Panics at a fault.
 pub fn parse(parser: &str, text: &str) {
     let control = Control::new();
-    let watch = Watch::new(&control, Some(std::time::Duration::from_millis(20)), u64::MAX, 1);
+    let limits = Limits::new(&control, Some(std::time::Duration::from_millis(20)), u64::MAX, 1);
     let each = |check: &dyn Fn(&Puzzle)| PUZZLES.with(|puzzles| puzzles.iter().for_each(check));
     match parser {
         "toml" | "tws" | "json" | "board" => {
@@ -45,7 +45,7 @@ pub fn parse(parser: &str, text: &str) {
             let start = puzzle.start().or(puzzle.scramble_origin()).expect("each has one");
             for (notation, strict) in itertools::iproduct!([Notation::Tile, Notation::Piece], [true, false]) {
                 let _ = Player::new(puzzle, start, notation)
-                    .and_then(|mut player| player.play_all(text, strict, &watch, &mut |_, _, _| {}));
+                    .and_then(|mut player| player.play_all(text, strict, &limits, &mut |_, _, _| {}));
             }
         }),
         "batch" => each(&|puzzle| {

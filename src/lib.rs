@@ -25,32 +25,32 @@
 // Some of what the library can read and write is reached only through the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod bound;
 mod catalog;
 mod census;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod control;
+#[cfg(test)]
+mod differential;
 mod error;
 mod format;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
 mod group;
-mod machine;
+mod heuristic;
 mod plan;
+mod platform;
 mod proof;
 mod puzzle;
-mod quick;
 #[cfg(feature = "cli")]
 mod report;
 mod search;
 mod sources;
 mod space;
+mod suboptimal;
 mod sweep;
-#[cfg(test)]
-mod trials;
 mod wording;
 
 pub use control::{Control, FoundMoves, Progress, Stop};

@@ -7,8 +7,8 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::control::{Stop, Watch};
-use crate::machine::{Avx2, accelerated, share};
+use crate::control::{Limits, Stop};
+use crate::platform::{Avx2, accelerated, share};
 
 /// Makes the `passes` in turn, and returns the first that gains nothing.
 pub fn until_quiet(
@@ -31,12 +31,12 @@ pub fn until_quiet(
 pub fn pass<W: Send, J: Send>(
     workers: &mut [W],
     jobs: impl Iterator<Item = J> + Send,
-    watch: &Watch<'_>,
+    limits: &Limits<'_>,
     visit: impl Fn(&mut W, J, Option<Avx2>) -> Result<bool, Stop> + Sync,
 ) -> Result<bool, Stop> {
     let has_gained = AtomicBool::new(false);
     share(workers, jobs, |worker, job| {
-        watch.check()?;
+        limits.check()?;
         let gains = accelerated(
             #[inline(always)]
             |avx2| visit(worker, job, avx2),

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::puzzle::{
-    Cell, Goal, MAX_PLACES, Named, Position, Puzzle, Rules, Set, Shuffle, Shuffles, Twist, check_move_count,
+    Cell, Goal, MAX_PLACES, Named, Permutation, Permutations, Position, Puzzle, Rules, Set, Twist, check_move_count,
 };
 use crate::wording::{quoted, thousands};
 
@@ -14,25 +14,25 @@ fn size(text: &str, least: usize) -> Result<usize> {
 }
 
 /// Turns the first `count` pieces over.
-fn reversal(name: String, count: usize, places: usize, ways: u32) -> Named {
-    let mut shuffle = Shuffle::identity(places);
-    shuffle.pull[..count].reverse();
-    shuffle.twists[..count].fill(ways - 1);
-    Named { name, shuffle }
+fn reversal(name: String, count: usize, places: usize, orientations: u32) -> Named {
+    let mut permutation = Permutation::identity(places);
+    permutation.pull[..count].reverse();
+    permutation.twists[..count].fill(orientations - 1);
+    Named { name, permutation }
 }
 
-fn row(name: String, about: &str, ways: u32, moves: Vec<Named>) -> Puzzle {
-    let sets = vec![Set { name: None, places: moves[0].shuffle.pull.len(), ways }];
+fn row(name: String, about: &str, orientations: u32, moves: Vec<Named>) -> Puzzle {
+    let sets = vec![Set { name: None, places: moves[0].permutation.pull.len(), orientations }];
     let pieces = (1..=sets[0].places).map(|number| (Cell::Piece(number.to_string().into()), Twist::default()));
     let goal = Goal::Positions(vec![Position::of_sets(&sets, pieces.collect())]);
-    let rules = Rules::Permutation(Box::new(Shuffles::new(sets, moves, Vec::new())));
+    let rules = Rules::Permutation(Box::new(Permutations::new(sets, moves, Vec::new())));
     Puzzle { name: Some(name), about: Some(about.into()), ..Puzzle::new(rules, None, goal) }
 }
 
-fn flips(text: &str, first: usize, ways: u32) -> Result<Vec<Named>> {
+fn flips(text: &str, first: usize, orientations: u32) -> Result<Vec<Named>> {
     let places = size(text, first)?;
     check_move_count(places, places)?;
-    Ok((first..=places).map(|count| reversal(format!("f{count}"), count, places, ways)).collect())
+    Ok((first..=places).map(|count| reversal(format!("f{count}"), count, places, orientations)).collect())
 }
 
 pub fn pancakes(text: &str) -> Result<Puzzle> {
@@ -50,7 +50,7 @@ fn ring(text: &str, reversed: usize) -> Result<Vec<Named>> {
     let places = size(text, reversed)?;
     let turn = |name: &str, by: usize| Named {
         name: name.into(),
-        shuffle: Shuffle::untwisted((0..places).map(|place| (place + by) % places).collect()),
+        permutation: Permutation::untwisted((0..places).map(|place| (place + by) % places).collect()),
     };
     Ok(vec![turn("L", 1), turn("R", places - 1), reversal("X".into(), reversed, places, 1)])
 }

@@ -10,11 +10,11 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use itertools::Itertools;
 use memmap2::MmapMut;
 
-use super::atlas::Atlas;
+use super::ranking::Ranking;
 use super::runs::{FRAME_BYTES, Reader, Run, Writer};
 use super::{Fault, Means, Result, lists};
 use crate::control::Stop;
-use crate::machine::{accelerated, prefetch, zeroed};
+use crate::platform::{accelerated, prefetch, zeroed};
 use crate::sweep;
 
 /// A member notes so many positions of each layer at least, in case it is the last.
@@ -79,7 +79,7 @@ struct Standing {
 type Arrival = (u32, u32, u32);
 
 pub struct Bitmaps<'a> {
-    atlas: &'a Atlas<'a>,
+    ranking: &'a Ranking<'a>,
     means: &'a Means<'a>,
     deal: Deal,
     seen: Seen,
@@ -100,51 +100,51 @@ fn ones(words: &[u64]) -> u32 {
 }
 
 impl<'a> Bitmaps<'a> {
-    pub fn new(atlas: &'a Atlas<'a>, means: &'a Means<'a>) -> Result<Self> {
-        let Means { question, shelf, team, watch } = means;
-        let deal = Deal { rank: team.rank(), ranks: team.size(), words: atlas.orders.words() };
-        let (places, bytes, memory) = (atlas.blocks().div_ceil(deal.ranks), 8 * deal.words, watch.memory as usize);
-        let moves = (0..atlas.blocks()).map(|block| atlas.edges(block).len()).max().unwrap_or(0);
+    pub fn new(ranking: &'a Ranking<'a>, means: &'a Means<'a>) -> Result<Self> {
+        let Means { question, store, communicator, limits } = means;
+        let deal = Deal { rank: communicator.rank(), ranks: communicator.size(), words: ranking.orders.words() };
+        let (places, bytes, memory) = (ranking.blocks().div_ceil(deal.ranks), 8 * deal.words, limits.memory as usize);
+        let moves = (0..ranking.blocks()).map(|block| ranking.edges(block).len()).max().unwrap_or(0);
         // A block is sent to each member that it leads to, and a message at either end may have room for twice its words.
-        let copies = usize::from(shelf.has_folder()) + 4 * moves.min(deal.ranks - 1);
+        let copies = usize::from(store.has_folder()) + 4 * moves.min(deal.ranks - 1);
         let each = copies * bytes + 32 + size_of::<Arrival>() * moves;
         let round = ((memory / 48).min(16 << 20) / each).clamp(1, MOST_IN_ROUND);
         let sample = question.limit.max(SAMPLE).min(memory / 64 / question.space.words());
         // Members that differed in it would divide their work differently.
-        let sample = team.gather(&[sample as u64]).concat().into_iter().min().unwrap_or(0) as usize;
-        let held = team.gather(&[shelf.bytes()]).concat().into_iter().max().unwrap_or(0);
-        let beside = (atlas.bytes + held) as usize + round * each + 16 * sample + 5 * FRAME_BYTES.max(bytes);
+        let sample = communicator.gather(&[sample as u64]).concat().into_iter().min().unwrap_or(0) as usize;
+        let held = communicator.gather(&[store.bytes()]).concat().into_iter().max().unwrap_or(0);
+        let beside = (ranking.bytes + held) as usize + round * each + 16 * sample + 5 * FRAME_BYTES.max(bytes);
         let part = (memory.saturating_sub(beside) / bytes).min(places * 2);
-        let part = if shelf.has_folder() { places.div_ceil(places.div_ceil(part.max(1))).min(part) } else { part / 2 };
-        team.agree((|| {
+        let part = if store.has_folder() { places.div_ceil(places.div_ceil(part.max(1))).min(part) } else { part / 2 };
+        communicator.agree((|| {
             // Each part costs a reading of the old bitmap, so lists are better than very many.
-            if part * if shelf.has_folder() { 256 } else { 1 } < places {
+            if part * if store.has_folder() { 256 } else { 1 } < places {
                 return Err(Stop::Memory.into());
             }
             let (standings, room) = (vec![Standing::default(); places], zeroed(part * bytes)?);
-            let seen = match shelf.has_folder() {
-                true => Seen::Filed(shelf.run_of(1 + deal.words, [])?),
+            let seen = match store.has_folder() {
+                true => Seen::Filed(store.run_of(1 + deal.words, [])?),
                 false => Seen::Held(zeroed(places * bytes)?),
             };
-            Ok(Self { atlas, means, deal, seen, room, standings, part, round, sample })
+            Ok(Self { ranking, means, deal, seen, room, standings, part, round, sample })
         })())
     }
 
     /// Begins with what a checkpoint has seen, or else with the origin.
     pub fn begin(&mut self, seen: Option<&Run>) -> Result<()> {
-        let (Deal { rank, ranks, words }, origin) = (self.deal, self.atlas.origin);
+        let (Deal { rank, ranks, words }, origin) = (self.deal, self.ranking.origin);
         let mut first = vec![0; 1 + words];
         cast_slice_mut::<u64, u8>(&mut first[1..])[origin / 8] = 1 << (origin % 8);
         match (&mut self.seen, seen) {
             (Seen::Held(bits), _) if rank == 0 => cast_slice_mut(bits)[..words].copy_from_slice(&first[1..]),
             (Seen::Held(_), _) => {}
-            (Seen::Filed(run), None) => *run = self.means.shelf.run_of(1 + words, (rank == 0).then_some(&first[..]))?,
+            (Seen::Filed(run), None) => *run = self.means.store.run_of(1 + words, (rank == 0).then_some(&first[..]))?,
             (Seen::Filed(run), Some(seen)) => {
                 *run = seen.clone();
                 return seen.each(&mut |record| {
                     self.standings[record[0] as usize / ranks] =
                         Standing { seen: ones(&record[1..]), is_fresh: true, is_touched: false };
-                    Ok(self.means.watch.check()?)
+                    Ok(self.means.limits.check()?)
                 });
             }
         }
@@ -153,7 +153,7 @@ impl<'a> Bitmaps<'a> {
     }
 
     pub fn minors(&self) -> usize {
-        self.atlas.orders.pieces
+        self.ranking.orders.pieces
     }
 
     pub fn filed(&self) -> Option<Run> {
@@ -162,49 +162,49 @@ impl<'a> Bitmaps<'a> {
 
     /// Finds the next layer. Returns its size, and this member's first positions of it, each as a block and a bit.
     pub fn advance(&mut self) -> Result<(u64, Run)> {
-        let Self { atlas, means, deal, seen, room, standings, part, round, sample } = self;
-        let (team, shelf, places) = (means.team, &means.shelf, standings.len());
+        let Self { ranking, means, deal, seen, room, standings, part, round, sample } = self;
+        let (communicator, store, places) = (means.communicator, &means.store, standings.len());
         let fresh = standings.iter().positions(|standing| standing.is_fresh).collect_vec();
         let (mut count, mut noted) = (0, Vec::new());
         let open = || {
-            Ok((seen.cursor()?, seen.cursor()?, shelf.has_folder().then(|| shelf.writer(1 + deal.words)).transpose()?))
+            Ok((seen.cursor()?, seen.cursor()?, store.has_folder().then(|| store.writer(1 + deal.words)).transpose()?))
         };
-        let (mut loaded, mut compared, mut writer) = team.agree(open())?;
+        let (mut loaded, mut compared, mut writer) = communicator.agree(open())?;
         for first in (0..places).step_by(*part) {
             let range = first..places.min(first + *part);
             let (bits, standings) =
                 (&mut cast_slice_mut(room)[..range.len() * deal.words], &mut standings[range.clone()]);
-            let mut pass = Part { atlas, means, deal: *deal, range, bits, standings };
-            team.agree(pass.load(&mut loaded))?;
+            let mut pass = Part { ranking, means, deal: *deal, range, bits, standings };
+            communicator.agree(pass.load(&mut loaded))?;
             pass.receive(seen, &fresh, *round)?;
-            count += team.agree(pass.settle(&mut compared, writer.as_mut(), (&mut noted, *sample)))?;
+            count += communicator.agree(pass.settle(&mut compared, writer.as_mut(), (&mut noted, *sample)))?;
         }
         drop((loaded, compared));
-        let sample = team.agree((|| {
+        let sample = communicator.agree((|| {
             match (seen, writer) {
                 (Seen::Held(bits), _) => std::mem::swap(bits, room),
                 (Seen::Filed(run), writer) => *run = writer.expect("there is a folder").finish()?,
             }
-            shelf.run_of(2, noted.chunks(2))
+            store.run_of(2, noted.chunks(2))
         })())?;
-        Ok((team.sum(count), sample))
+        Ok((communicator.sum(count), sample))
     }
 
     /// The positions of a sample.
     pub fn positions(&self, sample: &Run) -> Result<Run> {
         let (words, mut positions) = (self.means.question.space.words(), Vec::new());
         sample.each(&mut |record| {
-            positions.extend(self.atlas.position(record[0] as usize, record[1] as usize));
+            positions.extend(self.ranking.position(record[0] as usize, record[1] as usize));
             Ok(())
         })?;
         lists::sort(&mut positions, words);
-        self.means.shelf.run_of(words, positions.chunks(words))
+        self.means.store.run_of(words, positions.chunks(words))
     }
 }
 
 /// The new bitmap of some places.
 struct Part<'a> {
-    atlas: &'a Atlas<'a>,
+    ranking: &'a Ranking<'a>,
     means: &'a Means<'a>,
     deal: Deal,
     range: Range<usize>,
@@ -215,14 +215,14 @@ struct Part<'a> {
 impl Part<'_> {
     /// Has the threads do `work` on each block, which it is given with its number in the part.
     fn each_block(&mut self, load: usize, work: impl Fn(usize, &mut [u64], &mut Standing) + Sync) -> Result<()> {
-        let (words, watch) = (self.deal.words, &self.means.watch);
+        let (words, limits) = (self.deal.words, &self.means.limits);
         let blocks = JOB_WORDS.div_ceil(words);
         let jobs = self.bits.chunks_mut(blocks * words).zip(self.standings.chunks_mut(blocks)).enumerate();
-        let mut threads = vec![(); watch.threads.min(1 + load * words / (8 * JOB_WORDS))];
+        let mut threads = vec![(); limits.threads.min(1 + load * words / (8 * JOB_WORDS))];
         let done = sweep::pass(
             &mut threads,
             jobs,
-            watch,
+            limits,
             #[inline(always)]
             |(), (job, (bits, standings)), _| {
                 for ((index, bits), standing) in (job * blocks..).zip(bits.chunks_mut(words)).zip(standings) {
@@ -250,27 +250,30 @@ impl Part<'_> {
                 [] => bits.fill(0),
                 old => bits.copy_from_slice(old),
             }
-            self.means.watch.check()?;
+            self.means.limits.check()?;
         }
         Ok(())
     }
 
     /// Makes each move that leads here from a `fresh` place of any member, so many blocks in a `round`.
     fn receive(&mut self, seen: &Seen, fresh: &[usize], round: usize) -> Result<()> {
-        let (atlas, team, deal, range) = (self.atlas, self.means.team, self.deal, self.range.clone());
+        let (ranking, communicator, deal, range) =
+            (self.ranking, self.means.communicator, self.deal, self.range.clone());
         let owners = |place: usize| {
-            let blocks = atlas.edges(deal.block(place)).iter().map(|edge| edge.block as usize);
+            let blocks = ranking.edges(deal.block(place)).iter().map(|edge| edge.block as usize);
             blocks.filter(|block| range.contains(&(block / deal.ranks))).map(|block| block % deal.ranks)
         };
         let wanted = fresh.iter().copied().filter(|&place| owners(place).next().is_some()).collect_vec();
-        let rounds = team.gather(&[wanted.len().div_ceil(round) as u64]).concat().into_iter().max().unwrap_or(0);
-        let (mut cursor, mut copied, mut mail) = (team.agree(seen.cursor())?, Vec::new(), vec![Vec::new(); deal.ranks]);
+        let rounds =
+            communicator.gather(&[wanted.len().div_ceil(round) as u64]).concat().into_iter().max().unwrap_or(0);
+        let (mut cursor, mut copied, mut mail) =
+            (communicator.agree(seen.cursor())?, Vec::new(), vec![Vec::new(); deal.ranks]);
         for places in
             wanted.chunks(wanted.len().div_ceil(rounds.max(1) as usize).max(1)).pad_using(rounds as usize, |_| &[])
         {
             copied.clear();
             if let Cursor::Filed(_) = cursor {
-                team.agree(
+                communicator.agree(
                     places.iter().try_for_each(|&place| deal.bits(&mut cursor, place).map(|bits| copied.extend(bits))),
                 )?;
             }
@@ -286,21 +289,21 @@ impl Part<'_> {
                     mail[owner].extend(bits);
                 }
             }
-            mail = team.exchange(mail);
+            mail = communicator.exchange(mail);
             let received = mail.iter().flat_map(|records| records.chunks(1 + deal.words));
             sources.extend(received.map(|record| (record[0] as usize, &record[1..])));
-            team.agree(self.spread(&sources))?;
+            communicator.agree(self.spread(&sources))?;
         }
         Ok(())
     }
 
     fn spread(&mut self, sources: &[(usize, &[u64])]) -> Result<()> {
-        let (atlas, Deal { rank, ranks, .. }, mut arrivals) = (self.atlas, self.deal, Vec::<Arrival>::new());
+        let (ranking, Deal { rank, ranks, .. }, mut arrivals) = (self.ranking, self.deal, Vec::<Arrival>::new());
         for (&(block, _), source) in sources.iter().zip(0..) {
-            for edge in atlas.edges(block).iter().filter(|edge| edge.block as usize % ranks == rank) {
+            for edge in ranking.edges(block).iter().filter(|edge| edge.block as usize % ranks == rank) {
                 let index = (edge.block as usize / ranks).wrapping_sub(self.range.start);
                 if let Some(standing) =
-                    self.standings.get_mut(index).filter(|own| (own.seen as usize) < atlas.orders.len())
+                    self.standings.get_mut(index).filter(|own| (own.seen as usize) < ranking.orders.len())
                 {
                     standing.is_touched = true;
                     arrivals.push((index as u32, source, edge.map));
@@ -318,7 +321,7 @@ impl Part<'_> {
                 }
                 accelerated(
                     #[inline(always)]
-                    |_| atlas.maps[map as usize].spread(sources[source as usize].1, bits),
+                    |_| ranking.maps[map as usize].spread(sources[source as usize].1, bits),
                 );
             }
         })
@@ -350,7 +353,7 @@ impl Part<'_> {
             if let Some(writer) = writer.as_mut().filter(|_| standing.seen > 0) {
                 writer.push(&[block])?;
                 writer.push(bits)?;
-                self.means.watch.check()?;
+                self.means.limits.check()?;
             }
         }
         Ok(total(self.standings) - before)

@@ -172,9 +172,9 @@ fn tidy(folder: &Path, manifest: &Manifest) -> io::Result<()> {
 impl Checkpoint {
     /// Takes the folder for this team. The ledger that it holds, if any, comes without its runs.
     pub fn open(folder: &Path, means: &Means<'_>) -> Result<(Self, Option<Ledger>)> {
-        let (team, is_first) = (means.team, means.team.rank() == 0);
-        let _lock = team.agree(is_first.then(|| lock(folder)).transpose())?;
-        let manifest = team.agree(read(folder, means.question))?;
+        let (communicator, is_first) = (means.communicator, means.communicator.rank() == 0);
+        let _lock = communicator.agree(is_first.then(|| lock(folder)).transpose())?;
+        let manifest = communicator.agree(read(folder, means.question))?;
         let ledger = manifest.as_ref().map(|Manifest { stage, layers, minors, .. }| Ledger {
             stage: *stage,
             layers: layers.clone(),
@@ -182,19 +182,20 @@ impl Checkpoint {
             runs: Vec::new(),
         });
         let manifest = manifest.unwrap_or_default();
-        team.agree(if is_first { tidy(folder, &manifest).map_err(unwritable(folder)) } else { Ok(()) })?;
-        means.shelf.serial.set(manifest.ranks.iter().flatten().map(|entry| entry.name[0] + 1).max().unwrap_or(0));
+        communicator.agree(if is_first { tidy(folder, &manifest).map_err(unwritable(folder)) } else { Ok(()) })?;
+        means.store.serial.set(manifest.ranks.iter().flatten().map(|entry| entry.name[0] + 1).max().unwrap_or(0));
         Ok((Self { folder: folder.to_owned(), manifest, kept: Vec::new(), _lock }, ledger))
     }
 
     /// This member's runs. They are dealt out anew if the team has another size than the one that wrote them.
     pub fn recover(&mut self, means: &Means<'_>) -> Result<Vec<(Role, Run)>> {
-        let (Manifest { ranks, minors, .. }, rank, size) = (&self.manifest, means.team.rank(), means.team.size());
+        let (Manifest { ranks, minors, .. }, rank, size) =
+            (&self.manifest, means.communicator.rank(), means.communicator.size());
         // A file with two roles is one run, or the first to be let go would delete it.
         let mut known = hashbrown::HashMap::new();
         let run = |entry: &Entry| {
             let run =
-                known.entry(entry.name).or_insert_with(|| means.shelf.kept(entry.name, entry.width, entry.records));
+                known.entry(entry.name).or_insert_with(|| means.store.kept(entry.name, entry.width, entry.records));
             (entry.role, run.clone())
         };
         let is_same = ranks.len() == size;
@@ -208,8 +209,8 @@ impl Checkpoint {
             Ok((role, pool.finish(Vec::new())?))
         };
         // Damage must be found before a newer manifest lets go of any run.
-        let check = |(_, run): &(Role, Run)| run.each(&mut |_| Ok(means.watch.check()?));
-        means.team.agree(if is_same {
+        let check = |(_, run): &(Role, Run)| run.each(&mut |_| Ok(means.limits.check()?));
+        means.communicator.agree(if is_same {
             runs.iter().try_for_each(check).map(|()| runs)
         } else {
             runs.iter().unique_by(|(role, _)| role).map(share).collect()
@@ -228,7 +229,7 @@ impl Checkpoint {
             }
             Ok(Entry { role: *role, name: file.name, width: run.width, records: run.len })
         };
-        let own: Vec<Entry> = means.team.agree(ledger.runs.iter().map(entry).collect())?;
+        let own: Vec<Entry> = means.communicator.agree(ledger.runs.iter().map(entry).collect())?;
         let own = serde_json::to_vec(&own).expect("it is plain data").into_iter().map(u64::from).collect_vec();
         let entries = |words: Vec<u64>| {
             serde_json::from_slice(&words.into_iter().map(|byte| byte as u8).collect_vec()).expect("a member wrote it")
@@ -239,7 +240,7 @@ impl Checkpoint {
             stage: ledger.stage,
             layers: ledger.layers.clone(),
             minors: ledger.minors,
-            ranks: means.team.gather(&own).into_iter().map(entries).collect(),
+            ranks: means.communicator.gather(&own).into_iter().map(entries).collect(),
             checksum: String::new(),
         };
         let (runs, manifest) = (ledger.runs.iter().map(|(_, run)| run.clone()).collect_vec(), manifest.sealed());
@@ -247,8 +248,8 @@ impl Checkpoint {
             |runs: &[Run], is_kept| runs.iter().flat_map(|run| &run.file).for_each(|file| file.is_kept.set(is_kept));
         // If the writing fails, either manifest may be the one that stands.
         mark(&runs, true);
-        let written = if means.team.rank() == 0 { self.write(&manifest) } else { Ok(()) };
-        means.team.agree(written.map_err(unwritable(&self.folder.join(MANIFEST))))?;
+        let written = if means.communicator.rank() == 0 { self.write(&manifest) } else { Ok(()) };
+        means.communicator.agree(written.map_err(unwritable(&self.folder.join(MANIFEST))))?;
         mark(&self.kept, false);
         mark(&runs, true);
         (self.kept, self.manifest) = (runs, manifest);

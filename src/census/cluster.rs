@@ -7,7 +7,7 @@ use mpi::environment::{Threading, Universe};
 use mpi::request::Request;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
 
-use super::Team;
+use super::Communicator;
 
 /// Dropping it waits for the other ranks.
 pub struct Cluster {
@@ -29,7 +29,7 @@ impl Cluster {
     }
 }
 
-impl Team for Cluster {
+impl Communicator for Cluster {
     fn rank(&self) -> usize {
         self.universe.world().rank() as usize
     }

@@ -12,8 +12,8 @@ use super::checkpoint::{Ledger, Role, Stage};
 use super::merge::{Pool, Sieve, merge, stack};
 use super::runs::{Run, Writer};
 use super::{Fault, Means, Measure, Question, Result};
-use crate::machine::share;
-use crate::space::{Sense, scatter};
+use crate::platform::share;
+use crate::space::{Sense, hash64};
 
 /// A thread sorts at most so many bytes at once, which takes a fraction of a second.
 const MOST_TO_SORT: u64 = 32 << 20;
@@ -28,7 +28,7 @@ fn width(question: &Question<'_>) -> usize {
 }
 
 pub fn owner(record: &[u64], ranks: usize) -> usize {
-    (scatter(record) % ranks as u64) as usize
+    (hash64(record) % ranks as u64) as usize
 }
 
 /// Appends the records of a position that has been reached.
@@ -81,20 +81,20 @@ fn drain(buffers: &mut [Vec<u64>], width: usize, open: &dyn Fn() -> Result<Write
 
 /// This member's share of the positions that are one move from `last` and pass the sieve.
 fn successors(last: &Run, sense: Sense, sieve: Sieve<'_>, means: &Means<'_>) -> Result<Run> {
-    let Means { question, shelf, team, watch } = means;
-    let (width, ranks, threads) = (last.width, team.size(), watch.threads);
-    let room = buffer_bytes(watch.memory, threads) as usize / 16 / threads;
+    let Means { question, store, communicator, limits } = means;
+    let (width, ranks, threads) = (last.width, communicator.size(), limits.threads);
+    let room = buffer_bytes(limits.memory, threads) as usize / 16 / threads;
     let each = width * (1 + question.space.usual_moves() as usize) * (1 + usize::from(question.has_memory));
     let batch = (room / 8 / each).min((1 << 17) / each).max(1) * width;
     let (mut pool, mut buffers, mut taken) = (Pool::new(width, sieve, means), vec![Vec::new(); threads], Vec::new());
-    let fits = watch.allow(shelf.bytes() + (32 * each * threads) as u64).map_err(Fault::from);
-    let mut reader = team.agree(fits.and_then(|()| last.read()))?;
-    while team.sum(reader.head().is_some().into()) > 0 {
+    let fits = limits.allow(store.bytes() + (32 * each * threads) as u64).map_err(Fault::from);
+    let mut reader = communicator.agree(fits.and_then(|()| last.read()))?;
+    while communicator.sum(reader.head().is_some().into()) > 0 {
         let mut outgoing = vec![Vec::new(); ranks];
-        team.agree((|| {
-            watch.check()?;
+        communicator.agree((|| {
+            limits.check()?;
             if buffers.iter().any(|buffer: &Vec<u64>| buffer.len() >= room) {
-                drain(&mut buffers, width, &|| shelf.writer(width))?.into_iter().try_for_each(|run| pool.add(run))?;
+                drain(&mut buffers, width, &|| store.writer(width))?.into_iter().try_for_each(|run| pool.add(run))?;
             }
             taken.clear();
             while let Some(record) = reader.head().filter(|_| taken.len() < batch * threads) {
@@ -113,20 +113,21 @@ fn successors(last: &Run, sense: Sense, sieve: Sieve<'_>, means: &Means<'_>) -> 
             }
             Ok(())
         })())?;
-        for records in team.exchange(outgoing) {
+        for records in communicator.exchange(outgoing) {
             buffers.iter_mut().min_by_key(|buffer| buffer.len()).expect("there is a thread").extend(records);
         }
     }
-    let rest = drain(&mut buffers, width, &|| Ok(shelf.in_memory(width)));
+    let rest = drain(&mut buffers, width, &|| Ok(store.in_memory(width)));
     drop(buffers);
-    team.agree(rest.and_then(|rest| pool.finish(rest)))
+    communicator.agree(rest.and_then(|rest| pool.finish(rest)))
 }
 
 pub fn begin(means: &Means<'_>) -> Result<Ledger> {
-    let (Means { question, team, .. }, mut records) = (means, Vec::new());
+    let (Means { question, communicator, .. }, mut records) = (means, Vec::new());
     note(question, &question.space.packed(question.origin), &mut question.origin.to_vec(), &mut records);
-    let own = records.chunks(width(question)).filter(|record| owner(record, team.size()) == team.rank());
-    let first = team.agree(means.shelf.run_of(width(question), own))?;
+    let own =
+        records.chunks(width(question)).filter(|record| owner(record, communicator.size()) == communicator.rank());
+    let first = communicator.agree(means.store.run_of(width(question), own))?;
     let stage = if question.measure == Measure::ToGoals { Stage::Scouting } else { Stage::Counting };
     Ok(Ledger { stage, layers: vec![1], minors: 0, runs: vec![(Role::Last, first)] })
 }
@@ -144,14 +145,14 @@ fn count(layer: &Run, question: &Question<'_>) -> Result<u64> {
 
 /// The ledger after one more layer. Unless it fails, it may take the counts of the old one.
 pub fn advance(ledger: &mut Ledger, means: &Means<'_>) -> Result<Ledger> {
-    let (Means { question, team, .. }, is_scouting) = (means, ledger.stage == Stage::Scouting);
+    let (Means { question, communicator, .. }, is_scouting) = (means, ledger.stage == Stage::Scouting);
     let (last, earlier, mut goals) =
         (ledger.runs(Role::Last).remove(0), ledger.runs(Role::Earlier), ledger.runs(Role::Goals));
     let (reach, width) = (ledger.runs(Role::Reach), last.width);
     let sense = if is_scouting || question.measure == Measure::FromOrigin { Sense::Forwards } else { Sense::Backwards };
     let without = [std::slice::from_ref(&last), &earlier].concat();
     let next = successors(&last, sense, Sieve { without: &without, within: &reach, keeps: None }, means)?;
-    let is_spent = team.sum(next.len) == 0;
+    let is_spent = communicator.sum(next.len) == 0;
     if is_spent && !is_scouting {
         let mut layers = ledger.layers.clone();
         // Moves that only change what is remembered may have gone on past the last position.
@@ -161,24 +162,26 @@ pub fn advance(ledger: &mut Ledger, means: &Means<'_>) -> Result<Ledger> {
     }
     if is_scouting {
         let solved = Sieve { keeps: Some(&|state| question.space.is_solved(state)), ..Sieve::default() };
-        goals = team
+        goals = communicator
             .agree(merge(width, std::slice::from_ref(&last), solved, means).and_then(|run| stack(goals, run, means)))?;
     }
     let with = |role: Role, runs: Vec<Run>| runs.into_iter().map(move |run| (role, run));
     if is_spent {
-        let first = team.agree(merge(width, &goals, Sieve::default(), means))?;
-        let (layers, reach) = (vec![team.sum(first.len)], if question.space.can_undo() { Vec::new() } else { without });
+        let first = communicator.agree(merge(width, &goals, Sieve::default(), means))?;
+        let (layers, reach) =
+            (vec![communicator.sum(first.len)], if question.space.can_undo() { Vec::new() } else { without });
         let runs = with(Role::Last, vec![first]).chain(with(Role::Reach, reach)).collect();
         return Ok(Ledger { stage: Stage::Counting, layers, minors: 0, runs });
     }
-    let count = team.sum(team.agree(count(&next, question))?);
+    let count = communicator.sum(communicator.agree(count(&next, question))?);
     let mut marked = ledger.runs(Role::Sample);
     if count > 0 {
         marked.clear();
     } else if marked.is_empty() {
         marked.push(last.clone());
     }
-    let earlier = if question.space.can_undo() { vec![last] } else { team.agree(stack(earlier, last, means))? };
+    let earlier =
+        if question.space.can_undo() { vec![last] } else { communicator.agree(stack(earlier, last, means))? };
     let mut layers = std::mem::take(&mut ledger.layers);
     layers.push(count);
     let runs = [

@@ -32,7 +32,7 @@ fn any_has(readers: &mut [Reader<'_>], record: &[u64]) -> Result<bool> {
 /// A record that several of `runs` have is kept once.
 pub fn merge(width: usize, runs: &[Run], sieve: Sieve<'_>, means: &Means<'_>) -> Result<Run> {
     let (mut sources, mut without, mut within) = (readers(runs)?, readers(sieve.without)?, readers(sieve.within)?);
-    let (mut writer, mut last, mut pace) = (means.shelf.writer(width)?, Vec::new(), Pace::default());
+    let (mut writer, mut last, mut pace) = (means.store.writer(width)?, Vec::new(), Pace::default());
     // A heap of the sources, each with its next record's first word.
     let mut heap: Vec<(u64, usize)> =
         (0..).zip(&sources).filter_map(|(index, source)| Some((source.head()?[0], index))).collect();
@@ -64,7 +64,7 @@ pub fn merge(width: usize, runs: &[Run], sieve: Sieve<'_>, means: &Means<'_>) ->
             heap.swap(parent, child);
             parent = child;
         }
-        pace.after(8 * width, &means.watch)?;
+        pace.after(8 * width, &means.limits)?;
     }
     writer.finish()
 }
@@ -84,8 +84,8 @@ impl<'a> Pool<'a> {
     }
 
     pub fn add(&mut self, mut run: Run) -> Result<()> {
-        let most = if self.means.shelf.has_folder() { 64 } else { 8 };
-        let most = (self.means.watch.memory as usize / 16 / FRAME_BYTES.max(8 * self.width)).clamp(2, most);
+        let most = if self.means.store.has_folder() { 64 } else { 8 };
+        let most = (self.means.limits.memory as usize / 16 / FRAME_BYTES.max(8 * self.width)).clamp(2, most);
         for tier in 0.. {
             self.tiers.resize_with(self.tiers.len().max(tier + 1), Vec::new);
             self.tiers[tier].push(run);

@@ -1,33 +1,33 @@
 //! How many positions lie at each distance.
 //!
-//! A census begins with sorted `lists` of positions, which suit any space. Where it has earned an `atlas`, which ranks
+//! A census begins with sorted `lists` of positions, which suit any space. Where it has earned an `ranking`, which ranks
 //! the positions, it goes on with `bitmaps`. Both keep their layers as `runs`, in memory or in a `checkpoint`'s folder,
-//! and both divide their work among a `team` of processes.
+//! and both divide their work among a `communicator` of processes.
 
-mod atlas;
 mod bitmaps;
 mod checkpoint;
 #[cfg(feature = "mpi")]
 mod cluster;
+mod communicator;
 mod lists;
 mod merge;
 mod orders;
+mod ranking;
 mod runs;
-mod team;
 
 use std::path::Path;
 
-use atlas::Atlas;
-pub use atlas::Kin;
 use bitmaps::Bitmaps;
 use checkpoint::{Checkpoint, Ledger, Role, Stage};
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
+pub use communicator::{Alone, Communicator};
 use itertools::Itertools;
-use runs::Shelf;
-pub use team::{Alone, Team};
+pub use ranking::RankedPieces;
+use ranking::Ranking;
+use runs::RunStore;
 
-use crate::control::{Stop, Watch};
+use crate::control::{Limits, Stop};
 use crate::space::{AnySpace, Class, Sense};
 
 /// Bitmaps take over once the lists have found so small a part of the positions.
@@ -39,7 +39,7 @@ pub struct Question<'a> {
     pub measure: Measure,
     /// Whether a position also remembers the last move, which must not count as another position.
     pub has_memory: bool,
-    pub kin: Option<Kin>,
+    pub ranked: Option<RankedPieces>,
     /// About how many positions there are, at most.
     pub positions: f64,
     /// Text that differs between spaces.
@@ -59,7 +59,7 @@ pub enum Measure {
 /// Where a census may work.
 pub struct Site<'a> {
     pub folder: Option<&'a Path>,
-    pub team: &'a dyn Team,
+    pub communicator: &'a dyn Communicator,
     /// It hears of each finished layer, with those before it.
     pub on_layer: &'a dyn Fn(&[u64]),
 }
@@ -91,12 +91,12 @@ type Result<T> = std::result::Result<T, Fault>;
 /// What each part of a census works with.
 struct Means<'a> {
     question: &'a Question<'a>,
-    shelf: Shelf,
-    team: &'a dyn Team,
-    watch: Watch<'a>,
+    store: RunStore,
+    communicator: &'a dyn Communicator,
+    limits: Limits<'a>,
 }
 
-struct Survey<'a> {
+struct Count<'a> {
     means: &'a Means<'a>,
     checkpoint: Option<Checkpoint>,
     ledger: Ledger,
@@ -104,23 +104,24 @@ struct Survey<'a> {
 }
 
 /// Every member of the team must call it, and gets the same answer. It fails with a fault of the folder.
-pub fn take(question: &Question<'_>, site: &Site<'_>, watch: &Watch<'_>) -> std::result::Result<Tally, String> {
-    let memory = site.team.gather(&[watch.memory]).concat().into_iter().min().unwrap_or_default();
-    let shelf = Shelf::new(site.folder, site.team.rank(), memory - lists::buffer_bytes(memory, watch.threads));
-    let means = &Means { question, shelf, team: site.team, watch: watch.with_memory(memory) };
-    let mut survey = Survey { means, checkpoint: None, ledger: Ledger::default(), on_layer: site.on_layer };
+pub fn take(question: &Question<'_>, site: &Site<'_>, limits: &Limits<'_>) -> std::result::Result<Tally, String> {
+    let memory = site.communicator.gather(&[limits.memory]).concat().into_iter().min().unwrap_or_default();
+    let store =
+        RunStore::new(site.folder, site.communicator.rank(), memory - lists::buffer_bytes(memory, limits.threads));
+    let means = &Means { question, store, communicator: site.communicator, limits: limits.with_memory(memory) };
+    let mut count = Count { means, checkpoint: None, ledger: Ledger::default(), on_layer: site.on_layer };
     let mut resumed_at = None;
-    let ended = survey.open(site.folder, &mut resumed_at).and_then(|()| survey.finish());
+    let ended = count.open(site.folder, &mut resumed_at).and_then(|()| count.finish());
     let (farthest, stopped) = match ended {
         Ok(farthest) => (farthest, None),
         Err(Fault::Limit(stop)) => (Vec::new(), Some(stop)),
         Err(Fault::Storage(message)) => return Err(message),
     };
-    let layers = if survey.ledger.stage == Stage::Scouting { Vec::new() } else { survey.ledger.layers };
+    let layers = if count.ledger.stage == Stage::Scouting { Vec::new() } else { count.ledger.layers };
     Ok(Tally { layers, farthest, stopped, resumed_at })
 }
 
-impl Survey<'_> {
+impl Count<'_> {
     fn open(&mut self, folder: Option<&Path>, resumed_at: &mut Option<usize>) -> Result<()> {
         if let Some(folder) = folder {
             let (checkpoint, ledger) = Checkpoint::open(folder, self.means)?;
@@ -143,7 +144,7 @@ impl Survey<'_> {
     }
 
     fn finish(&mut self) -> Result<Vec<Vec<u64>>> {
-        let Means { question, team, .. } = self.means;
+        let Means { question, communicator, .. } = self.means;
         let mut may_rank = question.measure != Measure::ToGoals;
         while self.ledger.stage != Stage::Complete {
             let is_due = self.ledger.minors > 0 || (may_rank && self.has_earned_bitmaps());
@@ -153,8 +154,8 @@ impl Survey<'_> {
                 self.enter(ledger)?;
             }
         }
-        let own = team.agree(lists::first_positions(&self.ledger, self.means))?;
-        let all = team.gather(&own).concat();
+        let own = communicator.agree(lists::first_positions(&self.ledger, self.means))?;
+        let all = communicator.gather(&own).concat();
         Ok(all.chunks(question.space.words()).sorted().take(question.limit).map(<[u64]>::to_vec).collect())
     }
 
@@ -167,19 +168,19 @@ impl Survey<'_> {
     /// Completes the census, unless its positions cannot be ranked within the memory.
     fn by_bitmaps(&mut self) -> Result<bool> {
         let (means, minors) = (self.means, self.ledger.minors);
-        let atlas = means.team.agree(Atlas::new(means, minors).map_err(Fault::from));
-        let bitmaps = atlas.as_ref().map_err(Fault::clone).and_then(|atlas| Bitmaps::new(atlas, means));
+        let ranking = means.communicator.agree(Ranking::new(means, minors).map_err(Fault::from));
+        let bitmaps = ranking.as_ref().map_err(Fault::clone).and_then(|ranking| Bitmaps::new(ranking, means));
         let mut bitmaps = match bitmaps {
             Err(Fault::Limit(Stop::Memory)) if minors == 0 => return Ok(false),
             bitmaps => bitmaps?,
         };
         let mut layers = if minors > 0 { self.ledger.layers.clone() } else { vec![1] };
-        means.team.agree(bitmaps.begin(self.ledger.runs(Role::Seen).first()))?;
+        means.communicator.agree(bitmaps.begin(self.ledger.runs(Role::Seen).first()))?;
         loop {
             let (count, sample) = bitmaps.advance()?;
             if count == 0 {
                 let last = match self.ledger.runs(Role::Sample).first() {
-                    Some(sample) => means.team.agree(bitmaps.positions(sample))?,
+                    Some(sample) => means.communicator.agree(bitmaps.positions(sample))?,
                     None => self.ledger.runs(Role::Last).remove(0),
                 };
                 return self.enter(Ledger::complete(layers, last)).map(|()| true);

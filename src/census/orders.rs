@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use crate::control::{Pace, Stop, Watch};
+use crate::control::{Limits, Pace, Stop};
 
 pub const MOST_PIECES: usize = 10;
 
@@ -69,7 +69,7 @@ pub struct Map {
 
 impl Orders {
     /// `has_parity` says that a block's orders are all even or all odd.
-    pub fn new(pieces: usize, has_parity: bool, watch: &Watch<'_>) -> Result<Self, Stop> {
+    pub fn new(pieces: usize, has_parity: bool, limits: &Limits<'_>) -> Result<Self, Stop> {
         let (is_halved, mut entries, mut firsts) =
             (has_parity && pieces >= 6, vec![u32::MAX; factorial(pieces)], Vec::new());
         let (mut first, mut pace) = (SORTED, Pace::default());
@@ -84,7 +84,7 @@ impl Orders {
                 firsts.push(first);
             }
             crate::space::next_arrangement(&mut first[..pieces]);
-            pace.after(pieces, watch)?;
+            pace.after(pieces, limits)?;
         }
         Ok(Self { pieces, is_halved, entries, firsts })
     }

@@ -20,7 +20,7 @@ const PREFIX: &str = "fewest-census-";
 const SUFFIX: &str = ".run";
 
 /// Makes runs, and knows the memory that they hold.
-pub struct Shelf {
+pub struct RunStore {
     folder: Option<PathBuf>,
     rank: u64,
     /// The number of the next file.
@@ -83,7 +83,7 @@ fn records_in_frame(width: usize) -> usize {
     (FRAME_BYTES / 8 / width).max(1)
 }
 
-impl Shelf {
+impl RunStore {
     /// Its runs may hold `most` bytes of memory.
     pub fn new(folder: Option<&Path>, rank: usize, most: u64) -> Self {
         Self { folder: folder.map(Path::to_owned), rank: rank as u64, serial: Cell::new(0), held: Rc::default(), most }

@@ -100,7 +100,7 @@ pub enum TablesAction {
         #[command(flatten)]
         puzzle: Box<PuzzleArgs>,
         #[command(flatten)]
-        limits: Limits,
+        limits: LimitArgs,
     },
     /// Delete the tables in the cache, and nothing else
     #[command(after_help = examples(&["tables clear"]))]
@@ -153,7 +153,7 @@ pub struct PuzzleArgs {
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
-pub struct Limits {
+pub struct LimitArgs {
     /// Stop after so long, for each start [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     time: Option<Duration>,
@@ -182,7 +182,7 @@ pub struct ServeArgs {
     #[arg(long, value_name = "N", default_value_t = 8015)]
     pub port: u16,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitArgs,
 }
 
 #[derive(Args)]
@@ -222,7 +222,7 @@ pub struct SolveArgs {
     #[command(flatten)]
     pub pictures: Pictures,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitArgs,
 }
 
 #[derive(Args)]
@@ -253,7 +253,7 @@ pub struct ExploreArgs {
     #[command(flatten)]
     pub pictures: Pictures,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitArgs,
     /// Keep the layers in this folder: what does not fit in memory, and a checkpoint to resume from
     #[arg(long, value_name = "DIR", help_heading = "Limits")]
     pub work_dir: Option<PathBuf>,
@@ -270,7 +270,7 @@ pub struct ScrambleArgs {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitArgs,
 }
 
 #[derive(Args)]
@@ -282,7 +282,7 @@ pub struct FoxholeArgs {
     #[arg(value_name = "OUT", default_value = "prob20.out")]
     pub output: String,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitArgs,
 }
 
 pub const NOTATIONS: &[(&str, Notation)] =
@@ -330,7 +330,7 @@ impl Common {
     }
 }
 
-impl Limits {
+impl LimitArgs {
     pub fn options(&self, common: &Common, control: Control) -> Options {
         let Self { time, memory, threads } = *self;
         Options {

@@ -29,7 +29,7 @@ impl<'a> Starts<'a> {
         let (mut text, mut stretch) = (input::open(path)?, String::new());
         // A pipe may bring a title sooner than what tells scrambles from positions.
         let tells = |text: &str| {
-            puzzle.rules.shuffles().is_none()
+            puzzle.rules.permutations().is_none()
                 || puzzle.is_scrambles(text)
                 || puzzle.batch_of_lines(text).entries.any(|entry| entry.start.is_ok())
         };

@@ -7,7 +7,7 @@ use super::args::{Common, ExploreArgs};
 use super::console::Console;
 use super::output::Outputs;
 use super::{DEFAULT_LIMIT, Exit, Outcome, input};
-use crate::census::{Alone, Site, Team};
+use crate::census::{Alone, Communicator, Site};
 use crate::error::Result;
 use crate::plan::{Options, Solver};
 use crate::report::picture::plot;
@@ -18,7 +18,7 @@ use crate::wording::counted;
 const USUAL_LIMIT: usize = 10;
 
 /// The ranks that a launcher has started, or else this process.
-fn team() -> Result<Box<dyn Team>> {
+fn communicator() -> Result<Box<dyn Communicator>> {
     let sizes = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"].map(std::env::var);
     if sizes.iter().flatten().all(|size| size == "1") {
         return Ok(Box::new(Alone));
@@ -33,20 +33,20 @@ fn team() -> Result<Box<dyn Team>> {
 }
 
 pub fn run(args: &ExploreArgs, common: &Common, out: &mut dyn Write) -> Outcome {
-    let (puzzle, team) = (input::puzzle(&args.puzzle, true)?, team()?);
+    let (puzzle, communicator) = (input::puzzle(&args.puzzle, true)?, communicator()?);
     let outputs = Outputs::new(common, args.work_dir.as_deref());
     args.pictures.check(&puzzle, &outputs, args.json)?;
     // The line of progress is drawn by a thread too.
-    let (console, is_first) = (Console::open(common.quiet || !team.allows_threads()), team.rank() == 0);
+    let (console, is_first) = (Console::open(common.quiet || !communicator.allows_threads()), communicator.rank() == 0);
     let limit = args.limit.unwrap_or(if args.json || common.quiet { DEFAULT_LIMIT } else { USUAL_LIMIT });
     let on_layer = |layers: &[u64]| {
         console.status(|| {
             format!("{} in {}", counted(layers.iter().sum::<u64>(), "position"), counted(layers.len(), "layer"))
         });
     };
-    let site = Site { folder: args.work_dir.as_deref(), team: &*team, on_layer: &on_layer };
+    let site = Site { folder: args.work_dir.as_deref(), communicator: &*communicator, on_layer: &on_layer };
     let mut options = Options { limit, ..args.limits.options(common, console.control()) };
-    if !team.allows_threads() {
+    if !communicator.allows_threads() {
         if is_first && options.threads != Some(NonZeroUsize::MIN) {
             console.warn("this MPI library allows no threads, so each rank uses one: start a rank for each core");
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::args::PuzzleArgs;
 use super::console::warn;
 use crate::catalog;
-use crate::control::Watch;
+use crate::control::Limits;
 use crate::error::{Error, Result};
 use crate::format::any::{self, Expected, has_extension};
 use crate::format::changes::{Changes, Given};
@@ -61,12 +61,12 @@ pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
         notation: args.notation,
         is_for_batch: !own_start,
     };
-    changes.apply(puzzle, &Watch::unlimited())
+    changes.apply(puzzle, &Limits::unlimited())
 }
 
 /// What `--start` or `--goal` gives: a position, or the file of a KPuzzle pattern.
 fn given(value: &str, option: &str, puzzle: &Puzzle) -> Result<Given> {
-    if puzzle.rules.shuffles().is_some() && has_extension(Path::new(value), "json") {
+    if puzzle.rules.permutations().is_some() && has_extension(Path::new(value), "json") {
         return Ok(Given { text: text(value)?, origin: value.into(), mistake: None });
     }
     let mistake = Path::new(value).is_file().then(|| format!("this takes a position, and {value} is a file"));

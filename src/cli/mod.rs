@@ -76,7 +76,7 @@ type Outcome = Result<Exit, Failure>;
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let Arguments { command, common } = Arguments::parse();
-    crate::machine::memory::spare_address_space();
+    crate::platform::memory::spare_address_space();
     crate::sources::remember();
     let out = &mut io::BufWriter::new(io::stdout().lock());
     let outcome = match command {

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::args::{Common, Limits, PuzzleArgs, TablesAction};
+use super::args::{Common, LimitArgs, PuzzleArgs, TablesAction};
 use super::console::{Console, show_error, warn};
 use super::{Exit, Outcome, input};
-use crate::bound::cache::{Stored, clear, contents};
 use crate::error::Error;
+use crate::heuristic::cache::{Stored, clear, contents};
 use crate::plan::Solver;
 use crate::wording::{counted, size};
 
@@ -51,7 +51,7 @@ fn fault(path: &Path, action: &str, error: &io::Error) -> Error {
     Error::new(format!("{} cannot be {action}: {error}", path.display()))
 }
 
-fn build(args: &PuzzleArgs, limits: &Limits, common: &Common, folder: &Path, out: &mut dyn Write) -> Outcome {
+fn build(args: &PuzzleArgs, limits: &LimitArgs, common: &Common, folder: &Path, out: &mut dyn Write) -> Outcome {
     let puzzle = input::puzzle(args, true)?;
     let console = Console::open(common.quiet);
     let built = Solver::new(limits.options(common, console.control())).build_tables(&puzzle)?;

@@ -27,13 +27,13 @@ pub struct Entry<'a> {
 
 impl Puzzle {
     pub(crate) fn is_scrambles(&self, text: &str) -> bool {
-        self.rules.shuffles().is_some() && scrambles::is_scrambles(text)
+        self.rules.permutations().is_some() && scrambles::is_scrambles(text)
     }
 
     /// The file may choose a metric, unless that `is_fixed`.
     pub(crate) fn batch<'a>(&'a self, text: &'a str, is_fixed: bool) -> Batch<'a> {
-        if let Some(shuffles) = self.rules.shuffles().filter(|_| self.is_scrambles(text)) {
-            return scrambles::read(self, &shuffles.sets, text, is_fixed);
+        if let Some(permutations) = self.rules.permutations().filter(|_| self.is_scrambles(text)) {
+            return scrambles::read(self, &permutations.sets, text, is_fixed);
         }
         self.batch_of_lines(text)
     }

@@ -1,7 +1,7 @@
 //! What the command's options, or a request's fields, change about a puzzle.
 
 use super::moves::Notation;
-use crate::control::Watch;
+use crate::control::Limits;
 use crate::error::{Error, Result};
 use crate::puzzle::{Goal, Metric, Position, Puzzle, Words};
 
@@ -37,7 +37,7 @@ impl Given {
 }
 
 impl Changes<'_> {
-    pub fn apply(self, mut puzzle: Puzzle, watch: &Watch<'_>) -> Result<Puzzle> {
+    pub fn apply(self, mut puzzle: Puzzle, limits: &Limits<'_>) -> Result<Puzzle> {
         let blame = |name: &'static str| move |error: Error| error.from(format!("{}{name}", self.prefix));
         let keeps_start = !self.is_for_batch && self.start.is_none() && self.scramble.is_none();
         if let Some(metric) = self.metric {
@@ -74,7 +74,7 @@ impl Changes<'_> {
         if let Some(start) = self.start {
             puzzle.start = Some(start.read(|text| puzzle.position(text))?);
         } else if let Some(moves) = self.scramble {
-            puzzle.start = Some(puzzle.scrambled_within(moves, self.notation, watch).map_err(blame("scramble"))?);
+            puzzle.start = Some(puzzle.scrambled_within(moves, self.notation, limits).map_err(blame("scramble"))?);
         } else if let Some(start) = puzzle.start().filter(|_| keeps_start) {
             puzzle.admit(start)?;
         }

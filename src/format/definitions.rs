@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::sequence::{Names, expanded, parse};
 use crate::error::{Error, Result};
-use crate::puzzle::{Named, Power, Set, Shuffle, Shuffles, check_move_count};
+use crate::puzzle::{Named, Permutation, Permutations, Power, Set, check_move_count};
 use crate::wording::{listed, quoted, suggestion};
 
 /// The places that are worked out for all sequences together, which takes about a second.
@@ -20,7 +20,7 @@ pub struct Definition {
 }
 
 pub enum Body {
-    Given(Shuffle),
+    Given(Permutation),
     /// One move, that does what these do.
     Sequence(String),
     /// Stands for these moves, in input.
@@ -41,9 +41,9 @@ impl Definition {
     }
 }
 
-pub fn resolve(sets: Vec<Set>, mut definitions: Vec<Definition>) -> Result<Shuffles> {
-    let ways = Set::ways_of_places(&sets);
-    check_move_count(definitions.len(), ways.len())?;
+pub fn resolve(sets: Vec<Set>, mut definitions: Vec<Definition>) -> Result<Permutations> {
+    let orientations = Set::orientations_of_places(&sets);
+    check_move_count(definitions.len(), orientations.len())?;
     definitions.sort_by_key(Definition::is_alias);
     let mut numbers = HashMap::new();
     for (number, definition @ Definition { name, .. }) in definitions.iter().enumerate() {
@@ -66,7 +66,7 @@ pub fn resolve(sets: Vec<Set>, mut definitions: Vec<Definition>) -> Result<Shuff
     };
     let mut work = 0_usize;
     let mut spend = |moves: usize, definition: &Definition| {
-        work += moves * (ways.len() + 20);
+        work += moves * (orientations.len() + 20);
         if work > MAX_WORK {
             Err(definition.fault("is past the limit of length for a file's sequences"))
         } else {
@@ -91,27 +91,36 @@ pub fn resolve(sets: Vec<Set>, mut definitions: Vec<Definition>) -> Result<Shuff
     })?;
 
     let count = definitions.partition_point(|definition| !definition.is_alias());
-    let (mut shuffles, mut aliases) =
-        (vec![None::<Shuffle>; count], vec![Vec::<Power>::new(); definitions.len() - count]);
+    let (mut permutations, mut aliases) =
+        (vec![None::<Permutation>; count], vec![Vec::<Power>::new(); definitions.len() - count]);
     for number in order {
         let alias = |base: usize| base.checked_sub(count).map(|alias| &aliases[alias][..]);
         let definition = &definitions[number];
         let parts = expanded(std::mem::take(&mut written[number]), alias).map_err(|error| definition.blame(error))?;
         spend(parts.len(), definition)?;
         let parts = parts.into_iter().map(|(power, _)| power);
-        let follow = |so_far: Shuffle, Power { base, times }| {
-            so_far.then(&shuffles[base].as_ref().expect("what a move needs comes first").power(times, &ways), &ways)
+        let follow = |so_far: Permutation, Power { base, times }| {
+            so_far.then(
+                &permutations[base].as_ref().expect("what a move needs comes first").power(times, &orientations),
+                &orientations,
+            )
         };
         match &definition.body {
-            Body::Given(shuffle) => shuffles[number] = Some(shuffle.clone()),
-            Body::Sequence(_) => shuffles[number] = Some(parts.fold(Shuffle::identity(ways.len()), follow)),
+            Body::Given(permutation) => permutations[number] = Some(permutation.clone()),
+            Body::Sequence(_) => {
+                permutations[number] = Some(parts.fold(Permutation::identity(orientations.len()), follow))
+            }
             Body::Alias(_) => aliases[number - count] = parts.collect(),
         }
     }
     let mut names = definitions.iter().map(|definition| definition.name.clone());
-    let listed =
-        shuffles.into_iter().flatten().zip(&mut names).map(|(shuffle, name)| Named { name, shuffle }).collect();
-    Ok(Shuffles::new(sets, listed, names.zip(aliases).collect()))
+    let listed = permutations
+        .into_iter()
+        .flatten()
+        .zip(&mut names)
+        .map(|(permutation, name)| Named { name, permutation })
+        .collect();
+    Ok(Permutations::new(sets, listed, names.zip(aliases).collect()))
 }
 
 /// An order in which each comes after all that it `needs`, or else a circle of needs.

@@ -2,9 +2,9 @@
 
 use super::sequence;
 use super::slides::Slides;
-use crate::control::Watch;
+use crate::control::Limits;
 use crate::error::{Error, Result};
-use crate::puzzle::{Move, Position, Puzzle, Rules, Shuffles};
+use crate::puzzle::{Move, Permutations, Position, Puzzle, Rules};
 use crate::wording::{listed, quoted};
 
 /// How a move is written on a grid of one-cell tiles with one empty cell. Other puzzles have one way only.
@@ -39,7 +39,7 @@ pub struct Verdict {
 impl Puzzle {
     /// Plays `moves` from `start`. Text that is no move at all is an error; a move that cannot be made is a verdict.
     pub fn check(&self, start: &Position, moves: &str, notation: Notation) -> Result<Verdict> {
-        self.check_within(start, moves, notation, &Watch::unlimited())
+        self.check_within(start, moves, notation, &Limits::unlimited())
     }
 
     pub(crate) fn check_within(
@@ -47,12 +47,12 @@ impl Puzzle {
         start: &Position,
         moves: &str,
         notation: Notation,
-        watch: &Watch<'_>,
+        limits: &Limits<'_>,
     ) -> Result<Verdict> {
         let puzzle = self.admit(start)?;
         let mut player = Player::new(&puzzle, start, notation)?;
         let (length, fault) =
-            player.play_text(moves, true, watch, &mut |_, _, _| {}).map_err(|error| error.within(moves))?;
+            player.play_text(moves, true, limits, &mut |_, _, _| {}).map_err(|error| error.within(moves))?;
         let (may_end, end) = (player.may_end(), player.position);
         let legal = fault.is_none() && may_end;
         let solved = legal && puzzle.targets(start).are_met_by(&end);
@@ -69,14 +69,14 @@ impl Puzzle {
     ///
     /// They may be any of the puzzle's moves or their powers, whatever a solution is limited to.
     pub fn scrambled(&self, moves: &str, notation: Notation) -> Result<Position> {
-        self.scrambled_within(moves, notation, &Watch::unlimited())
+        self.scrambled_within(moves, notation, &Limits::unlimited())
     }
 
-    pub(crate) fn scrambled_within(&self, moves: &str, notation: Notation, watch: &Watch<'_>) -> Result<Position> {
+    pub(crate) fn scrambled_within(&self, moves: &str, notation: Notation, limits: &Limits<'_>) -> Result<Position> {
         let goal =
             self.scramble_origin().ok_or_else(|| Error::new("a scramble needs one complete goal to start from"))?;
         let mut player = Player::new(self, goal, notation)?;
-        player.play_all(moves, false, watch, &mut |_, _, _| {}).map(|()| player.position)
+        player.play_all(moves, false, limits, &mut |_, _, _| {}).map(|()| player.position)
     }
 }
 
@@ -93,7 +93,7 @@ pub(crate) struct Player<'a> {
 #[derive(Clone)]
 enum Speech<'a> {
     Slides(Slides<'a>),
-    Shuffles(&'a Shuffles, Past),
+    Permutations(&'a Permutations, Past),
 }
 
 /// What decides whether a permutation move may come next.
@@ -111,7 +111,7 @@ impl<'a> Player<'a> {
     pub fn new(puzzle: &'a Puzzle, start: &'a Position, notation: Notation) -> Result<Self> {
         let speech = match &puzzle.rules {
             Rules::Sliding(board) => Speech::Slides(Slides::new(board, start, notation)),
-            Rules::Permutation(shuffles) => Speech::Shuffles(shuffles, Past::default()),
+            Rules::Permutation(permutations) => Speech::Permutations(permutations, Past::default()),
         };
         if notation == Notation::Blank && !matches!(&speech, Speech::Slides(slides) if slides.is_by_letter()) {
             return Err(Error::new("the notation `blank` needs a grid of one-cell tiles with exactly one empty cell"));
@@ -122,7 +122,9 @@ impl<'a> Player<'a> {
     /// How `step` is written in the present position.
     pub fn spell(&self, step: &Move) -> String {
         match (&self.speech, step) {
-            (Speech::Shuffles(shuffles, _), &Move::Shuffle(index)) => shuffles.moves[index].name.clone(),
+            (Speech::Permutations(permutations, _), &Move::Permutation(index)) => {
+                permutations.moves[index].name.clone()
+            }
             (Speech::Slides(slides), step) => slides.spell(&self.position, step),
             _ => unreachable!("a move of another kind of puzzle"),
         }
@@ -130,9 +132,9 @@ impl<'a> Player<'a> {
 
     /// `strict` holds the move to the metric and the puzzle's choice of moves.
     pub fn play(&mut self, step: &Move, strict: bool) -> Result<(), String> {
-        if let (Speech::Shuffles(shuffles, past), &Move::Shuffle(next)) = (&mut self.speech, step) {
-            let forbidden = || format!("it is forbidden straight after {}", shuffles.moves[past.last_move].name);
-            *past = Past { state: shuffles.banned.after(past.state, next).ok_or_else(forbidden)?, last_move: next };
+        if let (Speech::Permutations(permutations, past), &Move::Permutation(next)) = (&mut self.speech, step) {
+            let forbidden = || format!("it is forbidden straight after {}", permutations.moves[past.last_move].name);
+            *past = Past { state: permutations.banned.after(past.state, next).ok_or_else(forbidden)?, last_move: next };
         }
         self.puzzle.play(&mut self.position, step, strict)?;
         if let Speech::Slides(slides) = &mut self.speech {
@@ -143,22 +145,30 @@ impl<'a> Player<'a> {
 
     /// Whether a solution may stop here. It may not within a power that is forbidden unless it goes on.
     pub fn may_end(&self) -> bool {
-        !matches!(&self.speech, Speech::Shuffles(shuffles, past) if !shuffles.banned.may_end(past.state))
+        !matches!(&self.speech, Speech::Permutations(permutations, past) if !permutations.banned.may_end(past.state))
     }
 
     /// The moves that may come next.
     pub fn legal_moves(&self) -> Box<dyn Iterator<Item = Move> + '_> {
         match &self.puzzle.rules {
             Rules::Sliding(board) => Box::new(board.moves(&self.position, self.puzzle.metric)),
-            Rules::Permutation(shuffles) => Box::new(
-                (0..shuffles.moves.len()).map(Move::Shuffle).filter(|step| self.clone().play(step, true).is_ok()),
+            Rules::Permutation(permutations) => Box::new(
+                (0..permutations.moves.len())
+                    .map(Move::Permutation)
+                    .filter(|step| self.clone().play(step, true).is_ok()),
             ),
         }
     }
 
     /// A move that is not legal is an error.
-    pub fn play_all(&mut self, text: &str, strict: bool, watch: &Watch<'_>, onlooker: &mut Onlooker<'_>) -> Result<()> {
-        let (made, fault) = self.play_text(text, strict, watch, onlooker).map_err(|error| error.within(text))?;
+    pub fn play_all(
+        &mut self,
+        text: &str,
+        strict: bool,
+        limits: &Limits<'_>,
+        onlooker: &mut Onlooker<'_>,
+    ) -> Result<()> {
+        let (made, fault) = self.play_text(text, strict, limits, onlooker).map_err(|error| error.within(text))?;
         let Some((word, fault)) = fault else { return Ok(()) };
         Err(Error::new(format!("move {}, {}, is not legal: {fault}", made + 1, quoted(word)))
             .at(text, word)
@@ -171,7 +181,7 @@ impl<'a> Player<'a> {
         &mut self,
         text: &'t str,
         strict: bool,
-        watch: &Watch<'_>,
+        limits: &Limits<'_>,
         onlooker: &mut Onlooker<'_>,
     ) -> Result<(u64, Option<Illegal<'t>>)> {
         let mut play = |player: &mut Self, step: Move, word: &str| {
@@ -183,26 +193,28 @@ impl<'a> Player<'a> {
                 let written = words(slides, text).into_iter().map(read).collect::<Result<Vec<_>>>()?;
                 let in_metric =
                     |(written, word)| slides.in_metric(written, self.puzzle.metric).map(move |step| (step, word));
-                play_each(written.into_iter().flat_map(in_metric).collect(), watch, |written, word| {
+                play_each(written.into_iter().flat_map(in_metric).collect(), limits, |written, word| {
                     let Speech::Slides(slides) = &self.speech else { unreachable!("the speech is still the board's") };
                     let step = slides.resolve(&self.position, &written)?;
                     play(self, step, word)
                 })
             }
-            &Speech::Shuffles(shuffles, _) if strict => {
-                play_each(sequence::read(text, shuffles)?, watch, |power, word| {
-                    let names = || listed(shuffles.moves.iter().map(|named| &named.name));
-                    let index = shuffles.move_of(power).ok_or_else(|| {
+            &Speech::Permutations(permutations, _) if strict => {
+                play_each(sequence::read(text, permutations)?, limits, |power, word| {
+                    let names = || listed(permutations.moves.iter().map(|named| &named.name));
+                    let index = permutations.move_of(power).ok_or_else(|| {
                         format!("the metric is `{}`, whose moves are {}", self.puzzle.metric, names())
                     })?;
-                    play(self, Move::Shuffle(index), word)
+                    play(self, Move::Permutation(index), word)
                 })
             }
-            &Speech::Shuffles(shuffles, _) => {
-                let moves = sequence::read(text, shuffles)?;
-                let powers = moves.iter().map(|&(power, _)| power).take_while(|_| watch.check().is_ok());
-                self.position.shuffle(&shuffles.first_grip(powers), &shuffles.ways);
-                play_each(moves, watch, |power, _| shuffles.play(&mut self.position, &shuffles.shuffle(power)))
+            &Speech::Permutations(permutations, _) => {
+                let moves = sequence::read(text, permutations)?;
+                let powers = moves.iter().map(|&(power, _)| power).take_while(|_| limits.check().is_ok());
+                self.position.permute(&permutations.first_grip(powers), &permutations.orientations);
+                play_each(moves, limits, |power, _| {
+                    permutations.play(&mut self.position, &permutations.permutation(power))
+                })
             }
         }
     }
@@ -210,12 +222,12 @@ impl<'a> Player<'a> {
 
 fn play_each<'t, T>(
     moves: Vec<(T, &'t str)>,
-    watch: &Watch<'_>,
+    limits: &Limits<'_>,
     mut play: impl FnMut(T, &str) -> Result<(), String>,
 ) -> Result<(u64, Option<Illegal<'t>>)> {
     let count = moves.len() as u64;
     for (made, (step, word)) in (0..).zip(moves) {
-        watch.check().map_err(|_| Error::new("these moves take longer than the time limit"))?;
+        limits.check().map_err(|_| Error::new("these moves take longer than the time limit"))?;
         if let Err(fault) = play(step, word) {
             return Ok((made, Some((word, fault))));
         }

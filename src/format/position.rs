@@ -70,8 +70,8 @@ impl Puzzle {
 
     /// Reads `text`, if it is a KPuzzle pattern.
     fn read_pattern(&self, text: &str) -> Option<Result<Position>> {
-        let shuffles = self.rules.shuffles().filter(|_| twisty::is_object(text))?;
-        Some(twisty::pattern(self, &shuffles.sets, text))
+        let permutations = self.rules.permutations().filter(|_| twisty::is_object(text))?;
+        Some(twisty::pattern(self, &permutations.sets, text))
     }
 
     /// Checks a goal against the puzzle's own start, and blames the goal for what differs.
@@ -106,7 +106,7 @@ fn has_blank_sign(position: &Position) -> bool {
 pub(super) fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool) -> Result<Position> {
     let fit = |drawing: Drawing<'_>| match rules {
         Rules::Sliding(board) => fit_board(board, drawing, role, may_be_numbered),
-        Rules::Permutation(shuffles) => sets::fit(&shuffles.sets, drawing, role),
+        Rules::Permutation(permutations) => sets::fit(&permutations.sets, drawing, role),
     };
     let loose = Drawing::loose(text)?;
     // What looks like a separator is a label where only that fills the puzzle.

@@ -1,7 +1,7 @@
 //! Permutation moves in a row, as cubers write them: `R U2 R'`, `(R U)3`, `[R, U]` and `[F: R U]`.
 
 use crate::error::{Error, Result};
-use crate::puzzle::{PRIMES, Power, Shuffles};
+use crate::puzzle::{PRIMES, Permutations, Power};
 use crate::wording::{quoted, thousands};
 
 const MAX_MOVES: usize = 4_000_000;
@@ -19,14 +19,15 @@ pub struct Names<'a> {
 }
 
 /// The listed moves that `text` stands for.
-pub fn read<'t>(text: &'t str, shuffles: &Shuffles) -> Result<Vec<Written<'t>>> {
+pub fn read<'t>(text: &'t str, permutations: &Permutations) -> Result<Vec<Written<'t>>> {
     let is_letter = |name: &str| name.len() == 1 && name.as_bytes()[0].is_ascii_alphabetic();
     let names = Names {
-        find: &|name| shuffles.find(name),
-        unknown: &|name| shuffles.unknown(name),
-        are_letters: shuffles.listed.iter().all(|named| is_letter(&named.name)),
+        find: &|name| permutations.find(name),
+        unknown: &|name| permutations.unknown(name),
+        are_letters: permutations.listed.iter().all(|named| is_letter(&named.name)),
     };
-    let alias = |base: usize| base.checked_sub(shuffles.listed.len()).map(|alias| &shuffles.aliases[alias].1[..]);
+    let alias =
+        |base: usize| base.checked_sub(permutations.listed.len()).map(|alias| &permutations.aliases[alias].1[..]);
     expanded(parse(text, &names)?, alias)
 }
 

@@ -14,19 +14,23 @@ pub fn sizes(text: &str) -> Result<Vec<usize>> {
 }
 
 /// Reads `2`, `?` or `1%2`: what follows the `+` after a label.
-pub fn read_twist(text: &str, ways: u32) -> Result<Twist> {
+pub fn read_twist(text: &str, orientations: u32) -> Result<Twist> {
     let (turn, modulus) = match text.split_once('%') {
-        _ if text == "?" => return Ok(Twist::new(0, 1, ways)),
+        _ if text == "?" => return Ok(Twist::new(0, 1, orientations)),
         Some((turn, modulus)) => (turn, modulus.parse().unwrap_or(0)),
-        None => (text, ways),
+        None => (text, orientations),
     };
-    if !ways.is_multiple_of(modulus) {
-        return Err(Error::new(format!("the twist {} is not taken modulo a divisor of {ways}", quoted(text))));
+    if !orientations.is_multiple_of(modulus) {
+        return Err(Error::new(format!("the twist {} is not taken modulo a divisor of {orientations}", quoted(text))));
     }
-    match (turn.parse::<u32>(), ways) {
-        (Ok(turn), _) if turn < ways => Ok(Twist::new(turn, modulus, ways)),
+    match (turn.parse::<u32>(), orientations) {
+        (Ok(turn), _) if turn < orientations => Ok(Twist::new(turn, modulus, orientations)),
         (_, 1) => Err(Error::new(format!("the twist {} is out of range, as this set has no twists", quoted(text)))),
-        _ => Err(Error::new(format!("the twist {} is out of range, which is from 0 to {}", quoted(text), ways - 1))),
+        _ => Err(Error::new(format!(
+            "the twist {} is out of range, which is from 0 to {}",
+            quoted(text),
+            orientations - 1
+        ))),
     }
 }
 
@@ -61,13 +65,13 @@ pub fn fit(sets: &[Set], mut drawing: Drawing<'_>, role: Role) -> Result<Positio
         let message = format!("this has {}, but the puzzle has {}", worded(&found, "piece"), worded(&sizes, "place"));
         return Err(drawing.error(drawing.source.trim(), message));
     }
-    let read = |(text, ways): (&str, u32)| {
+    let read = |(text, orientations): (&str, u32)| {
         let (label, twist) = text.split_once('+').filter(|(label, _)| !label.is_empty()).unzip();
         let cell = piece(&drawing, label.unwrap_or(text), role)?;
-        let twist = read_twist(twist.unwrap_or(if cell == Cell::Any { "?" } else { "0" }), ways);
+        let twist = read_twist(twist.unwrap_or(if cell == Cell::Any { "?" } else { "0" }), orientations);
         Ok((cell, twist.map_err(|error| error.at(drawing.source, text))?))
     };
-    let pieces = drawing.cells().zip(Set::ways_of_places(sets)).map(read).collect::<Result<_>>()?;
-    let has_twists = sets.iter().any(|set| set.ways > 1);
+    let pieces = drawing.cells().zip(Set::orientations_of_places(sets)).map(read).collect::<Result<_>>()?;
+    let has_twists = sets.iter().any(|set| set.orientations > 1);
     Ok(Position { style: if has_twists { Style::Spaced } else { style(&drawing) }, ..Position::of_sets(sets, pieces) })
 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use toml::Value;
 
 use super::numbers::square_side;
-use super::shuffle;
-use crate::puzzle::{Blocks, Direction, Goal, Kind, Label, Named, Position, Power, Puzzle, Rules, Set, Shuffles};
+use super::permutation;
+use crate::puzzle::{Blocks, Direction, Goal, Kind, Label, Named, Permutations, Position, Power, Puzzle, Rules, Set};
 
 impl Puzzle {
     /// The puzzle as a file to edit, which [`from_text`](Self::from_text) reads back.
@@ -48,7 +48,7 @@ impl Puzzle {
             Goal::Words(words) => put("words", Some(words.name.map_or_else(|| array(words.iter()), text))),
         }
         put("solved", self.solved.as_ref().map(|solved| self.drawn(solved)));
-        self.rules.shuffles().into_iter().flat_map(permutation).for_each(|(key, value)| put(key, Some(value)));
+        self.rules.permutations().into_iter().flat_map(permutation).for_each(|(key, value)| put(key, Some(value)));
         file
     }
 
@@ -79,12 +79,12 @@ fn edges(links: &[Vec<usize>]) -> Value {
 }
 
 /// The keys of a permutation puzzle that say anything.
-fn permutation(shuffles: &Shuffles) -> impl Iterator<Item = (&'static str, Value)> {
-    let Shuffles { sets, listed, restrictions, chosen, .. } = shuffles;
-    let spelled = |moves: &[Power]| moves.iter().map(|&power| shuffles.spell(power)).join(" ");
-    let order = |Named { name, shuffle }: &Named| match sets[..] {
-        [Set { ways: 1, .. }] => (name.clone(), array(shuffle.pull.iter().map(|&place| place as i64 + 1))),
-        _ => (name.clone(), shuffle::write(shuffle, sets).into()),
+fn permutation(permutations: &Permutations) -> impl Iterator<Item = (&'static str, Value)> {
+    let Permutations { sets, listed, restrictions, chosen, .. } = permutations;
+    let spelled = |moves: &[Power]| moves.iter().map(|&power| permutations.spell(power)).join(" ");
+    let order = |Named { name, permutation }: &Named| match sets[..] {
+        [Set { orientations: 1, .. }] => (name.clone(), array(permutation.pull.iter().map(|&place| place as i64 + 1))),
+        _ => (name.clone(), permutation::write(permutation, sets).into()),
     };
     let illegal = |(place, labels): &(usize, Vec<Label>)| {
         let places =
@@ -100,10 +100,10 @@ fn permutation(shuffles: &Shuffles) -> impl Iterator<Item = (&'static str, Value
     let uses_all = chosen.iter().copied().eq((0..listed.len()).map(Power::once));
     let keys = [
         ("sets", array(sets.iter().filter_map(|set| set.name.as_deref()))),
-        ("twists", array(sets.iter().filter(|_| shuffles.has_twists()).map(|set| set.ways))),
-        ("use", array(chosen.iter().filter(|_| !uses_all).map(|&power| shuffles.spell(power)))),
-        ("regrips", array(shuffles.regrips.iter().map(|&base| listed[base].name.as_str()))),
-        ("frame", shuffles.frame.as_ref().map_or(Value::Array(Vec::new()), |frame| frame.name().into())),
+        ("twists", array(sets.iter().filter(|_| permutations.has_twists()).map(|set| set.orientations))),
+        ("use", array(chosen.iter().filter(|_| !uses_all).map(|&power| permutations.spell(power)))),
+        ("regrips", array(permutations.regrips.iter().map(|&base| listed[base].name.as_str()))),
+        ("frame", permutations.frame.as_ref().map_or(Value::Array(Vec::new()), |frame| frame.name().into())),
         ("glued", array(restrictions.glued.iter().map(glued))),
         ("forbidden", array(restrictions.forbidden.iter().map(|pair| spelled(pair)))),
         ("illegal", array(restrictions.illegal.iter().map(illegal))),
@@ -111,7 +111,9 @@ fn permutation(shuffles: &Shuffles) -> impl Iterator<Item = (&'static str, Value
         ("moves", Value::Table(listed.iter().map(order).collect())),
         (
             "aliases",
-            Value::Table(shuffles.aliases.iter().map(|(name, moves)| (name.clone(), spelled(moves).into())).collect()),
+            Value::Table(
+                permutations.aliases.iter().map(|(name, moves)| (name.clone(), spelled(moves).into())).collect(),
+            ),
         ),
     ];
     keys.into_iter().filter(|(_, value)| {

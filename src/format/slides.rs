@@ -68,7 +68,7 @@ impl<'a> Slides<'a> {
         match *step {
             Move::Route(ref route) => route[0],
             Move::Push { front, way, tiles } => self.board.line(front, way, tiles).last().unwrap_or(front),
-            Move::Shuffle(_) => unreachable!("a move of another kind of puzzle"),
+            Move::Permutation(_) => unreachable!("a move of another kind of puzzle"),
         }
     }
 
@@ -90,7 +90,7 @@ impl<'a> Slides<'a> {
             }
             Move::Push { front, way, tiles: 1 } => (front, letter(way).to_owned()),
             Move::Push { front, way, tiles } => (front, format!("{}{tiles}", letter(way))),
-            Move::Shuffle(_) => unreachable!("a move of another kind of puzzle"),
+            Move::Permutation(_) => unreachable!("a move of another kind of puzzle"),
         };
         match (self.blank, self.notation) {
             (None, _) => format!("{}:{ways}", piece(first)),

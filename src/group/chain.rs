@@ -12,9 +12,9 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{Model, Point};
-use crate::control::Watch;
+use crate::control::Limits;
 
-type Permutation = Vec<Point>;
+type Element = Vec<Point>;
 
 /// The most points in all of a chain's elements together.
 const MOST_ENTRIES: f64 = 6.6e7;
@@ -28,15 +28,15 @@ pub struct Chain {
 struct Level {
     base: Point,
     /// Each with the number of the orbit's points at which it has been checked.
-    generators: Vec<(Permutation, usize)>,
+    generators: Vec<(Element, usize)>,
     /// Each point, with an element that takes it to the base.
-    orbit: Vec<(Point, Permutation)>,
+    orbit: Vec<(Point, Element)>,
     /// For each point, its place in `orbit`.
     places: Vec<Option<Point>>,
 }
 
 impl Level {
-    fn new(base: Point, points: usize, generators: &[Permutation]) -> Self {
+    fn new(base: Point, points: usize, generators: &[Element]) -> Self {
         let mut places = vec![None; points];
         places[base as usize] = Some(0);
         let generators = generators.iter().map(|generator| (generator.clone(), 0)).collect();
@@ -63,7 +63,7 @@ impl Level {
     }
 
     /// Makes `element` fix the base, if the orbit has the point that it takes the base to.
-    fn strip(&self, element: &mut [Point]) -> bool {
+    fn sift(&self, element: &mut [Point]) -> bool {
         let Some(place) = self.places[element[self.base as usize] as usize] else { return false };
         if place > 0 {
             let back = &self.orbit[place as usize].1;
@@ -73,7 +73,7 @@ impl Level {
     }
 
     /// A generator that has not been checked at some point, times the element that takes the base to that point.
-    fn unchecked(&mut self) -> Option<Permutation> {
+    fn unchecked(&mut self) -> Option<Element> {
         let (generator, checked) = self.generators.iter_mut().find(|(_, checked)| *checked < self.orbit.len())?;
         *checked += 1;
         Some(carried(generator, &self.orbit[*checked - 1].1))
@@ -88,7 +88,7 @@ fn carried<T: Copy>(items: &[T], by: &[Point]) -> Vec<T> {
 }
 
 /// Product replacement (Celler and others, 1995): what `pool` generates stays the same.
-fn mix(pool: &mut [Permutation], rounds: usize, random: &mut Xoshiro256PlusPlus) {
+fn mix(pool: &mut [Element], rounds: usize, random: &mut Xoshiro256PlusPlus) {
     for one in (0..rounds).flat_map(|_| 0..pool.len()).collect::<Vec<_>>() {
         let other = (one + random.random_range(1..pool.len())) % pool.len();
         let [one, other] = pool.get_disjoint_mut([one, other]).expect("they differ");
@@ -99,37 +99,42 @@ fn mix(pool: &mut [Permutation], rounds: usize, random: &mut Xoshiro256PlusPlus)
 impl Chain {
     /// The bytes that a chain for `model` may take, unless it is too large to be worth its time.
     pub fn bytes(model: &Model) -> Option<u64> {
-        let points: f64 = model.ways.iter().map(|&ways| f64::from(ways)).sum();
-        let elements =
-            |slots: f64, ways: f64| slots * (slots + 1.0) / 2.0 * ways + slots * (model.orbits.len() + 20) as f64;
+        let points: f64 = model.orientations.iter().map(|&orientations| f64::from(orientations)).sum();
+        let elements = |slots: f64, orientations: f64| {
+            slots * (slots + 1.0) / 2.0 * orientations + slots * (model.orbits.len() + 20) as f64
+        };
         // An element is a vector of its own, which costs as much as so many points.
         let entries = (points + 32.0)
-            * model.orbits.iter().map(|orbit| elements(orbit.slots.len() as f64, orbit.ways.into())).sum::<f64>();
+            * model
+                .orbits
+                .iter()
+                .map(|orbit| elements(orbit.slots.len() as f64, orbit.orientations.into()))
+                .sum::<f64>();
         (entries <= MOST_ENTRIES && points < f64::from(Point::MAX))
             .then_some(entries as u64 * size_of::<Point>() as u64)
     }
 
     /// `base` is every slot, in some order.
-    pub fn sketch(model: &Model, base: &[usize]) -> Self {
+    pub fn random_schreier_sims(model: &Model, base: &[usize]) -> Self {
         let (firsts, mut random) = (model.first_points(), Xoshiro256PlusPlus::seed_from_u64(0));
         let points = firsts[model.slots()];
         // Each orbit may have a parity or a twist of its own, for which a generator is needed.
         // Each spare one halves the chance that a level misses any.
         let enough = model.orbits.len() + 6 + 2 * (base.len() + 1).ilog2() as usize;
-        let mut pool: Vec<Permutation> =
-            model.generators().into_iter().map(|shuffle| model.on_points(shuffle)).collect();
+        let mut pool: Vec<Element> =
+            model.generators().into_iter().map(|permutation| model.on_points(permutation)).collect();
         let mut first = Some(pool.clone());
         pool.resize(pool.len().max(enough), (0..points as Point).collect());
         mix(&mut pool, 20, &mut random);
         let level = |&slot: &usize| {
-            let is_identity = |element: &&Permutation| element.iter().zip(0..).all(|(&image, point)| image == point);
+            let is_identity = |element: &&Element| element.iter().zip(0..).all(|(&image, point)| image == point);
             pool.truncate(enough);
             let generators =
                 first.take().unwrap_or_else(|| pool.iter().filter(|element| !is_identity(element)).cloned().collect());
             let level = Level::new(firsts[slot] as Point, points, &generators);
             if level.orbit.len() > 1 {
                 mix(&mut pool, 3, &mut random);
-                pool.iter_mut().for_each(|element| assert!(level.strip(element), "the orbit is closed"));
+                pool.iter_mut().for_each(|element| assert!(level.sift(element), "the orbit is closed"));
             }
             level
         };
@@ -137,10 +142,10 @@ impl Chain {
     }
 
     /// Checks Schreier's generators from the last level up, and adds those that are missing. It says whether it ended.
-    pub fn complete(&mut self, most_work: usize, watch: &Watch<'_>) -> bool {
+    pub fn complete(&mut self, most_work: usize, limits: &Limits<'_>) -> bool {
         let mut above = self.levels.len();
         while let Some(level) = above.checked_sub(1) {
-            if self.work > most_work || watch.check().is_err() {
+            if self.work > most_work || limits.check().is_err() {
                 return false;
             }
             let Some(mut element) = self.levels[level].unchecked() else {
@@ -148,7 +153,7 @@ impl Chain {
                 continue;
             };
             self.work += element.len() * (self.levels.len() - level);
-            if let Some(lacking) = (level..self.levels.len()).find(|&deeper| !self.levels[deeper].strip(&mut element)) {
+            if let Some(lacking) = (level..self.levels.len()).find(|&deeper| !self.levels[deeper].sift(&mut element)) {
                 for deeper in &mut self.levels[level + 1..=lacking] {
                     deeper.generators.push((element.clone(), 0));
                     deeper.spread();
@@ -170,7 +175,7 @@ impl Chain {
 
     /// It is sure only where it says yes, unless the chain is complete.
     pub fn has(&self, mut element: Vec<Point>) -> bool {
-        self.levels.iter().all(|level| level.strip(&mut element))
+        self.levels.iter().all(|level| level.sift(&mut element))
     }
 
     /// One of its elements, each as likely as any other.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Chain, Model, Point, Value, Want};
+use super::{Chain, GoalConstraint, Model, Point, Value};
 
 pub enum Fit {
     /// This pull of points does.
@@ -17,23 +17,27 @@ pub enum Fit {
 
 impl Model {
     /// How many faces would meet `want` in `slot`.
-    pub fn choices(&self, slot: usize, want: &Want) -> usize {
+    pub fn choices(&self, slot: usize, want: &GoalConstraint) -> usize {
         let orbit = self.orbit(slot);
         let suited = orbit.classes.iter().filter(|class| want.suits(class));
-        suited.map(|class| class.count * (orbit.ways / want.modulus) as usize).sum()
+        suited.map(|class| class.count * (orbit.orientations / want.modulus) as usize).sum()
     }
 
     /// The slots that leave no choice go first, so that a failure among them is found once.
-    pub fn base_for(&self, goal: &[Want]) -> Vec<usize> {
+    pub fn base_for(&self, goal: &[GoalConstraint]) -> Vec<usize> {
         let key = |&slot: &usize| {
-            (goal[slot] == Want::ANYTHING, self.choices(slot, &goal[slot]), Reverse(self.orbit(slot).slots.len()))
+            (
+                goal[slot] == GoalConstraint::ANYTHING,
+                self.choices(slot, &goal[slot]),
+                Reverse(self.orbit(slot).slots.len()),
+            )
         };
         (0..goal.len()).sorted_by_cached_key(key).collect()
     }
 
     /// `chain` has this `base`, which is the goal's.
-    pub fn fit(&self, chain: &Chain, base: &[usize], start: &[Value], goal: &[Want]) -> Fit {
-        let base = &base[..base.partition_point(|&slot| goal[slot] != Want::ANYTHING)];
+    pub fn fit(&self, chain: &Chain, base: &[usize], start: &[Value], goal: &[GoalConstraint]) -> Fit {
+        let base = &base[..base.partition_point(|&slot| goal[slot] != GoalConstraint::ANYTHING)];
         let faces = self.faces(start);
         let budget = (1 << 20) + 4 * base.len() * faces.len();
         let mut fitting = Fitting { model: self, chain, goal, base, faces: &faces, budget, deepest: 0 };
@@ -45,7 +49,7 @@ impl Model {
 struct Fitting<'a> {
     model: &'a Model,
     chain: &'a Chain,
-    goal: &'a [Want],
+    goal: &'a [GoalConstraint],
     base: &'a [usize],
     faces: &'a [Value],
     /// In points looked at.

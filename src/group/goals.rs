@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{Model, Orbit, Value, Want};
+use super::{GoalConstraint, Model, Orbit, Value};
 
 /// The pieces of one orbit that are not yet placed.
 struct Stock {
@@ -18,7 +18,7 @@ struct Stock {
 }
 
 impl Stock {
-    fn new(orbit: &Orbit, goal: &[Want]) -> Self {
+    fn new(orbit: &Orbit, goal: &[GoalConstraint]) -> Self {
         let mut kinds: HashMap<u32, (isize, Vec<usize>)> = HashMap::new();
         for (index, class) in orbit.classes.iter().enumerate() {
             let (surplus, classes) = kinds.entry(class.kind).or_default();
@@ -34,9 +34,9 @@ impl Stock {
     }
 
     /// The first value that can meet `want`, among its choices from number `first` on, with that number.
-    fn choice(&self, orbit: &Orbit, want: &Want, first: usize) -> Option<(usize, Value)> {
+    fn choice(&self, orbit: &Orbit, want: &GoalConstraint, first: usize) -> Option<(usize, Value)> {
         let (classes, turns) =
-            (want.kind.map_or(&self.spare, |kind| &self.kinds[&kind].1), (orbit.ways / want.modulus) as usize);
+            (want.kind.map_or(&self.spare, |kind| &self.kinds[&kind].1), (orbit.orientations / want.modulus) as usize);
         (first..classes.len() * turns).find_map(|number| {
             let (index, turn) = (classes[number / turns], (number % turns) as u32);
             let class = &orbit.classes[index];
@@ -47,7 +47,7 @@ impl Stock {
     }
 
     /// Puts so many pieces back, or takes them.
-    fn change(&mut self, orbit: &Orbit, want: &Want, value: Value, by: isize) {
+    fn change(&mut self, orbit: &Orbit, want: &GoalConstraint, value: Value, by: isize) {
         let (class, _) = orbit.piece(value);
         self.left[class] = self.left[class].wrapping_add_signed(by);
         self.kinds.entry(orbit.classes[class].kind).or_default().0 += if want.kind.is_none() { by } else { 0 };
@@ -65,7 +65,8 @@ impl Model {
     pub fn arrangements(&self) -> f64 {
         let of_orbit = |orbit: &Orbit| {
             let twisted: usize = orbit.classes[..orbit.twisted as usize].iter().map(|class| class.count).sum();
-            ln_orders(orbit.classes.iter().map(|class| class.count)) + twisted as f64 * f64::from(orbit.ways).ln()
+            ln_orders(orbit.classes.iter().map(|class| class.count))
+                + twisted as f64 * f64::from(orbit.orientations).ln()
         };
         self.orbits.iter().map(of_orbit).sum::<f64>().exp()
     }
@@ -79,13 +80,13 @@ impl Model {
 
     /// About how many positions [`each_goal`](Self::each_goal) visits.
     pub fn goal_count(&self) -> f64 {
-        let of_orbit = |orbit: &Orbit, goal: &[Want]| {
+        let of_orbit = |orbit: &Orbit, goal: &[GoalConstraint]| {
             let stock = Stock::new(orbit, goal);
-            let choices = |want: &Want| {
+            let choices = |want: &GoalConstraint| {
                 let classes = want.kind.map_or(&stock.spare, |kind| &stock.kinds[&kind].1);
                 // The classes are in order: one whose twist matters is first.
                 let has_twist = classes.first().is_some_and(|&class| orbit.classes[class].modulus > 1);
-                let turns = if has_twist { (orbit.ways / want.modulus).max(1) } else { 1 };
+                let turns = if has_twist { (orbit.orientations / want.modulus).max(1) } else { 1 };
                 let is_shared = want.kind.is_some() && classes.len() > 1;
                 // Of one label's classes, those whose twist matters are mostly all asked for.
                 f64::from(if is_shared { 1 } else { turns }).ln()

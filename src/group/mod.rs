@@ -15,6 +15,6 @@ mod symmetry;
 pub use chain::Chain;
 pub use fitting::Fit;
 pub use ground::Ground;
-pub use model::{Bars, Class, Model, Orbit, Point, Value, Want};
+pub use model::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Point, Value};
 pub use reduce::Reduced;
 pub use symmetry::{MOST_SYMMETRIES, Symmetries};

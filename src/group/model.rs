@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 use num_integer::Integer;
 
-use crate::puzzle::{BannedSequences, Shuffle};
+use crate::puzzle::{BannedSequences, Permutation};
 
 /// What a slot holds: a class of its orbit, with a twist.
 pub type Value = u32;
@@ -16,14 +16,14 @@ pub type Point = u16;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Model {
     pub orbits: Vec<Orbit>,
-    /// For each slot, its orbit and that orbit's `ways`.
+    /// For each slot, its orbit and that orbit's `orientations`.
     pub orbit_of: Vec<usize>,
-    pub ways: Vec<u32>,
+    pub orientations: Vec<u32>,
     /// In the order that sorts solutions.
-    pub moves: Vec<Shuffle>,
+    pub moves: Vec<Permutation>,
     /// Each has a want for every slot.
-    pub goals: Vec<Vec<Want>>,
-    pub bars: Option<Bars>,
+    pub goals: Vec<Vec<GoalConstraint>>,
+    pub constraints: Option<MoveConstraints>,
 }
 
 /// Slots between which pieces can travel.
@@ -31,7 +31,7 @@ pub struct Model {
 pub struct Orbit {
     pub slots: Range<usize>,
     /// How many twists need to be told apart.
-    pub ways: u32,
+    pub orientations: u32,
     /// Those whose twist matters come first, and are so many.
     pub classes: Vec<Class>,
     pub twisted: u32,
@@ -49,7 +49,7 @@ pub struct Class {
 
 /// What a goal asks of a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Want {
+pub struct GoalConstraint {
     pub kind: Option<u32>,
     pub turn: u32,
     pub modulus: u32,
@@ -57,7 +57,7 @@ pub struct Want {
 
 /// What makes a move illegal.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bars {
+pub struct MoveConstraints {
     /// No move may end with one of these kinds in that slot.
     pub illegal: Vec<(usize, Vec<u32>)>,
     /// Groups of pieces, each piece by its kind in every orbit that it may be in. A move must touch all or none.
@@ -67,7 +67,7 @@ pub struct Bars {
     pub banned: BannedSequences,
 }
 
-impl Want {
+impl GoalConstraint {
     pub const ANYTHING: Self = Self { kind: None, turn: 0, modulus: 1 };
 
     /// Whether some twist of `class` meets it.
@@ -79,7 +79,7 @@ impl Want {
 impl Orbit {
     /// The values below this have a twist. A turn adds `twisted` to them, modulo this.
     pub fn span(&self) -> Value {
-        self.twisted * self.ways
+        self.twisted * self.orientations
     }
 
     pub fn values(&self) -> Value {
@@ -88,7 +88,7 @@ impl Orbit {
 
     pub fn value(&self, class: usize, turn: u32) -> Value {
         match class as Value {
-            class if class < self.twisted => turn % self.ways * self.twisted + class,
+            class if class < self.twisted => turn % self.orientations * self.twisted + class,
             class => self.span() + class - self.twisted,
         }
     }
@@ -107,7 +107,7 @@ impl Orbit {
     }
 
     #[inline]
-    pub fn meets(&self, value: Value, want: &Want) -> bool {
+    pub fn meets(&self, value: Value, want: &GoalConstraint) -> bool {
         let (class, turn) = self.piece(value);
         want.suits(&self.classes[class]) && turn % want.modulus == want.turn
     }
@@ -127,24 +127,24 @@ impl Orbit {
         is_odd
     }
 
-    /// `shuffle` as a pull of this orbit's own points, counted from 0.
-    pub fn on_points(&self, shuffle: &Shuffle) -> impl Iterator<Item = usize> {
-        let points = self.slots.clone().cartesian_product(0..self.ways);
+    /// `permutation` as a pull of this orbit's own points, counted from 0.
+    pub fn on_points(&self, permutation: &Permutation) -> impl Iterator<Item = usize> {
+        let points = self.slots.clone().cartesian_product(0..self.orientations);
         points.map(|(slot, turn)| {
-            (shuffle.pull[slot] - self.slots.start) * self.ways as usize
-                + ((turn + shuffle.twists[slot]) % self.ways) as usize
+            (permutation.pull[slot] - self.slots.start) * self.orientations as usize
+                + ((turn + permutation.twists[slot]) % self.orientations) as usize
         })
     }
 
     /// Whether each element of the group makes another position of it.
     pub fn is_plain(&self) -> bool {
-        self.classes.len() == self.slots.len() && self.classes.iter().all(|class| class.modulus == self.ways)
+        self.classes.len() == self.slots.len() && self.classes.iter().all(|class| class.modulus == self.orientations)
     }
 }
 
 impl Model {
     pub fn slots(&self) -> usize {
-        self.ways.len()
+        self.orientations.len()
     }
 
     #[inline]
@@ -153,19 +153,21 @@ impl Model {
     }
 
     pub fn is_plain(&self) -> bool {
-        self.bars.is_none() && self.orbits.iter().all(Orbit::is_plain)
+        self.constraints.is_none() && self.orbits.iter().all(Orbit::is_plain)
     }
 
     /// Text that differs between models that search differently. Checkpoints depend on it.
     pub fn fingerprint(&self) -> String {
         let classes =
             |orbit: &Orbit| orbit.classes.iter().map(|class| (class.kind, class.modulus, class.count)).collect_vec();
-        let orbits = self.orbits.iter().map(|orbit| (orbit.slots.len(), orbit.ways, classes(orbit))).collect_vec();
-        let moves = self.moves.iter().map(|shuffle| (&shuffle.pull, &shuffle.twists)).collect_vec();
+        let orbits =
+            self.orbits.iter().map(|orbit| (orbit.slots.len(), orbit.orientations, classes(orbit))).collect_vec();
+        let moves = self.moves.iter().map(|permutation| (&permutation.pull, &permutation.twists)).collect_vec();
         let goals = self.goals.iter().flatten().map(|want| (want.kind, want.turn, want.modulus)).collect_vec();
-        let bars =
-            self.bars.as_ref().map(|bars| (&bars.illegal, &bars.glued, &bars.touched, bars.banned.fingerprint()));
-        serde_json::to_string(&(orbits, moves, goals, bars)).expect("they are plain numbers")
+        let constraints = self.constraints.as_ref().map(|constraints| {
+            (&constraints.illegal, &constraints.glued, &constraints.touched, constraints.banned.fingerprint())
+        });
+        serde_json::to_string(&(orbits, moves, goals, constraints)).expect("they are plain numbers")
     }
 
     /// Whether every value fits a byte, with one to spare.
@@ -174,20 +176,24 @@ impl Model {
     }
 
     /// The moves that change something, each once.
-    pub fn distinct_moves(&self) -> Vec<&Shuffle> {
-        self.moves.iter().filter(|shuffle| (0..self.slots()).any(|slot| shuffle.touches(slot))).unique().collect()
+    pub fn distinct_moves(&self) -> Vec<&Permutation> {
+        self.moves
+            .iter()
+            .filter(|permutation| (0..self.slots()).any(|slot| permutation.touches(slot)))
+            .unique()
+            .collect()
     }
 
     /// Moves of which all the others are powers, or at least products.
-    pub fn generators(&self) -> Vec<&Shuffle> {
-        let (mut moves, mut last) = (self.distinct_moves(), None::<Shuffle>);
-        let known: HashSet<&Shuffle> = moves.iter().copied().collect();
+    pub fn generators(&self) -> Vec<&Permutation> {
+        let (mut moves, mut last) = (self.distinct_moves(), None::<Permutation>);
+        let known: HashSet<&Permutation> = moves.iter().copied().collect();
         let mut powers = HashSet::new();
-        moves.retain(|&shuffle| {
-            let is_new = !powers.contains(shuffle);
-            last = is_new.then(|| shuffle.then(shuffle, &self.ways));
-            while let Some(power) = last.take().filter(|power| known.contains(power) && power != shuffle) {
-                last = Some(power.then(shuffle, &self.ways));
+        moves.retain(|&permutation| {
+            let is_new = !powers.contains(permutation);
+            last = is_new.then(|| permutation.then(permutation, &self.orientations));
+            while let Some(power) = last.take().filter(|power| known.contains(power) && power != permutation) {
+                last = Some(power.then(permutation, &self.orientations));
                 powers.insert(power);
             }
             is_new
@@ -197,27 +203,32 @@ impl Model {
 
     /// Whether the inverse of each move is a move.
     pub fn has_inverses(&self) -> bool {
-        let known: HashSet<&Shuffle> = self.moves.iter().collect();
-        self.moves.iter().all(|shuffle| known.contains(&shuffle.power(-1, &self.ways)))
+        let known: HashSet<&Permutation> = self.moves.iter().collect();
+        self.moves.iter().all(|permutation| known.contains(&permutation.power(-1, &self.orientations)))
     }
 
     /// The first point of each slot, and last the number of points.
     pub fn first_points(&self) -> Vec<usize> {
-        running_sums(self.ways.iter().map(|&ways| ways as usize))
+        running_sums(self.orientations.iter().map(|&orientations| orientations as usize))
     }
 
-    /// `shuffle` as a pull of points, of which there must be few enough to number.
-    pub fn on_points(&self, shuffle: &Shuffle) -> Vec<Point> {
+    /// `permutation` as a pull of points, of which there must be few enough to number.
+    pub fn on_points(&self, permutation: &Permutation) -> Vec<Point> {
         let firsts = &self.first_points();
         self.orbits
             .iter()
-            .flat_map(|orbit| orbit.on_points(shuffle).map(move |point| (firsts[orbit.slots.start] + point) as Point))
+            .flat_map(|orbit| {
+                orbit.on_points(permutation).map(move |point| (firsts[orbit.slots.start] + point) as Point)
+            })
             .collect()
     }
 
     /// Each point's slot and turn.
     pub fn points(&self) -> impl Iterator<Item = (usize, u32)> {
-        self.ways.iter().enumerate().flat_map(|(slot, &ways)| (0..ways).map(move |turn| (slot, turn)))
+        self.orientations
+            .iter()
+            .enumerate()
+            .flat_map(|(slot, &orientations)| (0..orientations).map(move |turn| (slot, turn)))
     }
 
     /// What each point shows of a position: its slot's value, turned by its own twist.
@@ -237,13 +248,15 @@ impl Model {
 
     /// A modulus and an offset for each slot of `orbit`, such that no move changes a piece's twist less that offset.
     pub fn tie(&self, orbit: &Orbit) -> (u32, Vec<u32>) {
-        let (first, ways) = (orbit.slots.start, orbit.ways);
-        let (mut offsets, mut modulus, mut pending) = (vec![None; orbit.slots.len()], ways, vec![first]);
+        let (first, orientations) = (orbit.slots.start, orbit.orientations);
+        let (mut offsets, mut modulus, mut pending) = (vec![None; orbit.slots.len()], orientations, vec![first]);
         offsets[0] = Some(0);
         while let Some(slot) = pending.pop().filter(|_| modulus > 1) {
-            for shuffle in &self.moves {
-                let (from, offset) =
-                    (shuffle.pull[slot], (offsets[slot - first].unwrap_or(0) + ways - shuffle.twists[slot]) % ways);
+            for permutation in &self.moves {
+                let (from, offset) = (
+                    permutation.pull[slot],
+                    (offsets[slot - first].unwrap_or(0) + orientations - permutation.twists[slot]) % orientations,
+                );
                 match offsets[from - first] {
                     Some(known) => modulus = modulus.gcd(&offset.abs_diff(known)),
                     None => {
@@ -258,8 +271,8 @@ impl Model {
 
     /// No move changes the sum of the twists in `orbit`, modulo this.
     pub fn sum_modulus(&self, orbit: &Orbit) -> u32 {
-        let sum = |shuffle: &Shuffle| shuffle.twists[orbit.slots.clone()].iter().sum();
-        self.moves.iter().fold(orbit.ways, |modulus, shuffle| modulus.gcd(&sum(shuffle)))
+        let sum = |permutation: &Permutation| permutation.twists[orbit.slots.clone()].iter().sum();
+        self.moves.iter().fold(orbit.orientations, |modulus, permutation| modulus.gcd(&sum(permutation)))
     }
 }
 

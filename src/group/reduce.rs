@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use num_integer::Integer;
 
-use super::{Bars, Class, Model, Orbit, Value, Want};
-use crate::puzzle::{Label, Position, Shuffle, Shuffles};
+use super::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Value};
+use crate::puzzle::{Label, Permutation, Permutations, Position};
 
 pub struct Reduced {
     pub model: Model,
@@ -20,43 +20,43 @@ pub struct Reduced {
 }
 
 impl Reduced {
-    pub fn new(shuffles: &Shuffles, start: &Position, goals: &[&Position]) -> Self {
-        Self::of_orbits(shuffles, start, goals, orbits(shuffles))
+    pub fn new(permutations: &Permutations, start: &Position, goals: &[&Position]) -> Self {
+        Self::of_orbits(permutations, start, goals, orbits(permutations))
     }
 
     /// The same with each set taken for one orbit, so that the model also has the positions that no move leads to.
-    pub fn of_sets(shuffles: &Shuffles, start: &Position, goals: &[&Position]) -> Self {
-        Self::of_orbits(shuffles, start, goals, (0..start.rows.len()).map(|set| start.row(set).collect()).collect())
+    pub fn of_sets(permutations: &Permutations, start: &Position, goals: &[&Position]) -> Self {
+        Self::of_orbits(permutations, start, goals, (0..start.rows.len()).map(|set| start.row(set).collect()).collect())
     }
 
     /// The same for the `open` ones of its goals, without the orbits in which nothing can change.
     /// The start must meet those goals in these orbits.
-    pub fn narrowed(self, shuffles: &Shuffles, start: &Position, goals: &[&Position], open: &[usize]) -> Self {
+    pub fn narrowed(self, permutations: &Permutations, start: &Position, goals: &[&Position], open: &[usize]) -> Self {
         let is_live = |orbit: &&Orbit| {
-            let is_touched = |shuffle: &Shuffle| orbit.slots.clone().any(|slot| shuffle.touches(slot));
-            self.model.bars.is_some() || (orbit.values() > 1 && self.model.moves.iter().any(is_touched))
+            let is_touched = |permutation: &Permutation| orbit.slots.clone().any(|slot| permutation.touches(slot));
+            self.model.constraints.is_some() || (orbit.values() > 1 && self.model.moves.iter().any(is_touched))
         };
         let live: Vec<Vec<usize>> =
             self.model.orbits.iter().filter(is_live).map(|orbit| self.places[orbit.slots.clone()].to_vec()).collect();
         if live.len() == self.model.orbits.len() && open.len() == goals.len() {
             return self;
         }
-        Self::of_orbits(shuffles, start, &open.iter().map(|&goal| goals[goal]).collect_vec(), live)
+        Self::of_orbits(permutations, start, &open.iter().map(|&goal| goals[goal]).collect_vec(), live)
     }
 
-    fn of_orbits(shuffles: &Shuffles, start: &Position, goals: &[&Position], orbits: Vec<Vec<usize>>) -> Self {
+    fn of_orbits(permutations: &Permutations, start: &Position, goals: &[&Position], orbits: Vec<Vec<usize>>) -> Self {
         let set_of = start.row_of_cells();
         let model = Model {
             orbits: Vec::new(),
             orbit_of: Vec::new(),
-            ways: Vec::new(),
+            orientations: Vec::new(),
             moves: Vec::new(),
             goals: vec![Vec::new(); goals.len()],
-            bars: None,
+            constraints: None,
         };
         let sets = orbits.iter().map(|places| set_of[places[0]]).collect();
         let mut reduced = Self { model, start: Vec::new(), labels: Vec::new(), places: orbits.concat(), sets };
-        let restrictions = &shuffles.restrictions;
+        let restrictions = &permutations.restrictions;
         let illegal =
             restrictions.illegal.iter().flat_map(|(place, labels)| labels.iter().map(|label| (set_of[*place], label)));
         let restricted = illegal
@@ -69,28 +69,28 @@ impl Reduced {
                 .chain(present.filter(|&label| restricted.contains(&(set_of[places[0]], label))).sorted())
                 .cloned()
                 .collect();
-            reduced.add_orbit(places, shuffles.ways[places[0]], labels, start, goals);
+            reduced.add_orbit(places, permutations.orientations[places[0]], labels, start, goals);
         }
         let mut slot_of = vec![0; set_of.len()];
         reduced.places.iter().enumerate().for_each(|(slot, &place)| slot_of[place] = slot);
-        let on_slots = |shuffle: &Shuffle| Shuffle {
-            pull: reduced.places.iter().map(|&place| slot_of[shuffle.pull[place]]).collect(),
+        let on_slots = |permutation: &Permutation| Permutation {
+            pull: reduced.places.iter().map(|&place| slot_of[permutation.pull[place]]).collect(),
             twists: reduced
                 .places
                 .iter()
-                .zip(&reduced.model.ways)
-                .map(|(&place, ways)| shuffle.twists[place] % ways)
+                .zip(&reduced.model.orientations)
+                .map(|(&place, orientations)| permutation.twists[place] % orientations)
                 .collect(),
         };
-        reduced.model.moves = shuffles.moves.iter().map(|named| on_slots(&named.shuffle)).collect();
-        reduced.model.bars = (!restrictions.is_empty()).then(|| reduced.bars(shuffles, &slot_of));
+        reduced.model.moves = permutations.moves.iter().map(|named| on_slots(&named.permutation)).collect();
+        reduced.model.constraints = (!restrictions.is_empty()).then(|| reduced.constraints(permutations, &slot_of));
         reduced
     }
 
     fn add_orbit(
         &mut self,
         places: &[usize],
-        all_ways: u32,
+        all_orientations: u32,
         labels: IndexSet<Label>,
         start: &Position,
         goals: &[&Position],
@@ -102,10 +102,10 @@ impl Reduced {
         let (mut asked, mut asked_of_any) = (vec![1_u32; labels.len() + 1], 1_u32);
         for (goal, wants) in goals.iter().zip(&mut self.model.goals) {
             for &place in places {
-                let want = Want {
+                let want = GoalConstraint {
                     kind: kind(goal, place),
                     turn: goal.twist(place).turn,
-                    modulus: goal.twist(place).modulus(all_ways),
+                    modulus: goal.twist(place).modulus(all_orientations),
                 };
                 let asked = want.kind.map_or(&mut asked_of_any, |kind| &mut asked[kind as usize]);
                 *asked = want.modulus.lcm(asked);
@@ -114,7 +114,7 @@ impl Reduced {
         }
         let class_in = |&place: &usize| {
             let kind = kind(start, place).expect("a start has a piece in each place");
-            let modulus = start.twist(place).modulus(all_ways).gcd(&asked[kind as usize].lcm(&asked_of_any));
+            let modulus = start.twist(place).modulus(all_orientations).gcd(&asked[kind as usize].lcm(&asked_of_any));
             (modulus == 1, kind, modulus)
         };
         let keys: Vec<_> = places.iter().map(class_in).collect();
@@ -123,7 +123,7 @@ impl Reduced {
             sorted.iter().map(|&(count, (_, kind, modulus))| Class { kind, modulus, count }).collect();
         let orbit = Orbit {
             slots: self.start.len()..self.start.len() + places.len(),
-            ways: classes.iter().fold(1, |ways, class| ways.lcm(&class.modulus)),
+            orientations: classes.iter().fold(1, |orientations, class| orientations.lcm(&class.modulus)),
             twisted: classes.iter().filter(|class| class.modulus > 1).count() as u32,
             classes,
         };
@@ -131,12 +131,12 @@ impl Reduced {
             self.start.push(orbit.value(sorted.partition_point(|(_, other)| other < key), start.twist(place).turn));
         }
         self.model.orbit_of.resize(orbit.slots.end, self.labels.len());
-        self.model.ways.resize(orbit.slots.end, orbit.ways);
+        self.model.orientations.resize(orbit.slots.end, orbit.orientations);
         self.model.orbits.push(orbit);
         self.labels.push(labels);
     }
 
-    fn bars(&self, shuffles: &Shuffles, slot_of: &[usize]) -> Bars {
+    fn constraints(&self, permutations: &Permutations, slot_of: &[usize]) -> MoveConstraints {
         let illegal = |(place, labels): &(usize, Vec<Label>)| {
             let own = &self.labels[self.model.orbit_of[slot_of[*place]]];
             (slot_of[*place], labels.iter().filter_map(|label| Some(own.get_index_of(label)? as u32)).collect())
@@ -150,24 +150,25 @@ impl Reduced {
             })
             .into_group_map();
         let piece = |(set, label): &(usize, Label)| kinds.get(&(*set, label)).cloned().unwrap_or_default();
-        let touched = |shuffle: &Shuffle| self.places.iter().positions(|&place| shuffle.touches(place)).collect();
-        Bars {
-            illegal: shuffles.restrictions.illegal.iter().map(illegal).collect(),
-            glued: shuffles.restrictions.glued.iter().map(|group| group.iter().map(piece).collect()).collect(),
-            touched: shuffles.moves.iter().map(|named| touched(&named.shuffle)).collect(),
-            banned: shuffles.banned.clone(),
+        let touched =
+            |permutation: &Permutation| self.places.iter().positions(|&place| permutation.touches(place)).collect();
+        MoveConstraints {
+            illegal: permutations.restrictions.illegal.iter().map(illegal).collect(),
+            glued: permutations.restrictions.glued.iter().map(|group| group.iter().map(piece).collect()).collect(),
+            touched: permutations.moves.iter().map(|named| touched(&named.permutation)).collect(),
+            banned: permutations.banned.clone(),
         }
     }
 }
 
 /// The places of each orbit, in order.
-fn orbits(shuffles: &Shuffles) -> Vec<Vec<usize>> {
-    let (mut orbits, mut is_met) = (Vec::new(), vec![false; shuffles.ways.len()]);
+fn orbits(permutations: &Permutations) -> Vec<Vec<usize>> {
+    let (mut orbits, mut is_met) = (Vec::new(), vec![false; permutations.orientations.len()]);
     for first in 0..is_met.len() {
         let (mut places, mut done) =
             (Vec::from_iter((!std::mem::replace(&mut is_met[first], true)).then_some(first)), 0);
         while let Some(&place) = places.get(done) {
-            let sources = shuffles.moves.iter().map(|named| named.shuffle.pull[place]);
+            let sources = permutations.moves.iter().map(|named| named.permutation.pull[place]);
             places.extend(sources.filter(|&from| !std::mem::replace(&mut is_met[from], true)));
             done += 1;
         }

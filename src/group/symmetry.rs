@@ -55,12 +55,13 @@ impl Symmetries {
         };
         let mut all = vec![identity];
         if let Some(goal) = goal.filter(|_| moves.len().pow(2) * places.len() <= MOST_WORK) {
-            let number =
-                |generator| moves.iter().position(|&shuffle| shuffle == generator).expect("a generator is a move");
+            let number = |generator| {
+                moves.iter().position(|&permutation| permutation == generator).expect("a generator is a move")
+            };
             let faces = model.faces(goal).into_iter().zip(&places);
             let mut finder = Finder {
                 generators: model.generators().into_iter().map(number).collect(),
-                moves: moves.iter().map(|shuffle| model.on_points(shuffle)).collect(),
+                moves: moves.iter().map(|permutation| model.on_points(permutation)).collect(),
                 goal: faces.map(|(value, &(slot, _))| first_faces[model.orbit_of[slot]] + value as usize).collect(),
                 slots: places.iter().map(|&(slot, _)| slot).collect(),
                 marks: Vec::new(),

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::Options;
-use crate::control::{Control, Stop, Watch};
-use crate::machine::memory::Allowance;
+use crate::control::{Control, Limits, Stop};
+use crate::platform::memory::Allowance;
 use crate::puzzle::Puzzle;
 use crate::wording::size;
 
@@ -51,7 +51,7 @@ impl Defaults {
         let memory = allowance.limit(options.memory, sharers);
         let most_threads = MOST_THREADS.min(allowance.most_threads).min(1 + (memory / THREAD_BYTES) as usize);
         let cells = puzzle.rules.sets().iter().sum::<usize>() as u64;
-        let entries = cells * puzzle.rules.shuffles().map_or(0, |shuffles| shuffles.moves.len() as u64);
+        let entries = cells * puzzle.rules.permutations().map_or(0, |permutations| permutations.moves.len() as u64);
         Budget {
             control: options.control.clone(),
             time: options.time,
@@ -67,12 +67,12 @@ impl Defaults {
 
 impl Budget {
     /// Starts the clock. It fails where making the puzzle ready, which cannot be broken off, would pass a limit.
-    pub fn watch(&self) -> Result<Watch<'_>, Stop> {
+    pub fn limits(&self) -> Result<Limits<'_>, Stop> {
         let program = self.memory.saturating_sub(LEAST_BYTES).min(PROGRAM_BYTES);
-        let mut watch = Watch::new(&self.control, self.time, self.memory - program, self.threads);
-        watch.cache_size = self.cache_size;
-        watch.allow(self.bytes)?;
-        if watch.seconds_left() < self.seconds { Err(Stop::Time) } else { Ok(watch.beside(self.bytes)) }
+        let mut limits = Limits::new(&self.control, self.time, self.memory - program, self.threads);
+        limits.cache_size = self.cache_size;
+        limits.allow(self.bytes)?;
+        if limits.seconds_left() < self.seconds { Err(Stop::Time) } else { Ok(limits.beside(self.bytes)) }
     }
 
     /// The first half of a sentence.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::subject::{Setting, Subject};
+use super::instance::{Instance, Setting};
 use super::{Solver, session};
-use crate::census::{self, Kin, Measure, Question, Site};
-use crate::control::{Stop, Watch};
+use crate::census::{self, Measure, Question, RankedPieces, Site};
+use crate::control::{Limits, Stop};
 use crate::error::{Error, Result};
 use crate::group::Chain;
 use crate::puzzle::{Position, Puzzle};
@@ -43,14 +43,15 @@ impl Census {
 }
 
 /// The only solved position, if every position that can reach it can be reached from it.
-fn only_goal(subject: &Subject, space: &dyn AnySpace) -> Option<Vec<u32>> {
-    let is_two_way = space.can_undo() || matches!(&subject.setting, Setting::Group(model) if model.bars.is_none());
-    let (mut goals, mut slots) = (Vec::new(), subject.start.clone());
+fn only_goal(instance: &Instance, space: &dyn AnySpace) -> Option<Vec<u32>> {
+    let is_two_way =
+        space.can_undo() || matches!(&instance.setting, Setting::Group(model) if model.constraints.is_none());
+    let (mut goals, mut slots) = (Vec::new(), instance.start.clone());
     let mut note = |goal: &[u64]| {
         goals.extend((!goals.iter().any(|known: &Vec<u64>| known == goal)).then(|| goal.to_vec()));
         if goals.len() > 1 { Err(Stop::Memory) } else { Ok(()) }
     };
-    let has_blocks = matches!(&subject.setting, Setting::Board(layout) if layout.has_blocks());
+    let has_blocks = matches!(&instance.setting, Setting::Board(layout) if layout.has_blocks());
     (is_two_way && !has_blocks && space.each_solved(&mut note).is_ok()).then_some(())?;
     space.unpack(goals.first()?, &mut slots);
     Some(slots)
@@ -62,9 +63,9 @@ impl Solver {
     pub(crate) fn explore(&mut self, puzzle: &Puzzle, hardest: bool, site: &Site<'_>) -> Result<Census> {
         let start = puzzle.start().map_or_else(|| puzzle.pieces(), Ok)?;
         let (puzzle, budget) =
-            (&*puzzle.admit(start)?, self.defaults.budget(&self.options, puzzle, site.team.neighbours()));
+            (&*puzzle.admit(start)?, self.defaults.budget(&self.options, puzzle, site.communicator.neighbours()));
         let targets = puzzle.targets(start);
-        let has_memory = puzzle.rules.shuffles().is_some_and(|shuffles| !shuffles.banned.is_empty());
+        let has_memory = puzzle.rules.permutations().is_some_and(|permutations| !permutations.banned.is_empty());
         if hardest && has_memory {
             return Err(Error::new(
                 "--hardest does not suit forbidden pairs of moves, as a distance then depends on the last move",
@@ -79,8 +80,8 @@ impl Solver {
             reason: None,
             resumed_at: None,
         };
-        let watch = match site.team.all(budget.watch()) {
-            Ok(watch) => watch,
+        let limits = match site.communicator.all(budget.limits()) {
+            Ok(limits) => limits,
             Err(stop) => {
                 return Ok(Census {
                     stopped: Some(stop),
@@ -90,40 +91,41 @@ impl Solver {
             }
         };
         // The proofs have no limit of time, as the members of a team and a resumed run must all ask the same question.
-        let patient = Watch::new(&self.options.control, None, 1 << 28, 1);
+        let patient = Limits::new(&self.options.control, None, 1 << 28, 1);
         let is_solvable =
-            match hardest.then(|| Subject::new(puzzle, start, &targets, &mut Default::default(), &patient)) {
+            match hardest.then(|| Instance::new(puzzle, start, &targets, &mut Default::default(), &patient)) {
                 Some(Err(reason)) => return Ok(Census { reason: Some(reason), ..census }),
-                Some(Ok(subject)) => subject.solvable || targets.are_met_by(start),
+                Some(Ok(instance)) => instance.solvable || targets.are_met_by(start),
                 None => false,
             };
 
-        let subject = Subject::unproved(puzzle, start, &targets);
-        let mut space = session::open(&subject).space();
+        let instance = Instance::unproved(puzzle, start, &targets);
+        let mut space = session::open(&instance).space();
         // The fingerprint says so, since a checkpoint that counted these twists apart must not resume.
         let mut reduction = "";
-        if let Setting::Group(model) = &subject.setting
+        if let Setting::Group(model) = &instance.setting
             && let Some(reduced) = ReducedTwists::new(&space, model)
         {
             (space, reduction) = (Arc::new(reduced), " with reduced twists");
         }
-        let goal = is_solvable.then(|| only_goal(&subject, &*space)).flatten();
-        let (kin, fingerprint, positions) = match &subject.setting {
-            Setting::Board(layout) => (Kin::on_board(layout), layout.fingerprint(), subject.positions),
+        let goal = is_solvable.then(|| only_goal(&instance, &*space)).flatten();
+        let (ranked, fingerprint, positions) = match &instance.setting {
+            Setting::Board(layout) => (RankedPieces::on_board(layout), layout.fingerprint(), instance.positions),
             Setting::Group(model) => {
-                let is_measured = (SMALL..1e30).contains(&subject.positions)
+                let is_measured = (SMALL..1e30).contains(&instance.positions)
                     && Chain::bytes(model).is_some_and(|bytes| bytes < 1 << 22);
-                let order = is_measured.then(|| Chain::sketch(model, &(0..model.slots()).collect_vec()).rough_order());
+                let order = is_measured
+                    .then(|| Chain::random_schreier_sims(model, &(0..model.slots()).collect_vec()).rough_order());
                 (
-                    Kin::in_group(model),
+                    RankedPieces::in_group(model),
                     model.fingerprint() + reduction,
-                    subject.positions.min(order.unwrap_or(f64::INFINITY)),
+                    instance.positions.min(order.unwrap_or(f64::INFINITY)),
                 )
             }
         };
         let question = Question {
             space: &*space,
-            origin: goal.as_ref().unwrap_or(&subject.start),
+            origin: goal.as_ref().unwrap_or(&instance.start),
             measure: match (hardest, &goal) {
                 (false, _) => Measure::FromOrigin,
                 (true, Some(_)) => Measure::ToOrigin,
@@ -132,18 +134,18 @@ impl Solver {
             limit: self
                 .options
                 .limit
-                .min(watch.memory as usize / 2 / (100 + size_of_val(&*start.cells) + 32 * space.words())),
+                .min(limits.memory as usize / 2 / (100 + size_of_val(&*start.cells) + 32 * space.words())),
             has_memory,
-            kin,
+            ranked,
             positions,
             fingerprint,
         };
-        let tally = census::take(&question, site, &watch).map_err(Error::new)?;
+        let tally = census::take(&question, site, &limits).map_err(Error::new)?;
 
-        let mut slots = subject.start.clone();
+        let mut slots = instance.start.clone();
         for state in &tally.farthest {
             space.unpack(state, &mut slots);
-            census.farthest.push(subject.position(puzzle, start, &slots));
+            census.farthest.push(instance.position(puzzle, start, &slots));
         }
         census.reason = match tally.stopped {
             Some(stop) => Some(why_stopped(stop, &budget.cause(stop), &tally.layers, site)),

@@ -1,40 +1,40 @@
 //! Picks proof, space, bound and engine from a puzzle's structure.
 //!
-//! A [`Solver`] tries the proofs, and then compiles the start to a `Subject`. Starts with one setting share a
-//! `Session`, whose `Ladder` buys tables as the searches earn them. A `Contest` gives the engines
+//! A [`Solver`] tries the proofs, and then compiles the start to a `Instance`. Starts with one setting share a
+//! `Session`, whose `Selector` buys tables as the searches earn them. A `Contest` gives the engines
 //! their turns, and `Replay` checks each solution by the plain rules as it writes it out.
 //! Meanwhile a `Pursuit` gives `quick` its rounds, which has the engines solve its `parts`.
 
 mod answer;
+mod anytime;
 mod assumed;
 mod budget;
-mod contest;
 mod explore;
 mod held;
-mod ladder;
+mod instance;
 mod options;
-mod parts;
-mod pursuit;
 mod replay;
+mod scheduler;
 mod scramble;
+mod selector;
 mod session;
-mod subject;
+mod stages;
 
+use crate::platform::Instant;
 use std::fmt;
-use std::time::Instant;
 
 pub use answer::{Answer, Solution, Stats, Status};
 pub(crate) use explore::Census;
 #[cfg(test)]
 pub(crate) use held::quick_rounds;
 use held::{Held, enter};
+use instance::Instance;
 pub use options::{Engine, Options};
 use replay::Replay;
 pub(crate) use scramble::Unscrambled;
 use session::Task;
-use subject::Subject;
 
-use crate::control::{Stop, Watch};
+use crate::control::{Limits, Stop};
 use crate::error::{Error, Result};
 use crate::format::moves::Player;
 use crate::proof::Chains;
@@ -84,8 +84,8 @@ impl Solver {
             return Err(Error::new("a quick search gives one solution, and cannot count or list the shortest ones"));
         }
         let budget = self.defaults.budget(&self.options, puzzle, 1);
-        let mut answer = match budget.watch() {
-            Ok(watch) => self.search(puzzle, start, &watch, true)?,
+        let mut answer = match budget.limits() {
+            Ok(limits) => self.search(puzzle, start, &limits, true)?,
             Err(stop) => {
                 Player::new(&*puzzle.admit(start)?, start, self.options.notation)?;
                 Answer { stopped: Some(stop), ..Answer::unknown() }
@@ -106,33 +106,33 @@ impl Solver {
     }
 
     /// It `pursues` solutions that are not proved shortest, unless it is itself a part of that.
-    fn search(&mut self, puzzle: &Puzzle, start: &Position, watch: &Watch<'_>, pursues: bool) -> Result<Answer> {
+    fn search(&mut self, puzzle: &Puzzle, start: &Position, limits: &Limits<'_>, pursues: bool) -> Result<Answer> {
         let (began, Self { options, expected, held, chains, .. }) = (Instant::now(), self);
         *expected = expected.saturating_sub(1);
         let puzzle = &*puzzle.admit(start)?;
         let (player, targets) = (Player::new(puzzle, start, options.notation)?, puzzle.targets(start));
         let mut answer = Answer::unknown();
-        match Subject::new(puzzle, start, &targets, chains, watch) {
+        match Instance::new(puzzle, start, &targets, chains, limits) {
             Err(reason) => {
                 answer.refute(reason);
                 answer
                     .explanation
                     .extend(options.explain.then(|| "The reason is a proof: nothing was searched.".into()));
             }
-            Ok(subject) => {
-                let replay = Replay { player, subject: &subject, targets: &targets, keeps_positions: options.steps };
+            Ok(instance) => {
+                let replay = Replay { player, instance: &instance, targets: &targets, keeps_positions: options.steps };
                 let task = Task {
-                    subject: &subject,
+                    instance: &instance,
                     later_starts: *expected,
                     options,
                     replay,
-                    watch: watch.beside(chains.bytes()),
+                    limits: limits.beside(chains.bytes()),
                 };
-                let held = enter(held, &subject, options);
+                let held = enter(held, &instance, options);
                 answer.stopped =
                     if pursues { held.pursue(task, &mut answer) } else { held.session.solve(&task, &mut answer).err() };
                 // Afterwards, so that it takes none of the search's time.
-                answer.explanation.splice(..0, options.explain.then(|| subject.explain(chains, watch)).flatten());
+                answer.explanation.splice(..0, options.explain.then(|| instance.explain(chains, limits)).flatten());
             }
         }
         if answer.status == Status::Impossible && options.count {
@@ -143,17 +143,17 @@ impl Solver {
     }
 
     /// Puts into the cache every table for `puzzle` that fits the memory, and names the bounds that they serve.
-    pub(crate) fn build_tables(&mut self, puzzle: &Puzzle) -> Result<Result<ladder::Stock, Stop>> {
+    pub(crate) fn build_tables(&mut self, puzzle: &Puzzle) -> Result<Result<selector::Stock, Stop>> {
         let sample = puzzle.pieces()?;
         let puzzle = &*puzzle.admit(sample)?;
         let budget = self.defaults.budget(&self.options, puzzle, 1);
-        let watch = match budget.watch() {
-            Ok(watch) => watch,
+        let limits = match budget.limits() {
+            Ok(limits) => limits,
             Err(stop) => return Ok(Err(stop)),
         };
-        let subject = Subject::new(puzzle, sample, &puzzle.targets(sample), &mut self.chains, &watch)
+        let instance = Instance::new(puzzle, sample, &puzzle.targets(sample), &mut self.chains, &limits)
             .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
-        Ok(enter(&mut self.held, &subject, &self.options).session.stock(&self.options, &watch))
+        Ok(enter(&mut self.held, &instance, &self.options).session.stock(&self.options, &limits))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Turns an engine's steps into a solution, by the puzzle's plain rules.
 
 use super::Solution;
-use super::subject::{Setting, Subject};
-use crate::control::{Pace, Stop, Watch};
+use super::instance::{Instance, Setting};
+use crate::control::{Limits, Pace, Stop};
 use crate::format::moves::Player;
 use crate::puzzle::{Move, Position, Targets};
 use crate::space::Step;
@@ -11,7 +11,7 @@ use crate::space::Step;
 pub struct Replay<'a> {
     /// At the start.
     pub player: Player<'a>,
-    pub subject: &'a Subject,
+    pub instance: &'a Instance,
     pub targets: &'a Targets<'a>,
     pub keeps_positions: bool,
 }
@@ -24,22 +24,22 @@ impl Replay<'_> {
     }
 
     /// Panics if the steps are no solution: that would be a fault of ours, and must never be printed as an answer.
-    pub fn solution(&self, steps: &[Step], watch: &Watch<'_>) -> Result<Solution, Stop> {
+    pub fn solution(&self, steps: &[Step], limits: &Limits<'_>) -> Result<Solution, Stop> {
         let (mut player, mut moves, mut positions) = (self.player.clone(), String::new(), Vec::new());
         let mut pace = Pace::default();
         positions.extend(self.keeps_positions.then(|| player.position.clone()));
         for &step in steps {
-            let step = match &self.subject.setting {
+            let step = match &self.instance.setting {
                 Setting::Board(layout) => {
-                    layout.meaning(&self.subject.cells, step, &player.puzzle.rules, &player.position)
+                    layout.meaning(&self.instance.cells, step, &player.puzzle.rules, &player.position)
                 }
-                Setting::Group(_) => Move::Shuffle(step as usize),
+                Setting::Group(_) => Move::Permutation(step as usize),
             };
             moves.push_str(if moves.is_empty() { "" } else { " " });
             moves.push_str(&player.spell(&step));
             player.play(&step, true).expect("an engine's moves are legal");
             positions.extend(self.keeps_positions.then(|| player.position.clone()));
-            pace.after(if self.keeps_positions { player.position.cells.len() } else { 64 }, watch)?;
+            pace.after(if self.keeps_positions { player.position.cells.len() } else { 64 }, limits)?;
         }
         assert!(self.targets.are_met_by(&player.position), "an engine's solution reaches the goal");
         Ok(Solution { moves, end: player.position, positions })

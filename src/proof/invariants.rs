@@ -8,13 +8,13 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use crate::group::{Orbit, Reduced, Want};
-use crate::puzzle::Shuffles;
+use crate::group::{GoalConstraint, Orbit, Reduced};
+use crate::puzzle::Permutations;
 use crate::wording::{counted, listed};
 
 pub struct Invariants<'a> {
     pub reduced: &'a Reduced,
-    shuffles: &'a Shuffles,
+    permutations: &'a Permutations,
     /// Worked out when a goal first needs them.
     laws: OnceCell<Vec<Laws>>,
 }
@@ -28,8 +28,8 @@ struct Laws {
 }
 
 impl<'a> Invariants<'a> {
-    pub fn new(reduced: &'a Reduced, shuffles: &'a Shuffles) -> Self {
-        Self { reduced, shuffles, laws: OnceCell::new() }
+    pub fn new(reduced: &'a Reduced, permutations: &'a Permutations) -> Self {
+        Self { reduced, permutations, laws: OnceCell::new() }
     }
 
     fn laws(&self, orbit: usize) -> &Laws {
@@ -37,13 +37,13 @@ impl<'a> Invariants<'a> {
         let laws = |orbit: &Orbit| Laws {
             tie: model.tie(orbit),
             sum_modulus: model.sum_modulus(orbit),
-            parities: model.moves.iter().map(|shuffle| orbit.is_odd(|slot| shuffle.pull[slot])).collect(),
+            parities: model.moves.iter().map(|permutation| orbit.is_odd(|slot| permutation.pull[slot])).collect(),
         };
         &self.laws.get_or_init(|| model.orbits.iter().map(laws).collect())[orbit]
     }
 
     /// Why the start cannot reach `goal`.
-    pub fn refute(&self, goal: &[Want]) -> Option<String> {
+    pub fn refute(&self, goal: &[GoalConstraint]) -> Option<String> {
         let orbits = || 0..self.reduced.model.orbits.len();
         orbits()
             .find_map(|orbit| self.lacking(orbit, goal))
@@ -56,7 +56,7 @@ impl<'a> Invariants<'a> {
     }
 
     fn set_name(&self, orbit: usize) -> Option<String> {
-        self.shuffles.set_name(self.reduced.sets[orbit])
+        self.permutations.set_name(self.reduced.sets[orbit])
     }
 
     /// `piece 3 of EDGES`
@@ -71,7 +71,7 @@ impl<'a> Invariants<'a> {
 
     /// `the pieces of EDGES`, or some of them by name.
     fn orbit_name(&self, orbit: usize) -> String {
-        let is_whole = self.orbit(orbit).slots.len() == self.shuffles.sets[self.reduced.sets[orbit]].places;
+        let is_whole = self.orbit(orbit).slots.len() == self.permutations.sets[self.reduced.sets[orbit]].places;
         let some =
             if is_whole { "the pieces".into() } else { format!("the pieces {}", listed(&self.reduced.labels[orbit])) };
         let some = if self.reduced.labels[orbit].is_empty() && !is_whole { "some pieces".into() } else { some };
@@ -79,7 +79,7 @@ impl<'a> Invariants<'a> {
     }
 
     /// Counts the pieces that could meet each sort of want, first by label and then by label and tied twist.
-    fn lacking(&self, index: usize, goal: &[Want]) -> Option<String> {
+    fn lacking(&self, index: usize, goal: &[GoalConstraint]) -> Option<String> {
         let (orbit, start) = (self.orbit(index), &self.reduced.start);
         let (tie, offsets) = &self.laws(index).tie;
         let moduli = goal[orbit.slots.clone()].iter().map(|want| want.modulus).filter(|&modulus| modulus > 1).unique();
@@ -120,7 +120,7 @@ impl<'a> Invariants<'a> {
         }
     }
 
-    fn twist_sum(&self, index: usize, goal: &[Want]) -> Option<String> {
+    fn twist_sum(&self, index: usize, goal: &[GoalConstraint]) -> Option<String> {
         let orbit = self.orbit(index);
         let wants = &goal[orbit.slots.clone()];
         let modulus = wants.iter().fold(self.laws(index).sum_modulus, |modulus, want| modulus.gcd(&want.modulus));
@@ -134,7 +134,7 @@ impl<'a> Invariants<'a> {
     }
 
     /// Whether the start is an odd number of swaps from `goal` in an orbit, if the goal leaves no choice there.
-    fn is_odd(&self, orbit: &Orbit, goal: &[Want]) -> Option<bool> {
+    fn is_odd(&self, orbit: &Orbit, goal: &[GoalConstraint]) -> Option<bool> {
         let kind_in = |slot: usize| orbit.classes[orbit.piece(self.reduced.start[slot]).0].kind;
         let mut slots: HashMap<u32, usize> = orbit.slots.clone().map(|slot| (kind_in(slot), slot)).collect();
         (slots.len() == orbit.slots.len()).then_some(())?;
@@ -149,7 +149,7 @@ impl<'a> Invariants<'a> {
     }
 
     /// Looks for orbits in which, together, every move is even and the start is odd, by elimination over bits.
-    fn parity(&self, goal: &[Want]) -> Option<String> {
+    fn parity(&self, goal: &[GoalConstraint]) -> Option<String> {
         let model = &self.reduced.model;
         let orbits = model.orbits.iter().enumerate().filter(|(_, orbit)| orbit.slots.len() > 1);
         let decided =

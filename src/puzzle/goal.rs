@@ -39,8 +39,8 @@ impl Puzzle {
     /// The goal for a start that has been admitted.
     pub(crate) fn targets(&self, start: &Position) -> Targets<'_> {
         let patterns = match &self.goal {
-            Goal::Positions(patterns) => match self.rules.shuffles() {
-                Some(shuffles) => shuffles.in_any_grip(patterns, start),
+            Goal::Positions(patterns) => match self.rules.permutations() {
+                Some(permutations) => permutations.in_any_grip(patterns, start),
                 None => Cow::Borrowed(&patterns[..]),
             },
             Goal::Words(words) => Cow::Owned(anagrams(words, &folded(start))),
@@ -81,7 +81,9 @@ impl Goal {
             Self::Words(_) if rules.blocks().is_some() => {
                 return Err(Error::new("a word list needs tiles or a permutation, and these are blocks"));
             }
-            Self::Words(_) if rules.shuffles().is_some_and(|shuffles| shuffles.restrictions.names_pieces()) => {
+            Self::Words(_)
+                if rules.permutations().is_some_and(|permutations| permutations.restrictions.names_pieces()) =>
+            {
                 return Err(Error::new(
                     "a word list ignores the case of labels, so it cannot go with illegal or glued pieces",
                 ));

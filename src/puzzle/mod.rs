@@ -1,6 +1,6 @@
 //! The validated model and its rules, written plainly. Every answer is replayed through it.
 //!
-//! A [`Puzzle`] is [`Rules`] (a [`Board`] or [`Shuffles`]), a [`Goal`] and perhaps a start.
+//! A [`Puzzle`] is [`Rules`] (a [`Board`] or [`Permutations`]), a [`Goal`] and perhaps a start.
 
 mod banned;
 mod blocks;
@@ -9,13 +9,13 @@ mod direction;
 pub(crate) mod exit;
 mod goal;
 mod metric;
+mod permutation;
+mod permutations;
 mod pieces;
 mod position;
 mod power;
 mod regrips;
 mod restrictions;
-mod shuffle;
-mod shuffles;
 mod sliding;
 mod trips;
 mod twist;
@@ -29,14 +29,14 @@ pub(crate) use board::{Board, Kind, MAX_ROUTED_CELLS};
 pub(crate) use direction::Direction;
 pub(crate) use goal::{Goal, Targets};
 pub use metric::Metric;
+pub(crate) use permutation::Permutation;
+pub(crate) use permutations::{MAX_PLACES, Named, Permutations, Set, check_move_count};
 pub(crate) use pieces::mismatch;
 pub use position::Position;
 pub(crate) use position::{Cell, Label, Style};
 pub(crate) use power::{PRIMES, Power};
 pub(crate) use regrips::Frame;
 pub(crate) use restrictions::Restrictions;
-pub(crate) use shuffle::Shuffle;
-pub(crate) use shuffles::{MAX_PLACES, Named, Set, Shuffles, check_move_count};
 pub(crate) use twist::{MAX_TWISTS, Twist};
 pub(crate) use words::Words;
 
@@ -65,7 +65,7 @@ pub struct Puzzle {
 #[derive(Clone, Debug)]
 pub(crate) enum Rules {
     Sliding(Board),
-    Permutation(Box<Shuffles>),
+    Permutation(Box<Permutations>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,8 +74,8 @@ pub(crate) enum Move {
     Route(Vec<usize>),
     /// So many tiles in a line go one cell, behind the one in `front`.
     Push { front: usize, way: Direction, tiles: usize },
-    /// One of [`Shuffles::moves`].
-    Shuffle(usize),
+    /// One of [`Permutations::moves`].
+    Permutation(usize),
 }
 
 impl Puzzle {
@@ -117,7 +117,7 @@ impl Puzzle {
                 Goal::Words(_) => self.solved.is_some(),
                 _ => goal.complete() != Some(solved),
             };
-            self.rules.shuffles().is_some() && is_about_it && goal.admit(solved, &self.rules).is_ok()
+            self.rules.permutations().is_some() && is_about_it && goal.admit(solved, &self.rules).is_ok()
         };
         self.solved = self.scramble_origin().filter(is_kept).cloned();
         self.goal = goal;
@@ -151,7 +151,7 @@ impl Puzzle {
         self.metric = metric;
         match &mut self.rules {
             Rules::Sliding(board) => board.check_size(metric)?,
-            Rules::Permutation(shuffles) => shuffles.derive_moves(metric)?,
+            Rules::Permutation(permutations) => permutations.derive_moves(metric)?,
         }
         Ok(self)
     }
@@ -163,7 +163,9 @@ impl Puzzle {
         }
         match &mut self.rules {
             Rules::Sliding(board) => board.allow_only(names)?,
-            Rules::Permutation(shuffles) => shuffles.choose(names).and_then(|()| shuffles.derive_moves(self.metric))?,
+            Rules::Permutation(permutations) => {
+                permutations.choose(names).and_then(|()| permutations.derive_moves(self.metric))?
+            }
         }
         Ok(self)
     }
@@ -194,7 +196,7 @@ impl Puzzle {
     pub(crate) fn admit_alone(&self, start: &Position) -> Result<()> {
         match &self.rules {
             Rules::Sliding(board) => board.admit(start, self.metric),
-            Rules::Permutation(shuffles) => shuffles.admit(start),
+            Rules::Permutation(permutations) => permutations.admit(start),
         }
     }
 
@@ -206,8 +208,8 @@ impl Puzzle {
             (Rules::Sliding(board), &Move::Push { front, way, tiles }) => {
                 board.push(position, front, way, tiles, metric)
             }
-            (Rules::Permutation(shuffles), &Move::Shuffle(index)) => {
-                shuffles.play(position, &shuffles.moves[index].shuffle)
+            (Rules::Permutation(permutations), &Move::Permutation(index)) => {
+                permutations.play(position, &permutations.moves[index].permutation)
             }
             _ => unreachable!("a move of another kind of puzzle"),
         }
@@ -219,8 +221,8 @@ impl Rules {
         if let Self::Sliding(board) = self { Some(board) } else { None }
     }
 
-    pub fn shuffles(&self) -> Option<&Shuffles> {
-        if let Self::Permutation(shuffles) = self { Some(shuffles) } else { None }
+    pub fn permutations(&self) -> Option<&Permutations> {
+        if let Self::Permutation(permutations) = self { Some(permutations) } else { None }
     }
 
     pub fn blocks(&self) -> Option<&Blocks> {
@@ -254,7 +256,7 @@ impl Rules {
     pub fn sets(&self) -> Vec<usize> {
         match self {
             Self::Sliding(board) => vec![board.walls.len()],
-            Self::Permutation(shuffles) => shuffles.sizes(),
+            Self::Permutation(permutations) => permutations.sizes(),
         }
     }
 

@@ -39,8 +39,8 @@ fn differences<'a>(positions: [&'a Position; 2], rules: &Rules, only_lacking: bo
             return (
                 tallies,
                 rules
-                    .shuffles()
-                    .and_then(|shuffles| shuffles.set_name(set))
+                    .permutations()
+                    .and_then(|permutations| permutations.set_name(set))
                     .map_or(String::new(), |name| format!(" in {name}")),
             );
         }

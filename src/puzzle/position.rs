@@ -3,7 +3,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Set, Shuffle, Twist};
+use super::{Permutation, Set, Twist};
 
 pub(crate) type Label = Arc<str>;
 
@@ -59,12 +59,12 @@ impl Cell {
 impl Position {
     pub(crate) fn of_sets(sets: &[Set], pieces: Vec<(Cell, Twist)>) -> Self {
         // An open place of a set without twists is written `?`, as any other is.
-        let plain = |((cell, twist), ways): ((Cell, Twist), u32)| match (&cell, ways) {
+        let plain = |((cell, twist), orientations): ((Cell, Twist), u32)| match (&cell, orientations) {
             (Cell::Any, 1) => (cell, Twist::ANY),
             _ => (cell, twist),
         };
-        let (cells, twists) = pieces.into_iter().zip(Set::ways_of_places(sets)).map(plain).unzip();
-        let twists = if sets.iter().any(|set| set.ways > 1) { twists } else { Vec::new() };
+        let (cells, twists) = pieces.into_iter().zip(Set::orientations_of_places(sets)).map(plain).unzip();
+        let twists = if sets.iter().any(|set| set.orientations > 1) { twists } else { Vec::new() };
         Self { cells, rows: sets.iter().map(|set| set.places).collect(), style: Style::Spaced, twists }
     }
 
@@ -120,9 +120,9 @@ impl Position {
         !self.cells.contains(&Cell::Any)
     }
 
-    pub(crate) fn shuffle(&mut self, Shuffle { pull, twists }: &Shuffle, ways: &[u32]) {
+    pub(crate) fn permute(&mut self, Permutation { pull, twists }: &Permutation, orientations: &[u32]) {
         self.cells = pull.iter().map(|&from| self.cells[from].clone()).collect();
-        let turned = |place: usize| self.twists[pull[place]].turned(twists[place], ways[place]);
+        let turned = |place: usize| self.twists[pull[place]].turned(twists[place], orientations[place]);
         self.twists = (0..self.twists.len()).map(turned).collect();
     }
 

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::{Cell, Position, Power, Shuffle, Shuffles};
+use super::{Cell, Permutation, Permutations, Position, Power};
 use crate::error::{Error, Result};
 use crate::wording::{listed, quoted};
 
@@ -20,7 +20,7 @@ pub enum Frame {
     /// Parts that the position leaves out, such as a cube's centres. A regrip turns those too, so it solves nothing.
     Fixed,
     /// Nothing, so a goal counts in each of these grips.
-    Free(Vec<Shuffle>),
+    Free(Vec<Permutation>),
 }
 
 impl Frame {
@@ -32,13 +32,13 @@ impl Frame {
     }
 }
 
-impl Shuffles {
+impl Permutations {
     /// The frame that a puzzle file names.
     pub fn frame_named(&self, name: &str) -> Result<Frame> {
         match name.trim().to_lowercase().as_str() {
             _ if self.regrips.is_empty() => Err(Error::new("`frame` says what the `regrips` mean, and there are none")),
             "fixed" => Ok(Frame::Fixed),
-            "free" => match self.grips_after(Shuffle::identity(self.ways.len())) {
+            "free" => match self.grips_after(Permutation::identity(self.orientations.len())) {
                 grips if grips.len() <= MOST_GRIPS => Ok(Frame::Free(grips)),
                 _ => Err(Error::new(format!("the regrips are past the limit of {MOST_GRIPS} ways to hold a puzzle"))),
             },
@@ -47,10 +47,11 @@ impl Shuffles {
     }
 
     /// `first` and what regrips make of it, those that need fewer first. It ends soon after `MOST_GRIPS`.
-    fn grips_after(&self, first: Shuffle) -> Vec<Shuffle> {
+    fn grips_after(&self, first: Permutation) -> Vec<Permutation> {
         let (mut grips, mut done) = (IndexSet::from([first]), 0);
         while let Some(grip) = grips.get_index(done).filter(|_| grips.len() <= MOST_GRIPS).cloned() {
-            grips.extend(self.regrips.iter().map(|&base| grip.then(&self.listed[base].shuffle, &self.ways)));
+            grips
+                .extend(self.regrips.iter().map(|&base| grip.then(&self.listed[base].permutation, &self.orientations)));
             done += 1;
         }
         grips.into_iter().collect()
@@ -58,27 +59,29 @@ impl Shuffles {
 
     /// The places that no move of a solution touches.
     fn still_places(&self) -> Vec<usize> {
-        (0..self.ways.len()).filter(|&place| self.moves.iter().all(|named| !named.shuffle.touches(place))).collect()
+        (0..self.orientations.len())
+            .filter(|&place| self.moves.iter().all(|named| !named.permutation.touches(place)))
+            .collect()
     }
 
     /// How to hold the solved puzzle before `scramble`, so that it is to be solved as it is held afterwards.
     ///
     /// That takes back the regrips. Without a fixed frame, it is the nearest grip to that which keeps home the pieces
     /// that no solution moves.
-    pub fn first_grip(&self, scramble: impl Iterator<Item = Power> + Clone) -> Shuffle {
-        let identity = Shuffle::identity(self.ways.len());
-        let follow = |so_far: Shuffle, power| so_far.then(&self.shuffle(power), &self.ways);
+    pub fn first_grip(&self, scramble: impl Iterator<Item = Power> + Clone) -> Permutation {
+        let identity = Permutation::identity(self.orientations.len());
+        let follow = |so_far: Permutation, power| so_far.then(&self.permutation(power), &self.orientations);
         let mut regrips = scramble.clone().filter(|power| self.regrips.contains(&power.base)).peekable();
         if regrips.peek().is_none() {
             return identity;
         }
-        let back = regrips.fold(identity.clone(), follow).power(-1, &self.ways);
+        let back = regrips.fold(identity.clone(), follow).power(-1, &self.orientations);
         if matches!(self.frame, Some(Frame::Fixed)) {
             return back;
         }
         let (whole, still) = (scramble.fold(identity, follow), self.still_places());
-        let keeps_them_home = |grip: &Shuffle| {
-            let end = grip.then(&whole, &self.ways);
+        let keeps_them_home = |grip: &Permutation| {
+            let end = grip.then(&whole, &self.orientations);
             still.iter().all(|&place| !end.touches(place))
         };
         self.grips_after(back.clone()).into_iter().find(keeps_them_home).unwrap_or(back)
@@ -89,17 +92,17 @@ impl Shuffles {
     pub(super) fn in_any_grip<'a>(&self, goals: &'a [Position], start: &Position) -> Cow<'a, [Position]> {
         let Some(Frame::Free(grips)) = &self.frame else { return Cow::Borrowed(goals) };
         let still = self.still_places();
-        let agreement = |&(goal, grip): &(&Position, &Shuffle)| {
+        let agreement = |&(goal, grip): &(&Position, &Permutation)| {
             let agrees = |&&place: &&usize| {
                 let from = grip.pull[place];
                 (goal.cells[from] == Cell::Any || goal.cells[from] == start.cells[place])
-                    && start.twist(place).meets(goal.twist(from).turned(grip.twists[place], self.ways[place]))
+                    && start.twist(place).meets(goal.twist(from).turned(grip.twists[place], self.orientations[place]))
             };
             still.iter().filter(agrees).count()
         };
-        let held = |(goal, grip): (&Position, &Shuffle)| {
+        let held = |(goal, grip): (&Position, &Permutation)| {
             let mut goal = goal.clone();
-            goal.shuffle(grip, &self.ways);
+            goal.permute(grip, &self.orientations);
             goal
         };
         goals.iter().cartesian_product(grips).max_set_by_key(agreement).into_iter().map(held).unique().collect()
@@ -114,9 +117,11 @@ impl Shuffles {
         let (regrips, turns): (Vec<Power>, Vec<Power>) =
             self.chosen.iter().partition(|power| is_fixed && self.regrips.contains(&power.base));
         for &regrip in &regrips {
-            let known: HashSet<Shuffle> = turns.iter().map(|&turn| self.shuffle(turn)).collect();
-            let (there, back) = (self.shuffle(regrip), self.shuffle(regrip.inverse()));
-            let is_renamed = |turn: &Shuffle| known.contains(&there.then(turn, &self.ways).then(&back, &self.ways));
+            let known: HashSet<Permutation> = turns.iter().map(|&turn| self.permutation(turn)).collect();
+            let (there, back) = (self.permutation(regrip), self.permutation(regrip.inverse()));
+            let is_renamed = |turn: &Permutation| {
+                known.contains(&there.then(turn, &self.orientations).then(&back, &self.orientations))
+            };
             if turns.is_empty() || !known.iter().all(is_renamed) {
                 let others = (0..self.listed.len()).filter(|base| !self.regrips.contains(base));
                 return Err(Error::new(format!(

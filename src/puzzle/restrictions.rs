@@ -1,6 +1,6 @@
 //! What makes a move of a permutation puzzle illegal.
 
-use super::{Label, Position, Power, Shuffle};
+use super::{Label, Permutation, Position, Power};
 use crate::error::Error;
 
 #[derive(Clone, Debug, Default)]
@@ -40,15 +40,16 @@ impl Restrictions {
         Ok(())
     }
 
-    /// Why `shuffle` cannot be made in `position`, whatever came before it.
-    pub(super) fn fault(&self, position: &Position, shuffle: &Shuffle) -> Option<String> {
+    /// Why `permutation` cannot be made in `position`, whatever came before it.
+    pub(super) fn fault(&self, position: &Position, permutation: &Permutation) -> Option<String> {
         for (place, labels) in &self.illegal {
-            if let Some(label) = position.cells[shuffle.pull[*place]].label().filter(|label| labels.contains(label)) {
+            if let Some(label) = position.cells[permutation.pull[*place]].label().filter(|label| labels.contains(label))
+            {
                 return Some(format!("it would leave piece {label} in a place where that is illegal"));
             }
         }
         let is_touched = |(set, label): &(usize, Label)| {
-            position.row(*set).any(|place| shuffle.touches(place) && position.cells[place].label() == Some(label))
+            position.row(*set).any(|place| permutation.touches(place) && position.cells[place].label() == Some(label))
         };
         self.glued.iter().find_map(|group| {
             let (touched, still): (Vec<_>, Vec<_>) = group.iter().partition(|piece| is_touched(piece));

@@ -22,11 +22,11 @@ impl Puzzle {
                 let line = board.line(front, way, tiles);
                 line.map(|cell| slid([cell].into_iter().chain(board.beside(cell, way)).collect())).collect()
             }
-            (Rules::Permutation(shuffles), &Move::Shuffle(index)) => {
-                let shuffle = &shuffles.moves[index].shuffle;
-                let touched = (0..shuffle.pull.len()).filter(|&place| shuffle.touches(place));
+            (Rules::Permutation(permutations), &Move::Permutation(index)) => {
+                let permutation = &permutations.moves[index].permutation;
+                let touched = (0..permutation.pull.len()).filter(|&place| permutation.touches(place));
                 touched
-                    .map(|place| Trip { route: vec![shuffle.pull[place], place], twist: shuffle.twists[place] })
+                    .map(|place| Trip { route: vec![permutation.pull[place], place], twist: permutation.twists[place] })
                     .collect()
             }
             _ => unreachable!("a move of another kind of puzzle"),
@@ -41,7 +41,14 @@ impl Puzzle {
         for step in steps {
             let lift = |Trip { route, twist }: Trip| {
                 let ((first, turn), to) = (arrivals.remove(&route[0]).unwrap_or((route[0], 0)), route[route.len() - 1]);
-                (to, (first, (turn + twist) % self.rules.shuffles().map_or(1, |shuffles| shuffles.ways[to])))
+                (
+                    to,
+                    (
+                        first,
+                        (turn + twist)
+                            % self.rules.permutations().map_or(1, |permutations| permutations.orientations[to]),
+                    ),
+                )
             };
             let lifted = self.trips(step).into_iter().map(lift).collect_vec();
             arrivals.extend(lifted);

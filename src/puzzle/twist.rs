@@ -17,13 +17,13 @@ impl Twist {
     /// One that does not matter.
     pub const ANY: Self = Self { turn: 0, modulus: 1 };
 
-    /// In a set with so many `ways` to lie, which `modulus` divides.
-    pub fn new(turn: u32, modulus: u32, ways: u32) -> Self {
-        Self { turn: turn % modulus, modulus: if modulus == ways { 0 } else { modulus } }
+    /// In a set with so many `orientations` to lie, which `modulus` divides.
+    pub fn new(turn: u32, modulus: u32, orientations: u32) -> Self {
+        Self { turn: turn % modulus, modulus: if modulus == orientations { 0 } else { modulus } }
     }
 
-    pub fn modulus(self, ways: u32) -> u32 {
-        if self.modulus == 0 { ways } else { self.modulus }
+    pub fn modulus(self, orientations: u32) -> u32 {
+        if self.modulus == 0 { orientations } else { self.modulus }
     }
 
     /// Whether every turn of it is told apart.
@@ -31,12 +31,12 @@ impl Twist {
         self.modulus == 0
     }
 
-    pub fn with_turn(self, turn: u32, ways: u32) -> Self {
-        Self { turn: turn % self.modulus(ways), ..self }
+    pub fn with_turn(self, turn: u32, orientations: u32) -> Self {
+        Self { turn: turn % self.modulus(orientations), ..self }
     }
 
-    pub fn turned(self, by: u32, ways: u32) -> Self {
-        self.with_turn(self.turn + by, ways)
+    pub fn turned(self, by: u32, orientations: u32) -> Self {
+        self.with_turn(self.turn + by, orientations)
     }
 
     /// Whether a piece with this twist could ever meet `wanted`: it must tell at least as much.

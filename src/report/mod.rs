@@ -11,7 +11,7 @@ pub mod steps;
 pub mod text;
 mod tree;
 
-use crate::control::Watch;
+use crate::control::Limits;
 use crate::format::moves::{Notation, Onlooker, Player};
 use crate::plan::{Answer, Solution};
 use crate::puzzle::{Position, Puzzle};
@@ -45,5 +45,5 @@ impl<'a> Report<'a> {
 fn replay(puzzle: &Puzzle, start: &Position, notation: Notation, moves: &str, onlooker: &mut Onlooker<'_>) {
     let puzzle = puzzle.fitted(start);
     let mut player = Player::new(&puzzle, start, notation).expect("the solution is in this notation");
-    player.play_all(moves, true, &Watch::unlimited(), onlooker).expect("a solution can be read back");
+    player.play_all(moves, true, &Limits::unlimited(), onlooker).expect("a solution can be read back");
 }

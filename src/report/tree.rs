@@ -7,13 +7,16 @@ use crate::puzzle::{Puzzle, Rules};
 
 /// The number of each position of `solution`. With `b` moves, the children of `k` begin at `b(k − 1) + 2`.
 pub fn indices(puzzle: &Puzzle, solution: &Solution) -> Vec<String> {
-    let Rules::Permutation(shuffles) = &puzzle.rules else { return Vec::new() };
+    let Rules::Permutation(permutations) = &puzzle.rules else { return Vec::new() };
     let mut index = BigUint::from(1_u8);
     let mut indices = vec![index.to_string()];
     for name in solution.moves.split_whitespace() {
-        let branch =
-            shuffles.moves.iter().position(|shuffle| shuffle.name == name).expect("a solution's move is the puzzle's");
-        index = (index - 1_u8) * shuffles.moves.len() + (2 + branch);
+        let branch = permutations
+            .moves
+            .iter()
+            .position(|permutation| permutation.name == name)
+            .expect("a solution's move is the puzzle's");
+        index = (index - 1_u8) * permutations.moves.len() + (2 + branch);
         indices.push(index.to_string());
     }
     indices

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 
 use super::layers::batch_size;
 use super::{Layers, Search, Turn};
-use crate::control::{Pace, Stop, Watch};
+use crate::control::{Limits, Pace, Stop};
 use crate::space::{Sense, Space, State, Step};
 use crate::wording::{counted, thousands};
 
@@ -55,40 +55,40 @@ impl<'a, S: Space> Bidirectional<'a, S> {
         }
     }
 
-    fn is_backward_cheaper(&self, watch: &Watch<'_>) -> bool {
+    fn is_backward_cheaper(&self, limits: &Limits<'_>) -> bool {
         let size = self.backward.depth().map_or(self.space.goal_count(), |_| self.backward.frontier().len() as f64);
         // Later starts pay their share, but not with memory that this one may need.
-        let sharers = if self.backward.bytes() < watch.memory / 16 { self.sharers } else { self.sharers.min(1) };
+        let sharers = if self.backward.bytes() < limits.memory / 16 { self.sharers } else { self.sharers.min(1) };
         size < self.forward.frontier().len() as f64 * sharers as f64
     }
 
-    fn grow_forward(&mut self, watch: &Watch<'_>) -> Result<(), Stop> {
-        let (space, watch) = (self.space, watch.beside(self.backward.bytes()));
+    fn grow_forward(&mut self, limits: &Limits<'_>) -> Result<(), Stop> {
+        let (space, limits) = (self.space, limits.beside(self.backward.bytes()));
         if self.forward.depth().is_none() {
-            self.forward.add(self.start.clone(), &mut Pace::default(), &watch)?;
+            self.forward.add(self.start.clone(), &mut Pace::default(), &limits)?;
             self.forward.finish_layer();
             return Ok(());
         }
-        self.forward.grow(space, Sense::Forwards, &mut self.expanded, &watch)
+        self.forward.grow(space, Sense::Forwards, &mut self.expanded, &limits)
     }
 
-    fn grow_backward(&mut self, watch: &Watch<'_>) -> Result<(), Stop> {
-        let (space, watch) = (self.space, watch.beside(self.forward.bytes()));
+    fn grow_backward(&mut self, limits: &Limits<'_>) -> Result<(), Stop> {
+        let (space, limits) = (self.space, limits.beside(self.forward.bytes()));
         // Taken out meanwhile, so that a stop leaves no half-made layer to the next start.
         let mut side = std::mem::take(self.backward);
         if side.depth().is_none() {
             let mut pace = Pace::default();
-            space.each_goal(|goal| side.add(goal, &mut pace, &watch))?;
+            space.each_goal(|goal| side.add(goal, &mut pace, &limits))?;
             side.finish_layer();
         } else {
-            side.grow(space, Sense::Backwards, &mut self.expanded, &watch)?;
+            side.grow(space, Sense::Backwards, &mut self.expanded, &limits)?;
         }
         *self.backward = side;
         Ok(())
     }
 
     /// The positions of the forward frontier that the backward side has too.
-    fn meeting(&self, watch: &Watch<'_>) -> Result<Vec<usize>, Stop> {
+    fn meeting(&self, limits: &Limits<'_>) -> Result<Vec<usize>, Stop> {
         const AHEAD: usize = 16;
         let (mut pace, mut shared) = (Pace::default(), Vec::new());
         let (states, backward) = (self.forward.states(), &*self.backward);
@@ -96,7 +96,7 @@ impl<'a, S: Space> Bidirectional<'a, S> {
         let floor = if self.forward.depth() > Some(0) { backward.frontier().start } else { 0 };
         for place in self.forward.frontier() {
             let state = &states[place];
-            pace.after(state.bytes(), watch)?;
+            pace.after(state.bytes(), limits)?;
             let is_shared = if backward.depth().is_some() {
                 states.get(place + AHEAD).inspect(|later| backward.request(later));
                 backward.find(state, floor).is_some()
@@ -109,7 +109,7 @@ impl<'a, S: Space> Bidirectional<'a, S> {
     }
 
     /// Marks the forward positions that lead to `layer` without a detour.
-    fn trace_back(&mut self, mut layer: Vec<usize>, watch: &Watch<'_>) -> Result<(), Stop> {
+    fn trace_back(&mut self, mut layer: Vec<usize>, limits: &Limits<'_>) -> Result<(), Stop> {
         let (forward, mut pace, mut found) = (&self.forward, Pace::default(), Vec::new());
         self.useful = HashSet::from_iter(layer.iter().map(|&place| place as u32));
         for depth in (0..forward.depth().unwrap_or(0)).rev() {
@@ -117,7 +117,7 @@ impl<'a, S: Space> Bidirectional<'a, S> {
             for places in std::mem::take(&mut layer).chunks(batch_size(self.space, self.start)) {
                 let batch: Vec<S::State> = places.iter().map(|&place| forward.states()[place].clone()).collect();
                 self.space.neighbours(&batch, Sense::Backwards, &mut found);
-                pace.after(found.len() * self.start.bytes(), watch)?;
+                pace.after(found.len() * self.start.bytes(), limits)?;
                 let parents = found.drain(..).filter_map(|from| forward.find(&from, earlier.start));
                 layer.extend(parents.filter(|&place| place < earlier.end && self.useful.insert(place as u32)));
             }
@@ -138,20 +138,20 @@ impl<'a, S: Space> Bidirectional<'a, S> {
 }
 
 impl<S: Space> Search<S::State> for Bidirectional<'_, S> {
-    fn advance(&mut self, _budget: u64, watch: &Watch<'_>) -> Result<Turn, Stop> {
-        if self.forward.depth().is_some() && self.is_backward_cheaper(watch) {
-            self.grow_backward(watch)?;
+    fn advance(&mut self, _budget: u64, limits: &Limits<'_>) -> Result<Turn, Stop> {
+        if self.forward.depth().is_some() && self.is_backward_cheaper(limits) {
+            self.grow_backward(limits)?;
         } else {
-            self.grow_forward(watch)?;
+            self.grow_forward(limits)?;
         }
-        let (ahead, shared) = (self.forward.depth().unwrap_or(0), self.meeting(watch)?);
+        let (ahead, shared) = (self.forward.depth().unwrap_or(0), self.meeting(limits)?);
         let Some(behind) = shared.first().and_then(|&place| self.distance_to_goal(&self.forward.states()[place]))
         else {
             self.lower_bound = (ahead + self.backward.depth().unwrap_or(0) + 1) as u32;
             return Ok(self.exhausted().map_or(Turn::Going, Turn::Exhausted));
         };
         (self.lower_bound, self.shared) = ((ahead + behind) as u32, shared.len());
-        self.trace_back(shared, watch)?;
+        self.trace_back(shared, limits)?;
         Ok(Turn::Found)
     }
 
@@ -176,7 +176,7 @@ impl<S: Space> Search<S::State> for Bidirectional<'_, S> {
         self.forward.bytes() + self.backward.bytes() + self.useful.allocation_size() as u64
     }
 
-    fn leads(&mut self, _: &S::State, _: Step, to: &S::State, depth: u32, _: &Watch<'_>) -> Result<bool, Stop> {
+    fn leads(&mut self, _: &S::State, _: Step, to: &S::State, depth: u32, _: &Limits<'_>) -> Result<bool, Stop> {
         Ok(if Some(depth as usize) <= self.forward.depth() {
             let layer = self.forward.layer(depth as usize);
             self.forward

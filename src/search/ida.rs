@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use hashbrown::HashMap;
 
-use super::dive::{Dive, Node};
-use super::{Bound, Search, Seen, Turn, UNREACHABLE};
-use crate::control::{Stop, Watch};
-use crate::machine::share;
+use super::worker::{Node, Worker};
+use super::{Heuristic, Search, TranspositionTable, Turn, UNREACHABLE};
+use crate::control::{Limits, Stop};
+use crate::platform::share;
 use crate::space::{Space, State, Step};
 use crate::wording::thousands;
 
@@ -25,24 +25,24 @@ pub trait Guide<S: Space> {
         space: &'a S,
         start: &S::State,
         at_least: u32,
-        seen: &'a mut [Seen<S::State>],
+        seen: &'a mut [TranspositionTable<S::State>],
     ) -> Box<dyn Search<S::State> + 'a>;
 }
 
-impl<S: Space, B: Bound<S::State>> Guide<S> for B {
+impl<S: Space, B: Heuristic<S::State>> Guide<S> for B {
     fn aim<'a>(
         &'a self,
         space: &'a S,
         start: &S::State,
         at_least: u32,
-        seen: &'a mut [Seen<S::State>],
+        seen: &'a mut [TranspositionTable<S::State>],
     ) -> Box<dyn Search<S::State> + 'a> {
-        let (memo, length) = self.begin(start);
+        let (incremental, length) = self.begin(start);
         Box::new(Ida {
             space,
             bound: self,
-            root: Node::root(start.clone(), memo, 0),
-            dives: seen.iter_mut().map(|seen| Dive::new(space, self, seen)).collect(),
+            root: Node::root(start.clone(), incremental, 0),
+            dives: seen.iter_mut().map(|seen| Worker::new(space, self, seen)).collect(),
             length: length.max(at_least),
             is_exact: self.is_exact(length),
             rounds: Vec::new(),
@@ -53,11 +53,11 @@ impl<S: Space, B: Bound<S::State>> Guide<S> for B {
     }
 }
 
-struct Ida<'a, S: Space, B: Bound<S::State>> {
+struct Ida<'a, S: Space, B: Heuristic<S::State>> {
     space: &'a S,
     bound: &'a B,
-    root: Node<S::State, B::Memo>,
-    dives: Vec<Dive<'a, S, B>>,
+    root: Node<S::State, B::Incremental>,
+    dives: Vec<Worker<'a, S, B>>,
     /// The next length to try.
     length: u32,
     is_exact: bool,
@@ -65,7 +65,7 @@ struct Ida<'a, S: Space, B: Bound<S::State>> {
     rounds: Vec<(u32, u64)>,
     first: Option<Vec<Step>>,
     /// Positions that are known to be on a shortest solution, with their depth on it.
-    useful: HashMap<S::State, (u32, B::Memo)>,
+    useful: HashMap<S::State, (u32, B::Incremental)>,
     /// Positions that are known to be on none at this depth or beyond.
     useless: HashMap<S::State, u32>,
 }
@@ -86,20 +86,20 @@ struct Pacing<'a> {
     stint: u64,
     /// What one thread's transposition table may take.
     table_memory: u64,
-    watch: Watch<'a>,
+    limits: Limits<'a>,
 }
 
 impl Pacing<'_> {
-    fn run<S: Space, B: Bound<S::State>>(&self, dive: &mut Dive<'_, S, B>) -> Result<Option<Vec<Step>>, Stop> {
-        self.watch.check()?;
-        self.watch.allow(dive.bytes())?;
-        Ok(dive.run(self.length, self.width, self.stint, &self.watch.with_memory(self.table_memory)))
+    fn run<S: Space, B: Heuristic<S::State>>(&self, dive: &mut Worker<'_, S, B>) -> Result<Option<Vec<Step>>, Stop> {
+        self.limits.check()?;
+        self.limits.allow(dive.bytes())?;
+        Ok(dive.run(self.length, self.width, self.stint, &self.limits.with_memory(self.table_memory)))
     }
 }
 
-impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
+impl<S: Space, B: Heuristic<S::State>> Ida<'_, S, B> {
     /// Searches below `root` for the first solution of the present length.
-    fn round(&mut self, root: Node<S::State, B::Memo>, budget: u64, watch: &Watch<'_>) -> Result<Round, Stop> {
+    fn round(&mut self, root: Node<S::State, B::Incremental>, budget: u64, limits: &Limits<'_>) -> Result<Round, Stop> {
         if root.depth == self.length {
             return Ok(if self.space.is_goal(&root.state) {
                 Round::Solved(Vec::new())
@@ -108,11 +108,11 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
             });
         }
         let (threads, stint) = (self.dives.len(), ((1 << 13) / root.state.bytes()).max(1));
-        let table_memory = watch.memory / 4 / threads as u64;
+        let table_memory = limits.memory / 4 / threads as u64;
         let pacing =
-            Pacing { length: self.length, width: WIDTH.min(stint), stint: stint as u64, table_memory, watch: *watch };
+            Pacing { length: self.length, width: WIDTH.min(stint), stint: stint as u64, table_memory, limits: *limits };
 
-        self.dives.iter_mut().for_each(Dive::new_round);
+        self.dives.iter_mut().for_each(Worker::new_round);
         let parts =
             (self.rounds.last().map_or(0, |&(_, expanded)| expanded / 64) as usize).clamp(64 * threads, 2048 * threads);
         let first = &mut self.dives[0];
@@ -125,7 +125,7 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
             }
             let is_large = threads > 1 && spent >= ALONE;
             if is_large
-                && (first.stack.len() >= parts.min(4 * stint * threads) || first.stack_bytes() > watch.memory / 256)
+                && (first.stack.len() >= parts.min(4 * stint * threads) || first.stack_bytes() > limits.memory / 256)
             {
                 return self.divide(pacing, budget - spent);
             }
@@ -143,9 +143,9 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
         let stack = std::mem::take(&mut self.dives[0].stack);
         let prefixes: Vec<Vec<Step>> = stack.iter().rev().map(|node| self.dives[0].steps_to(node)).collect();
         self.dives[0].shed();
-        let share_of_memory = pacing.watch.memory / self.dives.len() as u64;
+        let share_of_memory = pacing.limits.memory / self.dives.len() as u64;
         self.dives[1..].iter_mut().for_each(|dive| dive.detach(share_of_memory / 4));
-        let pacing = Pacing { watch: pacing.watch.beside(pacing.watch.memory - share_of_memory), ..pacing };
+        let pacing = Pacing { limits: pacing.limits.beside(pacing.limits.memory - share_of_memory), ..pacing };
         let (winner, paused, spent) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(usize::MAX), AtomicU64::new(0));
         let solutions = Mutex::new(Vec::new());
         let is_wanted = |part: usize| part < winner.load(Relaxed) && paused.load(Relaxed) == usize::MAX;
@@ -176,7 +176,7 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
     }
 
     /// Notes the first solution below `node`: its positions are useful, and the moves before its own are not.
-    fn note(&mut self, mut node: Node<S::State, B::Memo>, steps: &[Step]) {
+    fn note(&mut self, mut node: Node<S::State, B::Incremental>, steps: &[Step]) {
         for &taken in steps {
             let mut next = None;
             self.space.successors(&node.state, &mut |step, state| match next {
@@ -185,11 +185,11 @@ impl<S: Space, B: Bound<S::State>> Ida<'_, S, B> {
                 Some(_) => {}
             });
             let state = next.expect("a solution's moves are legal");
-            let child = Node::root(state.clone(), self.bound.after(node.memo, taken, &state).0, node.depth + 1);
-            self.useful.insert(node.state, (node.depth, node.memo));
+            let child = Node::root(state.clone(), self.bound.after(node.incremental, taken, &state).0, node.depth + 1);
+            self.useful.insert(node.state, (node.depth, node.incremental));
             node = child;
         }
-        self.useful.insert(node.state, (node.depth, node.memo));
+        self.useful.insert(node.state, (node.depth, node.incremental));
     }
 }
 
@@ -198,8 +198,8 @@ fn note_useless<T: State>(useless: &mut HashMap<T, u32>, state: T, depth: u32) {
     *least = depth.min(*least);
 }
 
-impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
-    fn advance(&mut self, budget: u64, watch: &Watch<'_>) -> Result<Turn, Stop> {
+impl<S: Space, B: Heuristic<S::State>> Search<S::State> for Ida<'_, S, B> {
+    fn advance(&mut self, budget: u64, limits: &Limits<'_>) -> Result<Turn, Stop> {
         if self.length >= UNREACHABLE {
             let reason = "A search of every position, looking only at some of the pieces, shows that those cannot get to their places.";
             return Ok(Turn::Exhausted(reason.into()));
@@ -208,7 +208,7 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
             return Ok(Turn::Found);
         }
         let before = self.expanded();
-        let round = self.round(self.root.clone(), budget, watch);
+        let round = self.round(self.root.clone(), budget, limits);
         self.rounds.extend(Some((self.length, self.expanded() - before)).filter(|&(_, expanded)| expanded > 0));
         match round? {
             Round::Solved(steps) => {
@@ -245,7 +245,8 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
 
     fn bytes(&self) -> u64 {
         let notes = (self.useful.capacity() + self.useless.capacity()) * (self.root.state.bytes() + 8);
-        self.dives.iter().map(Dive::bytes).sum::<u64>() + (notes + self.useful.capacity() * size_of::<B::Memo>()) as u64
+        self.dives.iter().map(Worker::bytes).sum::<u64>()
+            + (notes + self.useful.capacity() * size_of::<B::Incremental>()) as u64
     }
 
     fn first(&self) -> Option<&[Step]> {
@@ -258,7 +259,7 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
         step: Step,
         to: &S::State,
         depth: u32,
-        watch: &Watch<'_>,
+        limits: &Limits<'_>,
     ) -> Result<bool, Stop> {
         if self.is_exact {
             return Ok(depth + self.bound.begin(to).1 == self.length);
@@ -272,13 +273,13 @@ impl<S: Space, B: Bound<S::State>> Search<S::State> for Ida<'_, S, B> {
         if self.useless.get(to).is_some_and(|&least| least <= depth) {
             return Ok(false);
         }
-        let (memo, bound) = self.bound.after(self.useful[from].1, step, to);
+        let (incremental, bound) = self.bound.after(self.useful[from].1, step, to);
         if depth + bound > self.length {
             return Ok(false);
         }
-        watch.allow(self.bytes())?;
-        let node = Node::root(to.clone(), memo, depth);
-        if let Round::Solved(steps) = self.round(node.clone(), u64::MAX, watch)? {
+        limits.allow(self.bytes())?;
+        let node = Node::root(to.clone(), incremental, depth);
+        if let Round::Solved(steps) = self.round(node.clone(), u64::MAX, limits)? {
             self.note(node, &steps);
             return Ok(true);
         }

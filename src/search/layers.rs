@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use crate::control::{Pace, Stop, Watch};
-use crate::machine::{accelerated, prefer_huge_pages, prefetch};
+use crate::control::{Limits, Pace, Stop};
+use crate::platform::{accelerated, prefer_huge_pages, prefetch};
 use crate::space::{Sense, Space, State};
 
 /// One more than a position's place, or 0 for none.
@@ -56,7 +56,7 @@ impl<T: State> Layers<T> {
 
     #[inline(always)]
     fn chain(&self, state: &T) -> usize {
-        state.scatter() as usize & (self.chains.len() - 1)
+        state.hash64() as usize & (self.chains.len() - 1)
     }
 
     /// Starts loading what [`find`](Self::find) will read first.
@@ -93,8 +93,8 @@ impl<T: State> Layers<T> {
     }
 
     /// Adds a position to the first layer.
-    pub fn add(&mut self, state: T, pace: &mut Pace, watch: &Watch<'_>) -> Result<(), Stop> {
-        self.make_room(1, &state, 0, pace, watch)?;
+    pub fn add(&mut self, state: T, pace: &mut Pace, limits: &Limits<'_>) -> Result<(), Stop> {
+        self.make_room(1, &state, 0, pace, limits)?;
         self.insert(self.chain(&state), &state, 0);
         Ok(())
     }
@@ -117,7 +117,7 @@ impl<T: State> Layers<T> {
         space: &S,
         sense: Sense,
         expanded: &mut u64,
-        watch: &Watch<'_>,
+        limits: &Limits<'_>,
     ) -> Result<(), Stop> {
         let (frontier, depth) = (self.frontier(), self.ends.len() - 1);
         let floor = if space.is_reversible() { self.layer(depth.saturating_sub(1)).start } else { 0 };
@@ -132,7 +132,7 @@ impl<T: State> Layers<T> {
                     found.clear();
                     space.neighbours(batch, sense, &mut found);
                     let Some(sample) = found.first() else { continue };
-                    self.make_room(found.len(), sample, floor, &mut pace, watch)?;
+                    self.make_room(found.len(), sample, floor, &mut pace, limits)?;
                     let kept = self.sift(&found, floor, &mut doubtful);
                     for &(index, chain) in &doubtful[..kept] {
                         self.insert(chain as usize, &found[index as usize], floor);
@@ -173,12 +173,12 @@ impl<T: State> Layers<T> {
         sample: &T,
         floor: usize,
         pace: &mut Pace,
-        watch: &Watch<'_>,
+        limits: &Limits<'_>,
     ) -> Result<(), Stop> {
         let (count, bytes) = (self.states.len() + more, more * sample.bytes());
         if pace.is_due(bytes) {
-            watch.check()?;
-            watch.allow(self.bytes() + 2 * bytes as u64)?;
+            limits.check()?;
+            limits.allow(self.bytes() + 2 * bytes as u64)?;
         }
         if count >= Link::MAX as usize {
             return Err(Stop::Memory);
@@ -187,24 +187,24 @@ impl<T: State> Layers<T> {
         reserve(&mut self.older, more)?;
         // Recent positions get short chains. The others need only be found now and then.
         let wanted = (2 * (count - floor)).min(count).max(count / 4);
-        if wanted > self.chains.len() { self.relink(wanted, watch) } else { Ok(()) }
+        if wanted > self.chains.len() { self.relink(wanted, limits) } else { Ok(()) }
     }
 
     #[cold]
-    fn relink(&mut self, wanted: usize, watch: &Watch<'_>) -> Result<(), Stop> {
+    fn relink(&mut self, wanted: usize, limits: &Limits<'_>) -> Result<(), Stop> {
         const AHEAD: usize = 16;
         let count = (wanted * if wanted < 1 << 15 { 4 } else { 1 }).next_power_of_two().clamp(256, 1 << 31);
         if count == self.chains.len() {
             return Ok(());
         }
         self.chains = Vec::new();
-        let allowed = watch.allow(self.bytes() + (count * size_of::<Link>()) as u64);
+        let allowed = limits.allow(self.bytes() + (count * size_of::<Link>()) as u64);
         let count = allowed.and_then(|()| reserve(&mut self.chains, count)).map(|()| count);
         self.chains.resize(count.unwrap_or(1), 0);
         count?;
         let mut pace = Pace::default();
         for (place, state) in self.states.iter().enumerate() {
-            pace.after(state.bytes(), watch)?;
+            pace.after(state.bytes(), limits)?;
             self.states.get(place + AHEAD).inspect(|later| self.request(later));
             let chain = self.chain(state);
             self.older[place] = std::mem::replace(&mut self.chains[chain], place as Link + 1);

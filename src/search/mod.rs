@@ -1,23 +1,23 @@
-//! The engines. They know a [`Space`](crate::space::Space) and perhaps a [`Bound`], and no puzzle.
+//! The engines. They know a [`Space`](crate::space::Space) and perhaps a [`Heuristic`], and no puzzle.
 //!
 //! An engine is a [`Search`]: it rules out lengths, a turn at a time, until it finds the shortest.
 //! It then says which moves stay on a shortest solution, and `solutions` lists and counts from
 //! that alone. So every engine gives the same solutions in the same order.
 
 mod bidirectional;
-mod dive;
 mod ida;
 mod layers;
-mod seen;
+mod parent_links;
 pub mod solutions;
-mod trail;
+mod transposition;
+mod worker;
 
 pub use bidirectional::Bidirectional;
 pub use ida::Guide;
 pub use layers::Layers;
-pub use seen::Seen;
+pub use transposition::TranspositionTable;
 
-use crate::control::{Stop, Watch};
+use crate::control::{Limits, Stop};
 use crate::space::Step;
 
 /// The bound of a position from which no goal can be reached. Adding a depth to it cannot overflow.
@@ -34,7 +34,7 @@ pub enum Turn {
 
 pub trait Search<T> {
     /// Rules out more lengths. A search that can pause does so after about `budget` expansions.
-    fn advance(&mut self, budget: u64, watch: &Watch<'_>) -> Result<Turn, Stop>;
+    fn advance(&mut self, budget: u64, limits: &Limits<'_>) -> Result<Turn, Stop>;
 
     /// The fewest moves not yet ruled out.
     fn lower_bound(&self) -> u32;
@@ -56,20 +56,20 @@ pub trait Search<T> {
 
     /// After [`Turn::Found`]: whether a shortest solution that has come to `from` can go on by
     /// `step` to `to`, as its move number `depth`.
-    fn leads(&mut self, from: &T, step: Step, to: &T, depth: u32, watch: &Watch<'_>) -> Result<bool, Stop>;
+    fn leads(&mut self, from: &T, step: Step, to: &T, depth: u32, limits: &Limits<'_>) -> Result<bool, Stop>;
 
     /// What it has done, in lines for a person.
     fn explain(&self) -> Vec<String>;
 }
 
 /// Never more than the moves that a position needs. After a step, only the ways on that the space gives as its
-/// [`continuations`](crate::space::Space::continuations) need count.
+/// [`canonical_successors`](crate::space::Space::canonical_successors) need count.
 ///
 /// It is the largest of a few stages. Each is requested, for many positions, before it is read, so
 /// that their waits for memory overlap; and a position that one stage rules out skips the rest.
-pub trait Bound<T>: Send + Sync + Sized {
+pub trait Heuristic<T>: Send + Sync + Sized {
     /// What a position's bound is updated from, move by move.
-    type Memo: Copy + Send + Sync;
+    type Incremental: Copy + Send + Sync;
 
     /// A copy and its size, if it keeps notes that threads had better not share.
     fn for_another_thread(&self) -> Option<(Self, u64)> {
@@ -77,7 +77,7 @@ pub trait Bound<T>: Send + Sync + Sized {
     }
 
     /// The memo and the bound of any position.
-    fn begin(&self, state: &T) -> (Self::Memo, u32);
+    fn begin(&self, state: &T) -> (Self::Incremental, u32);
 
     fn stages(&self) -> usize;
 
@@ -87,15 +87,15 @@ pub trait Bound<T>: Send + Sync + Sized {
         false
     }
 
-    /// Starts bringing one stage of `memo` up to date, after `step` has led to `state`.
-    fn request(&self, stage: usize, memo: &mut Self::Memo, step: Step, state: &T);
+    /// Starts bringing one stage of `incremental` up to date, after `step` has led to `state`.
+    fn request(&self, stage: usize, incremental: &mut Self::Incremental, step: Step, state: &T);
 
     /// Finds what the stage that was last requested will read, and starts loading it. It is never left out.
     /// Keep it short: a load that must look for its page holds up all but the few instructions after it.
-    fn prefetch(&self, stage: usize, memo: &mut Self::Memo);
+    fn prefetch(&self, stage: usize, incremental: &mut Self::Incremental);
 
     /// Completes the stage that was last requested, and returns its bound.
-    fn read(&self, stage: usize, memo: &mut Self::Memo) -> u32;
+    fn read(&self, stage: usize, incremental: &mut Self::Incremental) -> u32;
 
     /// Whether a position with this bound needs exactly so many moves.
     fn is_exact(&self, _bound: u32) -> bool {
@@ -103,13 +103,13 @@ pub trait Bound<T>: Send + Sync + Sized {
     }
 
     /// All stages at once.
-    fn after(&self, mut memo: Self::Memo, step: Step, state: &T) -> (Self::Memo, u32) {
+    fn after(&self, mut incremental: Self::Incremental, step: Step, state: &T) -> (Self::Incremental, u32) {
         let mut bound = 0;
         for stage in 0..self.stages() {
-            self.request(stage, &mut memo, step, state);
-            self.prefetch(stage, &mut memo);
-            bound = bound.max(self.read(stage, &mut memo));
+            self.request(stage, &mut incremental, step, state);
+            self.prefetch(stage, &mut incremental);
+            bound = bound.max(self.read(stage, &mut incremental));
         }
-        (memo, bound)
+        (incremental, bound)
     }
 }

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 use super::Search;
-use crate::control::{Pace, Stop, Watch};
+use crate::control::{Limits, Pace, Stop};
 use crate::space::{Space, State, Step};
 
 fn successors<S: Space>(space: &S, state: &S::State) -> std::vec::IntoIter<(Step, S::State)> {
@@ -18,7 +18,7 @@ pub fn list<S: Space>(
     space: &S,
     start: &S::State,
     search: &mut dyn Search<S::State>,
-    watch: &Watch<'_>,
+    limits: &Limits<'_>,
     mut take: impl FnMut(&[Step]) -> Result<bool, Stop>,
 ) -> Result<(), Stop> {
     let length = search.lower_bound();
@@ -38,7 +38,7 @@ pub fn list<S: Space>(
             continue;
         };
         let depth = path.len() as u32 + 1;
-        if !search.leads(from, step, &to, depth, watch)? {
+        if !search.leads(from, step, &to, depth, limits)? {
             continue;
         }
         path.push(step);
@@ -47,7 +47,7 @@ pub fn list<S: Space>(
             forks.push((to, untried));
         } else if std::mem::take(&mut is_known) || take(&path)? {
             path.pop();
-            watch.check()?;
+            limits.check()?;
         } else {
             break;
         }
@@ -60,7 +60,7 @@ pub fn count<S: Space>(
     space: &S,
     start: &S::State,
     search: &mut dyn Search<S::State>,
-    watch: &Watch<'_>,
+    limits: &Limits<'_>,
 ) -> Result<BigUint, Stop> {
     let mut pace = Pace::default();
     let mut layer = HashMap::from([(start.clone(), BigUint::from(1_u8))]);
@@ -71,12 +71,12 @@ pub fn count<S: Space>(
                 if pace.is_due(8 * to.bytes()) {
                     // A growing map holds its old entries beside room for twice as many.
                     let entry = to.bytes() + size_of::<BigUint>() + ways.bits() as usize / 8 + 32;
-                    watch.check()?;
-                    watch.allow(search.bytes() + ((layer.capacity() + 3 * next.capacity()) * entry) as u64)?;
+                    limits.check()?;
+                    limits.allow(search.bytes() + ((layer.capacity() + 3 * next.capacity()) * entry) as u64)?;
                 }
                 if let Some(sum) = next.get_mut(&to) {
                     *sum += ways;
-                } else if search.leads(from, step, &to, depth, watch)? {
+                } else if search.leads(from, step, &to, depth, limits)? {
                     next.insert(to, ways.clone());
                 }
             }

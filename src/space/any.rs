@@ -3,7 +3,7 @@
 
 use super::{Class, Sense, Space, State, Step};
 use crate::control::Stop;
-use crate::machine::accelerated;
+use crate::platform::accelerated;
 
 /// See [`Space`] for what each method means.
 pub trait AnySpace: Send + Sync {

@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 use super::ranks::subsets::below;
 use super::routes::Floor;
 use super::{Class, Grid, NOWHERE, Packing, Reach, Routes, Sense, State};
-use crate::machine::accelerated;
+use crate::platform::accelerated;
 use crate::puzzle::Direction;
 
 const LANES: usize = 8;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::routes::Floor;
 use super::{ANY, Class, EMPTY, Layout, Moves, Routes};
-use crate::control::{Pace, Stop, Watch};
+use crate::control::{Limits, Pace, Stop};
 
 /// A block's class and, if it moves along its length only, the row or column that it never leaves.
 type Sort = (Class, Option<i32>);
@@ -23,7 +23,7 @@ struct Filling<'a> {
 impl Layout {
     /// Visits each solved position that has the blocks of `sample`, with any lengthwise ones in the same lanes. One that
     /// meets several goals comes once for each.
-    pub fn each_solved_layout(&self, sample: &[Class], watch: &Watch<'_>, visit: &mut Visit<'_>) -> Result<(), Stop> {
+    pub fn each_solved_layout(&self, sample: &[Class], limits: &Limits<'_>, visit: &mut Visit<'_>) -> Result<(), Stop> {
         let Moves::Routes(routes) = &self.moves else { unreachable!("blocks move along routes") };
         let blocks = sample.iter().enumerate().filter(|&(_, &class)| class != EMPTY);
         let mut stock = blocks.map(|(slot, &class)| routes.sort_of(class, slot)).counts().into_iter().collect_vec();
@@ -37,7 +37,7 @@ impl Layout {
                 sort.is_some_and(|sort| filling.lay(sort, slot))
             };
             if goal.iter().enumerate().filter(|&(_, &class)| class != ANY).all(lay_named) {
-                filling.complete(watch, visit)?;
+                filling.complete(limits, visit)?;
             }
         }
         Ok(())
@@ -83,11 +83,11 @@ impl Filling<'_> {
 
     /// Visits every way to lay the rest of the stock. The first free slot must be the first cell of whatever covers it,
     /// so trying each sort there finds each layout once.
-    fn complete(&mut self, watch: &Watch<'_>, visit: &mut Visit<'_>) -> Result<(), Stop> {
+    fn complete(&mut self, limits: &Limits<'_>, visit: &mut Visit<'_>) -> Result<(), Stop> {
         let (mut laid, mut pace) = (Vec::new(), Pace::default());
         let (mut first_slot, mut first_sort) = (0, 0);
         loop {
-            pace.after(self.stock.len(), watch)?;
+            pace.after(self.stock.len(), limits)?;
             let next = match (first_slot..self.slots.len()).find(|&slot| !self.is_taken[slot]) {
                 Some(slot) => {
                     (first_sort..self.stock.len()).find(|&sort| self.lay(sort, slot)).map(|sort| (sort, slot))

@@ -31,7 +31,7 @@ pub use links::Shift;
 pub use moduli::ReducedTwists;
 pub use routes::{Reach, Routes};
 pub use slots::{Slots, next_arrangement};
-pub use state::{Packing, State, scatter};
+pub use state::{Packing, State, hash64};
 pub use store::Store;
 pub use turns::Turns;
 
@@ -79,7 +79,7 @@ pub trait Space: Sync {
 
     /// Appends the legal moves in order, each with `tag`. It may leave out any that, with the `last` move that led to
     /// `state`, does what one move or none could, or what an earlier pair does.
-    fn continuations(&self, state: &Self::State, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>);
+    fn canonical_successors(&self, state: &Self::State, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>);
 
     /// The result of a legal move.
     fn apply(&self, state: &Self::State, step: Step) -> Self::State;

@@ -55,7 +55,7 @@ impl Pushes {
     }
 
     #[inline(always)]
-    pub fn continuations<T: State>(
+    pub fn canonical_successors<T: State>(
         &self,
         packing: Packing,
         state: &T,

@@ -135,7 +135,7 @@ impl Routes {
     }
 
     #[inline(never)]
-    pub(super) fn continuations<T: State>(
+    pub(super) fn canonical_successors<T: State>(
         &self,
         packing: Packing,
         state: &T,

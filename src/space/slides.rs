@@ -57,7 +57,7 @@ impl Slides {
     }
 
     #[inline(always)]
-    pub fn continuations<T: State>(
+    pub fn canonical_successors<T: State>(
         &self,
         packing: Packing,
         state: &T,

@@ -135,11 +135,11 @@ impl<T: State> Space for Slots<T> {
     }
 
     #[inline(always)]
-    fn continuations(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
+    fn canonical_successors(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
         match &self.mover {
-            Mover::Slides(slides) => slides.continuations(self.packing, state, last, tag, steps),
-            Mover::Pushes(pushes) => pushes.continuations(self.packing, state, last, tag, steps),
-            Mover::Routes(routes, _) => routes.continuations(self.packing, state, last, tag, steps),
+            Mover::Slides(slides) => slides.canonical_successors(self.packing, state, last, tag, steps),
+            Mover::Pushes(pushes) => pushes.canonical_successors(self.packing, state, last, tag, steps),
+            Mover::Routes(routes, _) => routes.canonical_successors(self.packing, state, last, tag, steps),
         }
     }
 

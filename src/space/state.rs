@@ -28,13 +28,13 @@ pub trait State: Clone + Eq + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> +
 
     /// A hash that is well mixed in all its bits.
     #[inline(always)]
-    fn scatter(&self) -> u64 {
-        scatter(self.as_ref())
+    fn hash64(&self) -> u64 {
+        hash64(self.as_ref())
     }
 }
 
 #[inline(always)]
-pub fn scatter(words: &[u64]) -> u64 {
+pub fn hash64(words: &[u64]) -> u64 {
     let mix = |hash: u64, word: &u64| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64

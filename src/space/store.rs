@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::state::scatter;
+use super::state::hash64;
 
 pub struct Store {
     words: usize,
@@ -30,14 +30,14 @@ impl Store {
     }
 
     pub fn find(&self, state: &[u64]) -> Option<usize> {
-        self.numbers.find(scatter(state), |&number| self.get(number as usize) == state).map(|&number| number as usize)
+        self.numbers.find(hash64(state), |&number| self.get(number as usize) == state).map(|&number| number as usize)
     }
 
     /// Says whether the position is new.
     pub fn add(&mut self, state: &[u64]) -> bool {
         let Self { words, states, numbers } = self;
         let (next, held) = (numbers.len() as u32, |number: &u32| &states[*number as usize * *words..][..*words]);
-        let entry = numbers.entry(scatter(state), |number| held(number) == state, |number| scatter(held(number)));
+        let entry = numbers.entry(hash64(state), |number| held(number) == state, |number| hash64(held(number)));
         let Entry::Vacant(entry) = entry else { return false };
         entry.insert(next);
         states.extend_from_slice(state);

@@ -16,10 +16,10 @@ use tokio::time::timeout;
 use super::lock;
 use super::news::News;
 use super::question::Question;
-use crate::control::{Control, Watch};
+use crate::control::{Control, Limits};
 use crate::error::{Error, Result};
-use crate::machine::memory::Allowance;
 use crate::plan::{Options, Solver};
+use crate::platform::memory::Allowance;
 use crate::report::json::without_nulls;
 use crate::wording::{sentence, size};
 
@@ -39,7 +39,7 @@ pub type Job = fn(&mut Work<'_>) -> Result<String>;
 pub struct Work<'a> {
     pub question: &'a Question,
     pub solver: &'a mut Solver,
-    pub watch: Watch<'a>,
+    pub limits: Limits<'a>,
     pub news: &'a News,
 }
 
@@ -173,13 +173,13 @@ impl Desk {
             _ => (memory.map(|all| all / 4 * 3 / SEARCHES as u64), time),
         };
         let options = question.options(Options { memory, time, control: control.clone(), ..self.options.clone() })?;
-        let watch = Watch::new(&control, time, u64::MAX, 1);
+        let limits = Limits::new(&control, time, u64::MAX, 1);
         if kind == Kind::Chore {
-            return job(&mut Work { question: &question, solver: &mut Solver::new(options), watch, news });
+            return job(&mut Work { question: &question, solver: &mut Solver::new(options), limits, news });
         }
         let mut solver = lock(&self.solvers).pop().unwrap_or_else(|| Solver::new(Options::default()));
         *solver.options_mut() = options;
-        let object = job(&mut Work { question: &question, solver: &mut solver, watch, news });
+        let object = job(&mut Work { question: &question, solver: &mut solver, limits, news });
         lock(&self.solvers).push(solver);
         object
     }

@@ -16,7 +16,7 @@ use crate::report::picture::title;
 
 /// All that the page shows of a puzzle.
 pub fn open(work: &mut Work<'_>) -> Result<String> {
-    let (puzzle, starts) = work.question.puzzle(&work.watch)?;
+    let (puzzle, starts) = work.question.puzzle(&work.limits)?;
     let shown = puzzle.start().or(puzzle.scramble_origin()).map_or_else(|| start(&puzzle), Ok)?;
     let opened = json!({
         "name": title(&puzzle),
@@ -53,10 +53,10 @@ struct Step {
 
 /// A game: the moves of `solution`, the position that they reach, and the moves that may follow.
 pub fn play(work: &mut Work<'_>) -> Result<String> {
-    let ((puzzle, _), text) = (work.question.puzzle(&work.watch)?, &work.question.solution);
+    let ((puzzle, _), text) = (work.question.puzzle(&work.limits)?, &work.question.solution);
     let (mut player, mut steps) = (Player::new(&puzzle, start(&puzzle)?, work.question.notation()?)?, Vec::new());
     let mut note = |step: &_, name: &str, _: &_| steps.push((Clone::clone(step), name.to_owned()));
-    player.clone().play_all(text, true, &work.watch, &mut note).map_err(|error| error.from("solution"))?;
+    player.clone().play_all(text, true, &work.limits, &mut note).map_err(|error| error.from("solution"))?;
     let mut before = None;
     for (index, (step, _)) in steps.iter().enumerate() {
         before = (index + 1 == steps.len()).then(|| player.clone());
@@ -87,7 +87,7 @@ pub fn play(work: &mut Work<'_>) -> Result<String> {
 }
 
 pub fn solve(work: &mut Work<'_>) -> Result<String> {
-    let ((puzzle, _), notation) = (work.question.puzzle(&work.watch)?, work.question.notation()?);
+    let ((puzzle, _), notation) = (work.question.puzzle(&work.limits)?, work.question.notation()?);
     work.news.film_solutions(&puzzle, notation);
     let answer = work.solver.solve(&puzzle, start(&puzzle)?)?;
     let film = Film::new(&Report::new(&puzzle, &answer, notation), start(&puzzle)?);

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::catalog;
 use crate::cli::DEFAULT_LIMIT;
 use crate::cli::args::NOTATIONS;
-use crate::control::Watch;
+use crate::control::Limits;
 use crate::error::{Error, Result};
 use crate::format::changes::{Changes, Given};
 use crate::format::moves::Notation;
@@ -99,7 +99,7 @@ impl Question {
     }
 
     /// The puzzle, and how many starts its batch has. No file is read.
-    pub fn puzzle(&self, watch: &Watch<'_>) -> Result<(Puzzle, usize)> {
+    pub fn puzzle(&self, limits: &Limits<'_>) -> Result<(Puzzle, usize)> {
         let goal = self.goal.as_deref().or(self.words.as_ref().map(|_| ""));
         let expected = any::Expected { goal, exit: self.exit.as_deref() };
         let puzzle = match self.text() {
@@ -126,7 +126,7 @@ impl Question {
             notation: self.notation()?,
             is_for_batch: self.batch.is_some(),
         };
-        let puzzle = changes.apply(puzzle, watch)?;
+        let puzzle = changes.apply(puzzle, limits)?;
         let (puzzle, starts) = match &self.batch {
             Some(text) => self.entry_of(text, &puzzle).map_err(|error| error.from("batch"))?,
             None => (puzzle, 0),
@@ -134,8 +134,8 @@ impl Question {
         let puzzle = puzzle.start().map_or_else(|| puzzle.clone(), |start| puzzle.fitted(start).into_owned());
         if puzzle
             .rules
-            .shuffles()
-            .is_some_and(|own| own.moves.len().max(own.listed.len()) * own.ways.len() > MOST_ENTRIES)
+            .permutations()
+            .is_some_and(|own| own.moves.len().max(own.listed.len()) * own.orientations.len() > MOST_ENTRIES)
         {
             return Err(Error::new(format!(
                 "moves times places is past the server's limit of {}",

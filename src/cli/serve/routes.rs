@@ -28,29 +28,29 @@ pub fn legal_moves(player: &Player<'_>) -> Result<Vec<Move>> {
     Ok(moves)
 }
 
-pub fn show(Work { question, watch, .. }: &mut Work<'_>) -> Result<String> {
-    let (puzzle, _) = question.puzzle(watch)?;
+pub fn show(Work { question, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let (puzzle, _) = question.puzzle(limits)?;
     Ok(json!({"file": puzzle.to_toml(), "warnings": puzzle.warnings()}).to_string())
 }
 
-pub fn check(Work { question, watch, .. }: &mut Work<'_>) -> Result<String> {
-    let (puzzle, _) = question.puzzle(watch)?;
-    let verdict = puzzle.check_within(start(&puzzle)?, &question.solution, question.notation()?, watch);
+pub fn check(Work { question, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let (puzzle, _) = question.puzzle(limits)?;
+    let verdict = puzzle.check_within(start(&puzzle)?, &question.solution, question.notation()?, limits);
     Ok(json::verdict(&verdict.map_err(|error| error.from("solution"))?).to_string())
 }
 
-pub fn moves(Work { question, watch, .. }: &mut Work<'_>) -> Result<String> {
-    let (puzzle, _) = question.puzzle(watch)?;
+pub fn moves(Work { question, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let (puzzle, _) = question.puzzle(limits)?;
     let mut player = Player::new(&puzzle, start(&puzzle)?, question.notation()?)?;
-    player.play_all(&question.solution, true, watch, &mut |_, _, _| {}).map_err(|error| error.from("solution"))?;
+    player.play_all(&question.solution, true, limits, &mut |_, _, _| {}).map_err(|error| error.from("solution"))?;
     let motion = |step| Motion::new(&puzzle, &step, player.spell(&step));
     let moves = legal_moves(&player)?.into_iter().map(motion).collect_vec();
     let solved = puzzle.targets(start(&puzzle)?).are_met_by(&player.position) && player.may_end();
     Ok(json!({"end": player.position.to_string(), "solved": solved, "moves": moves}).to_string())
 }
 
-pub fn scramble(Work { question, solver, watch, .. }: &mut Work<'_>) -> Result<String> {
-    let ((puzzle, _), mut first) = (question.puzzle(watch)?, None);
+pub fn scramble(Work { question, solver, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let ((puzzle, _), mut first) = (question.puzzle(limits)?, None);
     let ended = solver.scramble(&puzzle, question.seed.unwrap_or_else(any_seed), &mut |position| {
         first = Some(position.to_string());
         ControlFlow::Break(())
@@ -58,8 +58,8 @@ pub fn scramble(Work { question, solver, watch, .. }: &mut Work<'_>) -> Result<S
     ended.map(|()| json!({"position": first}).to_string()).map_err(|why| shortfall(why, 0).0)
 }
 
-pub fn solve(Work { question, solver, watch, .. }: &mut Work<'_>) -> Result<String> {
-    let ((puzzle, _), mut object) = (question.puzzle(watch)?, Vec::new());
+pub fn solve(Work { question, solver, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let ((puzzle, _), mut object) = (question.puzzle(limits)?, Vec::new());
     let answer = solver.solve(&puzzle, start(&puzzle)?)?;
     json::answer(&mut object, &Report::new(&puzzle, &answer, question.notation()?)).expect("memory can be written");
     Ok(String::from_utf8(object).expect("JSON is text"))

@@ -7,8 +7,8 @@ use super::{File, KEYS, Value, at, items, label, string};
 use crate::error::{Error, Result};
 use crate::format::definitions::{Body, Definition, resolve};
 use crate::format::position::{Role, read as read_position};
-use crate::format::{sets, shuffle};
-use crate::puzzle::{Goal, Label, MAX_TWISTS, Power, Puzzle, Rules, Set, Shuffles, check_move_count};
+use crate::format::{permutation, sets};
+use crate::puzzle::{Goal, Label, MAX_TWISTS, Permutations, Power, Puzzle, Rules, Set, check_move_count};
 use crate::wording::{counted, quoted};
 
 impl File<'_> {
@@ -17,28 +17,28 @@ impl File<'_> {
         let first = first.ok_or_else(|| at(0..0, "the file needs a `start` or a `goal`".into()))?;
         let sets = self.sets(self.parse(first, sets::sizes)?)?;
         let definitions = self.definitions(&sets)?;
-        let mut shuffles = resolve(sets, definitions)?;
+        let mut permutations = resolve(sets, definitions)?;
         for name in self.list("regrips") {
-            shuffles.regrips.push(self.parse(name, |name| shuffles.read_power(name))?.base);
+            permutations.regrips.push(self.parse(name, |name| permutations.read_power(name))?.base);
         }
         if let Some(frame) = self.get("frame") {
-            shuffles.frame = Some(self.parse(frame, |name| shuffles.frame_named(name))?);
+            permutations.frame = Some(self.parse(frame, |name| permutations.frame_named(name))?);
         }
         for pair in self.list("forbidden") {
-            shuffles.restrictions.forbidden.push(forbidden(pair, &shuffles)?);
+            permutations.restrictions.forbidden.push(forbidden(pair, &permutations)?);
         }
         if let Some(value) = self.get("whole_powers") {
             let flag = value.get_ref().as_bool();
-            shuffles.restrictions.whole_powers =
+            permutations.restrictions.whole_powers =
                 flag.ok_or_else(|| at(value.span(), "write true or false, without quotes".into()))?;
         }
         for entry in self.list("illegal") {
-            shuffles.restrictions.illegal.push(illegal(entry, &shuffles.sets)?);
+            permutations.restrictions.illegal.push(illegal(entry, &permutations.sets)?);
         }
         for group in self.list("glued") {
-            shuffles.restrictions.glued.push(self.parse(group, |text| glued(text, &shuffles.sets))?);
+            permutations.restrictions.glued.push(self.parse(group, |text| glued(text, &permutations.sets))?);
         }
-        let rules = Rules::Permutation(Box::new(shuffles));
+        let rules = Rules::Permutation(Box::new(permutations));
         let position = |key: &str| {
             let read = |value| self.parse(value, |text| read_position(&rules, text, Role::Start, false));
             self.get(key).map(read).transpose()
@@ -60,9 +60,9 @@ impl File<'_> {
     /// Checks that the restrictions name pieces which exist.
     pub(super) fn check_restrictions(&self, puzzle: &Puzzle) -> Result<()> {
         let pieces = puzzle.start.as_ref().or(puzzle.scramble_origin());
-        let (Rules::Permutation(shuffles), Some(pieces)) = (&puzzle.rules, pieces) else { return Ok(()) };
+        let (Rules::Permutation(permutations), Some(pieces)) = (&puzzle.rules, pieces) else { return Ok(()) };
         let blamed = [self.list("illegal"), self.list("glued")].concat();
-        shuffles.restrictions.check_labels(pieces).map_err(|(index, error)| error.spanning(blamed[index].span()))
+        permutations.restrictions.check_labels(pieces).map_err(|(index, error)| error.spanning(blamed[index].span()))
     }
 
     fn list(&self, key: &str) -> &[Value<'_>] {
@@ -77,9 +77,12 @@ impl File<'_> {
             }
         }
         let set = |(index, places): (usize, usize)| {
-            let ways = self.list("twists").get(index).map(|ways| number(ways, "a set's twists", MAX_TWISTS as usize));
+            let orientations = self
+                .list("twists")
+                .get(index)
+                .map(|orientations| number(orientations, "a set's twists", MAX_TWISTS as usize));
             let name = self.list("sets").get(index).map(string).transpose()?.map(str::to_owned);
-            Ok(Set { name, places, ways: ways.transpose()?.unwrap_or(1) as u32 })
+            Ok(Set { name, places, orientations: orientations.transpose()?.unwrap_or(1) as u32 })
         };
         sizes.into_iter().enumerate().map(set).collect()
     }
@@ -95,19 +98,19 @@ impl File<'_> {
         check_move_count(table.len(), sets.iter().map(|set| set.places).sum())?;
         let mut definitions = Vec::new();
         for (key, value) in table {
-            let shuffle = match value.get_ref() {
+            let permutation = match value.get_ref() {
                 DeValue::Array(places) => {
                     let places = places.iter().map(label).collect::<Result<Vec<_>>>()?;
-                    shuffle::read(&(places.join(",") + ","), sets)
+                    permutation::read(&(places.join(",") + ","), sets)
                         .map_err(|error| Error::new(error.message()).spanning(value.span()))
                 }
-                _ => self.parse(value, |text| shuffle::read(text, sets)),
+                _ => self.parse(value, |text| permutation::read(text, sets)),
             };
             let name = key.get_ref().to_string();
             let is_key = KEYS.iter().any(|(key, _)| *key == name);
             let misplaced = if is_key { "; keys of the puzzle must stand above [moves]" } else { "" };
             let blame = |error: Error| error.reworded(|fault| format!("the move {} {fault}{misplaced}", quoted(&name)));
-            definitions.push(Definition { body: Body::Given(shuffle.map_err(blame)?), name, span: key.span() });
+            definitions.push(Definition { body: Body::Given(permutation.map_err(blame)?), name, span: key.span() });
         }
         if let Some(aliases) = self.get("aliases") {
             for (key, value) in entries(aliases, "an [aliases] table, with lines such as back = \"turn'\"")? {
@@ -128,10 +131,10 @@ fn number(value: &Value<'_>, what: &str, most: usize) -> Result<usize> {
     number.ok_or_else(|| at(value.span(), format!("{what} must be a number from 1 to {most}")))
 }
 
-fn forbidden(pair: &Value<'_>, shuffles: &Shuffles) -> Result<[Power; 2]> {
+fn forbidden(pair: &Value<'_>, permutations: &Permutations) -> Result<[Power; 2]> {
     let texts = items(pair).iter().map(string).collect::<Result<Vec<_>>>()?;
     let names = texts.iter().flat_map(|text| text.split([' ', ','])).filter(|name| !name.is_empty());
-    let powers = names.map(|name| shuffles.read_power(name)).collect::<Result<Vec<_>>>();
+    let powers = names.map(|name| permutations.read_power(name)).collect::<Result<Vec<_>>>();
     let powers = powers.map_err(|error| error.spanning(pair.span()))?;
     powers.try_into().map_err(|_| at(pair.span(), "a forbidden pair is two moves, such as \"U F'\"".into()))
 }

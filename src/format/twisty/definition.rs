@@ -10,10 +10,10 @@ use super::order::{self, MAX_PAIRS, too_many_pairs};
 use super::{declare, find_set, numbered};
 use crate::error::{Error, Result, span_of};
 use crate::format::definitions::{Body, Definition, resolve};
+use crate::format::permutation;
 use crate::format::sets::read_twist;
-use crate::format::shuffle;
 use crate::puzzle::{
-    Cell, Goal, Label, MAX_TWISTS, Metric, Position, Power, Puzzle, Rules, Set, Shuffle, Shuffles, Twist,
+    Cell, Goal, Label, MAX_TWISTS, Metric, Permutation, Permutations, Position, Power, Puzzle, Rules, Set, Twist,
     check_move_count,
 };
 use crate::wording::{listed, quoted, suggestion};
@@ -72,18 +72,18 @@ impl<'t> Reader<'t> {
         reader.warnings.extend(reader.lines.unclosed.take());
         let (pieces, shift) = reader.solved()?;
         let (solved, definitions) = reader.with_pivots(pieces)?;
-        let mut shuffles = resolve(reader.sets.clone(), definitions)?;
-        reader.restrict(&mut shuffles, &solved, shift)?;
-        reader.leave_out_rotations(&mut shuffles, path)?;
-        order::impose(&mut shuffles)?;
+        let mut permutations = resolve(reader.sets.clone(), definitions)?;
+        reader.restrict(&mut permutations, &solved, shift)?;
+        reader.leave_out_rotations(&mut permutations, path)?;
+        order::impose(&mut permutations)?;
         reader.check_ignore()?;
         let name = reader.each(&["Name"]).next().map(|name| name.head.after(1).to_owned());
-        let puzzle = Puzzle::new(Rules::Permutation(Box::new(shuffles)), None, Goal::Positions(vec![solved]));
+        let puzzle = Puzzle::new(Rules::Permutation(Box::new(permutations)), None, Goal::Positions(vec![solved]));
         Puzzle { name, warnings: reader.warnings, ..puzzle }.with_metric(Metric::Powers)
     }
 
-    fn leave_out_rotations(&mut self, shuffles: &mut Shuffles, path: Option<&Path>) -> Result<()> {
-        let names: Vec<&str> = shuffles.listed.iter().map(|named| named.name.as_str()).collect();
+    fn leave_out_rotations(&mut self, permutations: &mut Permutations, path: Option<&Path>) -> Result<()> {
+        let names: Vec<&str> = permutations.listed.iter().map(|named| named.name.as_str()).collect();
         let (rotations, turns): (Vec<usize>, _) = (0..names.len()).partition(|&base| is_rotation(names[base]));
         let Some(&first) = rotations.first() else { return Ok(()) };
         let keywords: Vec<&str> = self.directives.iter().map(|directive| directive.keyword).collect();
@@ -94,7 +94,7 @@ impl<'t> Reader<'t> {
                 self.warnings.push(format!(
                     "as in twsearch, a solution does not use the rotations of the whole puzzle ({names}), unless --moves names them"
                 ));
-                shuffles.chosen = turns.into_iter().map(Power::once).collect();
+                permutations.chosen = turns.into_iter().map(Power::once).collect();
             }
             None => {
                 let mut heads = self.each(&MOVES).map(|directive| &directive.head);
@@ -147,8 +147,10 @@ impl<'t> Reader<'t> {
                     .push(format!("line {}: {keyword} is skipped in a definition, as in ksolve+", head.number));
             }
             match (keyword, &head.words[..]) {
-                ("Set", &[_, name, places, ways]) if let (Ok(places), Ok(ways)) = (places.parse(), ways.parse()) => {
-                    declare(&mut self.sets, name, places, ways)
+                ("Set", &[_, name, places, orientations])
+                    if let (Ok(places), Ok(orientations)) = (places.parse(), orientations.parse()) =>
+                {
+                    declare(&mut self.sets, name, places, orientations)
                         .map_err(|error| error.at(self.lines.source, head.text))?;
                 }
                 ("Set", _) => return Err(self.misused(&head, "Set NAME PLACES TWISTS")),
@@ -188,7 +190,10 @@ impl<'t> Reader<'t> {
             for place in 0..set.places {
                 let number = words.get(place).map_or(Ok(place as u64), |word| self.lines.piece_number(word, origin))?;
                 let twist = twists.get(place).unwrap_or(&"0");
-                pieces.push((number, read_twist(twist, set.ways).map_err(|error| error.at(self.lines.source, twist))?));
+                pieces.push((
+                    number,
+                    read_twist(twist, set.orientations).map_err(|error| error.at(self.lines.source, twist))?,
+                ));
             }
         }
         // The labels show how they are counted, so that a scramble can be read from the puzzle alone.
@@ -202,28 +207,28 @@ impl<'t> Reader<'t> {
     /// ksolve+ lets a move twist a piece that has no twists, to show that it turns with what is glued to it. Such a set
     /// gets twists of which none matters, and each of those moves turns the piece once round in all its powers.
     fn with_pivots(&mut self, mut pieces: Vec<(Cell, Twist)>) -> Result<(Position, Vec<Definition>)> {
-        let (sets, ways) = (self.sets.clone(), Set::ways_of_places(&self.sets));
+        let (sets, orientations) = (self.sets.clone(), Set::orientations_of_places(&self.sets));
         let has_blocks = self.each(&["Block"]).next().is_some();
-        self.sets.iter_mut().filter(|set| set.ways == 1).for_each(|set| set.ways = 2);
+        self.sets.iter_mut().filter(|set| set.orientations == 1).for_each(|set| set.orientations = 2);
         let (mut definitions, mut first) = (self.definitions()?, 0);
         for (own, set) in self.sets.iter_mut().zip(sets) {
             let row = first..first + set.places;
             let mut turning = Vec::new();
-            for definition in definitions.iter_mut().filter(|_| set.ways == 1) {
-                if let Body::Given(shuffle) = &mut definition.body
-                    && shuffle.twists[row.clone()].contains(&1)
+            for definition in definitions.iter_mut().filter(|_| set.orientations == 1) {
+                if let Body::Given(permutation) = &mut definition.body
+                    && permutation.twists[row.clone()].contains(&1)
                 {
-                    let order = shuffle.order(&ways).unwrap_or(i64::MAX).clamp(2, MAX_TWISTS.into()) as u32;
-                    turning.push((if has_blocks { order } else { 1 }, shuffle));
+                    let order = permutation.order(&orientations).unwrap_or(i64::MAX).clamp(2, MAX_TWISTS.into()) as u32;
+                    turning.push((if has_blocks { order } else { 1 }, permutation));
                 }
             }
-            own.ways = turning.iter().fold(set.ways, |all, (order, _)| all.lcm(order).min(MAX_TWISTS));
-            for (order, shuffle) in turning {
-                shuffle.twists[row.clone()]
+            own.orientations = turning.iter().fold(set.orientations, |all, (order, _)| all.lcm(order).min(MAX_TWISTS));
+            for (order, permutation) in turning {
+                permutation.twists[row.clone()]
                     .iter_mut()
-                    .for_each(|twist| *twist = *twist * (own.ways / order) % own.ways);
+                    .for_each(|twist| *twist = *twist * (own.orientations / order) % own.orientations);
             }
-            if own.ways != set.ways {
+            if own.orientations != set.orientations {
                 pieces[row.clone()].iter_mut().for_each(|piece| piece.1 = Twist::ANY);
             }
             first = row.end;
@@ -240,7 +245,7 @@ impl<'t> Reader<'t> {
                 ("MoveAlias", _) => return Err(self.misused(head, "MoveAlias NEW OLD")),
                 ("MoveSequence", [_, _, _, ..]) => Body::Sequence(head.after(2).into()),
                 ("MoveSequence", _) => return Err(self.misused(head, "MoveSequence NEW MOVES")),
-                (_, [_, name]) => Body::Given(self.shuffle(name, body, *keyword == "Move")?),
+                (_, [_, name]) => Body::Given(self.permutation(name, body, *keyword == "Move")?),
                 _ => return Err(self.misused(head, &format!("{keyword} NAME"))),
             };
             Ok(Definition {
@@ -254,27 +259,30 @@ impl<'t> Reader<'t> {
     }
 
     /// A `Move` counts from 1, and gives each twist at the place that the piece comes from.
-    fn shuffle(&self, name: &str, body: &[Line<'t>], is_move: bool) -> Result<Shuffle> {
+    fn permutation(&self, name: &str, body: &[Line<'t>], is_move: bool) -> Result<Permutation> {
         let blame =
             |word: &str, error: Error| self.lines.error(word, format!("the move {} {}", quoted(name), error.message()));
         let in_move = |error: Error| error.reworded(|fault| format!("in the move {}, {fault}", quoted(name)));
-        let mut shuffle = Shuffle::identity(0);
+        let mut permutation = Permutation::identity(0);
         for (set, numbers) in self.sets.iter().zip(self.lines.numbers(body, &self.sets).map_err(in_move)?) {
-            let (Numbers { pieces, twists }, first) = (numbers.unwrap_or_default(), shuffle.pull.len());
+            let (Numbers { pieces, twists }, first) = (numbers.unwrap_or_default(), permutation.pull.len());
             let mut used = vec![false; set.places];
             for place in 0..set.places {
-                let read =
-                    |word: &&str| shuffle::place(word, is_move.into(), &mut used).map_err(|error| blame(word, error));
+                let read = |word: &&str| {
+                    permutation::place(word, is_move.into(), &mut used).map_err(|error| blame(word, error))
+                };
                 let from = pieces.get(place).map_or(Ok(place), read)?;
                 let twist = twists.get(if is_move { from } else { place }).unwrap_or(&"0");
-                shuffle.pull.push(first + from);
-                shuffle.twists.push(shuffle::turn(twist, set.ways).map_err(|error| blame(twist, error))?);
+                permutation.pull.push(first + from);
+                permutation
+                    .twists
+                    .push(permutation::turn(twist, set.orientations).map_err(|error| blame(twist, error))?);
             }
         }
-        Ok(shuffle)
+        Ok(permutation)
     }
 
-    fn restrict(&self, shuffles: &mut Shuffles, solved: &Position, first_label: u64) -> Result<()> {
+    fn restrict(&self, permutations: &mut Permutations, solved: &Position, first_label: u64) -> Result<()> {
         let source = self.lines.source;
         let label = |word: &&str| Ok(Label::from((self.lines.piece_number(word, 1)? + first_label).to_string()));
         for Directive { head, .. } in self.each(&["Illegal"]) {
@@ -284,25 +292,25 @@ impl<'t> Reader<'t> {
             let mut row = solved.row(find_set(&self.sets, name).map_err(|error| error.at(source, name))?);
             let outside = self.lines.error(place, format!("{} is no place of a set of {}", quoted(place), row.len()));
             let place = place.parse::<usize>().ok().and_then(|place| row.nth(place.checked_sub(1)?)).ok_or(outside)?;
-            shuffles.restrictions.illegal.push((place, labels.iter().map(label).collect::<Result<_>>()?));
+            permutations.restrictions.illegal.push((place, labels.iter().map(label).collect::<Result<_>>()?));
         }
         for Directive { body, .. } in self.each(&["Block"]) {
             let mut group = Vec::new();
             for (set, _, runs) in self.lines.runs(body, &self.sets)? {
                 runs.concat().iter().try_for_each(|word| label(word).map(|label| group.push((set, label))))?;
             }
-            shuffles.restrictions.glued.push(group);
+            permutations.restrictions.glued.push(group);
         }
         let blamed: Vec<&Directive<'_>> = self.each(&["Illegal"]).chain(self.each(&["Block"])).collect();
-        shuffles
+        permutations
             .restrictions
             .check_labels(solved)
             .map_err(|(index, error)| error.at(source, blamed[index].head.text))?;
         for Directive { keyword, body, .. } in self.each(&["ForbiddenPairs", "ForbiddenGroups"]) {
             for line in body {
-                let read = |name: &&str| shuffles.read_power(name).map_err(|error| error.at(source, name));
+                let read = |name: &&str| permutations.read_power(name).map_err(|error| error.at(source, name));
                 let moves = line.words.iter().map(read).collect::<Result<Vec<_>>>()?;
-                let pairs = &mut shuffles.restrictions.forbidden;
+                let pairs = &mut permutations.restrictions.forbidden;
                 match (*keyword, moves.as_chunks()) {
                     _ if pairs.len() + moves.len().saturating_pow(2) > MAX_PAIRS => {
                         return Err(too_many_pairs().at(source, line.text));

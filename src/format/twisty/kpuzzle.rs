@@ -6,9 +6,9 @@ use serde_json::value::RawValue;
 use super::{Numbering, declare, find_set};
 use crate::error::{Error, Result, span_of};
 use crate::format::definitions::{Body, Definition, resolve};
+use crate::format::permutation;
 use crate::format::sets::read_twist;
-use crate::format::shuffle;
-use crate::puzzle::{Goal, Metric, Position, Puzzle, Rules, Set, Shuffle, check_move_count};
+use crate::puzzle::{Goal, Metric, Permutation, Position, Puzzle, Rules, Set, check_move_count};
 use crate::wording::{counted, quoted};
 
 impl Puzzle {
@@ -118,8 +118,8 @@ fn definition(text: &str) -> Result<Puzzle> {
     }
     for orbit in file.need("orbits")?.list()? {
         let fields = orbit.object()?;
-        let (places, ways) = (fields.need("numPieces")?.number()?, fields.need("numOrientations")?.number()?);
-        declare(&mut sets, &fields.need("orbitName")?.string()?, places, ways)
+        let (places, orientations) = (fields.need("numPieces")?.number()?, fields.need("numOrientations")?.number()?);
+        declare(&mut sets, &fields.need("orbitName")?.string()?, places, orientations)
             .map_err(|error| error.at(text, orbit.text))?;
     }
     let moves = file.need("moves")?.object()?;
@@ -148,31 +148,33 @@ fn definition(text: &str) -> Result<Puzzle> {
     Puzzle { name: file.get("name").map(Json::string).transpose()?, ..puzzle }.with_metric(Metric::Powers)
 }
 
-fn transformation(name: &str, value: Json<'_>, sets: &[Set]) -> Result<Shuffle> {
+fn transformation(name: &str, value: Json<'_>, sets: &[Set]) -> Result<Permutation> {
     let blame = |item: &Json<'_>, error: Error| item.error(format!("the move {} {}", quoted(name), error.message()));
     let in_move = |error: Error| error.reworded(|fault| format!("in the move {}, {fault}", quoted(name)));
-    let mut shuffle = Shuffle::identity(0);
+    let mut permutation = Permutation::identity(0);
     for (set, fields) in sets.iter().zip(value.object().and_then(|fields| fields.by_set(sets)).map_err(in_move)?) {
         let row = |key| fields.as_ref().map_or(Ok(None), |fields| fields.row(key, set)).map(Option::unwrap_or_default);
         fields.as_ref().map(|fields| fields.need("permutation")).transpose().map_err(in_move)?;
         let (places, twists) = (row("permutation").map_err(in_move)?, row("orientationDelta").map_err(in_move)?);
-        let (first, mut used) = (shuffle.pull.len(), vec![false; set.places]);
+        let (first, mut used) = (permutation.pull.len(), vec![false; set.places]);
         for place in 0..set.places {
-            let from = |item: &Json<'_>| shuffle::place(item.text, 0, &mut used).map_err(|error| blame(item, error));
+            let from =
+                |item: &Json<'_>| permutation::place(item.text, 0, &mut used).map_err(|error| blame(item, error));
             let turn = |item: &Json<'_>| {
-                shuffle::turn(&forwards(item.text, set.ways), set.ways).map_err(|error| blame(item, error))
+                permutation::turn(&forwards(item.text, set.orientations), set.orientations)
+                    .map_err(|error| blame(item, error))
             };
-            shuffle.pull.push(first + places.get(place).map_or(Ok(place), from)?);
-            shuffle.twists.push(twists.get(place).map_or(Ok(0), turn)?);
+            permutation.pull.push(first + places.get(place).map_or(Ok(place), from)?);
+            permutation.twists.push(twists.get(place).map_or(Ok(0), turn)?);
         }
     }
-    Ok(shuffle)
+    Ok(permutation)
 }
 
 /// A twist, as the same one forwards if it is negative.
-fn forwards(twist: &str, ways: u32) -> String {
+fn forwards(twist: &str, orientations: u32) -> String {
     match twist.parse::<i64>() {
-        Ok(turn) if turn <= 0 => turn.rem_euclid(ways.into()).to_string(),
+        Ok(turn) if turn <= 0 => turn.rem_euclid(orientations.into()).to_string(),
         _ => twist.into(),
     }
 }
@@ -209,10 +211,10 @@ fn position(
                 (turns.get(place).copied(), moduli.get(place).copied().filter(|modulus| modulus.text != "0"));
             let text = format!(
                 "{}{}",
-                turn.map_or("0".into(), |turn| forwards(turn.text, set.ways)),
+                turn.map_or("0".into(), |turn| forwards(turn.text, set.orientations)),
                 modulus.map_or(String::new(), |modulus| format!("%{}", modulus.text))
             );
-            let twist = read_twist(&text, set.ways)
+            let twist = read_twist(&text, set.orientations)
                 .map_err(|error| turn.or(modulus).unwrap_or(number).error(error.message().into()))?;
             pieces.push((numbering.piece(index, number.number()?), twist));
         }

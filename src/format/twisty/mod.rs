@@ -18,7 +18,7 @@ use crate::puzzle::{Cell, Label, MAX_PLACES, MAX_TWISTS, Position, Puzzle, Set};
 use crate::wording::{quoted, suggestion, thousands};
 
 /// Checks a set, and adds it to the others.
-fn declare(sets: &mut Vec<Set>, name: &str, places: u64, ways: u64) -> Result<()> {
+fn declare(sets: &mut Vec<Set>, name: &str, places: u64, orientations: u64) -> Result<()> {
     const MAX_SETS: usize = 2000;
     let fault = if sets.iter().any(|set| set.name.as_deref() == Some(name)) {
         "is declared twice".into()
@@ -26,12 +26,12 @@ fn declare(sets: &mut Vec<Set>, name: &str, places: u64, ways: u64) -> Result<()
         "has no places".into()
     } else if places > (MAX_PLACES - sets.iter().map(|set| set.places).sum::<usize>()) as u64 {
         format!("is past the limit of {} places", thousands(MAX_PLACES))
-    } else if ways > MAX_TWISTS.into() {
+    } else if orientations > MAX_TWISTS.into() {
         format!("is past the limit of {MAX_TWISTS} twists")
     } else if sets.len() == MAX_SETS {
         format!("is past the limit of {} sets", thousands(MAX_SETS))
     } else {
-        sets.push(Set { name: Some(name.into()), places: places as usize, ways: ways.max(1) as u32 });
+        sets.push(Set { name: Some(name.into()), places: places as usize, orientations: orientations.max(1) as u32 });
         return Ok(());
     };
     Err(Error::new(format!("the set {} {fault}", quoted(name))))

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Power, Shuffles};
+use crate::puzzle::{Permutations, Power};
 use crate::wording::thousands;
 
 pub const MAX_PAIRS: usize = 100_000;
@@ -20,10 +20,10 @@ pub fn too_many_pairs() -> Error {
 }
 
 /// Adds ksolve+'s own rules to the restrictions that a file names, if they can change a length.
-pub fn impose(shuffles: &mut Shuffles) -> Result<()> {
-    let has_pairs = !shuffles.restrictions.forbidden.is_empty();
-    let bases = 0..shuffles.listed.len();
-    if !has_pairs && !bases.clone().any(|base| shuffles.glue_tells_powers_apart(Power::once(base))) {
+pub fn impose(permutations: &mut Permutations) -> Result<()> {
+    let has_pairs = !permutations.restrictions.forbidden.is_empty();
+    let bases = 0..permutations.listed.len();
+    if !has_pairs && !bases.clone().any(|base| permutations.glue_tells_powers_apart(Power::once(base))) {
         return Ok(());
     }
     if bases.len() > MAX_COMPARED_MOVES {
@@ -33,25 +33,25 @@ pub fn impose(shuffles: &mut Shuffles) -> Result<()> {
         )));
     }
     let named: HashSet<[Power; 2]> =
-        shuffles.restrictions.forbidden.iter().map(|pair| pair.map(|power| shuffles.reduced(power))).collect();
+        permutations.restrictions.forbidden.iter().map(|pair| pair.map(|power| permutations.reduced(power))).collect();
     let powers = |base: usize| {
-        let order = shuffles.listed[base].shuffle.order(&shuffles.ways).unwrap_or(i64::MAX);
+        let order = permutations.listed[base].permutation.order(&permutations.orientations).unwrap_or(i64::MAX);
         (1..order.max(2)).map(move |times| Power { base, times })
     };
     let commute = |&(earlier, later): &(usize, usize)| {
-        let [one, other] = [earlier, later].map(|base| &shuffles.listed[base].shuffle);
-        one.then(other, &shuffles.ways) == other.then(one, &shuffles.ways)
+        let [one, other] = [earlier, later].map(|base| &permutations.listed[base].permutation);
+        one.then(other, &permutations.orientations) == other.then(one, &permutations.orientations)
     };
     let commuting = bases.clone().flat_map(|later| (0..later).map(move |earlier| (earlier, later))).filter(commute);
     let pairs = commuting.flat_map(|(earlier, later)| powers(earlier).cartesian_product(powers(later)));
     // Where the file forbids the order that ksolve+ prefers, the other one stays.
     let is_left =
-        |&[first, second]: &[Power; 2]| !named.contains(&[second, first].map(|power| shuffles.reduced(power)));
+        |&[first, second]: &[Power; 2]| !named.contains(&[second, first].map(|power| permutations.reduced(power)));
     let pairs = pairs.map(<[Power; 2]>::from).filter(is_left).take(MAX_PAIRS + 1).collect_vec();
     if pairs.len() > MAX_PAIRS {
         return Err(too_many_pairs());
     }
-    shuffles.restrictions.forbidden.extend(pairs);
-    shuffles.restrictions.whole_powers = true;
+    permutations.restrictions.forbidden.extend(pairs);
+    permutations.restrictions.whole_powers = true;
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, span_of};
 use crate::format::batch::{Batch, Entry};
 use crate::format::moves::Notation;
 use crate::format::sets::read_twist;
-use crate::puzzle::{Cell, Goal, Metric, Position, Puzzle, Rules, Set, Shuffles, Twist};
+use crate::puzzle::{Cell, Goal, Metric, Permutations, Position, Puzzle, Rules, Set, Twist};
 use crate::wording::{counted, quoted, suggestion};
 
 const STARTS: [&str; 6] = ["Scramble", "ScrambleState", "StartState", "ScrambleAlg", "RandomScramble", "CPOS"];
@@ -103,19 +103,20 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
 
 /// The listed moves that the body of `MoveLimits` rules out with all their powers. Any other limit is an error.
 fn ruled_out<'t>(puzzle: &Puzzle, lines: &Lines<'t>, body: &[Line<'t>]) -> Result<Vec<usize>> {
-    let shuffles = puzzle.rules.shuffles().expect("only permutation puzzles have scrambles");
+    let permutations = puzzle.rules.permutations().expect("only permutation puzzles have scrambles");
     let words: Vec<&str> = body.iter().flat_map(|line| line.words.iter().copied()).collect();
     let mut unused = Vec::new();
     for limit in words.chunks(2) {
         let (word, name) = (limit[0], limit[0].strip_suffix('*').unwrap_or(limit[0]));
-        let power = shuffles.read_power(name).map_err(|error| error.at(lines.source, word))?;
+        let power = permutations.read_power(name).map_err(|error| error.at(lines.source, word))?;
         let most = limit.get(1).and_then(|most| most.parse::<i64>().ok());
         let most = most.ok_or_else(|| lines.error(word, format!("{} needs a number after it", quoted(word))))?;
-        let has_other_powers = shuffles.listed[power.base].shuffle.order(&shuffles.ways).is_none_or(|order| order > 2);
+        let has_other_powers =
+            permutations.listed[power.base].permutation.order(&permutations.orientations).is_none_or(|order| order > 2);
         if most <= 0 && power.times == 1 && (name != word || !has_other_powers) {
             unused.push(power.base);
-        } else if shuffles.chosen.iter().any(|chosen| chosen.base == power.base) {
-            let whole = quoted(&format!("{}* 0", shuffles.listed[power.base].name));
+        } else if permutations.chosen.iter().any(|chosen| chosen.base == power.base) {
+            let whole = quoted(&format!("{}* 0", permutations.listed[power.base].name));
             let fault = format!("MoveLimits can only rule out a move with all its powers, as {whole} does");
             return Err(lines.error(word, fault));
         }
@@ -152,8 +153,8 @@ impl<'a> Reader<'a> {
         }
         let (unused, metric) = (unused.as_ref().map_err(Error::clone)?, metric.unwrap_or(puzzle.metric));
         if metric != puzzle.metric || !unused.is_empty() {
-            if let Rules::Permutation(shuffles) = &mut puzzle.to_mut().rules {
-                shuffles.chosen.retain(|power| !unused.contains(&power.base));
+            if let Rules::Permutation(permutations) = &mut puzzle.to_mut().rules {
+                permutations.chosen.retain(|power| !unused.contains(&power.base));
             }
             puzzle = Cow::Owned(puzzle.into_owned().with_metric(metric)?);
         }
@@ -177,7 +178,9 @@ impl<'a> Reader<'a> {
     fn drawn(&self, body: &[Line<'a>], origin: u32, solved: &Position) -> Result<(Position, Option<Position>)> {
         let (mut start, mut goal): (Vec<Piece>, Vec<Piece>) = (solved.pieces().collect(), solved.pieces().collect());
         for (set, numbers) in self.lines.numbers(body, self.sets)?.into_iter().enumerate() {
-            let (Some(numbers), row, ways) = (numbers, solved.row(set), self.sets[set].ways) else { continue };
+            let (Some(numbers), row, orientations) = (numbers, solved.row(set), self.sets[set].orientations) else {
+                continue;
+            };
             let is_open = |cell: &Cell| {
                 row.clone().any(|place| solved.cells[place] == *cell && solved.twist(place) == Twist::ANY)
             };
@@ -190,12 +193,13 @@ impl<'a> Reader<'a> {
                 let digits = match twist.strip_prefix('?') {
                     Some("") if is_open(&start[place].0) => "?",
                     Some(hint) => {
-                        goal[place].1 = Twist::new(0, 1, ways);
+                        goal[place].1 = Twist::new(0, 1, orientations);
                         if hint.is_empty() { "0" } else { hint }
                     }
                     None => twist,
                 };
-                start[place].1 = read_twist(digits, ways).map_err(|error| error.at(self.lines.source, twist))?;
+                start[place].1 =
+                    read_twist(digits, orientations).map_err(|error| error.at(self.lines.source, twist))?;
             }
             let unknown = numbers.pieces.iter().filter(|word| **word == "?").collect::<Vec<_>>();
             if unknown.len() > 1 && self.is_restricted(set, &row, &start[row.clone()], &solved.cells[row.clone()]) {
@@ -210,7 +214,7 @@ impl<'a> Reader<'a> {
 
     /// Whether a piece of this `set` that `start` leaves unknown is glued, or illegal somewhere in its `row` of places.
     fn is_restricted(&self, set: usize, row: &Range<usize>, start: &[Piece], solved: &[Cell]) -> bool {
-        let Some(Shuffles { restrictions, .. }) = self.puzzle.rules.shuffles() else { return false };
+        let Some(Permutations { restrictions, .. }) = self.puzzle.rules.permutations() else { return false };
         let glued = restrictions.glued.iter().flatten().filter(|piece| piece.0 == set).map(|piece| &piece.1);
         let illegal = restrictions.illegal.iter().filter(|entry| row.contains(&entry.0)).flat_map(|entry| &entry.1);
         let lacking = lacking(start, solved);
@@ -220,7 +224,7 @@ impl<'a> Reader<'a> {
     /// Each place is one digit in base 62, or two where a set needs them. The pieces are numbered without gaps.
     fn compact(&self, text: &str, solved: &Position) -> Result<Position> {
         const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-        let width = |set: &Set| if set.places * set.ways as usize <= DIGITS.len() { 1 } else { 2 };
+        let width = |set: &Set| if set.places * set.orientations as usize <= DIGITS.len() { 1 } else { 2 };
         let length: usize = self.sets.iter().map(|set| set.places * width(set)).sum();
         let digits: Option<Vec<usize>> = text.chars().map(|digit| DIGITS.find(digit)).collect();
         let digits = digits.filter(|digits| digits.len() == length);
@@ -233,9 +237,9 @@ impl<'a> Reader<'a> {
             for _ in 0..set.places {
                 let value = digits.by_ref().take(width(set)).fold(0, |value, digit| value * DIGITS.len() + digit);
                 let cell = kinds
-                    .get(value / set.ways as usize)
+                    .get(value / set.orientations as usize)
                     .ok_or_else(|| Error::new("a digit of CPOS is out of range"))?;
-                pieces.push((cell.clone(), Twist::new(value as u32, set.ways, set.ways)));
+                pieces.push((cell.clone(), Twist::new(value as u32, set.orientations, set.orientations)));
             }
         }
         Ok(Position::of_sets(self.sets, pieces))

@@ -7,11 +7,11 @@ use rand::seq::SliceRandom;
 use super::components::MOST_ORIGINS;
 use super::{Sampler, Unscrambled, is_decidable, no_solved_position};
 use crate::control::Stop;
+use crate::plan::instance::{Instance, Setting};
 use crate::plan::session;
-use crate::plan::subject::{Setting, Subject};
 use crate::puzzle::{Position, Puzzle};
-use crate::quick::Random;
 use crate::space::{AnySpace, Sense, Store};
+use crate::suboptimal::Random;
 
 /// The most words of positions that are made to list them all, and to walk to one.
 const WORDS_TO_LIST: f64 = 6e7;
@@ -27,7 +27,7 @@ const HOPELESS: f64 = 1e100;
 struct Merged<'a> {
     puzzle: &'a Puzzle,
     pieces: &'a Position,
-    subject: &'a Subject,
+    instance: &'a Instance,
     space: &'a dyn AnySpace,
 }
 
@@ -39,28 +39,30 @@ impl Merged<'_> {
 
     /// Any of the positions that `state` stands for. Each state stands for equally many, so a uniform draw stays so.
     fn position(&self, state: &[u64], random: &mut Random) -> Position {
-        let Self { puzzle, pieces, subject, space } = *self;
-        let mut slots = subject.start.clone();
+        let Self { puzzle, pieces, instance, space } = *self;
+        let mut slots = instance.start.clone();
         space.unpack(state, &mut slots);
-        let merged = subject.position(puzzle, pieces, &slots);
-        if matches!(&subject.setting, Setting::Board(layout) if layout.has_blocks()) {
+        let merged = instance.position(puzzle, pieces, &slots);
+        if matches!(&instance.setting, Setting::Board(layout) if layout.has_blocks()) {
             return merged;
         }
         let mut position = merged.clone();
-        let classes = slots.iter().enumerate().map(|(slot, &value)| (subject.piece(slot, value).0, slot));
+        let classes = slots.iter().enumerate().map(|(slot, &value)| (instance.piece(slot, value).0, slot));
         for ((orbit, class), slots) in classes.into_group_map().into_iter().sorted() {
             let mut sources = slots.clone();
             sources.shuffle(random);
             for (slot, source) in slots.into_iter().zip(sources) {
-                let (to, from) = (subject.cells[slot], subject.cells[source]);
+                let (to, from) = (instance.cells[slot], instance.cells[source]);
                 position.cells[to] = merged.cells[from].clone();
-                if let (Setting::Group(model), Some(shuffles), false) =
-                    (&subject.setting, puzzle.rules.shuffles(), merged.twists.is_empty())
+                if let (Setting::Group(model), Some(permutations), false) =
+                    (&instance.setting, puzzle.rules.permutations(), merged.twists.is_empty())
                 {
                     // The twist keeps what the goals ask of it, which is its remainder by the class's modulus.
-                    let (modulus, ways) = (model.orbits[orbit].classes[class].modulus, shuffles.ways[to]);
-                    let turn = merged.twists[to].turn % modulus + modulus * random.random_range(0..ways / modulus);
-                    position.twists[to] = merged.twists[from].with_turn(turn, ways);
+                    let (modulus, orientations) =
+                        (model.orbits[orbit].classes[class].modulus, permutations.orientations[to]);
+                    let turn =
+                        merged.twists[to].turn % modulus + modulus * random.random_range(0..orientations / modulus);
+                    position.twists[to] = merged.twists[from].with_turn(turn, orientations);
                 }
             }
         }
@@ -76,7 +78,7 @@ impl Merged<'_> {
 
     /// Whether `state` remembers no move, as a start does not.
     fn is_start(&self, state: &[u64]) -> bool {
-        let mut slots = self.subject.start.clone();
+        let mut slots = self.instance.start.clone();
         self.space.unpack(state, &mut slots);
         self.space.packed(&slots) == state
     }
@@ -84,9 +86,9 @@ impl Merged<'_> {
 
 impl Sampler<'_, '_> {
     pub(super) fn by_backward_search(&mut self, puzzle: &Puzzle, pieces: &Position) -> Result<(), Unscrambled> {
-        let subject = &Subject::of_all_arrangements(puzzle, pieces, &puzzle.targets(pieces));
-        let merged = Merged { puzzle, pieces, subject, space: &*session::open(subject).space() };
-        let is_hopeless = matches!(&subject.setting, Setting::Group(model) if model.arrangements() > HOPELESS);
+        let instance = &Instance::of_all_arrangements(puzzle, pieces, &puzzle.targets(pieces));
+        let merged = Merged { puzzle, pieces, instance, space: &*session::open(instance).space() };
+        let is_hopeless = matches!(&instance.setting, Setting::Group(model) if model.arrangements() > HOPELESS);
         let most = (WORDS_TO_LIST / merged.expansion_words()) as usize;
         let (mut found, has_all_goals) = self.solved_positions(&merged, most)?;
         if found.len() == 0 {
@@ -101,7 +103,7 @@ impl Sampler<'_, '_> {
                 merged.is_start(state).then(|| merged.position(state, random))
             })?);
         }
-        self.watch.warn(
+        self.limits.warn(
             "this puzzle has too many positions to list, so these come from a random walk or a few of its goals: \
              they can be solved, but are not uniformly random",
         );
@@ -117,7 +119,7 @@ impl Sampler<'_, '_> {
         let farthest = if expanded < found.len() { expanded..found.len() } else { 0..found.len() };
         Ok(self.each(|random| {
             let mut draw = || found.get(random.random_range(farthest.clone()));
-            let state = match &subject.setting {
+            let state = match &instance.setting {
                 Setting::Group(model) if is_decidable => walk_forwards(&merged, model.moves.len(), draw(), random),
                 _ => {
                     let draws = std::iter::repeat_with(draw).take(DRAWS_FOR_A_WALK);
@@ -136,12 +138,12 @@ impl Sampler<'_, '_> {
         let most = if count.is_finite() && count > most as f64 { SAMPLE_OF_GOALS.min(most) } else { most };
         let mut add = |state: &[u64]| {
             found.add(state);
-            is_full = found.len() > most || found.bytes() > self.watch.memory / 4;
-            if is_full { Err(Stop::Memory) } else { self.watch.check() }
+            is_full = found.len() > most || found.bytes() > self.limits.memory / 4;
+            if is_full { Err(Stop::Memory) } else { self.limits.check() }
         };
-        let listed = match &merged.subject.setting {
+        let listed = match &merged.instance.setting {
             Setting::Board(layout) if layout.has_blocks() => {
-                layout.each_solved_layout(&merged.subject.start, &self.watch, &mut |slots| add(&space.packed(slots)))
+                layout.each_solved_layout(&merged.instance.start, &self.limits, &mut |slots| add(&space.packed(slots)))
             }
             _ => space.each_solved(&mut add),
         };
@@ -153,8 +155,8 @@ impl Sampler<'_, '_> {
     fn expand(&self, merged: &Merged<'_>, found: &mut Store, most: usize) -> Result<usize, Stop> {
         const BATCH_WORDS: f64 = 4096.0;
         let (space, mut expanded, mut near) = (merged.space, 0, Vec::new());
-        while expanded < found.len().min(most) && found.bytes() < self.watch.memory / 2 {
-            self.watch.check()?;
+        while expanded < found.len().min(most) && found.bytes() < self.limits.memory / 2 {
+            self.limits.check()?;
             let end = found.len().min(expanded + 1 + (BATCH_WORDS / merged.expansion_words()) as usize);
             near.clear();
             space.around(found.run(expanded..end), Sense::Backwards, &mut near);
@@ -183,7 +185,7 @@ fn walk_forwards(merged: &Merged<'_>, moves: usize, origin: &[u64], random: &mut
 fn walk_backwards(merged: &Merged<'_>, origin: &[u64], random: &mut Random) -> Option<Vec<u64>> {
     /// A walk of so many times the square of the slots takes each piece across the board many times.
     const MIXING: f64 = 50.0;
-    let steps = (WORDS_TO_WALK / merged.expansion_words()).min(MIXING * (merged.subject.start.len() as f64).powi(2));
+    let steps = (WORDS_TO_WALK / merged.expansion_words()).min(MIXING * (merged.instance.start.len() as f64).powi(2));
     let (words, mut state) = (origin.len(), origin.to_vec());
     let (mut near, mut beyond) = (merged.predecessors(origin), Vec::new());
     for _ in 0..about(steps, random) {

@@ -7,10 +7,10 @@ use rand::{RngExt, SeedableRng};
 use super::{Sampler, with_goals};
 use crate::control::Stop;
 use crate::group::{Chain, Model};
-use crate::plan::subject::{Setting, Subject};
+use crate::plan::instance::{Instance, Setting};
 use crate::proof::Dealer;
 use crate::puzzle::{Board, Goal, Position, Puzzle, Rules};
-use crate::quick::Random;
+use crate::suboptimal::Random;
 
 /// Each origin has a stabiliser chain or a dealer of its own, so there are at most so many.
 pub const MOST_ORIGINS: usize = 16;
@@ -68,33 +68,33 @@ impl Sampler<'_, '_> {
     fn by_chains(&mut self, puzzles: &[Puzzle], origins: &[Position]) -> Result<bool, Stop> {
         let mut groups = Vec::new();
         for (puzzle, origin) in puzzles.iter().zip(origins) {
-            let subject = Subject::unproved(puzzle, origin, &puzzle.targets(origin));
-            let Setting::Group(model) = subject.setting.clone() else {
+            let instance = Instance::unproved(puzzle, origin, &puzzle.targets(origin));
+            let Setting::Group(model) = instance.setting.clone() else {
                 unreachable!("a permutation puzzle is a group")
             };
-            if Chain::bytes(&model).is_none_or(|bytes| bytes * origins.len() as u64 > self.watch.memory) {
+            if Chain::bytes(&model).is_none_or(|bytes| bytes * origins.len() as u64 > self.limits.memory) {
                 return Ok(false);
             }
-            groups.push((self.chain(&model)?, model.faces(&subject.start), model.first_points(), subject));
+            groups.push((self.chain(&model)?, model.faces(&instance.start), model.first_points(), instance));
         }
         self.each(|random| {
             let index = random.random_range(0..groups.len());
-            let (chain, faces, firsts, subject) = &groups[index];
+            let (chain, faces, firsts, instance) = &groups[index];
             let pull = chain.random(faces.len(), random);
-            let values = firsts[..subject.start.len()].iter().map(|&first| faces[usize::from(pull[first])]);
-            Some(subject.position(&puzzles[index], &origins[index], &values.collect_vec()))
+            let values = firsts[..instance.start.len()].iter().map(|&first| faces[usize::from(pull[first])]);
+            Some(instance.position(&puzzles[index], &origins[index], &values.collect_vec()))
         })?;
         Ok(true)
     }
 
     fn chain(&self, model: &Model) -> Result<Chain, Stop> {
-        let mut chain = Chain::sketch(model, &(0..model.slots()).collect_vec());
+        let mut chain = Chain::random_schreier_sims(model, &(0..model.slots()).collect_vec());
         // A subgroup has at most half of the elements, so one with nearly all arrangements has them all.
         let arrangements = model.arrangements();
         let is_complete = model.is_plain() && arrangements.is_finite() && chain.rough_order() >= 0.9 * arrangements;
-        if !is_complete && !chain.complete(WORK_FOR_A_CHAIN, &self.watch) {
-            self.watch.check()?;
-            self.watch.warn(
+        if !is_complete && !chain.complete(WORK_FOR_A_CHAIN, &self.limits) {
+            self.limits.check()?;
+            self.limits.warn(
                 "the group is too large to prove that these are drawn from all of it, though they nearly surely are",
             );
         }

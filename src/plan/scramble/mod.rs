@@ -19,11 +19,11 @@ use std::ops::ControlFlow;
 use rand::SeedableRng;
 
 use super::Solver;
-use crate::control::{Stop, Watch};
+use crate::control::{Limits, Stop};
 use crate::error::Result;
 use crate::proof::{around_fixed, no_word};
 use crate::puzzle::{Direction, Goal, Position, Puzzle, Rules, mismatch};
-use crate::quick::Random;
+use crate::suboptimal::Random;
 
 type Take<'a> = dyn FnMut(Position) -> ControlFlow<()> + 'a;
 
@@ -48,20 +48,20 @@ impl Solver {
         take: &mut Take<'_>,
     ) -> Result<Result<(), Unscrambled>> {
         let budget = self.defaults.budget(&self.options, puzzle, 1);
-        let watch = match budget.watch() {
-            Ok(watch) => watch,
+        let limits = match budget.limits() {
+            Ok(limits) => limits,
             Err(stop) => return Ok(Err(stop.into())),
         };
         let pieces = puzzle.pieces()?;
         let puzzle = &*puzzle.admit(pieces)?;
-        Ok(Sampler { random: Random::seed_from_u64(seed), take, watch }.run(puzzle, pieces))
+        Ok(Sampler { random: Random::seed_from_u64(seed), take, limits }.run(puzzle, pieces))
     }
 }
 
 struct Sampler<'a, 't> {
     random: Random,
     take: &'a mut Take<'t>,
-    watch: Watch<'a>,
+    limits: Limits<'a>,
 }
 
 impl Sampler<'_, '_> {
@@ -98,7 +98,7 @@ impl Sampler<'_, '_> {
     /// Hands out what `draw` gives, and asks it again where it gives nothing.
     fn each(&mut self, mut draw: impl FnMut(&mut Random) -> Option<Position>) -> Result<(), Stop> {
         while draw(&mut self.random).is_none_or(|position| (self.take)(position).is_continue()) {
-            self.watch.check()?;
+            self.limits.check()?;
         }
         Ok(())
     }
@@ -109,15 +109,15 @@ impl Sampler<'_, '_> {
 fn is_decidable(puzzle: &Puzzle, pieces: &Position) -> bool {
     match &puzzle.rules {
         Rules::Sliding(board) => board.has_only_tiles(pieces) && board.directions == Direction::ALL,
-        Rules::Permutation(shuffles) => shuffles.restrictions.is_empty(),
+        Rules::Permutation(permutations) => permutations.restrictions.is_empty(),
     }
 }
 
 /// The puzzle with these goals as they are written, in no other grip.
 fn with_goals(puzzle: &Puzzle, goals: Vec<Position>) -> Puzzle {
     let mut puzzle = Puzzle { goal: Goal::Positions(goals), solved: None, ..puzzle.clone() };
-    if let Rules::Permutation(shuffles) = &mut puzzle.rules {
-        shuffles.frame = None;
+    if let Rules::Permutation(permutations) = &mut puzzle.rules {
+        permutations.frame = None;
     }
     puzzle
 }

@@ -6,10 +6,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::Sampler;
 use crate::control::Stop;
-use crate::plan::subject::Subject;
+use crate::plan::instance::Instance;
 use crate::proof::Chains;
 use crate::puzzle::{Position, Puzzle, Rules, Targets};
-use crate::quick::Random;
+use crate::suboptimal::Random;
 
 /// The method is used if so many deals can be solved, in a trial of at most `TRIAL_DEALS` deals and `TRIAL_CELLS` cells.
 const TRIAL_SUCCESSES: usize = 4;
@@ -25,8 +25,8 @@ impl Sampler<'_, '_> {
         targets: &Targets<'_>,
         chains: &mut Chains,
     ) -> Option<bool> {
-        match Subject::new(puzzle, position, targets, chains, &self.watch) {
-            Ok(subject) => subject.solvable.then_some(true),
+        match Instance::new(puzzle, position, targets, chains, &self.limits) {
+            Ok(instance) => instance.solvable.then_some(true),
             Err(_) => Some(false),
         }
     }
@@ -36,7 +36,7 @@ impl Sampler<'_, '_> {
         let (targets, mut chains) = (puzzle.targets(pieces), Chains::default());
         let (trial, mut successes) = (&mut Random::seed_from_u64(0), 0);
         for _ in 0..(TRIAL_CELLS / pieces.cells.len()).clamp(8 * TRIAL_SUCCESSES, TRIAL_DEALS) {
-            self.watch.check()?;
+            self.limits.check()?;
             match self.judge(puzzle, &deal(&puzzle.rules, pieces, trial), &targets, &mut chains) {
                 Some(is_solvable) => successes += usize::from(is_solvable),
                 None => return Ok(false),
@@ -50,11 +50,11 @@ impl Sampler<'_, '_> {
         }
         let mut has_warned = false;
         loop {
-            self.watch.check()?;
+            self.limits.check()?;
             let dealt = deal(&puzzle.rules, pieces, &mut self.random);
             match self.judge(puzzle, &dealt, &targets, &mut chains) {
                 Some(true) if (self.take)(dealt).is_break() => return Ok(true),
-                None if self.watch.check().is_ok() && !std::mem::replace(&mut has_warned, true) => self.watch.warn(
+                None if self.limits.check().is_ok() && !std::mem::replace(&mut has_warned, true) => self.limits.warn(
                     "positions that the proofs cannot decide are left out, so these are not quite uniformly random",
                 ),
                 _ => {}
@@ -75,8 +75,9 @@ fn deal(rules: &Rules, pieces: &Position, random: &mut Random) -> Position {
         sources.shuffle(random);
         for (to, from) in places.into_iter().zip(sources) {
             dealt.cells[to] = pieces.cells[from].clone();
-            if let (Some(twist), Some(shuffles)) = (pieces.twists.get(from), rules.shuffles()) {
-                dealt.twists[to] = twist.turned(random.random_range(0..shuffles.ways[to]), shuffles.ways[to]);
+            if let (Some(twist), Some(permutations)) = (pieces.twists.get(from), rules.permutations()) {
+                dealt.twists[to] =
+                    twist.turned(random.random_range(0..permutations.orientations[to]), permutations.orientations[to]);
             }
         }
     }

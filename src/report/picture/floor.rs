@@ -6,7 +6,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{CELL, Point, graph, label, printable};
-use crate::puzzle::{Board, Goal, Kind, Position, Puzzle, Rules, Shuffles};
+use crate::puzzle::{Board, Goal, Kind, Permutations, Position, Puzzle, Rules};
 
 const MARGIN: i32 = 14;
 /// Between the centres of two places in a row, and of two rows.
@@ -27,7 +27,7 @@ impl Floor {
         match &puzzle.rules {
             Rules::Sliding(board @ Board { kind: Kind::Graph(links), .. }) => Self::of_graph(board, links),
             Rules::Sliding(_) => Self::of_grid(&Board::under(start), &puzzle.goal, start),
-            Rules::Permutation(shuffles) => Self::of_sets(shuffles, puzzle),
+            Rules::Permutation(permutations) => Self::of_sets(permutations, puzzle),
         }
     }
 
@@ -70,8 +70,8 @@ impl Floor {
         Self { size, slots, markup, is_grid: false, leaps: false }
     }
 
-    fn of_sets(shuffles: &Shuffles, puzzle: &Puzzle) -> Self {
-        let places = shuffles.ways.len();
+    fn of_sets(permutations: &Permutations, puzzle: &Puzzle) -> Self {
+        let places = permutations.orientations.len();
         let turns_by_one = |pull: &[usize]| {
             (0..places).all(|place| pull[place] == (place + 1) % places)
                 || (0..places).all(|place| pull[(place + 1) % places] == place)
@@ -79,12 +79,12 @@ impl Floor {
         // A word is read in a row.
         let is_ring = (6..=60).contains(&places)
             && !matches!(puzzle.goal, Goal::Words(_))
-            && shuffles.listed.iter().any(|named| turns_by_one(&named.shuffle.pull));
-        let (size, slots, names) = if is_ring { ring(places) } else { rows(shuffles) };
+            && permutations.listed.iter().any(|named| turns_by_one(&named.permutation.pull));
+        let (size, slots, names) = if is_ring { ring(places) } else { rows(permutations) };
         let home = |place: usize| {
             puzzle.scramble_origin().map_or_else(|| (place + 1).to_string(), |solved| solved.symbol(place).into())
         };
-        let is_numbered = shuffles.sets.len() == 1 || puzzle.scramble_origin().is_none();
+        let is_numbered = permutations.sets.len() == 1 || puzzle.scramble_origin().is_none();
         let markup = html! {
             @if is_ring { circle.edges cx=(size[0] / 2) cy=(size[1] / 2) r=(size[1] / 2 - slots[0][1]) {} }
             @for (name, y) in &names { text.set x=(MARGIN + 8) y=(y) { (printable(name)) } }
@@ -112,13 +112,13 @@ fn ring(places: usize) -> Plan {
     ([2 * centre; 2], (0..places).map(point).collect(), Vec::new())
 }
 
-fn rows(shuffles: &Shuffles) -> Plan {
+fn rows(permutations: &Permutations) -> Plan {
     // One row reads best, but several sets must still suit a phone.
-    let usual = if shuffles.sets.len() == 1 { 12 } else { 8 };
-    let most = usual.max((1.6 * shuffles.ways.len() as f64).sqrt() as usize);
+    let usual = if permutations.sets.len() == 1 { 12 } else { 8 };
+    let most = usual.max((1.6 * permutations.orientations.len() as f64).sqrt() as usize);
     let (mut slots, mut names, mut top) = (Vec::new(), Vec::new(), 36);
-    for (index, set) in shuffles.sets.iter().enumerate() {
-        if let Some(name) = shuffles.set_name(index) {
+    for (index, set) in permutations.sets.iter().enumerate() {
+        if let Some(name) = permutations.set_name(index) {
             names.push((name, top + 6));
             top += 22;
         }

@@ -98,7 +98,7 @@ impl<'a> Scene<'a> {
 
     /// Each piece is a group that is placed by its first cell. Those in `moved`, which is sorted, are marked.
     fn pieces(&self, position: &Position, moved: &[usize]) -> Markup {
-        let sets = self.puzzle.rules.shuffles().map(|_| position.row_of_cells());
+        let sets = self.puzzle.rules.permutations().map(|_| position.row_of_cells());
         let pieces = match self.puzzle.rules.blocks() {
             Some(_) => position.blocks().into_iter().map(|(_, cells)| cells).collect_vec(),
             None => position.cells.iter().positions(|cell| cell.label().is_some()).map(|cell| vec![cell]).collect(),
@@ -119,8 +119,8 @@ impl<'a> Scene<'a> {
                     path.rim d=(outline) {}
                     path.face d=(outline) fill=(look.colour) stroke=(look.colour) {}
                     (label("label", name, middle, if self.floor.is_grid { 72 } else { 60 }, if turns.is_some() { 30 } else { 42 }))
-                    @if let Some((turn, ways)) = turns {
-                        path.notch d="M-10-46h20l-10 16z" transform={"rotate(" (turn * 360 / ways) ")"} {}
+                    @if let Some((turn, orientations)) = turns {
+                        path.notch d="M-10-46h20l-10 16z" transform={"rotate(" (turn * 360 / orientations) ")"} {}
                         text.twist x="44" y="-34" { @if turn > 0 { "+" (turn) } }
                     }
                 }
@@ -131,7 +131,8 @@ impl<'a> Scene<'a> {
     /// The twist of the piece in a place, and how many it can have, if that matters.
     fn turns(&self, position: &Position, place: usize) -> Option<(u32, u32)> {
         let twist = position.twists.get(place)?;
-        Some((twist.turn, twist.modulus(self.puzzle.rules.shuffles()?.ways[place]))).filter(|&(_, ways)| ways > 1)
+        Some((twist.turn, twist.modulus(self.puzzle.rules.permutations()?.orientations[place])))
+            .filter(|&(_, orientations)| orientations > 1)
     }
 }
 

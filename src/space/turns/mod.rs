@@ -1,31 +1,31 @@
 //! The space of a permutation puzzle: a value for each slot, and moves that rearrange and twist them all.
 //!
-//! `mover` makes a move, `bars` says whether it is legal, and `pairs` which moves need not follow which.
+//! `mover` makes a move, `constraints` says whether it is legal, and `pairs` which moves need not follow which.
 
-mod bars;
 mod growth;
+mod legality;
+mod move_pruning;
 mod mover;
-mod pairs;
 
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
-use bars::Referee;
+use legality::LegalityCheck;
+pub use move_pruning::MovePruning;
 pub use mover::Mover;
-pub use pairs::Pairs;
 
 use super::{Sense, Space, State, Step};
 use crate::control::Stop;
 use crate::group::{Model, Orbit, Value};
-use crate::machine::accelerated;
+use crate::platform::accelerated;
 use crate::wording::counted;
 
 pub struct Turns<T> {
     model: Arc<Model>,
     /// For each sense.
     movers: [Mover; 2],
-    referee: Option<Referee>,
-    pairs: OnceLock<Pairs>,
+    legality: Option<LegalityCheck>,
+    pairs: OnceLock<MovePruning>,
     /// Whether a value takes four bytes, and not one.
     is_wide: bool,
     words: usize,
@@ -36,7 +36,7 @@ pub struct Turns<T> {
 
 /// Whether a value takes four bytes, and the words that a position takes.
 pub fn measure(model: &Model) -> (bool, usize) {
-    let memories = model.bars.as_ref().map_or(1, |bars| bars.banned.states());
+    let memories = model.constraints.as_ref().map_or(1, |constraints| constraints.banned.states());
     let is_wide = !model.fits_bytes() || memories > 256;
     (is_wide, (model.slots() + usize::from(memories > 1)).div_ceil(if is_wide { 2 } else { 8 }).max(1))
 }
@@ -45,7 +45,7 @@ pub fn measure(model: &Model) -> (bool, usize) {
 pub fn move_seconds(model: &Model) -> f64 {
     let (is_wide, words) = measure(model);
     let making = if !is_wide && words <= 8 { 1e-9 * (2 + words) as f64 } else { 4e-8 + 1e-9 * model.slots() as f64 };
-    making + if model.bars.is_some() { 1e-7 } else { 0.0 }
+    making + if model.constraints.is_some() { 1e-7 } else { 0.0 }
 }
 
 /// The values of a position whose values are bytes.
@@ -66,15 +66,15 @@ pub fn value_in<T: State>(state: &T, slot: usize, is_wide: bool) -> Value {
 
 impl<T: State> Turns<T> {
     pub fn new(model: &Arc<Model>) -> Self {
-        let inverses = model.moves.iter().map(|shuffle| shuffle.power(-1, &model.ways));
+        let inverses = model.moves.iter().map(|permutation| permutation.power(-1, &model.orientations));
         let (is_wide, words) = measure(model);
 
         Self {
             movers: [Mover::new(model, &model.moves), Mover::new(model, inverses)],
-            referee: Referee::new(model),
+            legality: LegalityCheck::new(model),
             pairs: OnceLock::new(),
             // The inverse of a legal move need not be legal.
-            is_reversible: model.bars.is_none() && model.has_inverses(),
+            is_reversible: model.constraints.is_none() && model.has_inverses(),
             goal_count: model.goal_count(),
             model: model.clone(),
             state: PhantomData,
@@ -88,8 +88,8 @@ impl<T: State> Turns<T> {
     }
 
     #[inline(always)]
-    fn pairs(&self) -> &Pairs {
-        self.pairs.get_or_init(|| Pairs::new(&self.model))
+    fn pairs(&self) -> &MovePruning {
+        self.pairs.get_or_init(|| MovePruning::new(&self.model))
     }
 
     fn put(&self, state: &mut T, slot: usize, value: Value) {
@@ -108,7 +108,7 @@ impl<T: State> Turns<T> {
     }
 
     fn memories(&self) -> Value {
-        self.referee.as_ref().map_or(1, Referee::memories)
+        self.legality.as_ref().map_or(1, LegalityCheck::memories)
     }
 
     fn memory(&self, state: &T) -> Value {
@@ -117,32 +117,32 @@ impl<T: State> Turns<T> {
 
     /// The memories that a solved position may have.
     fn last_memories(&self) -> impl Iterator<Item = Value> {
-        (0..self.memories()).filter(|&memory| self.referee.as_ref().is_none_or(|referee| referee.may_end(memory)))
+        (0..self.memories()).filter(|&memory| self.legality.as_ref().is_none_or(|legality| legality.may_end(memory)))
     }
 
     #[inline(never)]
-    fn is_legal(&self, referee: &Referee, state: &T, step: Step) -> bool {
-        referee.memory_after(self.memory(state), step).is_some()
-            && referee.allows(&self.model, &|slot| value_in(state, slot, self.is_wide), step)
+    fn is_legal(&self, legality: &LegalityCheck, state: &T, step: Step) -> bool {
+        legality.memory_after(self.memory(state), step).is_some()
+            && legality.allows(&self.model, &|slot| value_in(state, slot, self.is_wide), step)
     }
 
     #[inline(never)]
-    fn apply_remembering(&self, referee: &Referee, state: &T, step: Step) -> T {
+    fn apply_remembering(&self, legality: &LegalityCheck, state: &T, step: Step) -> T {
         // A forbidden move is made only to get far from a position, where any memory will do.
-        let memory = referee.memory_after(self.memory(state), step).unwrap_or(0);
+        let memory = legality.memory_after(self.memory(state), step).unwrap_or(0);
         self.remembering(self.movers[0].apply(state, step, self.is_wide), memory)
     }
 
     #[inline(never)]
-    fn restricted_neighbours(&self, referee: &Referee, state: &T, sense: Sense, found: &mut Vec<T>) {
+    fn restricted_neighbours(&self, legality: &LegalityCheck, state: &T, sense: Sense, found: &mut Vec<T>) {
         if sense == Sense::Forwards {
             return self.successors(state, &mut |_, next| found.push(next));
         }
-        for step in referee.steps_to(self.memory(state)) {
+        for step in legality.steps_to(self.memory(state)) {
             let before = self.movers[1].apply(state, step, self.is_wide);
-            let leads_here = |&memory: &Value| referee.memory_after(memory, step) == Some(self.memory(state));
+            let leads_here = |&memory: &Value| legality.memory_after(memory, step) == Some(self.memory(state));
             let each = (0..self.memories()).filter(leads_here).map(|memory| self.remembering(before.clone(), memory));
-            found.extend(each.filter(|before| self.is_legal(referee, before, step)));
+            found.extend(each.filter(|before| self.is_legal(legality, before, step)));
         }
     }
 }
@@ -165,7 +165,7 @@ impl<T: State> Space for Turns<T> {
             #[inline(always)]
             |_| {
                 for step in self.steps() {
-                    if self.referee.as_ref().is_none_or(|referee| self.is_legal(referee, state, step)) {
+                    if self.legality.as_ref().is_none_or(|legality| self.is_legal(legality, state, step)) {
                         visit(step, self.apply(state, step));
                     }
                 }
@@ -175,8 +175,8 @@ impl<T: State> Space for Turns<T> {
 
     #[inline(always)]
     fn neighbours(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
-        if let Some(referee) = &self.referee {
-            return states.iter().for_each(|state| self.restricted_neighbours(referee, state, sense, found));
+        if let Some(legality) = &self.legality {
+            return states.iter().for_each(|state| self.restricted_neighbours(legality, state, sense, found));
         }
         let mover = &self.movers[sense as usize];
         for step in self.steps() {
@@ -195,20 +195,20 @@ impl<T: State> Space for Turns<T> {
     }
 
     #[inline(always)]
-    fn continuations(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
-        if let Some(referee) = &self.referee {
+    fn canonical_successors(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
+        if let Some(legality) = &self.legality {
             // One pair of moves may be legal where another with its effect is not.
             return steps
-                .extend(self.steps().filter(|&step| self.is_legal(referee, state, step)).map(|step| (tag, step)));
+                .extend(self.steps().filter(|&step| self.is_legal(legality, state, step)).map(|step| (tag, step)));
         }
         steps.extend(self.pairs().after(last).iter().map(|&step| (tag, step)));
     }
 
     #[inline(always)]
     fn apply(&self, state: &T, step: Step) -> T {
-        match &self.referee {
+        match &self.legality {
             None => self.movers[0].apply(state, step, self.is_wide),
-            Some(referee) => self.apply_remembering(referee, state, step),
+            Some(legality) => self.apply_remembering(legality, state, step),
         }
     }
 
@@ -218,7 +218,7 @@ impl<T: State> Space for Turns<T> {
     }
 
     fn may_end(&self, state: &T) -> bool {
-        self.referee.as_ref().is_none_or(|referee| referee.may_end(self.memory(state)))
+        self.legality.as_ref().is_none_or(|legality| legality.may_end(self.memory(state)))
     }
 
     fn goal_count(&self) -> f64 {
@@ -234,7 +234,7 @@ impl<T: State> Space for Turns<T> {
     fn counted(&self, states: usize) -> String {
         // A state keeps a piece's whole twist, even where only its remainder matters.
         let has_modulus =
-            |orbit: &Orbit| orbit.classes.iter().any(|class| class.modulus > 1 && class.modulus < orbit.ways);
+            |orbit: &Orbit| orbit.classes.iter().any(|class| class.modulus > 1 && class.modulus < orbit.orientations);
         let apart = match (self.memories() > 1, self.model.orbits.iter().any(has_modulus)) {
             (true, true) => {
                 " (counting apart those that forbid different moves, and twists that a modulus makes equal)"

@@ -3,8 +3,8 @@
 use std::borrow::Borrow;
 
 use crate::group::{Model, Value};
-use crate::machine::Avx2;
-use crate::puzzle::Shuffle;
+use crate::platform::Avx2;
+use crate::puzzle::Permutation;
 use crate::space::{State, Step};
 
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
@@ -35,10 +35,10 @@ fn halves(byte_for: impl Fn(usize) -> u8) -> [Bytes; 2] {
 }
 
 impl Mover {
-    pub fn new(model: &Model, moves: impl IntoIterator<Item = impl Borrow<Shuffle>>) -> Self {
+    pub fn new(model: &Model, moves: impl IntoIterator<Item = impl Borrow<Permutation>>) -> Self {
         let (slots, mut pulls, mut vectors) = (model.slots(), Vec::new(), Vec::new());
-        for shuffle in moves {
-            let Shuffle { pull, twists } = shuffle.borrow();
+        for permutation in moves {
+            let Permutation { pull, twists } = permutation.borrow();
             pulls.extend((0..slots).map(|slot| (pull[slot] as u32, twists[slot] * model.orbit(slot).twisted)));
             let own = &pulls[pulls.len() - slots..];
             let pick = |run: u32, slot: usize| {
@@ -151,7 +151,7 @@ mod tests {
         let puzzle = Puzzle::named(name).unwrap();
         let start = puzzle.goal.complete().unwrap().clone();
         let goal = goal.map_or(start.clone(), |goal| puzzle.read_goal(goal).unwrap());
-        let Reduced { model, start, .. } = Reduced::new(puzzle.rules.shuffles().unwrap(), &start, &[&goal]);
+        let Reduced { model, start, .. } = Reduced::new(puzzle.rules.permutations().unwrap(), &start, &[&goal]);
         let (mover, mut state) = (Mover::new(&model, &model.moves), T::zero(0));
         bytemuck::cast_slice_mut::<u64, u8>(state.as_mut())
             .iter_mut()

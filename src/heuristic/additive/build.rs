@@ -1,0 +1,184 @@
+//! Builds a table breadth-first from the goal, a block of entries at a time.
+//!
+//! A pass gives each block the entries that one move joins to those already reached. Every move
+//! changes a distance's parity, so a pass writes the blocks of one parity and reads those of the other.
+
+use super::pattern::{Pattern, Shapes};
+use crate::control::{Limits, Pace, Stop};
+use crate::heuristic::tile_sets::lanes::{Lane, Shifts};
+use crate::heuristic::{Table, TableSpec};
+use crate::platform::{Avx2, zeroed};
+use crate::space::ranks::order;
+use crate::space::ranks::subsets::subsets;
+use crate::sweep;
+
+/// A move to a block of the other parity, by that block's number among them.
+struct Link {
+    block: u32,
+    from: u8,
+    to: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Status {
+    /// The last pass that reached any of its entries.
+    pass: u16,
+    unreached: u16,
+}
+
+const NEVER: u16 = u16::MAX;
+
+/// The blocks of one parity.
+#[derive(Default)]
+struct Side {
+    /// Each block's shape and region.
+    blocks: Vec<(u32, u32)>,
+    links: Vec<Link>,
+    /// Where each block's links begin, and last where they end.
+    starts: Vec<u32>,
+    statuses: Vec<Status>,
+}
+
+impl Side {
+    fn bytes(&self) -> usize {
+        self.blocks.len() * 16 + self.links.len() * size_of::<Link>()
+    }
+
+    fn link(
+        &mut self,
+        pattern: &Pattern,
+        shapes: Shapes<'_>,
+        first_other: usize,
+        limits: &Limits<'_>,
+    ) -> Result<(), Stop> {
+        let mut pace = Pace::default();
+        self.starts.push(0);
+        for &(shape, region) in &self.blocks {
+            for exit in pattern.exits(shape, region) {
+                let block = (shapes.block(exit.shape, exit.vacated) - first_other) as u32;
+                self.links.push(Link { block, from: exit.from as u8, to: exit.to as u8 });
+            }
+            self.starts.push(self.links.len() as u32);
+            if pace.is_due(8) {
+                limits.check()?;
+                limits.allow(self.bytes() as u64)?;
+            }
+        }
+        self.statuses =
+            vec![Status { pass: NEVER, unreached: order::count(pattern.tiles()) as u16 }; self.blocks.len()];
+        Ok(())
+    }
+}
+
+pub fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, Stop> {
+    let (mut sides, mut pace) = ([Side::default(), Side::default()], Pace::default());
+    for shape in subsets(pattern.cells(), pattern.tiles()).map(|shape| shape as u32) {
+        sides[usize::from(pattern.is_odd(shape))].blocks.extend(pattern.regions(shape).map(|region| (shape, region)));
+        pace.after(8, limits)?;
+    }
+    let (even, lanes) = (sides[0].blocks.len(), order::lanes(pattern.tiles()));
+    let bytes = (even + sides[1].blocks.len()) * pattern.block_bytes;
+    let held = (pattern.shape_bytes + 2 * bytes) as u64;
+    limits.allow(held)?;
+    let (mut table, mut reached) = (zeroed(pattern.shape_bytes + bytes)?, zeroed(bytes)?);
+    let (records, bits) = table.split_at_mut(pattern.shape_bytes);
+    let mut first = 0;
+    for blocks in sides.iter().flat_map(|side| side.blocks.chunk_by(|one, other| one.0 == other.0)) {
+        if blocks.len() > Shapes::MOST_REGIONS {
+            return Err(Stop::Memory);
+        }
+        Shapes::write(records, blocks[0].0, first, blocks.iter().map(|&(_, region)| region));
+        first += blocks.len() as u32;
+        pace.after(8, limits)?;
+    }
+    sides[0].link(pattern, Shapes(records), even, &limits.beside(held))?;
+    let held = held + sides[0].bytes() as u64;
+    sides[1].link(pattern, Shapes(records), 0, &limits.beside(held))?;
+
+    let mut reached = <[_; 2]>::from(reached.as_chunks_mut().0.split_at_mut(even * lanes));
+    let mut bits = <[_; 2]>::from(bits.as_chunks_mut().0.split_at_mut(even * lanes));
+    let Side { blocks, statuses, .. } = &mut sides[0];
+    for (block, _) in blocks.iter().enumerate().filter(|(_, block)| pattern.is_goal(block.0, block.1)) {
+        reached[0][block * lanes][0] = 1;
+        statuses[block] = Status { pass: 0, unreached: statuses[block].unreached - 1 };
+    }
+    let shifts = Shifts::new(pattern.tiles());
+    let threads = limits.threads.min(1 + bytes / (1 << 20));
+    let mut scratch = vec![vec![0_u64; 2 * lanes]; threads];
+    let per_job = 1 + (1 << 13) / (lanes + 4);
+    let quiet = sweep::until_quiet(1..NEVER.into(), &|pass| pattern.announce(pass, limits), |number| {
+        let number = number as u16;
+        sides.swap(0, 1);
+        reached.swap(0, 1);
+        bits.swap(0, 1);
+        let ([Side { links, starts, statuses, .. }, other], [own, next]) = (&mut sides, &mut reached);
+        let pass = Pass { number, shifts: &shifts, links, starts, next, next_statuses: &other.statuses };
+        let jobs =
+            statuses.chunks_mut(per_job).zip(own.chunks_mut(per_job * lanes)).zip(bits[0].chunks_mut(per_job * lanes));
+        sweep::pass(
+            &mut scratch,
+            jobs.enumerate(),
+            limits,
+            #[inline(always)]
+            |scratch, (job, ((statuses, reached), bits)), avx2| {
+                let blocks = statuses.iter_mut().zip(reached.chunks_mut(lanes)).zip(bits.chunks_mut(lanes));
+                for (index, ((status, reached), bits)) in blocks.enumerate() {
+                    pass.visit(job * per_job + index, status, reached, bits, scratch, avx2);
+                }
+                Ok(statuses.iter().any(|status| status.pass == number))
+            },
+        )
+    })?;
+    Table::new(table, quiet.ok_or(Stop::Memory)? - 1)
+}
+
+struct Pass<'a> {
+    number: u16,
+    shifts: &'a Shifts,
+    links: &'a [Link],
+    starts: &'a [u32],
+    /// What has been reached of the other parity.
+    next: &'a [Lane],
+    next_statuses: &'a [Status],
+}
+
+impl Pass<'_> {
+    #[inline(always)]
+    fn visit(
+        &self,
+        block: usize,
+        status: &mut Status,
+        reached: &mut [Lane],
+        bits: &mut [Lane],
+        near: &mut [u64],
+        avx2: Option<Avx2>,
+    ) {
+        if status.unreached == 0 {
+            return;
+        }
+        let (lanes, mut is_touched) = (reached.len(), false);
+        for link in &self.links[self.starts[block] as usize..self.starts[block + 1] as usize] {
+            if self.next_statuses[link.block as usize].pass == self.number - 1 {
+                let next = &self.next[link.block as usize * lanes..][..lanes];
+                self.shifts.pull(bytemuck::cast_slice_mut(near), next, link.from.into(), link.to.into(), avx2);
+                is_touched = true;
+            }
+        }
+        if !is_touched {
+            return;
+        }
+        let mut gained = 0;
+        for (near, reached) in near.iter_mut().zip(bytemuck::cast_slice_mut::<_, u64>(reached)) {
+            *near &= !*reached;
+            *reached |= *near;
+            gained += u64::from(near.count_ones());
+        }
+        if gained > 0 {
+            *status = Status { pass: self.number, unreached: status.unreached - gained as u16 };
+            if self.number & 2 != 0 {
+                bytemuck::cast_slice_mut::<_, u64>(bits).iter_mut().zip(&*near).for_each(|(bits, new)| *bits |= new);
+            }
+            near.fill(0);
+        }
+    }
+}

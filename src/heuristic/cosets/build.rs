@@ -1,0 +1,273 @@
+//! One table: what it will cost, and its bytes.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, cast_slice};
+use itertools::Itertools;
+
+use super::Ground;
+use super::abstraction::{Abstraction, by_orbit, looks};
+use super::coordinate::{Coordinate, Entry, ends, home_among, index_entries, number};
+use super::sweep::{Blocks, Packing, SPARSE};
+use super::terms::terms;
+use crate::control::{Limits, Stop};
+use crate::heuristic::keys::{Keys, LANE_BITS, Terms};
+use crate::heuristic::table::{Cost, digest};
+use crate::heuristic::{Table, TableSpec};
+use crate::platform::zeroed;
+use crate::space::turns::Mover;
+use crate::wording::thousands;
+
+const MOST_BLOCKS: f64 = 8e6;
+const MOST_IN_BLOCK: f64 = 41e3;
+/// The parts of a table begin at multiples of this.
+const ALIGNMENT: usize = 64;
+/// So many made-up keys show whether the hash function of the indices has changed.
+const PROBES: u64 = 8;
+
+#[derive(Clone)]
+pub struct Design {
+    pub(super) ground: Arc<Ground>,
+    /// The subgroup that reduces it, in order.
+    pub symmetries: Vec<usize>,
+    /// The major and the minor.
+    pub abstractions: [Abstraction; 2],
+    /// The logarithms of about how many positions those tell apart, each and together.
+    pub sizes: [f64; 3],
+}
+
+/// The parts of a table, which follow a header with their lengths.
+pub struct Parts {
+    pub indices: [Table<Entry>; 2],
+    /// For each block and distinct move.
+    pub edges: Table<u32>,
+    /// For each distinct move, and for each symmetry: what it makes of each entry of a block.
+    pub moved: Table<u16>,
+    pub turned: Table<u16>,
+    pub distances: Table<u64>,
+}
+
+impl Parts {
+    pub fn of(table: &Table) -> Self {
+        fn next<T: Pod>(table: &Table, part: usize) -> Table<T> {
+            let lengths = table.part::<u64>(0..ALIGNMENT);
+            let first = ALIGNMENT
+                + lengths[..part].iter().map(|&bytes| (bytes as usize).next_multiple_of(ALIGNMENT)).sum::<usize>();
+            table.part(first..first + lengths[part] as usize)
+        }
+        Self {
+            indices: [next(table, 0), next(table, 1)],
+            edges: next(table, 2),
+            moved: next(table, 3),
+            turned: next(table, 4),
+            distances: next(table, 5),
+        }
+    }
+}
+
+impl Design {
+    pub(super) fn new(
+        ground: &Arc<Ground>,
+        symmetries: Vec<usize>,
+        abstractions: [Abstraction; 2],
+        sizes: [f64; 3],
+    ) -> Self {
+        Self { ground: ground.clone(), symmetries, abstractions, sizes }
+    }
+
+    pub fn is_within_limits(major: f64, minor: f64, symmetries: usize) -> bool {
+        minor.exp() <= MOST_IN_BLOCK && major.exp() / symmetries as f64 <= MOST_BLOCKS
+    }
+
+    /// A few positions are their own images, and share a block with fewer others.
+    fn blocks(&self) -> f64 {
+        let (looks, symmetries) = (self.sizes[0].exp(), self.symmetries.len() as f64);
+        (looks / symmetries + looks.sqrt()).min(looks)
+    }
+
+    pub fn entries(&self) -> f64 {
+        self.blocks() * self.sizes[1].exp()
+    }
+
+    fn moves(&self) -> usize {
+        self.ground.symmetries.all[0].moves.len()
+    }
+
+    /// About the distance that it gives for a random position.
+    pub fn reach(&self) -> f64 {
+        1.0 + self.sizes[2] / (0.7 * self.moves() as f64).max(1.5).ln()
+    }
+
+    pub(super) fn packing(&self) -> Packing {
+        Packing::new(self.reach() < 14.0)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        let (moves, slots) = (self.moves() as f64, self.ground.model.slots() as f64);
+        let each_edge = 2e-8 + slots * (1.5e-9 + 5e-10 * self.symmetries.len().div_ceil(8) as f64);
+        let passes = self.reach().max(8.0) / 8.0;
+        let looks = self.blocks() + self.sizes[1].exp();
+        2e-4 + looks * moves * (each_edge + 4e-8 * passes)
+            + self.entries() * passes * (6e-9 + 5e-10 * moves) * (1.0 + self.sizes[1].exp() / 2e4)
+    }
+
+    pub(super) fn terms(&self) -> Option<[Terms; 2]> {
+        Some([terms(&self.ground.model, &self.abstractions[0])?, terms(&self.ground.model, &self.abstractions[1])?])
+    }
+
+    /// About how many keys the major and the minor index will have. The estimates are often whole numbers but for
+    /// their last bits, which differ between mathematical libraries, so they are rounded to the nearest.
+    fn expected(&self) -> [usize; 2] {
+        [self.blocks(), self.sizes[1].exp()].map(|keys| keys.round() as usize)
+    }
+
+    /// It stands for all that decides where an entry lies: the terms of the keys, what each symmetry does to a
+    /// position, the order of the goals, the hash function and size of each index, and the layout's constants.
+    fn numbering(&self) -> u64 {
+        let Ground { model, symmetries, goals } = &*self.ground;
+        let mut numbers = vec![LANE_BITS.into(), ALIGNMENT as u64];
+        numbers.extend(self.terms().into_iter().flatten().flat_map(|terms| terms.0).flatten());
+        for &symmetry in &self.symmetries {
+            numbers.extend(symmetries.all[symmetry].faces.iter().map(|&face| face as u64));
+            for slot in 0..model.slots() {
+                // With the faces, the image of one value gives those of the others.
+                let (from, values) = symmetries.source(model, symmetry, slot);
+                numbers.extend(values.take(1).map(u64::from).chain([from as u64]));
+            }
+        }
+        numbers.extend(goals.iter().flatten().map(|&value| u64::from(value)));
+        for entries in self.expected().map(index_entries) {
+            let homes = (0..PROBES).map(|probe| home_among(entries, digest([probe])) as u64);
+            numbers.extend(homes.chain([entries as u64]));
+        }
+        digest(numbers)
+    }
+
+    /// Whether its keys are short enough, and the symmetries make as many looks of one as was reckoned.
+    pub fn is_buildable(&self) -> bool {
+        let Some([major, _]) = self.terms() else { return false };
+        let (model, keys) = (&self.ground.model, Keys::new(&self.ground, &major, &self.symmetries, &[false]));
+        let (mover, mut values) =
+            (Mover::new(model, &model.moves), self.ground.goal_bytes().next().expect("a table has a goal"));
+        (1..400_usize).any(|turn| {
+            mover.on_bytes(
+                &values.clone(),
+                (turn.wrapping_mul(0x9e37_79b9).rotate_right(11).wrapping_mul(turn) % 65_521 % model.moves.len())
+                    as u32,
+                &mut values,
+            );
+            turn % 20 == 0 && (0..self.symmetries.len()).map(|lane| keys.in_lane(&values, lane)).all_unique()
+        })
+    }
+
+    /// Whether the two colourings hide nothing, so that its distances are those of a puzzle without restrictions.
+    pub fn is_lossless(&self) -> bool {
+        let [major, minor] = self.abstractions.each_ref().map(|masks| by_orbit(&self.ground.model, masks));
+        major
+            .zip(minor)
+            .all(|((orbit, major), (_, minor))| looks(orbit, major).into_iter().zip(looks(orbit, minor)).all_unique())
+    }
+}
+
+impl TableSpec for Design {
+    fn key(&self) -> String {
+        let Ground { model, symmetries, .. } = &*self.ground;
+        let renamed = self.symmetries.iter().map(|&symmetry| &symmetries.all[symmetry].moves).collect_vec();
+        format!(
+            "cosets {:x} {:?} {:?} {:?} {renamed:?} {:?} {:?}",
+            self.numbering(),
+            model.orbits,
+            model.distinct_moves(),
+            model.goals,
+            self.abstractions,
+            self.packing()
+        )
+    }
+
+    fn about(&self) -> String {
+        format!(
+            "pattern table of about {} entries for {} places",
+            thousands(self.entries().round()),
+            self.ground.model.slots()
+        )
+    }
+
+    fn cost(&self) -> Cost {
+        let (minor, moves) = (self.sizes[1].exp(), self.moves() as f64);
+        let maps =
+            self.blocks() * (32.0 + 4.0 * moves) + minor * (32.0 + 2.0 * (moves + self.symmetries.len() as f64)) + 1e5;
+        let distances = self.blocks() * 8.0 * self.packing().words(minor.round() as usize) as f64;
+        // The maps are made before the distances, and are copied into the table one by one.
+        let scratch = (maps + self.blocks() * self.ground.model.slots() as f64 - distances).max(maps / 2.0)
+            + 16.0 * self.blocks()
+            + 4.0 * self.entries() / SPARSE as f64;
+        Cost { bytes: (maps + distances) as u64, scratch_bytes: scratch as u64, seconds: self.seconds() }
+    }
+
+    fn build(&self, limits: &Limits<'_>) -> Result<Table, Stop> {
+        let (ground, [major_terms, minor_terms]) = (&*self.ground, self.terms().expect("it can be built"));
+        self.announce(1, limits);
+        let mut major = Coordinate::new(ground, &major_terms, &self.symmetries, self.expected()[0], limits)?;
+        major.drop_samples();
+        let minor = Coordinate::new(ground, &minor_terms, &[0], self.expected()[1], limits)?;
+        let (blocks, size, moves) =
+            (major.len(), u16::try_from(minor.len()).map_err(|_| Stop::Memory)?.into(), self.moves());
+        let [major_keys, minor_keys] =
+            [major_terms, minor_terms].map(|terms| Keys::new(ground, &terms, &self.symmetries, &[false]));
+        let entry = |values: &[u8], lane| {
+            number(&minor.index, minor_keys.in_lane(values, lane)).expect("an image reaches the goal too") as u16
+        };
+        let moved = (0..moves)
+            .cartesian_product(0..size)
+            .map(|(step, old)| ends(minor.edges[old * moves + step]).0 as u16)
+            .collect_vec();
+        let turned = (0..self.symmetries.len())
+            .flat_map(|lane| minor.samples().map(move |values| entry(values, lane)))
+            .collect_vec();
+        let goal = |values: Vec<u8>| {
+            let (key, lane) = major_keys.least(&values);
+            (
+                number(&major.index, key).expect("the numbering began with the goals") as usize,
+                entry(&values, lane).into(),
+            )
+        };
+        let goals: Vec<(usize, usize)> = ground.goal_bytes().map(goal).collect();
+
+        let parts: [&[u8]; 5] = [
+            cast_slice(&major.index),
+            cast_slice(&minor.index),
+            cast_slice(&major.edges),
+            cast_slice(&moved),
+            cast_slice(&turned),
+        ];
+        let lengths =
+            parts.iter().map(|part| part.len()).chain([8 * blocks * self.packing().words(size)]).collect_vec();
+        let bytes = ALIGNMENT + lengths.iter().map(|length| length.next_multiple_of(ALIGNMENT)).sum::<usize>();
+        limits.allow(bytes as u64)?;
+        let mut memory = zeroed(bytes)?;
+        let (header, mut rest) = (lengths.iter().map(|&length| length as u64).collect_vec(), &mut memory[..]);
+        let [_, _, _, edges, moved, turned] = [cast_slice(&header), parts[0], parts[1], parts[2], parts[3], parts[4]]
+            .map(|part: &[u8]| {
+                let room =
+                    rest.split_off_mut(..part.len().next_multiple_of(ALIGNMENT)).expect("the lengths were summed");
+                room[..part.len()].copy_from_slice(part);
+                &room[..part.len()]
+            });
+        drop(major);
+        let blocks = Blocks {
+            edges: cast_slice(edges),
+            moved: cast_slice(moved),
+            turned: cast_slice(turned),
+            moves,
+            size,
+            packing: self.packing(),
+        };
+        let depth = blocks.sweep(
+            bytemuck::cast_slice_mut(&mut rest[..lengths[5]]),
+            &goals,
+            &|pass| self.announce(pass, limits),
+            limits,
+        )?;
+        Table::new(memory, depth)
+    }
+}

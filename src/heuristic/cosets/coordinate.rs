@@ -1,0 +1,147 @@
+//! Numbers all that a colouring can show of the positions that reach the goal, and finds where each move leads.
+
+use super::Ground;
+use crate::control::{Limits, Pace, Stop};
+use crate::group::MOST_SYMMETRIES;
+use crate::heuristic::keys::{Keys, Terms};
+use crate::platform::{accelerated, prefer_huge_pages, prefetch};
+use crate::space::Step;
+use crate::space::turns::Mover;
+
+/// A key and one more than its number, or zeros for none. A slice of them is a hash table, which is never full.
+pub type Entry = [u64; 2];
+
+#[inline(always)]
+pub fn home(index: &[Entry], key: u64) -> usize {
+    home_among(index.len(), key)
+}
+
+#[inline(always)]
+pub fn home_among(entries: usize, key: u64) -> usize {
+    let mixed = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    ((u128::from(mixed) * entries as u128) >> 64) as usize
+}
+
+/// The entries of an index for about so many keys.
+pub fn index_entries(expected: usize) -> usize {
+    2 * expected + (20 * expected).min(4096) + 16
+}
+
+/// Where `key` is, or would be put.
+#[inline(always)]
+fn place(index: &[Entry], key: u64) -> usize {
+    let mut place = home(index, key);
+    while index[place][0] != key && index[place][1] != 0 {
+        place = if place + 1 == index.len() { 0 } else { place + 1 };
+    }
+    place
+}
+
+#[inline(always)]
+pub fn number(index: &[Entry], key: u64) -> Option<u32> {
+    (index[place(index, key)][1] as u32).checked_sub(1)
+}
+
+/// Where a move leads: a number, and the place among the symmetries of the one that turns the result into it.
+#[inline(always)]
+pub fn ends(edge: u32) -> (usize, usize) {
+    (edge as usize / MOST_SYMMETRIES, edge as usize % MOST_SYMMETRIES)
+}
+
+/// Looks that the symmetries make of each other share a number, and stand for the one with the least key.
+pub struct Coordinate {
+    pub index: Vec<Entry>,
+    /// For each number and distinct move.
+    pub edges: Vec<u32>,
+    /// For each number, a position that has it, and the lane of that position's least key.
+    samples: Vec<u8>,
+    lanes: Vec<u8>,
+    slots: usize,
+}
+
+impl Coordinate {
+    /// It fails for memory if there are many more than `expected`.
+    pub fn new(
+        ground: &Ground,
+        terms: &Terms,
+        symmetries: &[usize],
+        expected: usize,
+        limits: &Limits<'_>,
+    ) -> Result<Self, Stop> {
+        let (moves, slots, all) = (ground.model.distinct_moves(), ground.model.slots(), &ground.symmetries);
+        let (keys, mover) =
+            (Keys::new(ground, terms, symmetries, &[false]), Mover::new(&ground.model, moves.iter().copied()));
+        let room = index_entries(expected);
+        let mut factor = Self {
+            index: Vec::with_capacity(room),
+            edges: Vec::with_capacity(expected * moves.len()),
+            samples: Vec::new(),
+            lanes: Vec::new(),
+            slots,
+        };
+        prefer_huge_pages(factor.index.as_ptr(), room);
+        factor.index.resize(room, [0; 2]);
+        for goal in ground.goal_bytes() {
+            factor.enter(&goal, keys.least(&goal))?;
+        }
+        // From one lane's image of a position to another's.
+        let between = |from: usize, to: usize| {
+            symmetries.binary_search(&all.products[symmetries[to]][all.inverse(symmetries[from])].into())
+        };
+        let between: Vec<Vec<usize>> = (0..symmetries.len())
+            .map(|from| (0..symmetries.len()).map(|to| between(from, to).expect("they are a group")).collect())
+            .collect();
+        let (mut next, mut found, mut pace, mut done) =
+            (vec![0; slots * moves.len()], vec![(0, 0); moves.len()], Pace::default(), 0);
+        accelerated(
+            #[inline(always)]
+            |_| {
+                while let Some(lane) = factor.lanes.get(done).map(|&lane| usize::from(lane)) {
+                    pace.after(8 * next.len(), limits)?;
+                    for (step, (next, found)) in next.chunks_exact_mut(slots).zip(&mut found).enumerate() {
+                        mover.on_bytes(&factor.samples[done * slots..][..slots], step as Step, next);
+                        *found = keys.least(next);
+                        prefetch(&factor.index, home(&factor.index, found.0));
+                    }
+                    factor.edges.resize((done + 1) * moves.len(), 0);
+                    for ((next, &found), &turned) in
+                        next.chunks_exact(slots).zip(&found).zip(&all.all[symmetries[lane]].moves)
+                    {
+                        let edge = factor.enter(next, found)? * MOST_SYMMETRIES + between[lane][found.1];
+                        factor.edges[done * moves.len() + turned] = edge as u32;
+                    }
+                    done += 1;
+                }
+                Ok(())
+            },
+        )?;
+        Ok(factor)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, values: &[u8], (key, lane): (u64, usize)) -> Result<usize, Stop> {
+        let place = place(&self.index, key);
+        if self.index[place][1] == 0 {
+            if self.len() >= self.index.len() * 7 / 8 {
+                return Err(Stop::Memory);
+            }
+            self.samples.extend_from_slice(values);
+            self.lanes.push(lane as u8);
+            self.index[place] = [key, self.len() as u64];
+        }
+        Ok(self.index[place][1] as usize - 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.lanes.len()
+    }
+
+    pub fn samples(&self) -> impl Iterator<Item = &[u8]> {
+        self.samples.chunks_exact(self.slots)
+    }
+
+    pub fn drop_samples(&mut self) {
+        self.samples = Vec::new();
+    }
+}

@@ -1,0 +1,216 @@
+//! The bound: each view of a position, and then each view of its inverse.
+//!
+//! A view is followed move by move through the table's own maps. The inverse's is summed afresh from the
+//! position, which costs more, but few positions get that far.
+
+use super::build::Parts;
+use super::choice::Choice;
+use super::coordinate::{ends, home, number};
+use super::sweep::Packing;
+use crate::group::MOST_SYMMETRIES;
+use crate::heuristic::Table;
+use crate::heuristic::keys::Keys;
+use crate::platform::{accelerated, prefetch};
+use crate::search::{Heuristic, UNREACHABLE};
+use crate::space::turns::bytes;
+use crate::space::{State, Step};
+
+pub const MOST_VIEWS: usize = 6;
+const MOST_INVERSE_VIEWS: usize = 3;
+
+pub struct Lookups {
+    views: Vec<View>,
+    /// How many of those are views of the inverse too.
+    inverses: usize,
+    /// Bounds below this are exact.
+    exact_below: u32,
+}
+
+/// One way to look a position up in one table.
+struct View {
+    parts: Parts,
+
+    packing: Packing,
+    /// The distinct moves, and the entries and the words of a block.
+    moves: usize,
+    size: usize,
+    stride: usize,
+    /// For each step and frame, the distinct move that it looks like, or none if it changes nothing.
+    seen_as: Vec<[Option<u8>; MOST_SYMMETRIES]>,
+    /// For each of the table's symmetries, what it makes of each frame.
+    reframed: Vec<[u8; MOST_SYMMETRIES]>,
+    symmetry: usize,
+    /// The major and the minor keys, of the position and of its inverse.
+    keys: [Keys; 2],
+    inverse_keys: Option<[Keys; 2]>,
+}
+
+/// Where a position is in a table.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    block: u32,
+    entry: u16,
+    /// The symmetry that turns the position into the one there.
+    frame: u8,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Incremental {
+    places: [Place; MOST_VIEWS],
+    /// The inverse's major key, and after the prefetch its block; and its entry.
+    inverse: u64,
+    inverse_entry: u32,
+}
+
+/// Stands for a look that no solvable position has.
+const ABSENT: u32 = u32::MAX;
+
+/// Whether the inverse is looked up. It tells nothing new to a table that hides nothing.
+pub fn inverts(choice: &Choice) -> bool {
+    choice.design.ground.is_invertible() && !choice.design.is_lossless()
+}
+
+impl View {
+    fn new(Choice { design, .. }: &Choice, symmetry: usize, inverts: bool, table: &Table) -> Self {
+        let (ground, parts) = (&*design.ground, Parts::of(table));
+        let (distinct, all) = (ground.model.distinct_moves(), &ground.symmetries);
+        let frames: Vec<usize> =
+            design.symmetries.iter().map(|&member| all.products[member][symmetry].into()).collect();
+        let terms = design.terms().expect("it can be built");
+        let keys = |inverts: bool| terms.each_ref().map(|terms| Keys::new(ground, terms, &frames, &[inverts]));
+        let seen_as = |permutation| {
+            let own = distinct.iter().position(|&other| other == permutation);
+            std::array::from_fn(|frame| Some(all.all.get(frame)?.moves[own?] as u8))
+        };
+        let reframed =
+            |&member: &usize| std::array::from_fn(|frame| all.products[member].get(frame).copied().unwrap_or(0));
+        let size = parts.moved.len() / distinct.len();
+        Self {
+            packing: design.packing(),
+            moves: distinct.len(),
+            stride: design.packing().words(size),
+            seen_as: ground.model.moves.iter().map(seen_as).collect(),
+            reframed: design.symmetries.iter().map(reframed).collect(),
+            keys: keys(false),
+            inverse_keys: inverts.then(|| keys(true)),
+            parts,
+            size,
+            symmetry,
+        }
+    }
+
+    fn find(&self, [major, minor]: &[Keys; 2], values: &[u8]) -> Option<Place> {
+        let (key, lane) = accelerated(
+            #[inline(always)]
+            |_| major.least(values),
+        );
+        let (block, entry) =
+            (number(&self.parts.indices[0], key)?, number(&self.parts.indices[1], minor.in_lane(values, lane))?);
+        Some(Place { block, entry: entry as u16, frame: self.reframed[lane][self.symmetry] })
+    }
+
+    #[inline(always)]
+    fn after(&self, place: Place, step: Step) -> Place {
+        let frame = usize::from(place.frame) % MOST_SYMMETRIES;
+        let Some(seen_as) = self.seen_as[step as usize][frame].map(usize::from) else { return place };
+        let (block, symmetry) = ends(self.parts.edges[place.block as usize * self.moves + seen_as]);
+        let moved = self.parts.moved[seen_as * self.size + usize::from(place.entry)];
+        Place {
+            block: block as u32,
+            entry: self.parts.turned[symmetry * self.size + usize::from(moved)],
+            frame: self.reframed[symmetry][frame],
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, block: u32, entry: usize) {
+        prefetch(&self.parts.distances, block as usize * self.stride + self.packing.locate(entry).0);
+    }
+
+    #[inline(always)]
+    fn distance(&self, block: u32, entry: usize) -> u32 {
+        let (word, bit) = self.packing.locate(entry);
+        self.packing.get(self.parts.distances[block as usize * self.stride + word], bit)
+    }
+}
+
+impl Lookups {
+    pub fn new(choices: &[Choice], tables: Vec<Table>) -> Self {
+        let each = choices
+            .iter()
+            .zip(&tables)
+            .flat_map(|(choice, table)| choice.views.iter().map(move |&view| (choice, view, table)));
+        let view = |(index, (choice, view, table))| {
+            View::new(choice, view, index < MOST_INVERSE_VIEWS && inverts(choice), table)
+        };
+        let views: Vec<View> = each.enumerate().map(view).collect();
+        let exact = choices
+            .first()
+            .filter(|first| first.design.is_lossless() && first.design.ground.model.constraints.is_none());
+        Self {
+            inverses: views.iter().take_while(|view| view.inverse_keys.is_some()).count(),
+            exact_below: exact.map_or(0, |exact| exact.design.packing().far()),
+            views,
+        }
+    }
+}
+
+impl<T: State> Heuristic<T> for Lookups {
+    type Incremental = Incremental;
+
+    fn begin(&self, state: &T) -> (Incremental, u32) {
+        let (mut incremental, mut bound) = (Incremental::default(), 0);
+        for (view, own) in self.views.iter().zip(&mut incremental.places) {
+            // The position's own place is found last, and kept.
+            for keys in view.inverse_keys.iter().chain([&view.keys]) {
+                let Some(place) = view.find(keys, bytes(state)) else { return (Incremental::default(), UNREACHABLE) };
+                (*own, bound) = (place, bound.max(view.distance(place.block, place.entry.into())));
+            }
+        }
+        (incremental, bound)
+    }
+
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        self.views.len() + self.inverses
+    }
+
+    #[inline(always)]
+    fn request(&self, stage: usize, incremental: &mut Incremental, step: Step, state: &T) {
+        match stage.checked_sub(self.views.len()) {
+            None => incremental.places[stage] = self.views[stage].after(incremental.places[stage], step),
+            Some(index) => {
+                let View { inverse_keys, parts: Parts { indices, .. }, .. } = &self.views[index];
+                let [major, minor] = inverse_keys.as_ref().expect("the stage has its keys");
+                let (key, lane) = major.least(bytes(state));
+                prefetch(&indices[0], home(&indices[0], key));
+                (incremental.inverse, incremental.inverse_entry) =
+                    (key, number(&indices[1], minor.in_lane(bytes(state), lane)).unwrap_or(ABSENT));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, stage: usize, incremental: &mut Incremental) {
+        if let Some(index) = stage.checked_sub(self.views.len()) {
+            let block = number(&self.views[index].parts.indices[0], incremental.inverse).unwrap_or(ABSENT);
+            self.views[index].prefetch(block, incremental.inverse_entry as usize);
+            incremental.inverse = block.into();
+        } else {
+            self.views[stage].prefetch(incremental.places[stage].block, incremental.places[stage].entry.into());
+        }
+    }
+
+    #[inline(always)]
+    fn read(&self, stage: usize, incremental: &mut Incremental) -> u32 {
+        match stage.checked_sub(self.views.len()) {
+            None => self.views[stage].distance(incremental.places[stage].block, incremental.places[stage].entry.into()),
+            Some(_) if incremental.inverse == u64::from(ABSENT) || incremental.inverse_entry == ABSENT => UNREACHABLE,
+            Some(index) => self.views[index].distance(incremental.inverse as u32, incremental.inverse_entry as usize),
+        }
+    }
+
+    fn is_exact(&self, bound: u32) -> bool {
+        bound < self.exact_below
+    }
+}

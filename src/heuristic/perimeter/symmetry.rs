@@ -1,0 +1,71 @@
+//! One hash for a position's images under a few symmetries, and for their inverses, which are all as far from the goal.
+
+use itertools::Itertools;
+
+use crate::group::Ground;
+use crate::heuristic::keys::{Keys, Terms, WIDTH};
+use crate::space::turns::bytes;
+use crate::space::{State, Step};
+
+/// With more slots, the hash costs about what it saves.
+const MOST_SLOTS: usize = 32;
+
+pub struct SymmetryReduction {
+    keys: Keys,
+    /// That of the keys.
+    pub digest: u64,
+    /// For each symmetry, what it makes of each step.
+    pub renamings: Vec<Vec<Step>>,
+    pub inverts: bool,
+    /// About how long a hash takes.
+    pub seconds: f64,
+}
+
+impl SymmetryReduction {
+    pub fn new(ground: &Ground) -> Option<Self> {
+        let Ground { model, symmetries, .. } = ground;
+        let subgroups = symmetries.subgroups(200).into_iter().map(|(members, _)| members);
+        let members = subgroups.filter(|members| members.len() <= WIDTH).max_by_key(Vec::len)?;
+        let inverts = 2 * members.len() <= WIDTH && ground.is_invertible();
+        // Of equal moves only the first is ever made, and none that changes nothing.
+        let distinct = model.distinct_moves();
+        let firsts = distinct
+            .iter()
+            .filter_map(|&permutation| model.moves.iter().position(|other| other == permutation))
+            .collect_vec();
+        let renaming = |&member: &usize| {
+            let mut steps = (0..model.moves.len() as Step).collect_vec();
+            firsts
+                .iter()
+                .zip(&symmetries.all[member].moves)
+                .for_each(|(&step, &image)| steps[step] = firsts[image] as Step);
+            steps
+        };
+        (members.len() > 1 && model.slots() <= MOST_SLOTS).then_some(())?;
+        let keys = Keys::new(ground, &Terms::random(model), &members, &[false, true][..=inverts.into()]);
+        Some(Self {
+            digest: keys.digest(),
+            keys,
+            renamings: members.iter().map(renaming).collect(),
+            inverts,
+            seconds: 1e-9 * model.slots() as f64,
+        })
+    }
+
+    /// Of the sequences that the symmetries make of each other, only the first need be made. `tied` has a bit for each
+    /// symmetry that keeps a sequence as it is. This gives those for the sequence with `step`, unless that is not first.
+    pub fn tied_after(&self, tied: u8, step: Step) -> Option<u8> {
+        let mut images = self.renamings.iter().zip(0..).filter(|(_, bit)| tied >> bit & 1 == 1);
+        images.try_fold(0, |tied, (steps, bit)| {
+            (steps[step as usize] >= step).then(|| tied | u8::from(steps[step as usize] == step) << bit)
+        })
+    }
+}
+
+/// A position's hash, and whether that is its own and not its inverse's. One of the two is enough to enter.
+#[inline(always)]
+pub fn hash<T: State>(reduction: Option<&SymmetryReduction>, state: &T) -> (u64, bool) {
+    let Some(reduction) = reduction else { return (state.hash64(), true) };
+    let (key, lane) = reduction.keys.least(bytes(state));
+    ([key].hash64(), lane < reduction.renamings.len())
+}

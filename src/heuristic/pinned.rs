@@ -1,0 +1,92 @@
+//! The key and the bytes of one small table of each kind, as checksums.
+//!
+//! Users' caches outlive a release. If a table's bytes change while its key stays, an old file is read by new rules,
+//! and a wrong length may be called the fewest. So a checksum of bytes may change here only together with its key's.
+
+use std::sync::Arc;
+
+use twox_hash::XxHash3_64;
+
+use super::{Candidates, TableSpec, in_group, on_board};
+use crate::control::Limits;
+use crate::group::Reduced;
+use crate::puzzle::{Metric, Puzzle, Rules};
+use crate::space::{Compiled, Space};
+
+/// Large enough to have some structure, and small enough to be built in a moment.
+const LEAST_BYTES: u64 = 2000;
+
+fn specs_of<S: Space>(bounds: Candidates<S>) -> Vec<Box<dyn TableSpec>> {
+    bounds.generators.into_iter().flat_map(|(_, generator)| generator()).flat_map(|candidate| candidate.specs).collect()
+}
+
+fn specs(puzzle: &Puzzle) -> Vec<Box<dyn TableSpec>> {
+    let start = puzzle.start().or(puzzle.scramble_origin()).unwrap();
+    let targets = puzzle.targets(start);
+    match &puzzle.rules {
+        Rules::Sliding(board) => {
+            let goals: Vec<usize> = (0..targets.patterns.len()).collect();
+            specs_of(on_board::<[u64; 4]>(&Compiled::new(board, puzzle.metric, start, &targets, &goals).layout))
+        }
+        Rules::Permutation(permutations) => {
+            let model = Reduced::new(permutations, start, &targets.patterns.iter().collect::<Vec<_>>()).model;
+            specs_of(in_group::<[u64; 4]>(&Arc::new(model), None))
+        }
+    }
+}
+
+/// Checks the smallest table of `puzzle` that has all of `words` in its key.
+#[track_caller]
+fn pin(puzzle: &Puzzle, words: &[&str], [pinned_key, pinned_bytes]: [&str; 2]) {
+    let is_wanted =
+        |spec: &dyn TableSpec| spec.cost().bytes >= LEAST_BYTES && words.iter().all(|word| spec.key().contains(word));
+    let specs = specs(puzzle).into_iter().filter(|spec| is_wanted(&**spec));
+    let spec = specs.min_by_key(|spec| (spec.cost().bytes, spec.key())).expect("it has such a table");
+    let table = spec.build(&Limits::unlimited()).unwrap();
+    let [key, bytes] = [spec.key().as_bytes(), &[&table[..], &table.depth.to_le_bytes()].concat()]
+        .map(|bytes| format!("{:016x}", XxHash3_64::oneshot(bytes)));
+    assert_eq!(key, pinned_key, "the key of the {} is new, which is safe: pin {key} and {bytes}", spec.about());
+    assert_eq!(bytes, pinned_bytes, "the bytes of the {} have changed, so its key must", spec.about());
+}
+
+fn named(name: &str) -> Puzzle {
+    Puzzle::named(name).unwrap()
+}
+
+#[test]
+fn an_additive_table() {
+    pin(&named("tiles:4x4"), &["additive"], ["e0a3d5c0ad5df33a", "5a5511c88362dd99"]);
+}
+
+#[test]
+fn a_table_of_pushes() {
+    let mut puzzle = named("tiles:4x4");
+    puzzle.metric = Metric::Push;
+    pin(&puzzle, &["pushes "], ["1906daaee9d3531d", "40c1f647b8375b30"]);
+}
+
+#[test]
+fn an_exact_table_of_one_marked_tile() {
+    pin(&named("foxhole:H9"), &["marked"], ["96ceb3f62e7cf896", "87020d62cf2bebf0"]);
+}
+
+#[test]
+fn a_pattern_table_of_a_board() {
+    let ring = "kind = 'tiles'\ngoal = '1 2 3 4/5 # 6 7/8 9 10 0'\nmetric = 'push'";
+    pin(&Puzzle::from_toml(ring).unwrap(), &["pattern"], ["74807f2a659d6420", "42e1752c4d894243"]);
+}
+
+#[test]
+fn a_plain_filter() {
+    pin(&named("pancake:9"), &["perimeter", " None [Orbit"], ["cf60ec910fcbb78e", "46709edcf2028464"]);
+}
+
+#[test]
+fn a_filter_reduced_by_symmetries() {
+    pin(&named("cube:2"), &["perimeter", " Some(([["], ["63c584e25cab4368", "740823cc30fbe32a"]);
+}
+
+#[test]
+fn a_table_of_cosets() {
+    pin(&named("cube:2"), &["cosets"], ["c1cc20bb280833c5", "8ac37411230497bc"]);
+}

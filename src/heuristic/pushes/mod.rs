@@ -1,0 +1,196 @@
+//! Pattern tables for the metric `push`, with one empty cell on a plain board of up to 32 cells.
+//!
+//! A push moves the tiles of several groups, so the tables' values do not add: the greatest counts.
+//! A shortest solution takes rows and columns by turns. So a position is looked up only for the axis that
+//! comes next, and then the blank's place along that line does not matter, which makes a table that much smaller.
+
+mod table;
+
+use itertools::Itertools;
+use table::{Lines, UNSEEN};
+
+use super::tile_sets::{Frame, LARGEST_TABLE, MOST_CELLS, partition};
+use super::{Candidate, Table, TableSpec};
+use crate::platform::prefetch;
+use crate::puzzle::Direction;
+use crate::search::{Heuristic, UNREACHABLE};
+use crate::space::ranks::order;
+use crate::space::ranks::subsets::{members, small_rank};
+use crate::space::{EMPTY, Hop, Layout, Moves, Packing, Slots, State, Step};
+use crate::wording::counted;
+
+const MOST_GROUPS: usize = 4;
+
+pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>> {
+    let Moves::Pushes(grid) = &layout.moves else { return None };
+    if !grid.is_plain() || grid.directions != Direction::ALL || grid.extent(0).min(grid.extent(1)) < 2 {
+        return None;
+    }
+    // For each axis of the last push: the board, with its rows across that axis.
+    let frames = [Frame::new(layout, grid, 0..4)?, Frame::new(layout, grid, 4..8)?];
+    let blank = |frame: &Frame| members(frame.blank_homes?.into()).exactly_one().ok();
+    let blanks = [blank(&frames[0])?, blank(&frames[1])?];
+    let tiles = frames[0].homes.count_ones() as usize;
+    let candidate = |size: usize| {
+        let lines = [0, 1].map(|axis| {
+            let (frame, blank) = (&frames[axis], blanks[axis]);
+            let groups = partition::cover(frame, size).into_iter().take(MOST_GROUPS);
+            groups
+                .map(|homes| Lines { width: frame.width as usize, cells: frame.places.len(), homes, blank })
+                .collect_vec()
+        });
+        let specs = lines.iter().flatten().unique().cloned().collect_vec();
+        if specs.iter().any(|lines| lines.cost().bytes > LARGEST_TABLE) {
+            return None;
+        }
+        let (layout, views) = (layout.clone(), frames.each_ref().map(|frame| frame.views[0].clone()));
+        Some(Candidate {
+            name: format!("{} of {} each", counted(specs.len(), "push table"), counted(size, "tile")),
+            specs: specs.iter().map(|lines| Box::new(lines.clone()) as _).collect(),
+            is_exact: false,
+            spared: None,
+            node_seconds: 2e-8 * layout.branching(),
+            assemble: Box::new(move |tables| {
+                let table =
+                    |lines: &Lines| tables[specs.iter().position(|own| own == lines).expect("it is listed")].clone();
+                let axes = [0, 1].map(|axis| Axis::new(&layout, &views[axis], &lines[axis], table));
+                if const { T::ROOM == 1 } && layout.slots() <= 16 {
+                    Box::new(Pushes::<16> { packing: layout.packing(), axes })
+                } else {
+                    Box::new(Pushes::<MOST_CELLS> { packing: layout.packing(), axes })
+                }
+            }),
+        })
+    };
+    Some((4..=order::MOST_TILES).map(|size| size.min(tiles)).dedup().map_while(candidate).collect())
+}
+
+struct Pushes<const CLASSES: usize> {
+    packing: Packing,
+    /// By the axis of the last push.
+    axes: [Axis; 2],
+}
+
+struct Axis {
+    /// The frame's cell for each slot, and its row for each cell.
+    cells: [u8; MOST_CELLS],
+    rows: [u8; MOST_CELLS],
+    /// What a move by one cell adds to a tile's cell, for each direction.
+    strides: [u8; 4],
+    groups: Vec<Group>,
+}
+
+struct Group {
+    /// In the order of their homes.
+    classes: Vec<u8>,
+    shapes: usize,
+    block: usize,
+    table: Table,
+}
+
+#[derive(Clone, Copy)]
+struct Incremental<const CLASSES: usize> {
+    /// For each axis, the cell of each class in its frame.
+    cells: [[u8; CLASSES]; 2],
+    entry: u32,
+    axis: u8,
+}
+
+impl Axis {
+    fn new(layout: &Layout, view: &[u8], lines: &[Lines], table: impl Fn(&Lines) -> Table) -> Self {
+        let class_at = |cell: usize| {
+            layout.goals[0][view.iter().position(|&own| usize::from(own) == cell).expect("a view has every cell")] as u8
+        };
+        let group = |lines: &Lines| Group {
+            classes: members(lines.homes.into()).map(class_at).collect(),
+            shapes: lines.shapes(),
+            block: lines.block(),
+            table: table(lines),
+        };
+        let Moves::Pushes(grid) = &layout.moves else { unreachable!("these tables are for pushes") };
+        let (down, right) = (view[grid.width].wrapping_sub(view[0]), view[1].wrapping_sub(view[0]));
+        Self {
+            strides: [down.wrapping_neg(), down, right, right.wrapping_neg()],
+            cells: std::array::from_fn(|slot| view.get(slot).copied().unwrap_or(0)),
+            rows: std::array::from_fn(|cell| (cell / lines[0].width) as u8),
+            groups: lines.iter().map(group).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn entry<const CLASSES: usize>(&self, group: usize, cells: &[u8; CLASSES]) -> usize {
+        let (group, blank) = (&self.groups[group], usize::from(cells[EMPTY as usize]) % MOST_CELLS);
+        let (mut held, mut rank) = (0_u32, 0);
+        for (&class, weight) in group.classes.iter().zip(order::WEIGHTS) {
+            let cell = cells[usize::from(class) % CLASSES] % MOST_CELLS as u8;
+            rank += (held >> cell).count_ones() as usize * weight;
+            held |= 1 << cell;
+        }
+        (usize::from(self.rows[blank]) * group.shapes + small_rank(table::without(held, blank))) * group.block + rank
+    }
+
+    /// A table counts the first push even where the position may be the goal.
+    #[inline(always)]
+    fn moves(&self, group: usize, entry: usize) -> u32 {
+        match self.groups[group].table[entry] {
+            UNSEEN => UNREACHABLE,
+            1 => 0,
+            moves => moves.into(),
+        }
+    }
+}
+
+impl<T: State, const CLASSES: usize> Heuristic<T> for Pushes<CLASSES> {
+    type Incremental = Incremental<CLASSES>;
+
+    fn begin(&self, state: &T) -> (Self::Incremental, u32) {
+        let mut cells = [[0; CLASSES]; 2];
+        for (slot, axis) in itertools::iproduct!(0..self.packing.slots, 0..2) {
+            cells[axis][self.packing.get(state, slot) as usize] = self.axes[axis].cells[slot];
+        }
+        let bound = |(axis, cells): (&Axis, _)| {
+            (0..axis.groups.len()).map(|group| axis.moves(group, axis.entry(group, cells))).max()
+        };
+        (Incremental { cells, entry: 0, axis: 0 }, self.axes.iter().zip(&cells).filter_map(bound).min().unwrap_or(0))
+    }
+
+    #[inline(always)]
+    fn stages(&self) -> usize {
+        self.axes[0].groups.len()
+    }
+
+    #[inline(always)]
+    fn request(&self, stage: usize, incremental: &mut Self::Incremental, step: Step, _: &T) {
+        if stage > 0 {
+            return;
+        }
+        let Hop { way, from, to } = Hop::of(step);
+        let ends = |axis: usize| [from, to].map(|slot| self.axes[axis].cells[slot % MOST_CELLS]);
+        // In the other axis's frame the push is along a row, so its tiles have a run of cells.
+        let (axis, [first, last]) = (way.axis(), ends(way.axis() ^ 1));
+        let (low, length, along) = (first.min(last), first.abs_diff(last), incremental.cells[axis ^ 1]);
+        for (index, cells) in incremental.cells.iter_mut().enumerate() {
+            let [vacated, filled] = ends(index);
+            let stride = self.axes[index].strides[way as usize];
+            for class in 0..CLASSES {
+                let shift = if class == EMPTY as usize { vacated.wrapping_sub(filled) } else { stride };
+                cells[class] =
+                    cells[class].wrapping_add(if along[class].wrapping_sub(low) <= length { shift } else { 0 });
+            }
+        }
+        incremental.axis = axis as u8;
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, stage: usize, incremental: &mut Self::Incremental) {
+        let axis = usize::from(incremental.axis % 2);
+        let entry = self.axes[axis].entry(stage, &incremental.cells[axis]);
+        prefetch(&self.axes[axis].groups[stage].table, entry);
+        incremental.entry = entry as u32;
+    }
+
+    #[inline(always)]
+    fn read(&self, stage: usize, incremental: &mut Self::Incremental) -> u32 {
+        self.axes[usize::from(incremental.axis % 2)].moves(stage, incremental.entry as usize)
+    }
+}

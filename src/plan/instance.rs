@@ -1,0 +1,164 @@
+//! A start, made ready to search: the proofs have been tried, and what they leave open is compiled.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::control::Limits;
+use crate::group::{Model, Reduced};
+use crate::proof::{Chains, Finding, around_fixed, examine, no_word, size_of_group};
+use crate::puzzle::{Cell, Goal, Permutations, Position, Puzzle, Rules, Targets};
+use crate::space::{Class, Compiled, EMPTY, Layout};
+
+/// What the starts that share a session have in common.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Setting {
+    Board(Layout),
+    Group(Arc<Model>),
+}
+
+pub struct Instance {
+    pub setting: Setting,
+    pub start: Vec<Class>,
+    /// The puzzle's cell or place for each slot.
+    pub cells: Vec<usize>,
+    /// Whether a proof says that there is a solution.
+    pub solvable: bool,
+    /// About how many positions the start can reach, at most.
+    pub positions: f64,
+    /// Whether each element of its group is another position that can be reached.
+    is_plain: bool,
+}
+
+impl Instance {
+    /// It fails with the reason why there is no solution.
+    pub fn new(
+        puzzle: &Puzzle,
+        start: &Position,
+        targets: &Targets<'_>,
+        chains: &mut Chains,
+        limits: &Limits<'_>,
+    ) -> Result<Self, String> {
+        no_word(puzzle, start, targets).map_or(Ok(()), Err)?;
+        let board = match &puzzle.rules {
+            Rules::Sliding(board) => board,
+            Rules::Permutation(permutations) => return Self::of_group(permutations, start, targets, chains, limits),
+        };
+        let (goals, solvable) = open(examine(puzzle, board, start, targets))?;
+        Ok(Self::on_board(Compiled::new(board, puzzle.metric, start, targets, &goals), solvable))
+    }
+
+    fn of_group(
+        permutations: &Permutations,
+        start: &Position,
+        targets: &Targets<'_>,
+        chains: &mut Chains,
+        limits: &Limits<'_>,
+    ) -> Result<Self, String> {
+        let start = &*targets.comparable(start);
+        let goals: Vec<&Position> = targets.patterns.iter().collect();
+        let whole = Reduced::new(permutations, start, &goals);
+        let (open, solvable) = open(chains.examine(permutations, &whole, limits))?;
+        let is_plain = whole.model.is_plain();
+        // After a limit, some goals have not been looked at.
+        let reduced = if limits.check().is_ok() { whole.narrowed(permutations, start, &goals, &open) } else { whole };
+        let instance = Self::in_group(reduced);
+        let positions = instance.positions.min(chains.rough_order().unwrap_or(f64::INFINITY));
+        Ok(Self { solvable, positions, is_plain, ..instance })
+    }
+
+    /// With no proof tried. Where no goal suits the start's pieces, all that have different labels are told apart.
+    pub fn unproved(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Self {
+        let goals = match &puzzle.rules {
+            Rules::Sliding(board) => around_fixed(board, start, targets),
+            Rules::Permutation(_) => (0..targets.patterns.len()).collect(),
+        };
+        if goals.is_empty() {
+            let own = Puzzle { goal: Goal::Positions(vec![start.clone()]), ..puzzle.clone() };
+            return Self::unproved(&own, start, &own.targets(start));
+        }
+        match &puzzle.rules {
+            Rules::Sliding(board) => Self::on_board(Compiled::new(board, puzzle.metric, start, targets, &goals), false),
+            Rules::Permutation(permutations) => Self::in_group(Reduced::new(
+                permutations,
+                &targets.comparable(start),
+                &targets.patterns.iter().collect_vec(),
+            )),
+        }
+    }
+
+    /// The same, with a space that has every arrangement of these `pieces`, whether or not they can reach it.
+    pub fn of_all_arrangements(puzzle: &Puzzle, pieces: &Position, targets: &Targets<'_>) -> Self {
+        let Rules::Permutation(permutations) = &puzzle.rules else { return Self::unproved(puzzle, pieces, targets) };
+        Self::in_group(Reduced::of_sets(
+            permutations,
+            &targets.comparable(pieces),
+            &targets.patterns.iter().collect_vec(),
+        ))
+    }
+
+    fn on_board(Compiled { layout, start, cells }: Compiled, solvable: bool) -> Self {
+        Self {
+            positions: layout.arrangements(),
+            setting: Setting::Board(layout),
+            start,
+            cells,
+            solvable,
+            is_plain: false,
+        }
+    }
+
+    fn in_group(Reduced { model, start, places: cells, .. }: Reduced) -> Self {
+        let (positions, setting) = (model.arrangements(), Setting::Group(Arc::new(model)));
+        Self { positions, setting, start, cells, solvable: false, is_plain: false }
+    }
+
+    /// The orbit and class of the piece that `value` stands for in `slot`, and its twist. A board is one orbit.
+    pub fn piece(&self, slot: usize, value: Class) -> ((usize, usize), u32) {
+        match &self.setting {
+            Setting::Board(_) => ((0, value as usize), 0),
+            Setting::Group(model) => {
+                let (class, turn) = model.orbit(slot).piece(value);
+                ((model.orbit_of[slot], class), turn)
+            }
+        }
+    }
+
+    /// The position with these classes or values in its slots. Interchangeable pieces keep the order that they have in `start`.
+    pub fn position(&self, puzzle: &Puzzle, start: &Position, slots: &[Class]) -> Position {
+        let piece = |slot: usize, value: Class| self.piece(slot, value);
+        let mut stocks =
+            self.start.iter().enumerate().rev().map(|(slot, &value)| (piece(slot, value).0, slot)).into_group_map();
+        let (mut position, is_board) = (start.clone(), puzzle.rules.board().is_some());
+        self.cells.iter().for_each(|&cell| position.cells[cell] = Cell::Empty);
+        for (slot, &value) in slots.iter().enumerate().filter(|&(_, &value)| !is_board || value != EMPTY) {
+            let (class, turn) = piece(slot, value);
+            let own = stocks.get_mut(&class).and_then(Vec::pop).expect("a position has the start's pieces");
+            let (from, to) = (self.cells[own], self.cells[slot]);
+            let cells = match start.cells[from].label().filter(|_| puzzle.rules.blocks().is_some()) {
+                Some(label) => start.cells_of(label).collect(),
+                None => vec![from],
+            };
+            cells.into_iter().for_each(|cell| position.cells[cell - from + to] = start.cells[from].clone());
+            if let (Some(twist), Some(permutations)) = (start.twists.get(from), puzzle.rules.permutations()) {
+                let orientations = permutations.orientations[to];
+                position.twists[to] = twist.turned(orientations + turn - piece(own, self.start[own]).1, orientations);
+            }
+        }
+        position
+    }
+
+    /// What is known of the group, for a person.
+    pub fn explain(&self, chains: &mut Chains, limits: &Limits<'_>) -> Option<String> {
+        let Setting::Group(_) = &self.setting else { return None };
+        let end = if self.solvable { ", and the goal is among them" } else { "" };
+        Some(format!("The moves make {}{end}.", size_of_group(&chains.order(limits)?, self.is_plain)))
+    }
+}
+
+fn open(finding: Finding) -> Result<(Vec<usize>, bool), String> {
+    match finding {
+        Finding::Impossible(reason) => Err(reason),
+        Finding::Open { goals, solvable } => Ok((goals, solvable)),
+    }
+}

@@ -1,0 +1,85 @@
+//! One rearrangement of places.
+//!
+//! The one convention: a shuffle *pulls*. After it, place `i` holds what was in place `pull[i]`,
+//! turned by `twists[i]`. Where a function takes `orientations`, that is each place's number of twists.
+
+use num_integer::Integer;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Permutation {
+    /// Over the places of all sets, one after another.
+    pub pull: Vec<usize>,
+    pub twists: Vec<u32>,
+}
+
+impl Permutation {
+    pub fn untwisted(pull: Vec<usize>) -> Self {
+        Self { twists: vec![0; pull.len()], pull }
+    }
+
+    pub fn identity(places: usize) -> Self {
+        Self::untwisted((0..places).collect())
+    }
+
+    pub fn touches(&self, place: usize) -> bool {
+        self.pull[place] != place || self.twists[place] != 0
+    }
+
+    /// This, followed by `next`.
+    pub fn then(&self, next: &Self, orientations: &[u32]) -> Self {
+        let twist = |(place, &from): (usize, &usize)| (self.twists[from] + next.twists[place]) % orientations[place];
+        Self {
+            pull: next.pull.iter().map(|&from| self.pull[from]).collect(),
+            twists: next.pull.iter().enumerate().map(twist).collect(),
+        }
+    }
+
+    /// This made so many `times`, backwards if negative.
+    pub fn power(&self, times: i64, orientations: &[u32]) -> Self {
+        let mut power = Self::identity(self.pull.len());
+        if times == -1 {
+            for (place, &from) in self.pull.iter().enumerate() {
+                (power.pull[from], power.twists[from]) =
+                    (place, (orientations[place] - self.twists[place]) % orientations[place]);
+            }
+            return power;
+        }
+        for cycle in self.cycles() {
+            let (length, orientations) = (cycle.len(), u64::from(orientations[cycle[0]]));
+            let times = times.rem_euclid(length as i64 * orientations as i64) as usize;
+            // The twists that are met on two laps of the cycle, summed as they come.
+            let mut sums = vec![0];
+            (0..2 * length).for_each(|step| sums.push(sums[step] + u64::from(self.twists[cycle[step % length]])));
+            let (laps, rest) = ((times / length) as u64, times % length);
+            for (index, &place) in cycle.iter().enumerate() {
+                power.pull[place] = cycle[(index + rest) % length];
+                power.twists[place] = ((laps * sums[length] + sums[index + rest] - sums[index]) % orientations) as u32;
+            }
+        }
+        power
+    }
+
+    /// How often it must be made to change nothing, unless that is too large to count.
+    pub fn order(&self, orientations: &[u32]) -> Option<i64> {
+        self.cycles().try_fold(1_i64, |order, cycle| {
+            let own = cycle.len() as i64 * i64::from(self.laps(&cycle, orientations));
+            (order / order.gcd(&own)).checked_mul(own)
+        })
+    }
+
+    /// How often a piece goes round a cycle before it lies as it did.
+    pub fn laps(&self, cycle: &[usize], orientations: &[u32]) -> u32 {
+        let orientations = orientations[cycle[0]];
+        orientations / orientations.gcd(&cycle.iter().map(|&place| self.twists[place]).sum())
+    }
+
+    /// Each place is followed by the one that it pulls from.
+    pub fn cycles(&self) -> impl Iterator<Item = Vec<usize>> {
+        let mut seen = vec![false; self.pull.len()];
+        let cycle_from = move |first: usize| -> Vec<usize> {
+            let places = std::iter::successors(Some(first), |&place| Some(self.pull[place]));
+            places.take_while(|&place| !std::mem::replace(&mut seen[place], true)).collect()
+        };
+        (0..self.pull.len()).map(cycle_from).filter(|cycle| !cycle.is_empty())
+    }
+}

@@ -1,0 +1,263 @@
+//! The rules of a permutation puzzle: its sets, its named moves, and what a metric makes of those.
+
+use hashbrown::{HashMap, HashSet};
+use itertools::Itertools;
+
+use super::banned::Run;
+use super::{BannedSequences, Cell, Frame, Metric, Permutation, Position, Power, Restrictions};
+use crate::error::{Error, Result};
+use crate::wording::{quoted, suggestion, thousands};
+
+/// The most moves, with their powers, times places.
+const MAX_MOVE_ENTRIES: usize = 4_000_000;
+pub const MAX_PLACES: usize = 100_000;
+
+/// Places that no piece leaves.
+#[derive(Clone, Debug)]
+pub struct Set {
+    pub name: Option<String>,
+    pub places: usize,
+    /// How many ways a piece can lie.
+    pub orientations: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Named {
+    pub name: String,
+    pub permutation: Permutation,
+}
+
+#[derive(Clone, Debug)]
+pub struct Permutations {
+    pub sets: Vec<Set>,
+    /// For each place, how many ways a piece can lie.
+    pub orientations: Vec<u32>,
+    pub listed: Vec<Named>,
+    /// Names for input only, each with the listed moves that it stands for. They are numbered on from those.
+    pub aliases: Vec<(String, Vec<Power>)>,
+    names: HashMap<String, usize>,
+    /// The listed moves that, in a scramble, only change how the puzzle is held.
+    pub regrips: Vec<usize>,
+    /// What holding it another way means for a solution, if the file says.
+    pub frame: Option<Frame>,
+    pub restrictions: Restrictions,
+    /// The moves that a solution may use.
+    pub chosen: Vec<Power>,
+    /// What the metric makes of those, in the order that sorts solutions.
+    pub moves: Vec<Named>,
+    /// For each of `moves`, the power that it is.
+    powers: Vec<Power>,
+    /// What the restrictions forbid, by places in `moves`.
+    pub banned: BannedSequences,
+}
+
+pub fn check_move_count(moves: usize, places: usize) -> Result<()> {
+    match moves.saturating_mul(places) {
+        _ if places > MAX_PLACES => {
+            Err(Error::new(format!("this is past the limit of {} places", thousands(MAX_PLACES))))
+        }
+        ..=MAX_MOVE_ENTRIES => Ok(()),
+        _ => Err(Error::new(format!("moves times places is past the limit of {}", thousands(MAX_MOVE_ENTRIES)))),
+    }
+}
+
+impl Set {
+    pub fn orientations_of_places(sets: &[Self]) -> Vec<u32> {
+        sets.iter().flat_map(|set| std::iter::repeat_n(set.orientations, set.places)).collect()
+    }
+}
+
+impl Permutations {
+    /// All listed moves are chosen, in the metric `listed`.
+    pub fn new(sets: Vec<Set>, listed: Vec<Named>, aliases: Vec<(String, Vec<Power>)>) -> Self {
+        let names = listed.iter().map(|named| &named.name).chain(aliases.iter().map(|(name, _)| name));
+        Self {
+            orientations: Set::orientations_of_places(&sets),
+            names: names.cloned().zip(0..).collect(),
+            chosen: (0..listed.len()).map(Power::once).collect(),
+            moves: listed.clone(),
+            powers: (0..listed.len()).map(Power::once).collect(),
+            regrips: Vec::new(),
+            frame: None,
+            restrictions: Restrictions::default(),
+            banned: BannedSequences::default(),
+            sets,
+            listed,
+            aliases,
+        }
+    }
+
+    pub fn sizes(&self) -> Vec<usize> {
+        self.sets.iter().map(|set| set.places).collect()
+    }
+
+    /// What to call a set, if there are several.
+    pub fn set_name(&self, set: usize) -> Option<String> {
+        (self.sets.len() > 1).then(|| self.sets[set].name.clone().unwrap_or_else(|| format!("set {}", set + 1)))
+    }
+
+    pub fn has_twists(&self) -> bool {
+        self.sets.iter().any(|set| set.orientations > 1)
+    }
+
+    /// The number of a listed move or of an alias.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.names.get(name).copied()
+    }
+
+    pub fn unknown(&self, name: &str) -> Error {
+        let choices = suggestion(name, self.listed.iter().map(|named| named.name.as_str()));
+        Error::new(format!("there is no move {}{choices}", quoted(name)))
+    }
+
+    /// The power of a listed move that `text` spells, perhaps by an alias.
+    pub fn read_power(&self, text: &str) -> Result<Power> {
+        let power = Power::read(text, &|name| self.find(name)).ok_or_else(|| self.unknown(text))?;
+        match power.base.checked_sub(self.listed.len()).map(|alias| &self.aliases[alias].1[..]) {
+            None => Ok(power),
+            Some(&[part]) => Ok(Power { times: part.times.saturating_mul(power.times), ..part }),
+            Some(_) => Err(Error::new(format!("{} is not one move, but an alias of a sequence", quoted(text)))),
+        }
+    }
+
+    pub fn permutation(&self, power: Power) -> Permutation {
+        self.listed[power.base].permutation.power(power.times, &self.orientations)
+    }
+
+    /// By the fewest times, forwards or backwards.
+    pub fn spell(&self, Power { base, times }: Power) -> String {
+        let Named { name, permutation } = &self.listed[base];
+        let times = match permutation.order(&self.orientations).filter(|_| times != 1) {
+            Some(order) if times.rem_euclid(order) > order / 2 => times.rem_euclid(order) - order,
+            Some(order) => times.rem_euclid(order),
+            None => times,
+        };
+        Power { base, times }.spell(name, &|name| self.find(name))
+    }
+
+    /// The one way to write `power`, with its times from 0 to less than its move's order.
+    pub fn reduced(&self, power: Power) -> Power {
+        let order = self.listed[power.base].permutation.order(&self.orientations);
+        Power { times: order.map_or(power.times, |order| power.times.rem_euclid(order)), ..power }
+    }
+
+    /// Which of `moves` this is: a power of the same listed move if there is one, or else any that does the same.
+    pub fn move_of(&self, power: Power) -> Option<usize> {
+        self.powers.iter().position(|&own| own == power).or_else(|| {
+            let permutation = self.permutation(power);
+            let alike = (0..self.moves.len()).filter(|&index| self.moves[index].permutation == permutation);
+            alike.min_by_key(|&index| self.powers[index].base != power.base)
+        })
+    }
+
+    /// Whether glued pieces may allow one power of this and not another. That takes cycles of different orders, so that
+    /// some power leaves alone a place that the others touch.
+    pub fn glue_tells_powers_apart(&self, power: Power) -> bool {
+        !self.restrictions.glued.is_empty() && {
+            let permutation = self.permutation(power);
+            let orders =
+                permutation.cycles().map(|cycle| cycle.len() * permutation.laps(&cycle, &self.orientations) as usize);
+            !orders.filter(|&order| order > 1).all_equal()
+        }
+    }
+
+    pub(super) fn derive_moves(&mut self, metric: Metric) -> Result<()> {
+        let chosen = self.without_idle_regrips()?;
+        let own: Vec<Permutation> = chosen.iter().map(|&power| self.permutation(power)).collect();
+        // A power that does what another move does is left out, unless the two may follow different moves.
+        let key = |power: Power, permutation: &Permutation| {
+            (self.restrictions.whole_powers.then_some(power.base), permutation.clone())
+        };
+        let mut known: HashSet<_> =
+            chosen.iter().zip(&own).map(|(&power, permutation)| key(power, permutation)).collect();
+        let (mut moves, mut tried) = (Vec::new(), 0_usize);
+        for (&power, permutation) in chosen.iter().zip(own) {
+            let others = match metric {
+                Metric::Inverses => -1..0,
+                Metric::Powers => 2..permutation.order(&self.orientations).unwrap_or(i64::MAX),
+                _ => 0..0,
+            };
+            tried = tried.saturating_add(1 + (others.end - others.start).max(0) as usize);
+            check_move_count(tried, self.orientations.len())
+                .map_err(|error| error.reworded(|fault| format!("in the metric {metric}, {fault}")))?;
+            moves.push((power, permutation));
+            for power in others.map(|times| Power { times: power.times.saturating_mul(times), ..power }) {
+                let permutation = self.permutation(power);
+                moves.extend(known.insert(key(power, &permutation)).then_some((power, permutation)));
+            }
+        }
+        (self.powers, self.moves) = moves
+            .into_iter()
+            .map(|(power, permutation)| (power, Named { name: self.spell(power), permutation }))
+            .unzip();
+        self.banned = if self.restrictions.whole_powers {
+            self.banned_runs(metric)?
+        } else {
+            let pairs = self.restrictions.forbidden.iter();
+            let pairs = pairs.filter_map(|&[first, second]| Some([self.move_of(first)?, self.move_of(second)?]));
+            BannedSequences::of_pairs(self.moves.len(), pairs.collect())
+        };
+        Ok(())
+    }
+
+    /// What `whole_powers` forbids. A run of one move stands for a power, and is no longer than that power needs.
+    fn banned_runs(&self, metric: Metric) -> Result<BannedSequences> {
+        let parted = self.chosen.iter().find(|&&power| metric != Metric::Powers && self.glue_tells_powers_apart(power));
+        if let Some(&power) = parted {
+            return Err(Error::new(format!(
+                "glued pieces may allow one power of {} and not another, so whole powers need the metric `powers` (HTM)",
+                quoted(&self.spell(power))
+            )));
+        }
+        let order = |named: &Named| named.permutation.order(&self.orientations).unwrap_or(i64::MAX);
+        let longest = |named: &Named| match metric {
+            Metric::Listed => (order(named) - 1).max(1) as usize,
+            Metric::Inverses => (order(named) / 2).max(1) as usize,
+            _ => 1,
+        };
+        let orders: Vec<i64> = self.listed.iter().map(order).collect();
+        let reduced = |Power { base, times }| (base, times.rem_euclid(orders[base]));
+        let forbidden: HashSet<_> = self.restrictions.forbidden.iter().map(|pair| pair.map(reduced)).collect();
+        let whole = |(step, length): Run| {
+            reduced(Power { times: self.powers[step].times.saturating_mul(length as i64), ..self.powers[step] })
+        };
+        BannedSequences::of_runs(&self.moves.iter().map(longest).collect_vec(), |first, second| {
+            let pair @ [(one, _), (other, _)] = [first, second].map(whole);
+            one != other && !forbidden.contains(&pair)
+        })
+    }
+
+    /// Call [`derive_moves`](Self::derive_moves) afterwards.
+    pub(super) fn choose(&mut self, names: &[&str]) -> Result<()> {
+        let mut chosen = names.iter().map(|name| self.read_power(name)).collect::<Result<Vec<_>>>()?;
+        for Power { base, times } in &mut chosen {
+            let order = self.listed[*base].permutation.order(&self.orientations);
+            *times = order.filter(|_| *times != 1).map_or(*times, |order| times.rem_euclid(order));
+        }
+        chosen.sort_by_key(|power| (power.base, power.times));
+        chosen.dedup();
+        self.chosen = chosen;
+        Ok(())
+    }
+
+    /// Makes a move, or says why it is not legal.
+    pub fn play(&self, position: &mut Position, permutation: &Permutation) -> Result<(), String> {
+        self.restrictions.fault(position, permutation).map_or(Ok(()), Err)?;
+        position.permute(permutation, &self.orientations);
+        Ok(())
+    }
+
+    pub(super) fn admit(&self, start: &Position) -> Result<()> {
+        let twists = if self.has_twists() { self.orientations.len() } else { 0 };
+        let has_pieces = *start.rows == *self.sizes() && start.cells.iter().all(|cell| matches!(cell, Cell::Piece(_)));
+        if has_pieces
+            && start.twists.len() == twists
+            && start.twists.iter().zip(&self.orientations).all(|(twist, &orientations)| {
+                twist.turn < orientations && orientations.is_multiple_of(twist.modulus(orientations))
+            })
+        {
+            return Ok(());
+        }
+        Err(Error::new("the start does not have one piece in each of this puzzle's places"))
+    }
+}

@@ -1,0 +1,115 @@
+//! Greedy best-first search, for any space. It prefers a position that has some piece where none as near the goal had
+//! it (Lipovetzky and Geffner, 2017), which gets it across the plateaus of a weak estimate.
+
+use hashbrown::HashSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Finder, Found, Round};
+use crate::control::{Pace, Stop};
+use crate::platform::Instant;
+use crate::space::{AnySpace, Class, NO_STEP, Step, Store};
+
+/// About how far a position is from the goal, or none if it cannot get there.
+pub type Estimate<'a> = Box<dyn FnMut(&[Class]) -> Option<u32> + Send + 'a>;
+
+/// A position is stored only when it is expanded. Until then it is its rank, its parent and a move.
+type Waiting = Reverse<(u64, u32, Step)>;
+
+pub struct BestFirst<'a> {
+    space: &'a dyn AnySpace,
+    estimate: Estimate<'a>,
+    /// Whether the estimate leads to the goal by itself.
+    is_trusted: bool,
+    slots: Vec<Class>,
+    start: Vec<u64>,
+    expanded: Store,
+    /// For each of those, its parent and move.
+    origins: Vec<(u32, Step)>,
+    waiting: BinaryHeap<Waiting>,
+    /// Each estimate with each slot and what it has held.
+    met: HashSet<(u32, u32, Class)>,
+}
+
+impl<'a> BestFirst<'a> {
+    pub fn new(space: &'a dyn AnySpace, start: &[Class], estimate: Estimate<'a>, is_trusted: bool) -> Self {
+        Self {
+            space,
+            estimate,
+            is_trusted,
+            slots: start.to_vec(),
+            start: space.packed(start),
+            expanded: Store::new(space.words()),
+            origins: Vec::new(),
+            waiting: BinaryHeap::from([Reverse((0, 0, NO_STEP))]),
+            met: HashSet::new(),
+        }
+    }
+
+    fn steps_to(&self, last: (u32, Step)) -> Vec<Step> {
+        let origins = std::iter::successors(Some(last), |&(parent, _)| Some(self.origins[parent as usize]));
+        let mut steps: Vec<Step> = origins.map(|(_, step)| step).take_while(|&step| step != NO_STEP).collect();
+        steps.reverse();
+        steps
+    }
+
+    /// Returns the move to a goal, if one of the position's moves leads to one.
+    fn expand(&mut self, state: &[u64]) -> Option<Step> {
+        let Self { space, estimate, is_trusted, slots, expanded, waiting, met, .. } = self;
+        let (number, mut solving, mut before) = (expanded.len() as u32 - 1, None, slots.clone());
+        space.unpack(state, &mut before);
+        space.each_move(state, &mut |step, next| {
+            solving = solving.or(space.is_solved(next).then_some(step));
+            space.unpack(next, slots);
+            let Some(distance) = estimate(slots).filter(|_| expanded.find(next).is_none()) else { return };
+            let changed =
+                (0..).zip(slots.iter().zip(&before)).filter(|(_, (now, before))| !*is_trusted && now != before);
+            let is_novel =
+                changed.fold(false, |is_novel, (slot, (&class, _))| met.insert((distance, slot, class)) | is_novel);
+            waiting.push(Reverse((u64::from(!is_novel) << 32 | u64::from(distance), number, step)));
+        });
+        solving
+    }
+}
+
+impl Finder for BestFirst<'_> {
+    fn find(&mut self, round: &mut Round<'_>) -> Result<Found, Stop> {
+        let (began, mut pace, mut state) = (Instant::now(), Pace::default(), self.start.clone());
+        while let Some(Reverse((_, parent, step))) = self.waiting.pop() {
+            if step != NO_STEP {
+                state.copy_from_slice(self.expanded.get(parent as usize));
+                self.space.make(&mut state, step);
+            }
+            if !self.expanded.add(&state) {
+                continue;
+            }
+            self.origins.push((parent, step));
+            *round.expanded += 1;
+            if let Some(step) = self.expand(&state) {
+                let steps = self.steps_to((self.expanded.len() as u32 - 1, step));
+                self.shed();
+                self.waiting.clear();
+                return Ok(Found::Solution(steps, "best-first search"));
+            }
+            if pace.is_due(self.slots.len() * self.space.usual_moves() as usize) {
+                round.limits.check()?;
+                round.limits.allow(self.bytes())?;
+                if began.elapsed().as_secs_f64() > round.seconds {
+                    return Ok(Found::Nothing);
+                }
+            }
+        }
+        Ok(Found::Spent)
+    }
+
+    fn shed(&mut self) {
+        self.waiting = BinaryHeap::from([Reverse((0, 0, NO_STEP))]);
+        (self.expanded, self.origins, self.met) = (Store::new(self.start.len()), Vec::new(), HashSet::new());
+    }
+
+    fn bytes(&self) -> u64 {
+        let lists =
+            size_of_val(&*self.origins) + size_of::<Waiting>() * self.waiting.len() + 3 * self.met.allocation_size();
+        self.expanded.bytes() + lists as u64
+    }
+}

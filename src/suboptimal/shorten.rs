@@ -1,0 +1,82 @@
+//! Shortens a solution: it gathers the positions near a window of it, and takes the shortest way through those
+//! (Nakhost and Müller, 2010).
+
+use crate::control::{Limits, Pace, Stop};
+use crate::space::{AnySpace, NO_STEP, Sense, Step, Store};
+
+/// The most moves of a window.
+const WINDOW: usize = 2000;
+
+/// About how long it takes for each position that it gathers.
+pub fn node_seconds(space: &dyn AnySpace) -> f64 {
+    3e-7 + space.usual_moves() * (4e-8 + 6e-9 * space.words() as f64)
+}
+
+/// Gathers about so many `nodes` in all. If a limit comes, `steps` is still a solution.
+pub fn shorten(
+    space: &dyn AnySpace,
+    start: &[u64],
+    steps: &mut Vec<Step>,
+    nodes: usize,
+    limits: &Limits<'_>,
+) -> Result<(), Stop> {
+    let each = (nodes / steps.len().max(1)).max(1);
+    let room = (limits.memory as usize / (8 * space.words() + 48)).max(2);
+    let (mut first, mut done) = (start.to_vec(), 0);
+    while done < steps.len() {
+        let end = steps.len().min(done + WINDOW.min(room / each).max(room.min(16)));
+        let shorter = through_neighbours(space, &first, &steps[done..end], (each * (end - done)).min(room), limits)?;
+        let is_solved = shorter.1;
+        // Windows overlap by half, so that no detour is cut in two each time.
+        let passed = if end == steps.len() { shorter.0.len() } else { shorter.0.len().div_ceil(2) };
+        shorter.0[..passed].iter().for_each(|&step| space.make(&mut first, step));
+        steps.splice(done..if is_solved { steps.len() } else { end }, shorter.0);
+        done = if is_solved { steps.len() } else { done + passed };
+    }
+    Ok(())
+}
+
+/// The shortest way among so many `nodes` round `steps`, to their end or to a goal, and whether it is to a goal.
+fn through_neighbours(
+    space: &dyn AnySpace,
+    first: &[u64],
+    steps: &[Step],
+    nodes: usize,
+    limits: &Limits<'_>,
+) -> Result<(Vec<Step>, bool), Stop> {
+    let (mut near, mut last, mut pace) = (Store::new(space.words()), first.to_vec(), Pace::default());
+    near.add(first);
+    for &step in steps {
+        space.make(&mut last, step);
+        near.add(&last);
+    }
+    let (mut done, mut found, work) = (0, Vec::new(), 8 * first.len() * space.usual_moves() as usize);
+    while done < near.len() && near.len() < nodes {
+        pace.after(work, limits)?;
+        for sense in [Sense::Forwards, Sense::Backwards].into_iter().take(if space.can_undo() { 1 } else { 2 }) {
+            space.around(near.get(done), sense, &mut found);
+        }
+        found.chunks_exact(first.len()).for_each(|state| _ = near.add(state));
+        found.clear();
+        done += 1;
+    }
+    let (mut origins, mut waiting) = (vec![None; near.len()], std::collections::VecDeque::from([0]));
+    origins[0] = Some((0, NO_STEP));
+    loop {
+        let node = waiting.pop_front().expect("the window itself is a way to its end");
+        let is_solved = space.is_solved(near.get(node));
+        if is_solved || near.get(node) == last {
+            let back = std::iter::successors(origins[node], |&(parent, _)| origins[parent as usize]);
+            let mut way: Vec<Step> = back.map(|(_, step)| step).take_while(|&step| step != NO_STEP).collect();
+            way.reverse();
+            return Ok((way, is_solved));
+        }
+        pace.after(work, limits)?;
+        space.each_move(near.get(node), &mut |step, next| {
+            if let Some(next) = near.find(next).filter(|&next| origins[next].is_none()) {
+                origins[next] = Some((node as u32, step));
+                waiting.push_back(next);
+            }
+        });
+    }
+}
