@@ -8,13 +8,12 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use itertools::Itertools;
-use memmap2::MmapMut;
 
 use super::ranking::Ranking;
 use super::runs::{FRAME_BYTES, Reader, Run, Writer};
 use super::{Fault, Means, Result, lists};
 use crate::control::Stop;
-use crate::platform::{accelerated, prefetch, zeroed};
+use crate::platform::{Pages, accelerated, prefetch, zeroed};
 use crate::sweep;
 
 /// A member notes so many positions of each layer at least, in case it is the last.
@@ -25,7 +24,7 @@ const JOB_WORDS: usize = 1 << 12;
 const MOST_IN_ROUND: usize = 1 << 15;
 
 enum Seen {
-    Held(MmapMut),
+    Held(Pages),
     Filed(Run),
 }
 
@@ -84,7 +83,7 @@ pub struct Bitmaps<'a> {
     deal: Deal,
     seen: Seen,
     /// The new bitmap, or a part of it.
-    room: MmapMut,
+    room: Pages,
     standings: Vec<Standing>,
     /// The blocks in a part, in a round, and the most positions in a sample.
     part: usize,

@@ -3,7 +3,6 @@
 //! Runs are never changed. They reach the disk before the manifest that names them, which appears by an atomic rename,
 //! and are deleted only after one that does not. So a kill at any moment leaves one whole checkpoint.
 
-use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use twox_hash::XxHash3_64;
 use super::merge::{Pool, Sieve};
 use super::runs::{Run, damaged, name_of, unwritable};
 use super::{Fault, Means, Question, Result, lists};
+use crate::platform::files::fs::{self, File, TryLockError};
 
 /// Raise it, and go on reading the old one, if the manifest or the meaning of a run's words must change.
 const FORMAT: u64 = 1;

@@ -4,7 +4,6 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -14,6 +13,7 @@ use twox_hash::XxHash3_64;
 
 use super::{Fault, Result};
 use crate::control::Stop;
+use crate::platform::files::fs::{self, File};
 
 pub const FRAME_BYTES: usize = 1 << 16;
 const PREFIX: &str = "fewest-census-";
@@ -52,7 +52,7 @@ impl Drop for Records {
         self.held.update(|held| held - self.frames.iter().map(|frame| size_of_val(&**frame) as u64).sum::<u64>());
         if let Some(file) = self.file.as_ref().filter(|file| !file.is_kept.get()) {
             // The next run in this folder tries again.
-            let _ = std::fs::remove_file(&file.path);
+            let _ = fs::remove_file(&file.path);
         }
     }
 }

@@ -3,25 +3,25 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use memmap2::{Mmap, MmapMut};
 use twox_hash::XxHash3_64;
 
 use crate::control::{Limits, Progress, Stop};
+use crate::platform::{Pages, ReadOnlyPages};
 
-/// Read-only bytes, newly built or read from the cache, and aligned to a page; or a part of such, as numbers.
+/// Read-only bytes, newly built or read from the cache, and aligned to a cache line; or a part of such, as numbers.
 #[derive(Clone)]
 pub struct Table<T: 'static = u8> {
     /// Borrowed from `_memory`, and so never handed out for longer than the table lives.
     items: &'static [T],
-    _memory: Arc<Mmap>,
+    _memory: Arc<ReadOnlyPages>,
     /// No distance in it is greater.
     pub depth: u32,
 }
 
 impl Table {
-    pub fn new(memory: MmapMut, depth: u32) -> Result<Self, Stop> {
+    pub fn new(memory: Pages, depth: u32) -> Result<Self, Stop> {
         let memory = memory.make_read_only().map_err(|_| Stop::Memory)?;
-        // SAFETY: a mapping's bytes do not move with it, and every clone of the table keeps it alive.
+        // SAFETY: the bytes stay where they are when `memory` moves, and every clone of the table keeps them alive.
         let items = unsafe { &*std::ptr::from_ref(&memory[..]) };
         Ok(Self { items, _memory: Arc::new(memory), depth })
     }

@@ -3,7 +3,6 @@
 //! A file is read into memory, and its checksum is taken of that copy. A mapping would load faster, but another
 //! program that wrote the file in place, as `cp` does, could then crash a search or change its distances.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,7 @@ use twox_hash::XxHash3_64;
 
 use crate::control::{Limits, Stop};
 use crate::heuristic::Table;
+use crate::platform::files::fs::File;
 use crate::platform::{share, zeroed};
 
 const MAGIC: u64 = u64::from_le_bytes(*b"FEWTABLE");

@@ -6,18 +6,18 @@
 
 mod file;
 
-use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use file::TableFile;
 use itertools::Itertools;
-use tempfile::NamedTempFile;
 use twox_hash::XxHash3_64;
 
 use super::{Table, TableSpec};
 use crate::control::{Limits, Stop};
+use crate::platform::files::fs::{self, File};
+use crate::platform::files::{FileTime, TemporaryFile, TemporaryFileBuilder};
 use crate::wording::size;
 
 const PREFIX: &str = "fewest-";
@@ -68,7 +68,7 @@ pub fn load(folder: &Path, spec: &dyn TableSpec, limits: &Limits<'_>) -> Result<
     let table = file.load(&key(spec), limits)?;
     if table.is_some() {
         // A cache that may only be read still serves.
-        let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(FileTime::now()));
     }
     Ok(table)
 }
@@ -111,9 +111,9 @@ pub fn store(
 }
 
 /// A new file, which is deleted unless it is persisted.
-fn begin(folder: &Path) -> io::Result<NamedTempFile> {
+fn begin(folder: &Path) -> io::Result<TemporaryFile> {
     fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
+    let mut builder = TemporaryFileBuilder::new();
     builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(UNFINISHED);
     let new = builder.make_in(folder, |path| File::create_new(path))?;
     // Where the file system has no locks, nobody else gets one either, and so nobody deletes the file.
@@ -168,7 +168,7 @@ pub struct Stored {
     pub name: String,
     pub path: PathBuf,
     pub bytes: u64,
-    used: SystemTime,
+    used: FileTime,
 }
 
 impl Stored {
