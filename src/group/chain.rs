@@ -190,10 +190,10 @@ impl Chain {
     pub fn choices<'a, T: Copy>(
         &'a self,
         level: usize,
-        faces: &'a [T],
+        stickers: &'a [T],
         suits: impl Fn(T) -> bool + 'a,
     ) -> impl Iterator<Item = Vec<T>> + 'a {
         let orbit = self.levels[level].orbit.iter();
-        orbit.filter(move |(point, _)| suits(faces[*point as usize])).map(|(_, back)| carried(faces, back))
+        orbit.filter(move |(point, _)| suits(stickers[*point as usize])).map(|(_, back)| carried(stickers, back))
     }
 }

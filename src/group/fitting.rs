@@ -38,10 +38,10 @@ impl Model {
     /// `chain` has this `base`, which is the goal's.
     pub fn fit(&self, chain: &Chain, base: &[usize], start: &[Value], goal: &[GoalConstraint]) -> Fit {
         let base = &base[..base.partition_point(|&slot| goal[slot] != GoalConstraint::ANYTHING)];
-        let faces = self.faces(start);
-        let budget = (1 << 20) + 4 * base.len() * faces.len();
-        let mut fitting = Fitting { model: self, chain, goal, base, faces: &faces, budget, deepest: 0 };
-        fitting.from(0, (0..faces.len() as Point).collect())
+        let stickers = self.stickers(start);
+        let budget = (1 << 20) + 4 * base.len() * stickers.len();
+        let mut fitting = Fitting { model: self, chain, goal, base, stickers: &stickers, budget, deepest: 0 };
+        fitting.from(0, (0..stickers.len() as Point).collect())
     }
 }
 
@@ -51,7 +51,7 @@ struct Fitting<'a> {
     chain: &'a Chain,
     goal: &'a [GoalConstraint],
     base: &'a [usize],
-    faces: &'a [Value],
+    stickers: &'a [Value],
     /// In points looked at.
     budget: usize,
     deepest: usize,
@@ -60,9 +60,9 @@ struct Fitting<'a> {
 impl Fitting<'_> {
     fn from(&mut self, level: usize, pull: Vec<Point>) -> Fit {
         let Some(&slot) = self.base.get(level) else { return Fit::Found(pull) };
-        let (chain, faces, orbit, want) = (self.chain, self.faces, self.model.orbit(slot), self.goal[slot]);
+        let (chain, stickers, orbit, want) = (self.chain, self.stickers, self.model.orbit(slot), self.goal[slot]);
         self.deepest = self.deepest.max(level);
-        for pull in chain.choices(level, &pull, move |point| orbit.meets(faces[point as usize], &want)) {
+        for pull in chain.choices(level, &pull, move |point| orbit.meets(stickers[point as usize], &want)) {
             let Some(left) = self.budget.checked_sub(pull.len() + 20) else { return Fit::Undecided };
             self.budget = left;
             match self.from(level + 1, pull) {

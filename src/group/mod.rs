@@ -7,14 +7,14 @@
 mod chain;
 mod fitting;
 mod goals;
-mod ground;
 mod model;
 mod reduce;
+mod structure;
 mod symmetry;
 
 pub use chain::Chain;
 pub use fitting::Fit;
-pub use ground::Ground;
 pub use model::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Point, Value};
 pub use reduce::Reduced;
+pub use structure::GroupStructure;
 pub use symmetry::{MOST_SYMMETRIES, Symmetries};

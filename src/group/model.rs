@@ -232,7 +232,7 @@ impl Model {
     }
 
     /// What each point shows of a position: its slot's value, turned by its own twist.
-    pub fn faces(&self, position: &[Value]) -> Vec<Value> {
+    pub fn stickers(&self, position: &[Value]) -> Vec<Value> {
         self.points().map(|(slot, turn)| self.orbit(slot).turned(position[slot], turn)).collect()
     }
 

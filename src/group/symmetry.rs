@@ -20,7 +20,7 @@ pub struct Symmetry {
     /// A point of the image shows what this point of the position did, …
     points: Vec<Point>,
     /// … under this name. Faces are the values of all orbits, numbered through.
-    pub faces: Vec<usize>,
+    pub stickers: Vec<usize>,
 }
 
 /// A group of symmetries. The first is the identity.
@@ -31,7 +31,7 @@ pub struct Symmetries {
     /// For each point, its slot and turn; for each slot, its first point; for each orbit, its first face.
     places: Vec<(usize, u32)>,
     first_points: Vec<usize>,
-    first_faces: Vec<usize>,
+    first_stickers: Vec<usize>,
 }
 
 impl Symmetry {
@@ -39,7 +39,7 @@ impl Symmetry {
         Self {
             moves: first.moves.iter().map(|&index| self.moves[index]).collect(),
             points: self.points.iter().map(|&point| first.points[point as usize]).collect(),
-            faces: first.faces.iter().map(|&face| self.faces[face]).collect(),
+            stickers: first.stickers.iter().map(|&sticker| self.stickers[sticker]).collect(),
         }
     }
 }
@@ -47,22 +47,25 @@ impl Symmetry {
 impl Symmetries {
     /// Some or all of them; without a `goal`, the identity alone.
     pub fn new(model: &Model, goal: Option<&[Value]>) -> Self {
-        let (moves, places, first_faces) = (model.distinct_moves(), model.points().collect_vec(), model.first_values());
+        let (moves, places, first_stickers) =
+            (model.distinct_moves(), model.points().collect_vec(), model.first_values());
         let identity = Symmetry {
             moves: (0..moves.len()).collect(),
             points: (0..places.len() as Point).collect(),
-            faces: (0..first_faces[model.orbits.len()]).collect(),
+            stickers: (0..first_stickers[model.orbits.len()]).collect(),
         };
         let mut all = vec![identity];
         if let Some(goal) = goal.filter(|_| moves.len().pow(2) * places.len() <= MOST_WORK) {
             let number = |generator| {
                 moves.iter().position(|&permutation| permutation == generator).expect("a generator is a move")
             };
-            let faces = model.faces(goal).into_iter().zip(&places);
+            let stickers = model.stickers(goal).into_iter().zip(&places);
             let mut finder = Finder {
                 generators: model.generators().into_iter().map(number).collect(),
                 moves: moves.iter().map(|permutation| model.on_points(permutation)).collect(),
-                goal: faces.map(|(value, &(slot, _))| first_faces[model.orbit_of[slot]] + value as usize).collect(),
+                goal: stickers
+                    .map(|(value, &(slot, _))| first_stickers[model.orbit_of[slot]] + value as usize)
+                    .collect(),
                 slots: places.iter().map(|&(slot, _)| slot).collect(),
                 marks: Vec::new(),
                 found: Vec::new(),
@@ -80,7 +83,7 @@ impl Symmetries {
         };
         let products = all.iter().map(|last| all.iter().map(|first| product(last, first)).collect()).collect();
         drop(numbers);
-        Self { all, products, places, first_points: model.first_points(), first_faces }
+        Self { all, products, places, first_points: model.first_points(), first_stickers }
     }
 
     pub fn inverse(&self, symmetry: usize) -> usize {
@@ -91,11 +94,12 @@ impl Symmetries {
     pub fn source(&self, model: &Model, symmetry: usize, slot: usize) -> (usize, impl Iterator<Item = Value>) {
         let symmetry = &self.all[symmetry];
         let (from, turn) = self.places[symmetry.points[self.first_points[slot]] as usize];
-        let (orbit, [old, new]) = (model.orbit(from), [from, slot].map(|slot| self.first_faces[model.orbit_of[slot]]));
+        let (orbit, [old, new]) =
+            (model.orbit(from), [from, slot].map(|slot| self.first_stickers[model.orbit_of[slot]]));
         (
             from,
             (0..orbit.values())
-                .map(move |value| (symmetry.faces[old + orbit.turned(value, turn) as usize] - new) as Value),
+                .map(move |value| (symmetry.stickers[old + orbit.turned(value, turn) as usize] - new) as Value),
         )
     }
 
@@ -188,14 +192,14 @@ impl Finder {
         let mut partial = Partial {
             points: vec![None; self.goal.len()],
             is_taken: vec![false; self.goal.len()],
-            faces: vec![None; self.group[0].faces.len()],
+            stickers: vec![None; self.group[0].stickers.len()],
         };
         while let Some(point) = partial.points.iter().position(Option::is_none) {
             let mut sources = (0..self.goal.len()).filter(|&source| !partial.is_taken[source]);
             partial = sources.find_map(|source| self.extended(partial.clone(), point, source, images))?;
         }
         let points: Vec<Point> = partial.points.into_iter().flatten().collect();
-        let faces: Vec<usize> = partial.faces.into_iter().collect::<Option<_>>()?;
+        let stickers: Vec<usize> = partial.stickers.into_iter().collect::<Option<_>>()?;
         let slot_of = |point: usize| self.slots[points[point] as usize];
         let keeps_slots = (1..points.len())
             .all(|point| self.slots[point] != self.slots[point - 1] || slot_of(point) == slot_of(point - 1));
@@ -205,7 +209,7 @@ impl Finder {
             })
         };
         let moves = self.moves.iter().map(image).collect::<Option<_>>()?;
-        (keeps_slots && faces.iter().all_unique()).then_some(Symmetry { moves, points, faces })
+        (keeps_slots && stickers.iter().all_unique()).then_some(Symmetry { moves, points, stickers })
     }
 
     /// `partial`, with all that follows if `point` shows what `source` did.
@@ -216,7 +220,7 @@ impl Finder {
                 (known as usize == source).then_some(())?;
                 continue;
             }
-            let renamed = *partial.faces[self.goal[source]].get_or_insert(self.goal[point]);
+            let renamed = *partial.stickers[self.goal[source]].get_or_insert(self.goal[point]);
             (renamed == self.goal[point] && !std::mem::replace(&mut partial.is_taken[source], true)).then_some(())?;
             partial.points[point] = Some(source as Point);
             let pulled =
@@ -248,5 +252,5 @@ impl Finder {
 struct Partial {
     points: Vec<Option<Point>>,
     is_taken: Vec<bool>,
-    faces: Vec<Option<usize>>,
+    stickers: Vec<Option<usize>>,
 }

@@ -1,6 +1,6 @@
 //! The gap bound (Helmert, 2010), for any puzzle whose moves keep most neighbours together.
 //!
-//! Some pairs of points are *joints*. A joint is a gap if its two faces are at no joint of the goal. A move takes
+//! Some pairs of points are *joints*. A joint is a gap if its two stickers are at no joint of the goal. A move takes
 //! what is at most joints to other joints, so it closes at most as many gaps as it makes new joints. That holds
 //! for any choice of joints, and they are chosen for it: rings are tried, and then opened, with a plate at one end.
 
@@ -26,7 +26,7 @@ pub struct Gaps {
     joints: Vec<[End; 2]>,
     /// For each move, the joints that it makes, and where it leaves what was at those that it breaks.
     changes: Vec<Vec<[[End; 2]; 2]>>,
-    /// For each two faces, of which the last is the plate's.
+    /// For each two stickers, of which the last is the plate's.
     is_gap: Arc<Vec<Vec<bool>>>,
     /// The gaps that a solved position may have, at places that its goal leaves open.
     slack: u32,
@@ -44,7 +44,7 @@ impl Joints {
         self.0.iter().enumerate().filter_map(|(point, &other)| Some([point, other?]))
     }
 
-    /// Those whose faces `pull` takes from no joint.
+    /// Those whose stickers `pull` takes from no joint.
     fn made_by<'a>(&'a self, pull: &'a [usize]) -> impl Iterator<Item = [usize; 2]> {
         self.each().filter(|joint| {
             self.0[pull[joint[0]]] != Some(pull[joint[1]]) && self.0[pull[joint[1]]] != Some(pull[joint[0]])
@@ -145,14 +145,14 @@ impl Gaps {
         let joints = joints.each().map(|joint| joint.map(end)).collect_vec();
         let classes = orbit.classes.iter().enumerate().map(|(index, class)| (class.kind, index)).into_group_map();
         for goal in &model.goals {
-            // The one face that the goal allows at an end.
-            let face = |end: End| {
+            // The one sticker that the goal allows at an end.
+            let sticker = |end: End| {
                 let Some((slot, turn)) = end else { return Some(plate as usize) };
                 let &[class] = &classes.get(&goal[slot].kind?)?[..] else { return None };
                 let is_fixed = orbit.classes[class].modulus == 1 || goal[slot].modulus == orbit.orientations;
                 is_fixed.then(|| orbit.value(class, goal[slot].turn + turn) as usize)
             };
-            let fixed = joints.iter().filter_map(|&[one, other]| Some((face(one)?, face(other)?))).collect_vec();
+            let fixed = joints.iter().filter_map(|&[one, other]| Some((sticker(one)?, sticker(other)?))).collect_vec();
             fixed.iter().for_each(|&(one, other)| (is_gap[one][other], is_gap[other][one]) = (false, false));
             slack = slack.max((joints.len() - fixed.len()) as u32);
         }
@@ -174,12 +174,12 @@ impl Gaps {
 
     #[inline(always)]
     fn gap(&self, joint: &[End; 2], value_in: &impl Fn(usize) -> Value) -> u32 {
-        let face = |end: End| match end {
+        let sticker = |end: End| match end {
             None => self.is_gap.len() - 1,
             Some((slot, 0)) => value_in(slot) as usize,
             Some((slot, turn)) => self.orbit.turned(value_in(slot), turn) as usize,
         };
-        self.is_gap[face(joint[0])][face(joint[1])].into()
+        self.is_gap[sticker(joint[0])][sticker(joint[1])].into()
     }
 
     pub fn count(&self, value_in: impl Fn(usize) -> Value) -> u32 {

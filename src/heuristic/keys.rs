@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::table::digest;
-use crate::group::{Ground, MOST_SYMMETRIES, Model};
+use crate::group::{GroupStructure, MOST_SYMMETRIES, Model};
 
 /// A key's lowest bits are left for the number of its lane.
 pub const LANE_BITS: u32 = MOST_SYMMETRIES.ilog2();
@@ -25,18 +25,18 @@ impl Terms {
     }
 
     /// The terms of the key that a position's image has.
-    fn of_image(&self, ground: &Ground, symmetry: usize) -> Self {
+    fn of_image(&self, structure: &GroupStructure, symmetry: usize) -> Self {
         let mut terms = vec![Vec::new(); self.0.len()];
         for (slot, own) in self.0.iter().enumerate() {
-            let (from, values) = ground.symmetries.source(&ground.model, symmetry, slot);
+            let (from, values) = structure.symmetries.source(&structure.model, symmetry, slot);
             terms[from] = values.map(|value| own[value as usize]).collect();
         }
         Self(terms)
     }
 
     /// The terms of the key that a position's inverse has: where a piece belongs, that has the piece which belongs where it is.
-    fn of_inverse(&self, ground: &Ground) -> Self {
-        let (model, goal) = (&ground.model, &ground.goals[0]);
+    fn of_inverse(&self, structure: &GroupStructure) -> Self {
+        let (model, goal) = (&structure.model, &structure.goals[0]);
         let terms = |slot: usize| {
             let (orbit, mut terms) = (model.orbit(slot), vec![0; self.0[slot].len()]);
             for (home, turn) in orbit.slots.clone().cartesian_product(0..orbit.orientations) {
@@ -63,10 +63,10 @@ struct Lanes([u64; WIDTH]);
 
 impl Keys {
     /// For each of `inverts`, a lane for each of `symmetries`, which turn the position or else its inverse.
-    pub fn new(ground: &Ground, terms: &Terms, symmetries: &[usize], inverts: &[bool]) -> Self {
+    pub fn new(structure: &GroupStructure, terms: &Terms, symmetries: &[usize], inverts: &[bool]) -> Self {
         let of_lane = |(&inverts, &symmetry): (&bool, &usize)| {
-            let terms = terms.of_image(ground, symmetry);
-            if inverts { terms.of_inverse(ground) } else { terms }
+            let terms = terms.of_image(structure, symmetry);
+            if inverts { terms.of_inverse(structure) } else { terms }
         };
         let lanes = inverts.iter().cartesian_product(symmetries).map(of_lane).collect_vec();
         let matters =

@@ -31,7 +31,7 @@ pub use travel::Travel;
 
 use std::sync::Arc;
 
-use crate::group::{Ground, Model};
+use crate::group::{GroupStructure, Model};
 use crate::search::Guide;
 use crate::space::{Layout, Slots, Space, State, Turns};
 
@@ -98,15 +98,20 @@ pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<
     if const { T::ROOM <= 8 } && model.moves.len() <= 256 {
         let (model, goals, gaps) = (model.clone(), goals.clone(), gaps.clone());
         let generator = move || {
-            let ground = Arc::new(Ground::new(model, goals));
+            let structure = Arc::new(GroupStructure::new(model, goals));
             let filters = has_filters.then(|| {
-                perimeter::candidates(&ground.model, &ground.goals, gaps.as_ref(), SymmetryReduction::new(&ground))
+                perimeter::candidates(
+                    &structure.model,
+                    &structure.goals,
+                    gaps.as_ref(),
+                    SymmetryReduction::new(&structure),
+                )
             });
             filters
                 .into_iter()
                 .flatten()
                 .chain(cosets::candidates(
-                    &ground,
+                    &structure,
                     gaps.as_ref().filter(|gaps| gaps.is_strong).map_or(0.0, Gaps::reach),
                 ))
                 .collect()

@@ -1,6 +1,6 @@
 //! What a table sees of each class of pieces, and how many positions that tells apart.
 
-use super::Ground;
+use super::GroupStructure;
 use crate::group::{Model, Orbit};
 
 /// Classes of one orbit with one colour look alike.
@@ -59,28 +59,28 @@ pub fn by_orbit<'a>(
 
 /// Measures colourings.
 pub struct Gauge<'a> {
-    ground: &'a Ground,
+    structure: &'a GroupStructure,
     ln_factorials: Vec<f64>,
     /// For each orbit, the logarithms of a piece's twists in one slot, and of what the sum of twists and parity take away.
     freedoms: Vec<[f64; 3]>,
-    /// For each face, its class and turn.
-    faces: Vec<(usize, u32)>,
+    /// For each sticker, its class and turn.
+    stickers: Vec<(usize, u32)>,
     orbit_of_class: Vec<usize>,
 }
 
 impl<'a> Gauge<'a> {
-    pub fn new(ground: &'a Ground) -> Self {
-        let (model, firsts) = (&ground.model, ground.model.first_classes());
+    pub fn new(structure: &'a GroupStructure) -> Self {
+        let (model, firsts) = (&structure.model, structure.model.first_classes());
         let freedom = |orbit: &Orbit| {
             let turns = orbit.orientations / model.tie(orbit).0;
             let is_even = orbit.slots.len() > 1
                 && !model.moves.iter().any(|permutation| orbit.is_odd(|slot| permutation.pull[slot]));
             // Several goals may lie in parts of the space that no move joins.
-            let kept = |factor: u32| (f64::from(factor) / ground.goals.len() as f64).max(1.0).ln();
+            let kept = |factor: u32| (f64::from(factor) / structure.goals.len() as f64).max(1.0).ln();
             let sums = (model.sum_modulus(orbit) * turns / orbit.orientations).max(1);
             [f64::from(turns).ln(), kept(sums), kept(1 + u32::from(is_even))]
         };
-        let faces = model.orbits.iter().zip(&firsts).flat_map(|(orbit, first)| {
+        let stickers = model.orbits.iter().zip(&firsts).flat_map(|(orbit, first)| {
             (0..orbit.values()).map(move |value| (first + orbit.piece(value).0, orbit.piece(value).1))
         });
         Self {
@@ -88,21 +88,21 @@ impl<'a> Gauge<'a> {
                 .scan(0.0, |sum, count| Some(*sum + (count.max(1) as f64).ln()).inspect(|next| *sum = *next))
                 .collect(),
             freedoms: model.orbits.iter().map(freedom).collect(),
-            faces: faces.collect(),
+            stickers: stickers.collect(),
             orbit_of_class: model
                 .orbits
                 .iter()
                 .enumerate()
                 .flat_map(|(index, orbit)| vec![index; orbit.classes.len()])
                 .collect(),
-            ground,
+            structure,
         }
     }
 
     /// The logarithm of about how many positions `masks` tells apart.
     pub fn size(&self, masks: &[PieceMask]) -> f64 {
         let (mut size, mut shared) = (0.0, Vec::<(PieceMask, usize)>::with_capacity(8));
-        for ((orbit, masks), [turns, sums, parity]) in by_orbit(&self.ground.model, masks).zip(&self.freedoms) {
+        for ((orbit, masks), [turns, sums, parity]) in by_orbit(&self.structure.model, masks).zip(&self.freedoms) {
             let (mut alike, mut twisted) = (0.0, 0);
             shared.clear();
             for (class, &mask) in orbit.classes.iter().zip(masks) {
@@ -123,21 +123,21 @@ impl<'a> Gauge<'a> {
     /// For each class, the one that `symmetry` makes of it.
     pub fn images(&self, symmetry: usize) -> Vec<usize> {
         let mut images = vec![0; self.orbit_of_class.len()];
-        let faces = self.faces.iter().zip(&self.ground.symmetries.all[symmetry].faces);
-        faces.for_each(|(&(class, _), &image)| images[class] = self.faces[image].0);
+        let stickers = self.stickers.iter().zip(&self.structure.symmetries.all[symmetry].stickers);
+        stickers.for_each(|(&(class, _), &image)| images[class] = self.stickers[image].0);
         images
     }
 
-    /// Whether faces that look alike still do after each of `symmetries`. Only then may those reduce a table.
+    /// Whether stickers that look alike still do after each of `symmetries`. Only then may those reduce a table.
     pub fn is_kept_by(&self, masks: &[PieceMask], symmetries: &[usize]) -> bool {
-        let look = |face: usize| {
-            let (class, turn) = self.faces[face];
+        let look = |sticker: usize| {
+            let (class, turn) = self.stickers[sticker];
             (self.orbit_of_class[class], masks[class].look(class, turn))
         };
         symmetries.iter().all(|&symmetry| {
             let mut images = Vec::with_capacity(16);
-            self.ground.symmetries.all[symmetry].faces.iter().enumerate().all(|(face, &image)| {
-                let (old, new) = (look(face), look(image));
+            self.structure.symmetries.all[symmetry].stickers.iter().enumerate().all(|(sticker, &image)| {
+                let (old, new) = (look(sticker), look(image));
                 match images.iter().find(|(other, _)| *other == old) {
                     Some(&(_, known)) => known == new,
                     None => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, cast_slice};
 use itertools::Itertools;
 
-use super::Ground;
+use super::GroupStructure;
 use super::abstraction::{Abstraction, by_orbit, looks};
 use super::coordinate::{Coordinate, Entry, ends, home_among, index_entries, number};
 use super::sweep::{Blocks, Packing, SPARSE};
@@ -27,7 +27,7 @@ const PROBES: u64 = 8;
 
 #[derive(Clone)]
 pub struct Design {
-    pub(super) ground: Arc<Ground>,
+    pub(super) structure: Arc<GroupStructure>,
     /// The subgroup that reduces it, in order.
     pub symmetries: Vec<usize>,
     /// The major and the minor.
@@ -67,12 +67,12 @@ impl Parts {
 
 impl Design {
     pub(super) fn new(
-        ground: &Arc<Ground>,
+        structure: &Arc<GroupStructure>,
         symmetries: Vec<usize>,
         abstractions: [Abstraction; 2],
         sizes: [f64; 3],
     ) -> Self {
-        Self { ground: ground.clone(), symmetries, abstractions, sizes }
+        Self { structure: structure.clone(), symmetries, abstractions, sizes }
     }
 
     pub fn is_within_limits(major: f64, minor: f64, symmetries: usize) -> bool {
@@ -90,7 +90,7 @@ impl Design {
     }
 
     fn moves(&self) -> usize {
-        self.ground.symmetries.all[0].moves.len()
+        self.structure.symmetries.all[0].moves.len()
     }
 
     /// About the distance that it gives for a random position.
@@ -103,7 +103,7 @@ impl Design {
     }
 
     pub fn seconds(&self) -> f64 {
-        let (moves, slots) = (self.moves() as f64, self.ground.model.slots() as f64);
+        let (moves, slots) = (self.moves() as f64, self.structure.model.slots() as f64);
         let each_edge = 2e-8 + slots * (1.5e-9 + 5e-10 * self.symmetries.len().div_ceil(8) as f64);
         let passes = self.reach().max(8.0) / 8.0;
         let looks = self.blocks() + self.sizes[1].exp();
@@ -112,7 +112,10 @@ impl Design {
     }
 
     pub(super) fn terms(&self) -> Option<[Terms; 2]> {
-        Some([terms(&self.ground.model, &self.abstractions[0])?, terms(&self.ground.model, &self.abstractions[1])?])
+        Some([
+            terms(&self.structure.model, &self.abstractions[0])?,
+            terms(&self.structure.model, &self.abstractions[1])?,
+        ])
     }
 
     /// About how many keys the major and the minor index will have. The estimates are often whole numbers but for
@@ -124,13 +127,13 @@ impl Design {
     /// It stands for all that decides where an entry lies: the terms of the keys, what each symmetry does to a
     /// position, the order of the goals, the hash function and size of each index, and the layout's constants.
     fn numbering(&self) -> u64 {
-        let Ground { model, symmetries, goals } = &*self.ground;
+        let GroupStructure { model, symmetries, goals } = &*self.structure;
         let mut numbers = vec![LANE_BITS.into(), ALIGNMENT as u64];
         numbers.extend(self.terms().into_iter().flatten().flat_map(|terms| terms.0).flatten());
         for &symmetry in &self.symmetries {
-            numbers.extend(symmetries.all[symmetry].faces.iter().map(|&face| face as u64));
+            numbers.extend(symmetries.all[symmetry].stickers.iter().map(|&sticker| sticker as u64));
             for slot in 0..model.slots() {
-                // With the faces, the image of one value gives those of the others.
+                // With the stickers, the image of one value gives those of the others.
                 let (from, values) = symmetries.source(model, symmetry, slot);
                 numbers.extend(values.take(1).map(u64::from).chain([from as u64]));
             }
@@ -146,9 +149,9 @@ impl Design {
     /// Whether its keys are short enough, and the symmetries make as many looks of one as was reckoned.
     pub fn is_buildable(&self) -> bool {
         let Some([major, _]) = self.terms() else { return false };
-        let (model, keys) = (&self.ground.model, Keys::new(&self.ground, &major, &self.symmetries, &[false]));
+        let (model, keys) = (&self.structure.model, Keys::new(&self.structure, &major, &self.symmetries, &[false]));
         let (mover, mut values) =
-            (Mover::new(model, &model.moves), self.ground.goal_bytes().next().expect("a table has a goal"));
+            (Mover::new(model, &model.moves), self.structure.goal_bytes().next().expect("a table has a goal"));
         (1..400_usize).any(|turn| {
             mover.on_bytes(
                 &values.clone(),
@@ -162,7 +165,7 @@ impl Design {
 
     /// Whether the two colourings hide nothing, so that its distances are those of a puzzle without restrictions.
     pub fn is_lossless(&self) -> bool {
-        let [major, minor] = self.abstractions.each_ref().map(|masks| by_orbit(&self.ground.model, masks));
+        let [major, minor] = self.abstractions.each_ref().map(|masks| by_orbit(&self.structure.model, masks));
         major
             .zip(minor)
             .all(|((orbit, major), (_, minor))| looks(orbit, major).into_iter().zip(looks(orbit, minor)).all_unique())
@@ -171,7 +174,7 @@ impl Design {
 
 impl TableSpec for Design {
     fn key(&self) -> String {
-        let Ground { model, symmetries, .. } = &*self.ground;
+        let GroupStructure { model, symmetries, .. } = &*self.structure;
         let renamed = self.symmetries.iter().map(|&symmetry| &symmetries.all[symmetry].moves).collect_vec();
         format!(
             "cosets {:x} {:?} {:?} {:?} {renamed:?} {:?} {:?}",
@@ -188,7 +191,7 @@ impl TableSpec for Design {
         format!(
             "pattern table of about {} entries for {} places",
             thousands(self.entries().round()),
-            self.ground.model.slots()
+            self.structure.model.slots()
         )
     }
 
@@ -198,22 +201,22 @@ impl TableSpec for Design {
             self.blocks() * (32.0 + 4.0 * moves) + minor * (32.0 + 2.0 * (moves + self.symmetries.len() as f64)) + 1e5;
         let distances = self.blocks() * 8.0 * self.packing().words(minor.round() as usize) as f64;
         // The maps are made before the distances, and are copied into the table one by one.
-        let scratch = (maps + self.blocks() * self.ground.model.slots() as f64 - distances).max(maps / 2.0)
+        let scratch = (maps + self.blocks() * self.structure.model.slots() as f64 - distances).max(maps / 2.0)
             + 16.0 * self.blocks()
             + 4.0 * self.entries() / SPARSE as f64;
         Cost { bytes: (maps + distances) as u64, scratch_bytes: scratch as u64, seconds: self.seconds() }
     }
 
     fn build(&self, limits: &Limits<'_>) -> Result<Table, Stop> {
-        let (ground, [major_terms, minor_terms]) = (&*self.ground, self.terms().expect("it can be built"));
+        let (structure, [major_terms, minor_terms]) = (&*self.structure, self.terms().expect("it can be built"));
         self.announce(1, limits);
-        let mut major = Coordinate::new(ground, &major_terms, &self.symmetries, self.expected()[0], limits)?;
+        let mut major = Coordinate::new(structure, &major_terms, &self.symmetries, self.expected()[0], limits)?;
         major.drop_samples();
-        let minor = Coordinate::new(ground, &minor_terms, &[0], self.expected()[1], limits)?;
+        let minor = Coordinate::new(structure, &minor_terms, &[0], self.expected()[1], limits)?;
         let (blocks, size, moves) =
             (major.len(), u16::try_from(minor.len()).map_err(|_| Stop::Memory)?.into(), self.moves());
         let [major_keys, minor_keys] =
-            [major_terms, minor_terms].map(|terms| Keys::new(ground, &terms, &self.symmetries, &[false]));
+            [major_terms, minor_terms].map(|terms| Keys::new(structure, &terms, &self.symmetries, &[false]));
         let entry = |values: &[u8], lane| {
             number(&minor.index, minor_keys.in_lane(values, lane)).expect("an image reaches the goal too") as u16
         };
@@ -231,7 +234,7 @@ impl TableSpec for Design {
                 entry(&values, lane).into(),
             )
         };
-        let goals: Vec<(usize, usize)> = ground.goal_bytes().map(goal).collect();
+        let goals: Vec<(usize, usize)> = structure.goal_bytes().map(goal).collect();
 
         let parts: [&[u8]; 5] = [
             cast_slice(&major.index),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Ground;
+use super::GroupStructure;
 use super::abstraction::{Abstraction, Gauge, PieceMask};
 use super::build::Design;
 use super::lookups::MOST_VIEWS;
@@ -37,15 +37,15 @@ struct Subgroup {
     families: Vec<Vec<usize>>,
 }
 
-pub fn candidates(ground: &Arc<Ground>) -> Vec<Vec<Choice>> {
-    let gauge = Gauge::new(ground);
+pub fn candidates(structure: &Arc<GroupStructure>) -> Vec<Vec<Choice>> {
+    let gauge = Gauge::new(structure);
     let has_twist =
-        ground.model.orbits.iter().flat_map(|orbit| orbit.classes.iter().map(|class| class.modulus > 1)).collect();
-    let images = (0..ground.symmetries.all.len()).map(|symmetry| gauge.images(symmetry)).collect();
-    let mut chooser = Chooser { ground, gauge, has_twist, images, pools: vec![Vec::new(); CANDIDATES], work: 0 };
+        structure.model.orbits.iter().flat_map(|orbit| orbit.classes.iter().map(|class| class.modulus > 1)).collect();
+    let images = (0..structure.symmetries.all.len()).map(|symmetry| gauge.images(symmetry)).collect();
+    let mut chooser = Chooser { structure, gauge, has_twist, images, pools: vec![Vec::new(); CANDIDATES], work: 0 };
     for mut subgroup in chooser.subgroups() {
         // A table with few views needs others beside it, of other pieces.
-        let tries = if ground.symmetries.all.len() < FEWEST_VIEWS * subgroup.members.len() {
+        let tries = if structure.symmetries.all.len() < FEWEST_VIEWS * subgroup.members.len() {
             FEWEST_VIEWS.min(subgroup.families.len())
         } else {
             1
@@ -72,7 +72,7 @@ pub fn candidates(ground: &Arc<Ground>) -> Vec<Vec<Choice>> {
 }
 
 struct Chooser<'a> {
-    ground: &'a Arc<Ground>,
+    structure: &'a Arc<GroupStructure>,
     gauge: Gauge<'a>,
     /// For each class, whether its twist matters; for each symmetry, the image of each class.
     has_twist: Vec<bool>,
@@ -96,7 +96,7 @@ impl Chooser<'_> {
             let families = (0..classes).into_group_map_by(|&class| first(class)).into_values().sorted().collect();
             Subgroup { members, generators, families }
         };
-        let firsts = self.ground.model.first_classes();
+        let firsts = self.structure.model.first_classes();
         let shape = |subgroup: &Subgroup| {
             let of_family = |family: &Vec<usize>| {
                 let mut masks = vec![PieceMask::default(); classes];
@@ -111,7 +111,7 @@ impl Chooser<'_> {
             };
             subgroup.families.iter().map(of_family).sorted().collect_vec()
         };
-        let all = self.ground.symmetries.subgroups(200).into_iter().map(with_families);
+        let all = self.structure.symmetries.subgroups(200).into_iter().map(with_families);
         let shaped = all
             .map(|subgroup| (shape(&subgroup), subgroup))
             .unique_by(|(shape, subgroup)| (shape.clone(), subgroup.members.len()));
@@ -147,7 +147,7 @@ impl Chooser<'_> {
     /// For about each size of the two colourings, finds the pair that overlap least.
     fn pack(&mut self, subgroup: &Subgroup) {
         let hidden = vec![PieceMask::default(); self.has_twist.len()];
-        let none = Design::new(self.ground, subgroup.members.clone(), [hidden.clone(), hidden], [0.0; 3]);
+        let none = Design::new(self.structure, subgroup.members.clone(), [hidden.clone(), hidden], [0.0; 3]);
         let merit = |[major, minor, both]: [f64; 3]| both - 0.8 * (major + minor);
         let mut best = BTreeMap::from([((0, 0), none)]);
         for family in &subgroup.families {
@@ -170,7 +170,7 @@ impl Chooser<'_> {
                         && (0..2)
                             .all(|side| !is_changed(side) || self.gauge.is_kept_by(&masks[side], &subgroup.generators))
                     {
-                        best.insert(cell, Design::new(self.ground, subgroup.members.clone(), masks.clone(), sizes));
+                        best.insert(cell, Design::new(self.structure, subgroup.members.clone(), masks.clone(), sizes));
                     }
                 }
             }
@@ -184,7 +184,7 @@ impl Chooser<'_> {
 
     /// The best table of `pool`, with others if it has few views, and their worth.
     fn combine(&self, mut pool: Vec<Design>) -> Option<(f64, Vec<Choice>)> {
-        let order = self.ground.symmetries.all.len();
+        let order = self.structure.symmetries.all.len();
         let hope = |design: &Design| design.sizes[2] + worth_of_views(order / design.symmetries.len());
         pool.sort_by(|one, other| hope(other).total_cmp(&hope(one)));
         let mut pool = pool.into_iter().take(40).filter(Design::is_buildable).take(12).collect_vec();
@@ -215,7 +215,7 @@ impl Chooser<'_> {
 
     /// The views of `design` that add most to what is `seen` by `earlier` ones, and what all of them see.
     fn views(&self, design: &Design, seen: &Abstraction, earlier: usize) -> (Vec<usize>, Abstraction) {
-        let symmetries = &self.ground.symmetries;
+        let symmetries = &self.structure.symmetries;
         let is_first_of_coset = |&view: &usize| {
             design.symmetries.iter().all(|&member| usize::from(symmetries.products[member][view]) >= view)
         };

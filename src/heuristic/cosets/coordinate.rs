@@ -1,6 +1,6 @@
 //! Numbers all that a colouring can show of the positions that reach the goal, and finds where each move leads.
 
-use super::Ground;
+use super::GroupStructure;
 use crate::control::{Limits, Pace, Stop};
 use crate::group::MOST_SYMMETRIES;
 use crate::heuristic::keys::{Keys, Terms};
@@ -63,15 +63,15 @@ pub struct Coordinate {
 impl Coordinate {
     /// It fails for memory if there are many more than `expected`.
     pub fn new(
-        ground: &Ground,
+        structure: &GroupStructure,
         terms: &Terms,
         symmetries: &[usize],
         expected: usize,
         limits: &Limits<'_>,
     ) -> Result<Self, Stop> {
-        let (moves, slots, all) = (ground.model.distinct_moves(), ground.model.slots(), &ground.symmetries);
+        let (moves, slots, all) = (structure.model.distinct_moves(), structure.model.slots(), &structure.symmetries);
         let (keys, mover) =
-            (Keys::new(ground, terms, symmetries, &[false]), Mover::new(&ground.model, moves.iter().copied()));
+            (Keys::new(structure, terms, symmetries, &[false]), Mover::new(&structure.model, moves.iter().copied()));
         let room = index_entries(expected);
         let mut factor = Self {
             index: Vec::with_capacity(room),
@@ -82,7 +82,7 @@ impl Coordinate {
         };
         prefer_huge_pages(factor.index.as_ptr(), room);
         factor.index.resize(room, [0; 2]);
-        for goal in ground.goal_bytes() {
+        for goal in structure.goal_bytes() {
             factor.enter(&goal, keys.least(&goal))?;
         }
         // From one lane's image of a position to another's.

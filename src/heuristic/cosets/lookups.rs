@@ -67,17 +67,17 @@ const ABSENT: u32 = u32::MAX;
 
 /// Whether the inverse is looked up. It tells nothing new to a table that hides nothing.
 pub fn inverts(choice: &Choice) -> bool {
-    choice.design.ground.is_invertible() && !choice.design.is_lossless()
+    choice.design.structure.is_invertible() && !choice.design.is_lossless()
 }
 
 impl View {
     fn new(Choice { design, .. }: &Choice, symmetry: usize, inverts: bool, table: &Table) -> Self {
-        let (ground, parts) = (&*design.ground, Parts::of(table));
-        let (distinct, all) = (ground.model.distinct_moves(), &ground.symmetries);
+        let (structure, parts) = (&*design.structure, Parts::of(table));
+        let (distinct, all) = (structure.model.distinct_moves(), &structure.symmetries);
         let frames: Vec<usize> =
             design.symmetries.iter().map(|&member| all.products[member][symmetry].into()).collect();
         let terms = design.terms().expect("it can be built");
-        let keys = |inverts: bool| terms.each_ref().map(|terms| Keys::new(ground, terms, &frames, &[inverts]));
+        let keys = |inverts: bool| terms.each_ref().map(|terms| Keys::new(structure, terms, &frames, &[inverts]));
         let seen_as = |permutation| {
             let own = distinct.iter().position(|&other| other == permutation);
             std::array::from_fn(|frame| Some(all.all.get(frame)?.moves[own?] as u8))
@@ -89,7 +89,7 @@ impl View {
             packing: design.packing(),
             moves: distinct.len(),
             stride: design.packing().words(size),
-            seen_as: ground.model.moves.iter().map(seen_as).collect(),
+            seen_as: structure.model.moves.iter().map(seen_as).collect(),
             reframed: design.symmetries.iter().map(reframed).collect(),
             keys: keys(false),
             inverse_keys: inverts.then(|| keys(true)),
@@ -146,7 +146,7 @@ impl Lookups {
         let views: Vec<View> = each.enumerate().map(view).collect();
         let exact = choices
             .first()
-            .filter(|first| first.design.is_lossless() && first.design.ground.model.constraints.is_none());
+            .filter(|first| first.design.is_lossless() && first.design.structure.model.constraints.is_none());
         Self {
             inverses: views.iter().take_while(|view| view.inverse_keys.is_some()).count(),
             exact_below: exact.map_or(0, |exact| exact.design.packing().far()),

@@ -24,7 +24,7 @@ use itertools::Itertools;
 use lookups::Lookups;
 
 use super::{Candidate, TableSpec};
-use crate::group::{Ground, Model};
+use crate::group::{GroupStructure, Model};
 use crate::space::turns::move_seconds;
 use crate::space::{State, Turns};
 use crate::wording::{counted, thousands};
@@ -35,8 +35,8 @@ pub fn generator_seconds(model: &Model) -> f64 {
 }
 
 /// Those that reach about as far as the `gaps` do, or further. The values must be bytes, and the moves at most 256.
-pub fn candidates<T: State>(ground: &Arc<Ground>, gaps: f64) -> Vec<Candidate<Turns<T>>> {
-    let candidates = choice::candidates(ground).into_iter();
+pub fn candidates<T: State>(structure: &Arc<GroupStructure>, gaps: f64) -> Vec<Candidate<Turns<T>>> {
+    let candidates = choice::candidates(structure).into_iter();
     candidates.filter(|choices| choices[0].design.reach() > gaps).map(candidate).collect()
 }
 
@@ -60,14 +60,14 @@ fn name(choices: &[Choice]) -> String {
 
 fn candidate<T: State>(choices: Vec<Choice>) -> Candidate<Turns<T>> {
     let (first, views) = (&choices[0].design, choices.iter().map(|choice| choice.views.len()).sum());
-    let each_move = 1.5 * move_seconds(&first.ground.model)
+    let each_move = 1.5 * move_seconds(&first.structure.model)
         + if first.entries() < 2e6 { 4e-8 } else { 6e-8 + 2e-12 * first.sizes[1].exp() };
-    let spared = first.sizes[2] + choice::worth_of_views(views) - 1.7 - (first.ground.goals.len() as f64).ln();
+    let spared = first.sizes[2] + choice::worth_of_views(views) - 1.7 - (first.structure.goals.len() as f64).ln();
     Candidate {
         name: name(&choices),
         specs: choices.iter().map(|choice| Box::new(choice.design.clone()) as Box<dyn TableSpec>).collect(),
         is_exact: false,
-        node_seconds: 1e-7 + 0.8 * first.ground.model.moves.len() as f64 * each_move,
+        node_seconds: 1e-7 + 0.8 * first.structure.model.moves.len() as f64 * each_move,
         spared: Some(if first.is_lossless() { spared + 10.0 } else { spared }),
         assemble: Box::new(move |tables| Box::new(Lookups::new(&choices, tables))),
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::group::Ground;
+use crate::group::GroupStructure;
 use crate::heuristic::keys::{Keys, Terms, WIDTH};
 use crate::space::turns::bytes;
 use crate::space::{State, Step};
@@ -22,11 +22,11 @@ pub struct SymmetryReduction {
 }
 
 impl SymmetryReduction {
-    pub fn new(ground: &Ground) -> Option<Self> {
-        let Ground { model, symmetries, .. } = ground;
+    pub fn new(structure: &GroupStructure) -> Option<Self> {
+        let GroupStructure { model, symmetries, .. } = structure;
         let subgroups = symmetries.subgroups(200).into_iter().map(|(members, _)| members);
         let members = subgroups.filter(|members| members.len() <= WIDTH).max_by_key(Vec::len)?;
-        let inverts = 2 * members.len() <= WIDTH && ground.is_invertible();
+        let inverts = 2 * members.len() <= WIDTH && structure.is_invertible();
         // Of equal moves only the first is ever made, and none that changes nothing.
         let distinct = model.distinct_moves();
         let firsts = distinct
@@ -42,7 +42,7 @@ impl SymmetryReduction {
             steps
         };
         (members.len() > 1 && model.slots() <= MOST_SLOTS).then_some(())?;
-        let keys = Keys::new(ground, &Terms::random(model), &members, &[false, true][..=inverts.into()]);
+        let keys = Keys::new(structure, &Terms::random(model), &members, &[false, true][..=inverts.into()]);
         Some(Self {
             digest: keys.digest(),
             keys,

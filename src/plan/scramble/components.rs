@@ -75,13 +75,13 @@ impl Sampler<'_, '_> {
             if Chain::bytes(&model).is_none_or(|bytes| bytes * origins.len() as u64 > self.limits.memory) {
                 return Ok(false);
             }
-            groups.push((self.chain(&model)?, model.faces(&instance.start), model.first_points(), instance));
+            groups.push((self.chain(&model)?, model.stickers(&instance.start), model.first_points(), instance));
         }
         self.each(|random| {
             let index = random.random_range(0..groups.len());
-            let (chain, faces, firsts, instance) = &groups[index];
-            let pull = chain.random(faces.len(), random);
-            let values = firsts[..instance.start.len()].iter().map(|&first| faces[usize::from(pull[first])]);
+            let (chain, stickers, firsts, instance) = &groups[index];
+            let pull = chain.random(stickers.len(), random);
+            let values = firsts[..instance.start.len()].iter().map(|&first| stickers[usize::from(pull[first])]);
             Some(instance.position(&puzzles[index], &origins[index], &values.collect_vec()))
         })?;
         Ok(true)

@@ -88,7 +88,7 @@ fn shortest(alphabet: &Alphabet, count: usize) -> Vec<Element> {
 
 /// A position in the beam.
 struct Node {
-    faces: Vec<Value>,
+    stickers: Vec<Value>,
     word: Vec<Letter>,
     cost: u64,
 }
@@ -153,11 +153,11 @@ impl Words {
         random: &mut Random,
         limits: &Limits<'_>,
     ) -> Result<Option<Vec<Letter>>, Stop> {
-        let (faces, points) = (model.faces(start), (0..alphabet.points as Value).collect_vec());
+        let (stickers, points) = (model.stickers(start), (0..alphabet.points as Value).collect_vec());
         loop {
-            let meets = |level: usize, face: Value| {
+            let meets = |level: usize, sticker: Value| {
                 let (orbit, want) = (model.orbit(self.slots[level]), &self.goal[self.slots[level]]);
-                face < orbit.values() && orbit.meets(face, want)
+                sticker < orbit.values() && orbit.meets(sticker, want)
             };
             // A choice among the pieces that would do may lead nowhere, which that of `fit` never does.
             let is_fitted = |level: usize, point: Value| point == Value::from(fit[self.book.base[level] as usize]);
@@ -171,7 +171,7 @@ impl Words {
                 } else {
                     alphabet.identity()
                 };
-                word = match self.beam(alphabet, &faces, &meets, (&first, seconds), limits)? {
+                word = match self.beam(alphabet, &stickers, &meets, (&first, seconds), limits)? {
                     None => self.beam(alphabet, &points, &is_fitted, (&first, seconds), limits)?,
                     word => word,
                 };
@@ -191,7 +191,7 @@ impl Words {
     fn beam(
         &self,
         alphabet: &Alphabet,
-        faces: &[Value],
+        stickers: &[Value],
         meets: &dyn Fn(usize, Value) -> bool,
         (first, seconds): (&Element, f64),
         limits: &Limits<'_>,
@@ -200,27 +200,28 @@ impl Words {
         let mut by_level = vec![Vec::new(); base.len()];
         pages.iter().for_each(|page| by_level[page.level].push(page));
         // For each level and face, about what is still to pay if that face is at its base.
-        let values = faces.iter().max().map_or(0, |&last| last + 1);
+        let values = stickers.iter().max().map_or(0, |&last| last + 1);
         let price = |(level, pages): (usize, &Vec<&book::Page>)| {
             let usual = pages.iter().map(|page| page.elements[0].cost).sum::<u64>() * 8 / pages.len().max(1) as u64;
 
-            (0..values).map(|face| if meets(level, face) { 0 } else { usual.max(8) }).collect_vec()
+            (0..values).map(|sticker| if meets(level, sticker) { 0 } else { usual.max(8) }).collect_vec()
         };
         let prices = by_level.iter().enumerate().map(price).collect_vec();
-        let moved = |faces: &[Value], pull: &[Point]| pull.iter().map(|&from| faces[from as usize]).collect_vec();
+        let moved = |stickers: &[Value], pull: &[Point]| pull.iter().map(|&from| stickers[from as usize]).collect_vec();
         let identity = alphabet.identity();
-        let mut beam = vec![Node { faces: moved(faces, &first.pull), word: first.word.clone(), cost: first.cost }];
+        let mut beam =
+            vec![Node { stickers: moved(stickers, &first.pull), word: first.word.clone(), cost: first.cost }];
         let (began, mut width) = (Instant::now(), 1);
         for level in 0..base.len() {
             let (mut children, entered, held) = (Vec::new(), Instant::now(), beam.len());
             for node in &beam {
                 limits.check()?;
-                let is_wanted = |point: Point| prices[level][node.faces[point as usize] as usize] == 0;
+                let is_wanted = |point: Point| prices[level][node.stickers[point as usize] as usize] == 0;
                 let filed = by_level[level].iter().filter(|page| is_wanted(page.point)).flat_map(|page| &page.elements);
                 for element in is_wanted(base[level]).then_some(&identity).into_iter().chain(filed) {
                     let later = base.iter().zip(&prices).skip(level + 1);
                     let to_pay: u64 = later
-                        .map(|(&point, prices)| prices[node.faces[element.pull[point as usize] as usize] as usize])
+                        .map(|(&point, prices)| prices[node.stickers[element.pull[point as usize] as usize] as usize])
                         .sum();
                     children.push((16 * (node.cost + element.cost) + to_pay, node, element));
                 }
@@ -233,11 +234,11 @@ impl Words {
             let grown = children.into_iter().map(|(_, node, element)| {
                 let mut word = node.word.clone();
                 alphabet.append(&mut word, &element.word);
-                Node { faces: moved(&node.faces, &element.pull), cost: alphabet.cost(&word), word }
+                Node { stickers: moved(&node.stickers, &element.pull), cost: alphabet.cost(&word), word }
             });
             let room =
-                limits.memory / 8 / (beam.first().map_or(0, |node| 4 * (node.word.len() + faces.len())) as u64 + 64);
-            beam = grown.unique_by(|node| node.faces.clone()).take(width.min(room as usize + 1)).collect();
+                limits.memory / 8 / (beam.first().map_or(0, |node| 4 * (node.word.len() + stickers.len())) as u64 + 64);
+            beam = grown.unique_by(|node| node.stickers.clone()).take(width.min(room as usize + 1)).collect();
             let share = (seconds - began.elapsed().as_secs_f64()) / (base.len() - level) as f64;
             width = ((share / entered.elapsed().as_secs_f64() * held as f64) as usize).clamp(1, 2 * beam.len().max(4));
         }

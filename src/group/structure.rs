@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::{Model, Orbit, Symmetries, Value};
 
-pub struct Ground {
+pub struct GroupStructure {
     pub model: Arc<Model>,
     pub goals: Vec<Vec<Value>>,
     pub symmetries: Symmetries,
 }
 
-impl Ground {
+impl GroupStructure {
     pub fn new(model: Arc<Model>, goals: Vec<Vec<Value>>) -> Self {
         let symmetries = Symmetries::new(&model, goals.iter().exactly_one().ok().map(Vec::as_slice));
         Self { model, goals, symmetries }
