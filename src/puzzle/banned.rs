@@ -1,6 +1,7 @@
 //! The sequences of moves that a puzzle forbids, as a finite automaton that reads one move at a time.
 //!
-//! Its state is what a position must remember of the moves that led to it. Before the first move that is 0.
+//! The automaton's state is all that a search must remember about the moves that led to a position. The initial state
+//! is 0. To keep the table small, each move has a usual target state, and each state lists only its exceptions.
 
 use hashbrown::HashSet;
 use indexmap::IndexSet;
@@ -9,7 +10,7 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::wording::thousands;
 
-/// The most pairs of a state and a run of one move that are worked out.
+/// The limit on states times runs, which bounds the work of building the automaton.
 const MAX_TRANSITIONS: usize = 4_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +22,8 @@ pub struct BannedSequences {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct State {
-    /// In order, the moves that do not lead to their usual state: they lead to another, or are forbidden.
+    /// The moves that do not lead to their usual state, sorted by move. Each has the state that it leads to instead, or
+    /// `None` if it is forbidden.
     exceptions: Vec<(usize, Option<usize>)>,
     /// Whether a solution may stop here.
     may_end: bool,
@@ -37,7 +39,8 @@ impl Default for BannedSequences {
 }
 
 impl BannedSequences {
-    /// Among so many `moves`, the second of each pair may not come straight after the first.
+    /// The automaton that forbids the second move of each pair directly after the first. `moves` is the number of
+    /// moves.
     pub fn of_pairs(moves: usize, pairs: HashSet<[usize; 2]>) -> Self {
         let pairs = pairs.into_iter().sorted_unstable().collect_vec();
         let (mut usual, mut states) =
@@ -49,8 +52,9 @@ impl BannedSequences {
         Self { usual, states: states.into_iter().collect() }
     }
 
-    /// Each move may be made up to its `longest` times in a row, and `may_follow` judges two whole runs of different
-    /// moves. So a run can be too short as well as too long: where `B A` is forbidden, `B A A` need not be.
+    /// The automaton in which move `m` may be made up to `longest[m]` times in a row, and `may_follow` says whether one
+    /// whole run may follow a run of another move. A run can therefore be too short as well as too long: `B A` may be
+    /// forbidden while `B A A` is allowed.
     pub fn of_runs(longest: &[usize], may_follow: impl Fn(Run, Run) -> bool) -> Result<Self> {
         let runs = longest.iter().fold(0_usize, |sum, &length| sum.saturating_add(length));
         let check_size = |states: usize| match states.saturating_mul(runs) {
@@ -112,7 +116,7 @@ impl BannedSequences {
         self.states[state].may_end
     }
 
-    /// For each state, those of so many `moves` that may lead to it.
+    /// For each state, the moves that can lead to it. `moves` is the number of moves.
     pub fn arrivals(&self, moves: usize) -> Vec<Vec<usize>> {
         let usual = (0..moves).map(|step| (step, self.after(0, step)));
         let exceptions = self.states.iter().flat_map(|state| state.exceptions.iter().copied());
@@ -123,9 +127,10 @@ impl BannedSequences {
         arrivals
     }
 
-    /// Numbers that differ between automata that differ. Checkpoints depend on them.
+    /// Numbers that identify this automaton. Checkpoints depend on them, so they must not change.
     ///
-    /// They are the forbidden pairs, where the last move is all that counts. Else they are each state's own.
+    /// If only the last move matters, they are the forbidden pairs. Otherwise they list each state's exceptions, and
+    /// whether a solution may end there.
     pub fn fingerprint(&self) -> Vec<Vec<usize>> {
         let only_forbids = |state: &State| state.may_end && state.exceptions.iter().all(|(_, next)| next.is_none());
         if self.states.iter().all(only_forbids) {

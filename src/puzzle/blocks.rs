@@ -11,14 +11,14 @@ pub struct Blocks {
     pub lengthwise: bool,
     /// Groups of blocks that may take each other's places in the goal.
     pub alike: Vec<Vec<Label>>,
-    /// Whether each start brings its own size and walls, as the boards of a parking puzzle do.
+    /// Whether each start has its own size and walls, as Rush Hour boards do.
     pub follows_start: bool,
-    /// Whether the exit is that of a file, where it names the red car of the file's own start. Another start may then
-    /// give that label to an ordinary car.
+    /// Whether the exit comes from a puzzle file and names the red car of that file's own start. Another start may use
+    /// the same label for an ordinary car, so it must be checked.
     pub exit_is_of_own_start: bool,
 }
 
-/// The row and column of each cell of a piece, from its first cell in reading order.
+/// The shape of a piece: the row and column of each of its cells, relative to its first cell in reading order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shape(pub Vec<[i32; 2]>);
 
@@ -33,14 +33,16 @@ impl Shape {
         Self(cells.iter().map(|&cell| [place(cell)[0] - first[0], place(cell)[1] - first[1]]).collect())
     }
 
-    /// The axis of a straight, unbroken bar of two cells or more.
+    /// The axis along which the shape lies (0 is vertical, 1 is horizontal), if it is a straight, unbroken bar of two
+    /// or more cells.
     pub fn bar_axis(&self) -> Option<usize> {
         let runs_along =
             |axis: usize| self.0.iter().zip(0..).all(|(place, along)| place[axis] == along && place[1 - axis] == 0);
         (0..2).find(|&axis| self.0.len() > 1 && runs_along(axis))
     }
 
-    /// Its cells with the first in `first`, if they are all open cells of `board`.
+    /// The cells that the shape covers when its first cell is at `first`, or `None` if it would hit a wall or leave the
+    /// board.
     pub fn cells(&self, first: usize, board: &Board) -> Option<Vec<usize>> {
         let cell = |&[down, right]: &[i32; 2]| {
             let column =
@@ -74,7 +76,7 @@ impl Blocks {
         Ok(())
     }
 
-    /// Checks that each block that both positions have is of one shape.
+    /// Checks that each block has the same shape in the goal as in the start.
     pub fn check_shapes(board: &Board, start: &Position, goal: &Position) -> Result<()> {
         let shapes = shapes(start);
         let differs = |(label, cells): &(&Label, Vec<usize>)| {

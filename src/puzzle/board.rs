@@ -1,21 +1,21 @@
-//! Where pieces slide: a grid or a graph.
+//! The board of a sliding puzzle, which is a grid or a graph.
 
 use super::{Blocks, Cell, Direction, Label, Metric, Position};
 use crate::error::{Error, Result};
 use crate::wording::{quoted, suggestion, thousands};
 
-/// The most cells of any board but a grid of tiles in the metric `step`.
+/// The greatest number of cells for blocks, graphs and metrics other than `step`.
 pub const MAX_ROUTED_CELLS: usize = 32_000;
 
 #[derive(Clone, Debug)]
 pub struct Board {
-    /// A graph is one row.
+    /// The number of columns. A graph is stored as a single row.
     pub width: usize,
-    /// For each cell, in reading order.
+    /// Whether each cell is a wall, in reading order.
     pub walls: Vec<bool>,
     /// Labels of the pieces that never move.
     pub fixed: Vec<Label>,
-    /// The ways that pieces may go on a grid, in order.
+    /// The directions in which pieces may slide on a grid, in the order of [`Direction::ALL`].
     pub directions: Vec<Direction>,
     pub kind: Kind,
 }
@@ -71,7 +71,7 @@ impl Board {
         (self.walls.get(next) == Some(&false)).then_some(next)
     }
 
-    /// The way from a cell of a grid to one beside it.
+    /// The direction from one cell of a grid to another, if they are neighbours.
     pub fn direction(&self, from: usize, to: usize) -> Option<Direction> {
         let way = match (from.abs_diff(to) == self.width, to < from) {
             (true, true) => Direction::Up,
@@ -82,7 +82,7 @@ impl Board {
         (!self.is_graph() && self.beside(from, way) == Some(to)).then_some(way)
     }
 
-    /// The open cells next to `cell`, in the order that sorts routes.
+    /// The open cells next to `cell`, in the order by which routes are sorted.
     pub fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> {
         let (ways, linked) = match &self.kind {
             Kind::Graph(links) => (&[][..], &links[cell][..]),
@@ -92,7 +92,7 @@ impl Board {
         ways.iter().filter_map(move |&way| self.beside(cell, way)).chain(linked)
     }
 
-    /// For each cell, whether what `start` has there can never change.
+    /// For each cell, whether it holds a wall or a fixed piece in `start`, and so never changes.
     pub fn still_cells(&self, start: &Position) -> Vec<bool> {
         let is_still =
             |cell: &Cell| *cell == Cell::Wall || cell.label().is_some_and(|label| self.fixed.contains(label));

@@ -1,4 +1,4 @@
-/// Declared in the order that sorts solutions.
+/// A direction on a grid. Solutions are sorted by the order in which these are declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     Up,
@@ -14,12 +14,12 @@ impl Direction {
         Self::ALL[self as usize ^ 1]
     }
 
-    /// 0 if it changes the row, and 1 if the column.
+    /// 0 for a vertical direction, and 1 for a horizontal one.
     pub fn axis(self) -> usize {
         self as usize / 2
     }
 
-    /// The rows down and the columns right that it goes.
+    /// How a step in this direction changes the row and the column.
     pub fn offset(self) -> [i32; 2] {
         [[-1, 0], [1, 0], [0, 1], [0, -1]][self as usize]
     }

@@ -8,7 +8,7 @@ use super::{Goal, Kind, Label, Position, Puzzle, Rules};
 use crate::error::{Error, Result};
 use crate::wording::listed;
 
-/// What stands in place of a label to ask for the red car. No piece can have this label.
+/// The text that stands in place of a label to mean the red car. No piece can have this label.
 pub const RED_CAR: &str = "?";
 
 impl Puzzle {
@@ -42,7 +42,7 @@ impl Puzzle {
         Ok(self)
     }
 
-    /// Refuses a new start that names its red car otherwise than the start in the puzzle's file does.
+    /// Refuses a new start whose red car has a different label from the red car of the file's own start.
     pub(crate) fn check_exit_carries_over(&self, start: &Position) -> Result<()> {
         let (Goal::Exit(label), Some(blocks)) = (&self.goal, self.rules.blocks()) else { return Ok(()) };
         if !blocks.exit_is_of_own_start || red_car(start).is_ok_and(|car| car == label) {
@@ -68,12 +68,12 @@ impl Goal {
     }
 }
 
-/// Counted from 0.
+/// The exit row, counted from 0: the middle row, or the upper of the two middle ones.
 pub fn exit_row(start: &Position) -> usize {
     (start.rows.len() - 1) / 2
 }
 
-/// Each car that lies along a row, with that row, in reading order.
+/// Each horizontal car with its row, in reading order.
 pub fn cars_across(start: &Position) -> Vec<(&Label, usize)> {
     let width = start.rows[0];
     let lies_across = |cells: &[usize]| cells.len() > 1 && cells[0] / width == cells[cells.len() - 1] / width;
@@ -81,7 +81,7 @@ pub fn cars_across(start: &Position) -> Vec<(&Label, usize)> {
     cars.map(|(label, cells)| (label, cells[0] / width)).collect()
 }
 
-/// The car that is meant to get out, or an error that asks for it.
+/// The car that must get out, or an error that asks the user to name it.
 pub fn red_car(start: &Position) -> Result<&Label> {
     let (across, row) = (cars_across(start), exit_row(start));
     let in_row: Vec<&Label> = across.iter().filter(|car| car.1 == row).map(|car| car.0).collect();
@@ -92,7 +92,7 @@ pub fn red_car(start: &Position) -> Result<&Label> {
     };
     let (foglemans, thinkfuns) = (usual("A", "a"), usual("X", "x"));
     let car = match (foglemans.xor(thinkfuns), foglemans.and(thinkfuns), &in_row[..]) {
-        // With both labels the board is ThinkFun's, if nothing in the exit row speaks against that.
+        // A board with both labels is ThinkFun's, provided that its `X` is the car of the exit row nearest to the exit.
         (_, Some(thinkfuns), [.., nearest]) if *nearest == thinkfuns => Some(thinkfuns),
         (Some(usual), ..) if in_row.is_empty() || in_row.contains(&usual) => Some(usual),
         (None, None, &[only]) => Some(only),

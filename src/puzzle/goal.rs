@@ -12,12 +12,14 @@ use super::{Blocks, Board, Cell, Label, Position, Puzzle, Rules, Shape, Style, T
 use crate::error::{Error, Result};
 use crate::wording::thousands;
 
-/// An exit is a goal for each row, which is a whole board.
+/// The limit on rows times cells in a puzzle with an exit. An exit becomes one goal pattern for each row, and each
+/// pattern is a whole board.
 const MAX_EXIT_CELLS: usize = 200_000;
 
 #[derive(Clone, Debug)]
 pub enum Goal {
-    /// Any one of these, which may have `Cell::Any`. None, for a file that leaves the goal to its user.
+    /// Any one of these positions, which may contain `Cell::Any`. The list is empty if a file leaves the goal to its
+    /// user.
     Positions(Vec<Position>),
     /// The pieces spell a word in reading order, and any empty cells come last.
     Words(Words),
@@ -27,11 +29,12 @@ pub enum Goal {
     RedCar,
 }
 
-/// The goal as it stands for one start: patterns, to be met by positions made [`comparable`](Self::comparable).
+/// The goal for one particular start, as a list of patterns. A position is solved if it matches one of them after it
+/// has been made [`comparable`](Self::comparable).
 pub struct Targets<'a> {
     pub patterns: Cow<'a, [Position]>,
     ignores_case: bool,
-    /// For each block that is alike with others, the first of them.
+    /// For each block in a group of `alike` blocks, the first block of that group.
     firsts: HashMap<&'a Label, &'a Label>,
 }
 
@@ -129,7 +132,7 @@ impl Targets<'_> {
         if self.ignores_case { Cow::Owned(folded(position)) } else { Cow::Borrowed(position) }
     }
 
-    /// The one label for all the blocks that may stand in for `label`.
+    /// The label that represents `label` and all the blocks that may take its place in the goal.
     pub fn kind_of<'l>(&'l self, label: &'l Label) -> &'l Label {
         self.firsts.get(label).copied().unwrap_or(label)
     }
@@ -137,7 +140,7 @@ impl Targets<'_> {
     pub fn are_met_by(&self, position: &Position) -> bool {
         let position = self.comparable(position);
         let meets = |goal: &Position| {
-            // One block must stand in for the whole of another.
+            // A single block must cover all the cells of the one that it replaces. Parts of two blocks will not do.
             let mut stand_ins = HashMap::new();
             position.twists.iter().zip(&goal.twists).all(|(twist, &wanted)| twist.meets(wanted))
                 && goal.cells.iter().zip(&position.cells).all(|cells| match cells {
@@ -152,7 +155,7 @@ impl Targets<'_> {
     }
 }
 
-/// Each place at the right edge where the block has room.
+/// One goal pattern for each place at the right edge where the block fits between the walls.
 fn exits(label: &Label, start: &Position) -> Vec<Position> {
     let (board, cells) = (Board::under(start), start.cells_of(label).collect::<Vec<_>>());
     let shape = Shape::of(&cells, board.width);
@@ -174,7 +177,7 @@ fn folded(position: &Position) -> Position {
 fn anagrams(words: &Words, start: &Position) -> Vec<Position> {
     let mut letters: Vec<&str> = start.labels().map(|label| &**label).collect();
     letters.sort_unstable();
-    // Sums of bytes that differ rule out nearly every word without sorting its letters.
+    // A checksum that ignores the order of the bytes rules out nearly every word, without sorting its letters.
     let weight = |text: &str| text.bytes().map(|byte| u64::from(byte).pow(3)).sum::<u64>();
     let all = letters.concat();
     let wanted = weight(&all);

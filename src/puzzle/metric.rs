@@ -8,19 +8,19 @@ use crate::wording::{quoted, suggestion};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Metric {
-    /// One piece, one cell.
+    /// One piece slides one cell.
     Step,
-    /// A straight line of tiles, one cell.
+    /// A straight line of tiles slides one cell.
     Push,
-    /// One piece, any distance in a straight line.
+    /// One piece slides any distance in a straight line.
     Slide,
-    /// One piece, along any route.
+    /// One piece slides along any route.
     Path,
-    /// A listed move, one way only.
+    /// One of the listed moves, forwards only.
     Listed,
-    /// A listed move or its inverse.
+    /// A listed move or its inverse. On a cube, this is the quarter-turn metric.
     Inverses,
-    /// Any power of a listed move.
+    /// Any power of a listed move. On a cube, this is the half-turn metric.
     Powers,
 }
 

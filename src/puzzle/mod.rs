@@ -1,6 +1,7 @@
-//! The validated model and its rules, written plainly. Every answer is replayed through it.
+//! The validated model of a puzzle, and its rules. The rules are written for clarity rather than speed, because they
+//! are the independent check on the search: every solution is replayed through them.
 //!
-//! A [`Puzzle`] is [`Rules`] (a [`Board`] or [`Permutations`]), a [`Goal`] and perhaps a start.
+//! A [`Puzzle`] consists of [`Rules`] (a [`Board`] or [`Permutations`]), a [`Goal`] and an optional start.
 
 mod banned;
 mod blocks;
@@ -43,7 +44,7 @@ pub(crate) use words::Words;
 use crate::error::{Error, Result};
 use crate::wording::listed;
 
-/// The most cells of a board.
+/// The greatest number of cells that a board may have.
 pub(crate) const MAX_CELLS: usize = 1_000_000;
 
 /// A puzzle: its board or its moves, its goal, and perhaps a start.
@@ -55,9 +56,10 @@ pub struct Puzzle {
     pub(crate) metric: Metric,
     pub(crate) start: Option<Position>,
     pub(crate) goal: Goal,
-    /// Whether nobody gave a goal, so that it is the usual one of a numbered board. An answer then names it.
+    /// Whether the user gave no goal, so that the standard goal of a numbered board was assumed. The answer then says
+    /// which goal that was.
     pub(crate) is_goal_assumed: bool,
-    /// The solved position of a permutation puzzle whose goal is something else. A scramble starts from it.
+    /// The solved position of a permutation puzzle, if it differs from the goal. Scrambles start from it.
     pub(crate) solved: Option<Position>,
     pub(crate) warnings: Vec<String>,
 }
@@ -70,11 +72,11 @@ pub(crate) enum Rules {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Move {
-    /// The cells that one piece's first cell is in, from the start of the move to its end.
+    /// One piece slides. These are the cells that its first cell visits, from the start of the move to its end.
     Route(Vec<usize>),
-    /// So many tiles in a line go one cell, behind the one in `front`.
+    /// A line of `tiles` tiles slides one cell in the direction `way`, led by the tile in the cell `front`.
     Push { front: usize, way: Direction, tiles: usize },
-    /// One of [`Permutations::moves`].
+    /// An index into [`Permutations::moves`].
     Permutation(usize),
 }
 
@@ -94,12 +96,13 @@ impl Puzzle {
         }
     }
 
-    /// What its file asks for and does not get, or gets in a way that may surprise, in a sentence each.
+    /// One sentence for each thing in the puzzle's file that Fewest does not honour, or reads in a way that may
+    /// surprise.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// What a scramble's moves are made on.
+    /// The position that a scramble starts from: the solved position, or else the goal if that is complete.
     pub(crate) fn scramble_origin(&self) -> Option<&Position> {
         self.solved.as_ref().or(self.goal.complete())
     }
@@ -156,7 +159,8 @@ impl Puzzle {
         Ok(self)
     }
 
-    /// The same puzzle with only these moves: listed names or their powers, or the directions that pieces may go.
+    /// The same puzzle, restricted to these moves. For a permutation puzzle they are listed moves or their powers, and
+    /// for a board they are the directions in which pieces may slide.
     pub fn with_moves(mut self, names: &[&str]) -> Result<Self> {
         if names.is_empty() {
             return Err(Error::new("no move is named"));
@@ -170,7 +174,8 @@ impl Puzzle {
         Ok(self)
     }
 
-    /// The puzzle on the board of `start`, where starts bring their own.
+    /// This puzzle with the size and walls of `start`, if each start has a board of its own, as in Rush Hour. Any other
+    /// puzzle is returned unchanged.
     pub(crate) fn fitted(&self, start: &Position) -> Cow<'_, Self> {
         match self.rules.board() {
             Some(board) if self.rules.follows_start() && start.rows.iter().all(|&row| row == start.rows[0]) => {
@@ -192,7 +197,7 @@ impl Puzzle {
         Ok(puzzle)
     }
 
-    /// Checks `start`, whatever the goal.
+    /// Checks that `start` is a valid position under the rules, without comparing it with the goal.
     pub(crate) fn admit_alone(&self, start: &Position) -> Result<()> {
         match &self.rules {
             Rules::Sliding(board) => board.admit(start, self.metric),
@@ -200,7 +205,8 @@ impl Puzzle {
         }
     }
 
-    /// Makes a move, or says why it is not legal. Unless `strict`, the metric and the choice of moves do not count.
+    /// Makes a move, or says why it is not legal. If `strict` is false, the move need not obey the metric or the
+    /// puzzle's choice of directions.
     pub(crate) fn play(&self, position: &mut Position, step: &Move, strict: bool) -> Result<(), String> {
         let metric = strict.then_some(self.metric);
         match (&self.rules, step) {
@@ -233,7 +239,7 @@ impl Rules {
         self.blocks().is_some_and(|blocks| blocks.follows_start)
     }
 
-    /// As a puzzle file names it.
+    /// The value of `kind` in a puzzle file.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Sliding(board) if board.blocks().is_some() => "blocks",
@@ -252,7 +258,7 @@ impl Rules {
         }
     }
 
-    /// The lengths of the runs of cells that no piece ever leaves.
+    /// The size of each set of cells that no piece ever leaves. A board is a single set.
     pub fn sets(&self) -> Vec<usize> {
         match self {
             Self::Sliding(board) => vec![board.walls.len()],

@@ -1,13 +1,14 @@
-//! One rearrangement of places.
+//! A permutation of places, with a twist at each.
 //!
-//! The one convention: a shuffle *pulls*. After it, place `i` holds what was in place `pull[i]`,
-//! turned by `twists[i]`. Where a function takes `orientations`, that is each place's number of twists.
+//! All permutations follow one convention: a permutation *pulls*. After it is applied, place `i` holds the piece that
+//! was in place `pull[i]`, with `twists[i]` added to its orientation. Where a function takes `orientations`, that gives
+//! the number of orientations at each place.
 
 use num_integer::Integer;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Permutation {
-    /// Over the places of all sets, one after another.
+    /// For each place, the place that its new piece comes from. The places of all sets are numbered consecutively.
     pub pull: Vec<usize>,
     pub twists: Vec<u32>,
 }
@@ -21,11 +22,12 @@ impl Permutation {
         Self::untwisted((0..places).collect())
     }
 
+    /// Whether this moves or twists the piece in `place`.
     pub fn touches(&self, place: usize) -> bool {
         self.pull[place] != place || self.twists[place] != 0
     }
 
-    /// This, followed by `next`.
+    /// The composition that applies this permutation first, and then `next`.
     pub fn then(&self, next: &Self, orientations: &[u32]) -> Self {
         let twist = |(place, &from): (usize, &usize)| (self.twists[from] + next.twists[place]) % orientations[place];
         Self {
@@ -34,7 +36,7 @@ impl Permutation {
         }
     }
 
-    /// This made so many `times`, backwards if negative.
+    /// This permutation repeated `times` times. A negative number repeats its inverse.
     pub fn power(&self, times: i64, orientations: &[u32]) -> Self {
         let mut power = Self::identity(self.pull.len());
         if times == -1 {
@@ -47,7 +49,8 @@ impl Permutation {
         for cycle in self.cycles() {
             let (length, orientations) = (cycle.len(), u64::from(orientations[cycle[0]]));
             let times = times.rem_euclid(length as i64 * orientations as i64) as usize;
-            // The twists that are met on two laps of the cycle, summed as they come.
+            // Prefix sums of the twists along the cycle. They go round it twice, so that the sum over a stretch that
+            // wraps around is also a difference of two entries.
             let mut sums = vec![0];
             (0..2 * length).for_each(|step| sums.push(sums[step] + u64::from(self.twists[cycle[step % length]])));
             let (laps, rest) = ((times / length) as u64, times % length);
@@ -59,7 +62,7 @@ impl Permutation {
         power
     }
 
-    /// How often it must be made to change nothing, unless that is too large to count.
+    /// The order: the fewest repetitions that change nothing. It is `None` if that overflows an `i64`.
     pub fn order(&self, orientations: &[u32]) -> Option<i64> {
         self.cycles().try_fold(1_i64, |order, cycle| {
             let own = cycle.len() as i64 * i64::from(self.laps(&cycle, orientations));
@@ -67,13 +70,14 @@ impl Permutation {
         })
     }
 
-    /// How often a piece goes round a cycle before it lies as it did.
+    /// How many times a piece must go round `cycle` to regain its orientation. With n orientations, and twists that sum
+    /// to t around the cycle, that is n / gcd(n, t).
     pub fn laps(&self, cycle: &[usize], orientations: &[u32]) -> u32 {
         let orientations = orientations[cycle[0]];
         orientations / orientations.gcd(&cycle.iter().map(|&place| self.twists[place]).sum())
     }
 
-    /// Each place is followed by the one that it pulls from.
+    /// The cycles, including those of one place. In a cycle, each place is followed by the one that it pulls from.
     pub fn cycles(&self) -> impl Iterator<Item = Vec<usize>> {
         let mut seen = vec![false; self.pull.len()];
         let cycle_from = move |first: usize| -> Vec<usize> {

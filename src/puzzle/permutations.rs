@@ -1,4 +1,4 @@
-//! The rules of a permutation puzzle: its sets, its named moves, and what a metric makes of those.
+//! The rules of a permutation puzzle: its sets, its listed moves, and the moves that a metric derives from those.
 
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
@@ -8,16 +8,16 @@ use super::{BannedSequences, Cell, Frame, Metric, Permutation, Position, Power, 
 use crate::error::{Error, Result};
 use crate::wording::{quoted, suggestion, thousands};
 
-/// The most moves, with their powers, times places.
+/// The limit on moves times places, counting the inverses or powers that the metric adds.
 const MAX_MOVE_ENTRIES: usize = 4_000_000;
 pub const MAX_PLACES: usize = 100_000;
 
-/// Places that no piece leaves.
+/// A set of places that no piece ever leaves, such as a cube's corners.
 #[derive(Clone, Debug)]
 pub struct Set {
     pub name: Option<String>,
     pub places: usize,
-    /// How many ways a piece can lie.
+    /// The number of orientations that a piece of this set has.
     pub orientations: u32,
 }
 
@@ -30,24 +30,25 @@ pub struct Named {
 #[derive(Clone, Debug)]
 pub struct Permutations {
     pub sets: Vec<Set>,
-    /// For each place, how many ways a piece can lie.
+    /// The number of orientations at each place.
     pub orientations: Vec<u32>,
     pub listed: Vec<Named>,
-    /// Names for input only, each with the listed moves that it stands for. They are numbered on from those.
+    /// Names that are accepted in input only, each with the sequence of listed moves that it stands for. Aliases are
+    /// numbered after the listed moves.
     pub aliases: Vec<(String, Vec<Power>)>,
     names: HashMap<String, usize>,
     /// The listed moves that, in a scramble, only change how the puzzle is held.
     pub regrips: Vec<usize>,
-    /// What holding it another way means for a solution, if the file says.
+    /// Whether a goal counts when the puzzle is held another way, if the file says.
     pub frame: Option<Frame>,
     pub restrictions: Restrictions,
     /// The moves that a solution may use.
     pub chosen: Vec<Power>,
-    /// What the metric makes of those, in the order that sorts solutions.
+    /// The chosen moves, with the inverses or powers that the metric adds. Solutions are sorted by this order.
     pub moves: Vec<Named>,
-    /// For each of `moves`, the power that it is.
+    /// For each of `moves`, which power of which listed move it is.
     powers: Vec<Power>,
-    /// What the restrictions forbid, by places in `moves`.
+    /// The sequences that the restrictions forbid, in terms of indices into `moves`.
     pub banned: BannedSequences,
 }
 
@@ -68,7 +69,7 @@ impl Set {
 }
 
 impl Permutations {
-    /// All listed moves are chosen, in the metric `listed`.
+    /// Rules in which a solution may use every listed move, in the metric `listed`.
     pub fn new(sets: Vec<Set>, listed: Vec<Named>, aliases: Vec<(String, Vec<Power>)>) -> Self {
         let names = listed.iter().map(|named| &named.name).chain(aliases.iter().map(|(name, _)| name));
         Self {
@@ -100,7 +101,7 @@ impl Permutations {
         self.sets.iter().any(|set| set.orientations > 1)
     }
 
-    /// The number of a listed move or of an alias.
+    /// The index of the listed move or alias with this name.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.names.get(name).copied()
     }
@@ -124,7 +125,7 @@ impl Permutations {
         self.listed[power.base].permutation.power(power.times, &self.orientations)
     }
 
-    /// By the fewest times, forwards or backwards.
+    /// The name of a power, with the exponent nearest to zero: a face turn made three times is `R'`, not `R3`.
     pub fn spell(&self, Power { base, times }: Power) -> String {
         let Named { name, permutation } = &self.listed[base];
         let times = match permutation.order(&self.orientations).filter(|_| times != 1) {
@@ -135,13 +136,13 @@ impl Permutations {
         Power { base, times }.spell(name, &|name| self.find(name))
     }
 
-    /// The one way to write `power`, with its times from 0 to less than its move's order.
+    /// The canonical form of `power`, whose exponent is at least 0 and less than the order of its move.
     pub fn reduced(&self, power: Power) -> Power {
         let order = self.listed[power.base].permutation.order(&self.orientations);
         Power { times: order.map_or(power.times, |order| power.times.rem_euclid(order)), ..power }
     }
 
-    /// Which of `moves` this is: a power of the same listed move if there is one, or else any that does the same.
+    /// The index in `moves` of a move that has the effect of `power`. A power of the same listed move is preferred.
     pub fn move_of(&self, power: Power) -> Option<usize> {
         self.powers.iter().position(|&own| own == power).or_else(|| {
             let permutation = self.permutation(power);
@@ -150,8 +151,8 @@ impl Permutations {
         })
     }
 
-    /// Whether glued pieces may allow one power of this and not another. That takes cycles of different orders, so that
-    /// some power leaves alone a place that the others touch.
+    /// Whether glued pieces could allow one power of this move and forbid another. That needs cycles of different
+    /// orders, because only then does some power leave alone a place that the other powers touch.
     pub fn glue_tells_powers_apart(&self, power: Power) -> bool {
         !self.restrictions.glued.is_empty() && {
             let permutation = self.permutation(power);
@@ -161,10 +162,12 @@ impl Permutations {
         }
     }
 
+    /// Computes `moves` and `banned` from the chosen moves, the metric and the restrictions.
     pub(super) fn derive_moves(&mut self, metric: Metric) -> Result<()> {
         let chosen = self.without_idle_regrips()?;
         let own: Vec<Permutation> = chosen.iter().map(|&power| self.permutation(power)).collect();
-        // A power that does what another move does is left out, unless the two may follow different moves.
+        // A power that equals another move is left out. With `whole_powers`, equal powers of different listed moves are
+        // both kept, because they may be allowed after different moves.
         let key = |power: Power, permutation: &Permutation| {
             (self.restrictions.whole_powers.then_some(power.base), permutation.clone())
         };
@@ -200,7 +203,8 @@ impl Permutations {
         Ok(())
     }
 
-    /// What `whole_powers` forbids. A run of one move stands for a power, and is no longer than that power needs.
+    /// The sequences that `whole_powers` forbids. A run of one move stands for a power of it, and may not be longer
+    /// than the metric needs for that power: for a move of order 4 under `inverses`, a run has at most two moves.
     fn banned_runs(&self, metric: Metric) -> Result<BannedSequences> {
         let parted = self.chosen.iter().find(|&&power| metric != Metric::Powers && self.glue_tells_powers_apart(power));
         if let Some(&power) = parted {
@@ -227,7 +231,7 @@ impl Permutations {
         })
     }
 
-    /// Call [`derive_moves`](Self::derive_moves) afterwards.
+    /// Sets the moves that a solution may use. Call [`derive_moves`](Self::derive_moves) afterwards.
     pub(super) fn choose(&mut self, names: &[&str]) -> Result<()> {
         let mut chosen = names.iter().map(|name| self.read_power(name)).collect::<Result<Vec<_>>>()?;
         for Power { base, times } in &mut chosen {

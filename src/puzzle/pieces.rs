@@ -1,4 +1,4 @@
-//! Compares the pieces of two positions, and words the difference.
+//! Compares the pieces of two positions, and describes the difference for an error message.
 
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
@@ -7,13 +7,14 @@ use super::words::fold;
 use super::{Cell, Label, Position, Rules, Twist};
 use crate::wording::{counted, listed};
 
-/// How often one label, or the empty cell, stands in one set of each of two positions.
+/// How often one label, or the empty cell, occurs in one set of each of the two positions.
 struct Tally<'a> {
     cell: &'a Cell,
     times: [usize; 2],
 }
 
-/// The tallies that differ, in order of first appearance, in the first set that has any; and where that is.
+/// Finds the first set in which the positions have different pieces. Returns the tallies that differ, in order of first
+/// appearance, and a phrase that names the set. With `only_lacking`, surplus pieces of the first position are ignored.
 fn differences<'a>(positions: [&'a Position; 2], rules: &Rules, only_lacking: bool) -> (Vec<Tally<'a>>, String) {
     let mut tallies: Vec<Tally<'a>> = Vec::new();
     let mut first = 0;
@@ -57,7 +58,7 @@ fn times(number: usize) -> String {
     }
 }
 
-/// What is wrong with the pieces of `position`, if they should be those of `model`.
+/// Describes how the pieces of `position` differ from those of `model`, if they do.
 pub fn mismatch(position: &Position, model: &Position, rules: &Rules) -> Option<String> {
     let ((tallies, set), noun) = (differences([position, model], rules, false), rules.piece_noun());
     // Pieces with the same fault are named together.
@@ -91,7 +92,7 @@ pub fn mismatch(position: &Position, model: &Position, rules: &Rules) -> Option<
     (!groups.is_empty()).then(|| listed(groups.iter().map(fault)) + &set + hint)
 }
 
-/// Something that `goal` names more often than `start` has it.
+/// Describes a piece, or the empty cell, that occurs more often in `goal` than in `start`.
 pub fn lacking(start: &Position, goal: &Position, rules: &Rules) -> Option<String> {
     let (tallies, set) = differences([start, goal], rules, true);
     let tally = tallies.first()?;
@@ -102,7 +103,8 @@ pub fn lacking(start: &Position, goal: &Position, rules: &Rules) -> Option<Strin
     })
 }
 
-/// A piece of `start` whose twist is too little known for any place where `goal` needs it.
+/// Finds a piece whose orientation `start` leaves partly or wholly open, although every place where `goal` needs that
+/// piece asks for more of it.
 pub fn vaguely_twisted<'a>(start: &'a Position, goal: &Position) -> Option<&'a Label> {
     let is_vague = |place: usize| !start.twist(place).can_meet(Twist::default());
     (0..start.twists.len()).any(is_vague).then_some(())?;

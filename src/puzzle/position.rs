@@ -1,3 +1,5 @@
+//! Positions: what each cell or place holds, and how that is printed.
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -12,14 +14,14 @@ pub(crate) enum Cell {
     Wall,
     Empty,
     Piece(Label),
-    /// In a goal only: whatever is there will do.
+    /// The `?` of a goal, which matches anything. A start never has it.
     Any,
 }
 
-/// How a position was written, and so is printed.
+/// How a position was written. It is printed in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Style {
-    /// A character a cell.
+    /// One character per cell, with no spaces.
     Compact,
     Spaced,
     /// Spaced, with `0` for an empty cell.
@@ -29,12 +31,12 @@ pub(crate) enum Style {
 /// Where every piece is. It displays as one line, which [`Puzzle::position`](crate::Puzzle::position) reads back.
 #[derive(Clone, Debug)]
 pub struct Position {
-    /// In reading order.
+    /// The contents of the cells, in reading order.
     pub(crate) cells: Vec<Cell>,
-    /// The length of each row of a board, or set of a permutation.
+    /// The length of each row of a board, or the size of each set of a permutation puzzle.
     pub(crate) rows: Arc<[usize]>,
     pub(crate) style: Style,
-    /// One for each cell, or none in a puzzle without twists.
+    /// The orientation at each place. It is empty in a puzzle without twists.
     pub(crate) twists: Vec<Twist>,
 }
 
@@ -58,7 +60,8 @@ impl Cell {
 
 impl Position {
     pub(crate) fn of_sets(sets: &[Set], pieces: Vec<(Cell, Twist)>) -> Self {
-        // An open place of a set without twists is written `?`, as any other is.
+        // In a set without orientations, `?` has no twist to match. Storing `Twist::ANY` makes it print as `?` and not
+        // as `?+0`.
         let plain = |((cell, twist), orientations): ((Cell, Twist), u32)| match (&cell, orientations) {
             (Cell::Any, 1) => (cell, Twist::ANY),
             _ => (cell, twist),
@@ -74,7 +77,7 @@ impl Position {
         first..first + self.rows[row]
     }
 
-    /// For each cell, its row or set.
+    /// For each cell, the index of its row or set.
     pub(crate) fn row_of_cells(&self) -> Vec<usize> {
         self.rows.iter().enumerate().flat_map(|(row, &length)| std::iter::repeat_n(row, length)).collect()
     }
@@ -138,7 +141,7 @@ impl Position {
         self.lines_with(width, &|_, text| text)
     }
 
-    /// `dress` is given each cell with its text.
+    /// Like [`lines`](Self::lines), but `dress` may decorate each cell. It is given the cell's index and its text.
     pub(crate) fn lines_with(&self, width: usize, dress: &dyn Fn(usize, String) -> String) -> Vec<String> {
         let (gap, width) = if self.style == Style::Compact { ("", 0) } else { (" ", width) };
         let mut cells = 0..self.cells.len();

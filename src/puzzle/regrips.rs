@@ -1,5 +1,5 @@
-//! Holding a permutation puzzle another way. A *regrip* is a move that turns the whole puzzle, and a *grip* is a
-//! product of regrips.
+//! Rotations of a whole permutation puzzle. A *regrip* is a move that only changes how the puzzle is held, such as a
+//! cube's `x`. A *grip* is one way of holding it, that is, a product of regrips.
 
 use std::borrow::Cow;
 
@@ -17,9 +17,10 @@ const MOST_GRIPS: usize = 240;
 /// What the places of a position are relative to.
 #[derive(Clone, Debug)]
 pub enum Frame {
-    /// Parts that the position leaves out, such as a cube's centres. A regrip turns those too, so it solves nothing.
+    /// Positions are relative to parts that they leave out, such as a cube's centres. A regrip rotates those parts too,
+    /// so it never helps to solve the puzzle.
     Fixed,
-    /// Nothing, so a goal counts in each of these grips.
+    /// There are no such parts, so a goal counts in each of these grips.
     Free(Vec<Permutation>),
 }
 
@@ -46,7 +47,8 @@ impl Permutations {
         }
     }
 
-    /// `first` and what regrips make of it, those that need fewer first. It ends soon after `MOST_GRIPS`.
+    /// `first` and all the grips that regrips lead to from it, in breadth-first order. The search stops soon after it
+    /// has found more than `MOST_GRIPS`.
     fn grips_after(&self, first: Permutation) -> Vec<Permutation> {
         let (mut grips, mut done) = (IndexSet::from([first]), 0);
         while let Some(grip) = grips.get_index(done).filter(|_| grips.len() <= MOST_GRIPS).cloned() {
@@ -64,10 +66,11 @@ impl Permutations {
             .collect()
     }
 
-    /// How to hold the solved puzzle before `scramble`, so that it is to be solved as it is held afterwards.
+    /// The grip in which to hold the solved puzzle before `scramble`, so that the solution applies to the puzzle as it
+    /// is held after the scramble.
     ///
-    /// That takes back the regrips. Without a fixed frame, it is the nearest grip to that which keeps home the pieces
-    /// that no solution moves.
+    /// With a fixed frame, this is the inverse of the scramble's regrips. Otherwise it is the grip nearest to that
+    /// inverse for which the scramble leaves the pieces that no solution can move in their solved places.
     pub fn first_grip(&self, scramble: impl Iterator<Item = Power> + Clone) -> Permutation {
         let identity = Permutation::identity(self.orientations.len());
         let follow = |so_far: Permutation, power| so_far.then(&self.permutation(power), &self.orientations);
@@ -87,8 +90,9 @@ impl Permutations {
         self.grips_after(back.clone()).into_iter().find(keeps_them_home).unwrap_or(back)
     }
 
-    /// `goals` in every grip that `start` might reach. The pieces that no move touches rule out the others. If they
-    /// rule out all, the nearest misses are kept, so that the proof of that blames the right pieces.
+    /// `goals` in every grip that `start` might reach. A grip is ruled out if it disagrees with `start` in a place that
+    /// no move touches. If that rules out all grips, those that disagree least are kept, so that the proof of
+    /// impossibility names the right pieces.
     pub(super) fn in_any_grip<'a>(&self, goals: &'a [Position], start: &Position) -> Cow<'a, [Position]> {
         let Some(Frame::Free(grips)) = &self.frame else { return Cow::Borrowed(goals) };
         let still = self.still_places();
@@ -108,10 +112,11 @@ impl Permutations {
         goals.iter().cartesian_product(grips).max_set_by_key(agreement).into_iter().map(held).unique().collect()
     }
 
-    /// The chosen moves, less the regrips where the frame is fixed.
+    /// The chosen moves, without the regrips if the frame is fixed.
     ///
-    /// A regrip then only renames the moves after it. If it renames each chosen move to a chosen move, a solution can
-    /// drop it, so no shortest solution has it. Otherwise the search would have to follow the frame, and this fails.
+    /// With a fixed frame, a regrip only renames the moves that follow it, by conjugation. If it renames every chosen
+    /// move to a chosen move, any solution can drop the regrip and rename its later moves, so no shortest solution
+    /// contains one. Otherwise the search would have to track the frame, which it cannot do, and this returns an error.
     pub(super) fn without_idle_regrips(&self) -> Result<Vec<Power>> {
         let is_fixed = matches!(self.frame, Some(Frame::Fixed));
         let (regrips, turns): (Vec<Power>, Vec<Power>) =

@@ -7,12 +7,13 @@ use crate::error::Error;
 pub struct Restrictions {
     /// No move may end with one of these labels in that place.
     pub illegal: Vec<(usize, Vec<Label>)>,
-    /// Pieces, each by its set and label. A move must touch all of a group, or none.
+    /// Groups of pieces, each piece given by its set and label. A move must move or twist all the pieces of a group, or
+    /// none.
     pub glued: Vec<Vec<(usize, Label)>>,
-    /// The second may not come straight after the first.
+    /// Pairs of moves, of which the second may not come directly after the first.
     pub forbidden: Vec<[Power; 2]>,
-    /// Whether two powers of one move may never come in a row. A power that the metric makes in several moves, as `A2`
-    /// is made by `A A`, is then one power, and `forbidden` speaks of it as a whole.
+    /// Whether two powers of the same move are forbidden in a row. If the metric needs several moves for a power, as it
+    /// may need `A A` for `A2`, those count as one power, and `forbidden` refers to that power as a whole.
     pub whole_powers: bool,
 }
 
@@ -25,7 +26,8 @@ impl Restrictions {
         !self.illegal.is_empty() || !self.glued.is_empty()
     }
 
-    /// Finds a label that `pieces` lacks, and says which entry has it: the illegal ones are counted first.
+    /// Checks that `pieces` has every label that a restriction names. An error comes with the index of the faulty
+    /// entry, counting those of `illegal` first and then those of `glued`.
     pub fn check_labels(&self, pieces: &Position) -> Result<(), (usize, Error)> {
         let sets = pieces.row_of_cells();
         let known: hashbrown::HashSet<(usize, &Label)> = sets.iter().copied().zip(pieces.labels()).collect();
@@ -40,7 +42,8 @@ impl Restrictions {
         Ok(())
     }
 
-    /// Why `permutation` cannot be made in `position`, whatever came before it.
+    /// Says why illegal or glued pieces rule out `permutation` in `position`, if they do. Forbidden pairs are not
+    /// checked here, since they depend on the earlier moves.
     pub(super) fn fault(&self, position: &Position, permutation: &Permutation) -> Option<String> {
         for (place, labels) in &self.illegal {
             if let Some(label) = position.cells[permutation.pull[*place]].label().filter(|label| labels.contains(label))

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Board, Cell, Direction, Kind, Label, Metric, Move, Position, Shape};
 use crate::wording::counted;
 
-/// A piece, lifted in thought: its own cells count as free.
+/// A piece that is about to move, treated as if lifted off the board: the cells that it covers count as free.
 struct Lifted<'a> {
     board: &'a Board,
     position: &'a Position,
@@ -22,7 +22,8 @@ impl<'a> Lifted<'a> {
         Ok(Self { board, position, shape: Shape::of(&cells, board.width), label, cells })
     }
 
-    /// Whether its first cell can go `from` one cell `to` the next. `is_limited` holds it to the puzzle's directions.
+    /// Checks that the piece can slide one step, which takes its first cell from `from` to `to`. If `is_limited`, the
+    /// step must also be in a direction that the puzzle allows.
     fn hop(&self, from: usize, to: usize, is_limited: bool) -> Result<(), String> {
         let (board, label) = (self.board, &self.label);
         let direction = board.direction(from, to);
@@ -61,14 +62,16 @@ impl Board {
         }
     }
 
-    /// Takes a piece's first cell through `route`. Without a metric, any way will do.
+    /// Slides a piece so that its first cell follows `route`, or says why that is not legal. Without a metric, the
+    /// route may have any length, turns and directions.
     pub(super) fn follow(
         &self,
         position: &mut Position,
         route: &[usize],
         metric: Option<Metric>,
     ) -> Result<(), String> {
-        // The commonest move, of which a solution may have millions.
+        // One tile sliding one cell is the commonest move, and a solution may have millions of them, so it has a fast
+        // path.
         if let (&[from, to], Kind::Tiles) = (route, &self.kind)
             && let Some(way) = self.direction(from, to)
         {
@@ -93,7 +96,8 @@ impl Board {
         Ok(())
     }
 
-    /// The cells of so many tiles that would go one way behind the one in `front`, which comes first.
+    /// The cells of a line of at most `tiles` tiles that would be pushed in the direction `way`. The leading cell,
+    /// `front`, comes first.
     pub fn line(&self, front: usize, way: Direction, tiles: usize) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(front), move |&cell| self.beside(cell, way.opposite())).take(tiles)
     }
@@ -124,8 +128,8 @@ impl Board {
         Ok(())
     }
 
-    /// Each cell that a piece's first cell can reach, with the one before it on its first shortest route.
-    /// It may stop once it has `wanted`.
+    /// A breadth-first search of the cells that a piece's first cell can reach. It maps each to its predecessor on the
+    /// lexicographically first shortest route, and stops early once it has reached `wanted`.
     pub fn reach(&self, position: &Position, first: usize, wanted: usize) -> HashMap<usize, usize> {
         let (mut before, mut queue) = (HashMap::from([(first, first)]), std::collections::VecDeque::from([first]));
         let Ok(piece) = Lifted::new(self, position, first) else { return before };
@@ -140,12 +144,12 @@ impl Board {
         before
     }
 
-    /// The first shortest route of a piece, if it has one.
+    /// The lexicographically first shortest route that takes a piece from `from` to `to`, if there is one.
     pub fn route(&self, position: &Position, from: usize, to: usize) -> Option<Vec<usize>> {
         route_in(&self.reach(position, from, to), from, to)
     }
 
-    /// Every legal move, a piece at a time.
+    /// Every legal move, grouped by the piece that moves.
     pub fn moves<'a>(&'a self, position: &'a Position, metric: Metric) -> impl Iterator<Item = Move> + 'a {
         let firsts: Vec<usize> = match self.blocks() {
             Some(_) => position.blocks().iter().map(|(_, cells)| cells[0]).collect(),

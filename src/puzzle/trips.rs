@@ -5,15 +5,15 @@ use itertools::Itertools;
 
 use super::{Move, Position, Puzzle, Rules};
 
-/// One piece's part in a move.
+/// What a move does to one piece.
 pub struct Trip {
-    /// The cells or places of its first cell, from the start of the move to its end.
+    /// The cells or places that the piece's first cell visits, from the start of the move to its end.
     pub route: Vec<usize>,
     pub twist: u32,
 }
 
 impl Puzzle {
-    /// Of a push, the front tile comes first.
+    /// One trip for each piece that `step` moves or twists. In a push, the leading tile comes first.
     pub(crate) fn trips(&self, step: &Move) -> Vec<Trip> {
         let slid = |route: Vec<usize>| Trip { route, twist: 0 };
         match (&self.rules, step) {
@@ -33,10 +33,10 @@ impl Puzzle {
         }
     }
 
-    /// What these moves do together: for each piece that ends elsewhere or twisted, its first place, its last and its
-    /// twist, in order. Sequences from one position that have equal effects are interchangeable.
+    /// The combined effect of these moves: a sorted list of (first place, last place, twist) for each piece that ends
+    /// up moved or twisted. Two sequences from one position are interchangeable if their effects are equal.
     pub(crate) fn effect(&self, steps: &[&Move]) -> Vec<(usize, usize, u32)> {
-        // For each place that a piece has come to, where that began and how far it has turned.
+        // For each place that a piece has moved to: where that piece began, and its total twist so far.
         let mut arrivals: HashMap<usize, (usize, u32)> = HashMap::new();
         for step in steps {
             let lift = |Trip { route, twist }: Trip| {
@@ -57,7 +57,7 @@ impl Puzzle {
         trips.filter(|&(from, to, turn)| from != to || turn != 0).sorted_unstable().collect()
     }
 
-    /// The cells that hold what `step` has moved, in order.
+    /// The cells of `after` that hold the pieces which `step` moved, in ascending order.
     pub(crate) fn moved_cells(&self, step: &Move, after: &Position) -> Vec<usize> {
         let whole = |trip: Trip| {
             let first = trip.route[trip.route.len() - 1];

@@ -1,23 +1,25 @@
-//! How a piece lies in its place.
+//! The orientation of a piece in its place.
 
 use std::fmt;
 
-/// The most ways that a piece can lie.
+/// The greatest number of orientations that a piece may have.
 pub const MAX_TWISTS: u32 = 255;
 
-/// It travels with its piece. It displays as it is written after a label.
+/// A piece's orientation, which may matter only modulo some number. The modulus stays with the piece as it moves. A
+/// twist displays as it is written after a label: `+2`, `+?` or `+1%2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Twist {
     pub turn: u32,
-    /// Turns that differ by a multiple of this are the same. It divides the set's number of twists, and is 0 for that.
+    /// Orientations that differ by a multiple of this count as equal. It divides the set's number of orientations, and
+    /// is stored as 0 when it equals that number.
     modulus: u32,
 }
 
 impl Twist {
-    /// One that does not matter.
+    /// An orientation that does not matter.
     pub const ANY: Self = Self { turn: 0, modulus: 1 };
 
-    /// In a set with so many `orientations` to lie, which `modulus` divides.
+    /// The orientation `turn` modulo `modulus`, in a set whose number of `orientations` is a multiple of `modulus`.
     pub fn new(turn: u32, modulus: u32, orientations: u32) -> Self {
         Self { turn: turn % modulus, modulus: if modulus == orientations { 0 } else { modulus } }
     }
@@ -26,7 +28,7 @@ impl Twist {
         if self.modulus == 0 { orientations } else { self.modulus }
     }
 
-    /// Whether every turn of it is told apart.
+    /// Whether all the orientations are told apart.
     pub fn is_exact(self) -> bool {
         self.modulus == 0
     }
@@ -39,7 +41,8 @@ impl Twist {
         self.with_turn(self.turn + by, orientations)
     }
 
-    /// Whether a piece with this twist could ever meet `wanted`: it must tell at least as much.
+    /// Whether a piece with this twist could ever match `wanted`. It must be known at least as precisely, so its
+    /// modulus must be a multiple of the wanted one.
     pub fn can_meet(self, wanted: Self) -> bool {
         self.modulus == 0 || (wanted.modulus != 0 && self.modulus.is_multiple_of(wanted.modulus))
     }

@@ -1,3 +1,5 @@
+//! Word lists, for puzzles whose goal is to spell a word.
+
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
@@ -5,9 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 /// A word list.
 #[derive(Clone, Debug)]
 pub struct Words {
-    /// Set for a list that is built in.
+    /// The list's name, if it is built in.
     pub name: Option<&'static str>,
-    /// In lower case, each ended by a newline, the shorter first.
+    /// The words in lower case, each followed by a newline, sorted by their length in bytes.
     text: Cow<'static, str>,
 }
 
@@ -27,13 +29,14 @@ impl Words {
         self.text.lines()
     }
 
-    /// The words of exactly so many bytes.
+    /// The words that are exactly `bytes` bytes long.
     pub fn of_length(&self, bytes: usize) -> impl Iterator<Item = &str> {
         let run = &self.text[self.first_of_at_least(bytes)..self.first_of_at_least(bytes + 1)];
         (0..run.len()).step_by(bytes + 1).map(move |start| &run[start..start + bytes])
     }
 
-    /// Bisects the text itself, so that the built-in list costs nothing to open.
+    /// The offset of the first word of at least `bytes` bytes. This is a binary search of the text itself, so the
+    /// built-in list needs no index and costs nothing to open.
     fn first_of_at_least(&self, bytes: usize) -> usize {
         let text = self.text.as_bytes();
         let (mut low, mut high) = (0, text.len());
@@ -51,8 +54,9 @@ impl Words {
     }
 }
 
-/// Lower case that does not depend on a letter's place in its word, as `str::to_lowercase` does for Σ.
-/// Accents are composed, so that `é` is one letter whether it was typed as one character or as two.
+/// Converts text to the form in which words are compared. Unlike `str::to_lowercase`, which treats a final Σ specially,
+/// it gives a letter the same lower case anywhere in a word. Accents are composed, so that `é` is one letter whether it
+/// was typed as one character or as two.
 pub fn fold(text: &str) -> String {
     text.chars().flat_map(char::to_lowercase).map(|letter| if letter == 'ς' { 'σ' } else { letter }).nfc().collect()
 }
