@@ -5,7 +5,7 @@ use crate::format::{lines, without_comment};
 use crate::puzzle::Puzzle;
 use crate::wording::quoted;
 
-/// The sergeant's wish: this soldier, of a squad of this size, beside him.
+/// One case of the contest: bring this soldier, in a squad of this size, next to the sergeant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Order {
     pub squad: usize,
@@ -16,7 +16,7 @@ fn names(squad: usize) -> impl Iterator<Item = char> {
     ('A'..='Z').take(squad)
 }
 
-/// Splits `C 6`, `c,6` or `C6`.
+/// Splits an order such as `C 6`, `c,6` or `C6` into the soldier and the size of the squad.
 fn split(text: &str) -> Result<(char, u128)> {
     let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
     let mut rest = text.trim_matches(is_separator).chars();
@@ -64,7 +64,7 @@ pub(super) fn named(order: &str) -> Result<Puzzle> {
     Ok(Order::new(split(order)?)?.puzzle())
 }
 
-/// Reads the contest's input: an order a line, until `A 0` or the end.
+/// Reads the contest's input, which has one order per line, up to `A 0` or the end.
 pub fn read_orders(text: &str) -> Result<Vec<Order>> {
     let mut orders = Vec::new();
     for line in lines(text).map(|line| without_comment(line).trim()) {

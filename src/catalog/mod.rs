@@ -1,4 +1,4 @@
-//! Named puzzles: ordinary puzzle files, and families that take a size.
+//! The catalog of built-in puzzles. Most are ordinary puzzle files, and the rest are families that take a size.
 
 pub(crate) mod foxhole;
 mod rows;
@@ -11,13 +11,13 @@ use crate::puzzle::Puzzle;
 use crate::wording::{quoted, suggestion};
 
 pub(crate) struct Entry {
-    /// The name, with an example's argument for a family.
+    /// The puzzle's name. For a family it includes an example of the argument, as in `pancake:10`.
     pub example: &'static str,
     pub summary: &'static str,
     make: fn(&str) -> Result<Puzzle>,
 }
 
-/// The puzzle in the file of that name.
+/// An entry for the puzzle in the file `$name.toml`, in this folder.
 macro_rules! from_file {
     ($name:literal, $summary:literal) => {
         Entry { example: $name, summary: $summary, make: |_| Puzzle::from_toml(include_str!(concat!($name, ".toml"))) }
@@ -88,14 +88,15 @@ fn nearest(name: &str) -> String {
     suggestion(name, ENTRIES.iter().map(|entry| entry.example))
 }
 
-/// Reads what can be typed on one line: a name, or a board.
+/// Reads a puzzle that is given on one line: a name from the catalog, or a board.
 pub(crate) fn name_or_board(text: &str, expected: Expected<'_>) -> Result<Puzzle> {
     if entry(text).is_some() {
         return Puzzle::named(text);
     }
     let is_word = text.contains(|c: char| c.is_alphabetic() && !"xX".contains(c)) && !text.contains([' ', '/', '\n']);
     if is_word && expected.goal.is_none() {
-        // A mistyped name is no board of cars, so it gets the nearest name.
+        // A single word may be a Rush Hour board. If not, it is taken for a mistyped name, and the error suggests the
+        // nearest one.
         let lot =
             if expected.exit.is_some() { lot::read_puzzle(text, expected.exit).ok() } else { lot::recognise(text) };
         return lot.map_or_else(|| Puzzle::named(text), Ok);

@@ -13,7 +13,7 @@ fn size(text: &str, least: usize) -> Result<usize> {
     })
 }
 
-/// Turns the first `count` pieces over.
+/// The move that reverses the first `count` pieces. If they have two orientations, it flips each of them too.
 fn reversal(name: String, count: usize, places: usize, orientations: u32) -> Named {
     let mut permutation = Permutation::identity(places);
     permutation.pull[..count].reverse();
@@ -45,7 +45,7 @@ pub fn burnt_pancakes(text: &str) -> Result<Puzzle> {
     Ok(row(format!("{text} burnt pancakes"), about, 2, flips(text, 1, 2)?))
 }
 
-/// A ring that turns either way, and whose first `reversed` pieces change their order.
+/// The moves of a ring: `L` and `R` rotate it by one place, and `X` reverses its first `reversed` pieces.
 fn ring(text: &str, reversed: usize) -> Result<Vec<Named>> {
     let places = size(text, reversed)?;
     let turn = |name: &str, by: usize| Named {

@@ -1,4 +1,4 @@
-//! Tells from a file's text which format it has.
+//! Detects the format of a puzzle's text, and calls the reader for it.
 
 use std::path::Path;
 
@@ -26,16 +26,16 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// What the options will change, as far as that decides what a bare board is.
+/// The options that affect how a bare board, one with no puzzle file around it, is read.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Expected<'a> {
-    /// With a goal, a board may have any labels. A word list is the goal `""`.
+    /// The goal, if the user gives one. The board may then have any labels. A word list counts as the goal `""`.
     pub goal: Option<&'a str>,
-    /// With an exit, it is a board of Rush Hour.
+    /// The exit, if the user gives one. The board is then read as Rush Hour.
     pub exit: Option<&'a str>,
 }
 
-/// Reads the text of any puzzle. Only one with a `path` may name another file.
+/// Reads a puzzle in any format. It may refer to another file, such as a word list, only if it has a `path` of its own.
 pub(crate) fn read(text: &str, path: Option<&Path>, expected: Expected<'_>) -> Result<Puzzle> {
     let ends_in = |extension: &str| path.is_some_and(|path| has_extension(path, extension));
     if ends_in("toml") || has_kind(text) {
@@ -52,7 +52,7 @@ pub(crate) fn read(text: &str, path: Option<&Path>, expected: Expected<'_>) -> R
     }
 }
 
-/// Reads a board with no file round it: one of tiles, by `read_tiles`, or one of Rush Hour.
+/// Reads a bare board: as tiles, using `read_tiles`, or else as Rush Hour.
 pub(crate) fn bare_board(
     text: &str,
     expected: Expected<'_>,

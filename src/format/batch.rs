@@ -1,4 +1,4 @@
-//! Many starts: positions one below another, or a file of scrambles.
+//! Reads a batch of starts, which is either a list of positions or a file of scrambles.
 
 use std::borrow::Cow;
 
@@ -13,7 +13,7 @@ use crate::puzzle::{Position, Puzzle};
 
 pub struct Batch<'a> {
     pub count: usize,
-    /// What the file asks for and does not get.
+    /// One sentence for each thing in the file that is not honoured, or that looks wrong.
     pub warnings: Vec<String>,
     pub entries: Box<dyn Iterator<Item = Entry<'a>> + 'a>,
 }
@@ -21,7 +21,7 @@ pub struct Batch<'a> {
 pub struct Entry<'a> {
     pub line: usize,
     pub name: Option<&'a str>,
-    /// With the puzzle, which a scramble may give a goal or a metric of its own.
+    /// The start, with the puzzle to solve it in. A scramble may have a goal or a metric of its own.
     pub start: Result<(Cow<'a, Puzzle>, Position)>,
 }
 
@@ -30,7 +30,7 @@ impl Puzzle {
         self.rules.permutations().is_some() && scrambles::is_scrambles(text)
     }
 
-    /// The file may choose a metric, unless that `is_fixed`.
+    /// Reads all the starts in `text`. A file of scrambles may choose its own metric, unless the metric `is_fixed`.
     pub(crate) fn batch<'a>(&'a self, text: &'a str, is_fixed: bool) -> Batch<'a> {
         if let Some(permutations) = self.rules.permutations().filter(|_| self.is_scrambles(text)) {
             return scrambles::read(self, &permutations.sets, text, is_fixed);
@@ -43,20 +43,21 @@ impl Puzzle {
     }
 }
 
-/// So many starts vote on which numbers round a board are no part of it.
+/// How many of the first starts vote on which numbers around each board are extra, such as an index.
 const VOTERS: usize = 32;
 
-/// Reads a batch that is no file of scrambles, a stretch of whole lines at a time.
+/// Reads a batch of positions as it arrives, in stretches of whole lines. It does not read files of scrambles.
 #[derive(Default)]
 pub struct Lines {
     cutter: Cutter,
-    /// The numbers round each board, once a line has shown them. One line alone may leave them in doubt, as where its
-    /// index equals its last tile, so all lines are read alike.
+    /// How many extra numbers stand before and after each board, once that is known. A single line may be ambiguous, as
+    /// when its index equals its last tile, so all lines are read in the same way.
     margins: Option<Margins>,
 }
 
 impl Lines {
-    /// The starts in `text`, and the end of it that must come again with the next stretch, unless it `is_last`.
+    /// Returns the starts in `text`, and the unfinished end of `text`, which the caller must put before the next
+    /// stretch. If the stretch `is_last`, nothing is left unfinished.
     pub fn read<'a>(&mut self, puzzle: &'a Puzzle, text: &'a str, is_last: bool) -> (Batch<'a>, &'a str) {
         let (records, rest) = self.cutter.cut(puzzle, text, is_last);
         let voted = self.margins.map_or_else(|| vote(puzzle, &records), |margins| Ok(Some(margins)));
@@ -87,7 +88,7 @@ fn read_start(puzzle: &Puzzle, text: &str, margins: Option<Margins>) -> Result<P
     start.map_err(|error| spreadsheet_error(text).map_or(error, spreadsheet_fault))
 }
 
-/// Each way in which `text` is a start: as it stands, or else without some numbers round it.
+/// The margins with which `text` is a valid start. If it is valid as it stands, no others are tried.
 fn fitting(puzzle: &Puzzle, text: &str) -> Vec<Margins> {
     if puzzle.position(text).is_ok() {
         return vec![Margins::default()];
@@ -96,9 +97,10 @@ fn fitting(puzzle: &Puzzle, text: &str) -> Vec<Margins> {
     MARGINS.into_iter().filter(fits).collect()
 }
 
-/// The margins that make starts of the most of the first records.
+/// The margins that make the greatest number of the first records valid starts.
 fn vote(puzzle: &Puzzle, records: &[Record<'_>]) -> Result<Option<Margins>, InDoubt> {
-    // A permutation's numbers do not tell where it begins, and a first line that is a start settles the matter.
+    // No margins are looked for in a permutation puzzle, where any number could be a label, or if the first record is a
+    // valid start as it stands.
     if puzzle.rules.board().is_none() || records.first().is_some_and(|first| puzzle.position(&first.text).is_ok()) {
         return Ok(Some(Margins::default()));
     }

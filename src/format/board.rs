@@ -1,4 +1,4 @@
-//! Numbered boards: drawings that are a whole puzzle, since their goal goes without saying.
+//! Reads numbered boards. Such a drawing is a whole puzzle, because it has a standard goal.
 
 use super::drawing::{Drawing, Extras, has_word, is_blank, is_number, is_numeric, spreadsheet_error};
 use super::position::{Role, check_room, tiles};
@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Direction, Goal, Position, Puzzle, Rules, Style, mismatch};
 use crate::wording::{quoted, suggestion};
 
-/// The usual goals of a numbered board. The first is assumed where none is given.
+/// The standard goals of a numbered board. The first is assumed if none is given.
 pub(crate) const GOAL_NAMES: [&str; 3] = ["blank-last", "blank-first", "snail"];
 
 /// Reads a board that is a file's whole text, where `#` starts a comment unless it makes sense only as a wall.
@@ -19,17 +19,18 @@ pub(crate) fn read_file(text: &str, goal: Option<&str>) -> Result<Puzzle> {
         puzzle.start().filter(|start| start.style == Style::Numbered).map(|start| start.labels().count())
     };
     match (read(text, goal, true), text.contains('#').then(|| read(text, goal, false))) {
-        // What stands after the `#` goes on with the numbering.
+        // If reading `#` as a wall gives more numbered tiles, then it was not a comment.
         (Ok(shorter), Some(Ok(walled))) if tiles(&walled) > tiles(&shorter) => Ok(walled),
         (Err(_), Some(Ok(walled))) => Ok(walled),
         (commented, _) => commented,
     }
 }
 
-/// Reads a board. Where its `goal` will be given, that may lend it a size, and its tiles may be any.
+/// Reads a board. If the user also gives a drawn `goal`, the board may take its shape from that, and its tiles may have
+/// any labels.
 pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puzzle> {
     let drawn_goal = goal.filter(|goal| !GOAL_NAMES.iter().any(|name| goal.trim().eq_ignore_ascii_case(name)));
-    // Where the goal has other labels, a first row of letters is no title.
+    // If the goal has labels other than numbers, a first row of letters is part of the board and not a title.
     let title = drawn_goal.is_none_or(|goal| Drawing::loose(goal).is_ok_and(|goal| goal.is_numeric()));
     let extras = Extras { comments, title };
     let read = || {
@@ -66,7 +67,7 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
     read().map_err(|error| hinted(error).within(text))
 }
 
-/// Whether the blank and the first tiles all come more than once.
+/// Whether the blank and the tiles 1, 2 and 3 all occur more than once, which suggests a file of several boards.
 fn has_several_boards(drawing: &Drawing<'_>) -> bool {
     let is_repeated = |is_it: &dyn Fn(&str) -> bool| drawing.cells().filter(|cell| is_it(cell)).nth(1).is_some();
     drawing.rows.len() > 1
@@ -74,7 +75,8 @@ fn has_several_boards(drawing: &Drawing<'_>) -> bool {
         && ["1", "2", "3"].into_iter().all(|tile| is_repeated(&|cell| cell == tile))
 }
 
-/// Whether the text is mostly numbers, so that its faults are those of a numbered board.
+/// Whether the text is mostly numbers. If it cannot be read, it then gets the error of a numbered board rather than
+/// that of an unknown format.
 pub(crate) fn looks_numbered(text: &str) -> bool {
     let uncommented = || lines(text).map(without_comment).skip_while(|line| has_word(line) || line.trim().is_empty());
     let count = |is_wanted: fn(&char) -> bool| uncommented().flat_map(str::chars).filter(is_wanted).count();
@@ -82,12 +84,12 @@ pub(crate) fn looks_numbered(text: &str) -> bool {
         || lines(text).any(|line| spreadsheet_error(line).is_some())
 }
 
-/// A `/` at its end says that a flat list is one row, and no other shape.
+/// Whether a flat list ends with `/`, which says that it is a single row.
 pub(super) fn is_marked_as_row(text: &str) -> bool {
     text.trim_end().ends_with('/')
 }
 
-/// Refuses a flat list that was left as one row, if it could as well be a board of several.
+/// Refuses a flat list that was read as one row, if it could equally be a board of several rows.
 fn check_shape_is_known(start: &Position) -> Result<()> {
     let cells = start.cells.len();
     let Some(width) = numbers::other_width(cells).filter(|_| start.rows.len() == 1) else { return Ok(()) };
@@ -105,7 +107,7 @@ fn check_numbers(start: &Position, in_order: &Position, board: &Board) -> Result
     Err(Error::new(format!("{faults}: a board of {width}×{height} holds 1 to {last} and a blank, once each{hint}")))
 }
 
-/// The second of two equal numbers, or else the largest: where a mistyped board is likely to be wrong.
+/// The likeliest mistake in a mistyped board: the second of two equal numbers, or else the largest number.
 fn repeated_number(text: &str, extras: Extras) -> Option<&str> {
     let mut drawing = Drawing::among(text, extras).ok()?;
     numbers::strip(&mut drawing, None).ok()?;
@@ -119,9 +121,9 @@ fn repeated_number(text: &str, extras: Extras) -> Option<&str> {
 /// What is known of a board's pieces before it is read.
 #[derive(Clone, Copy)]
 pub(super) struct Pieces {
-    /// Whether a flat list is one row, and no square, if a number comes twice in it.
+    /// Whether a flat list in which a number repeats is read as one row rather than as a square.
     pub repeats_mean_row: bool,
-    /// Whether `0` and the like are the blank, if all else is numbers.
+    /// Whether `0` and the other signs for the blank are read as such, when all other cells are numbers.
     pub may_be_numbered: bool,
 }
 
@@ -160,7 +162,7 @@ pub(super) fn unsized_board(
     tiles(&drawing, width, &cells, role, may_be_numbered)
 }
 
-/// `3`, `4 3` or `4x3`
+/// Reads a size such as `3`, `4 3` or `4x3`, as a width and a height.
 fn size(cells: &[&str]) -> Option<(usize, usize)> {
     let joined = cells.join("x");
     let sides: Vec<usize> = joined
@@ -181,7 +183,7 @@ fn take_size(drawing: &mut Drawing<'_>) -> Option<usize> {
     let whole = [first.text.trim_matches([',', ';', '\t'])];
     let (width, height) = size(&whole).or_else(|| size(&first.cells))?;
     let cells: usize = rest.iter().map(|row| row.cells.len()).sum();
-    // `2 3` could be the top of a board two cells wide, but then no number would come again.
+    // `2 3` could also be the top row of a board two cells wide, but then neither number would occur again.
     let is_a_row =
         rest.iter().all(|row| row.cells.len() == first.cells.len()) && first.cells.iter().all(|cell| is_numeric(cell));
     let comes_again = || first.cells.iter().any(|cell| rest.iter().any(|row| row.cells.contains(cell)));
@@ -260,7 +262,7 @@ fn spiral(board: &Board) -> Vec<usize> {
     cells.filter(|&cell| !board.walls[cell]).collect()
 }
 
-/// Numbers `cells` from 1, but for the last, which is the blank.
+/// The position in which `cells` hold the tiles 1, 2, 3 and so on, and the last of them is the blank.
 fn in_order(board: &Board, cells: Vec<usize>) -> Position {
     let mut position = vec![Cell::Wall; board.walls.len()];
     for (index, &cell) in cells.iter().enumerate() {
@@ -275,7 +277,7 @@ fn in_order(board: &Board, cells: Vec<usize>) -> Position {
     }
 }
 
-/// The usual goal of a numbered board.
+/// The standard goal of a numbered board, with the blank last.
 pub(crate) fn default_goal(board: &Board) -> Position {
     in_order(board, blank_last(board))
 }

@@ -1,4 +1,5 @@
-//! Puzzles that a program makes. They are checked as the keys of a puzzle file are.
+//! Constructors for puzzles that a program builds. They go through the reader of puzzle files, and so get the same
+//! checks.
 
 use serde_json::json;
 
@@ -7,7 +8,8 @@ use crate::puzzle::Puzzle;
 use crate::wording::quoted;
 
 impl Puzzle {
-    /// One-cell tiles. Rows are joined by `/`; `.` is empty, `#` a wall, and `?` in the goal anything.
+    /// A puzzle of one-cell tiles. Rows are joined by `/`. A `.` is an empty cell, `#` is a wall, and a `?` in the goal
+    /// matches anything.
     ///
     /// ```
     /// let puzzle = fewest::Puzzle::tiles("#.##/ABC.", "#?##/BA??")?;
@@ -19,7 +21,7 @@ impl Puzzle {
         Self::from_keys(&json!({"kind": "tiles", "start": start, "goal": goal}))
     }
 
-    /// Rigid blocks, drawn as [`tiles`](Self::tiles) are: the cells that share a label are one block.
+    /// A puzzle of rigid blocks, drawn as for [`tiles`](Self::tiles). The cells that share a label are one block.
     ///
     /// ```
     /// let puzzle = fewest::Puzzle::blocks("LLa/Lb./...", "???/?LL/?L?")?;
@@ -31,7 +33,8 @@ impl Puzzle {
         Self::from_keys(&json!({"kind": "blocks", "start": start, "goal": goal}))
     }
 
-    /// A row of pieces, with no start. Each move is a name and the new order, as old places counted from 1.
+    /// A permutation puzzle on one row of pieces, with no start. Each move is a name and a list that gives, for each
+    /// place, the place that its new piece comes from, counted from 1.
     ///
     /// ```
     /// let puzzle = fewest::Puzzle::permutation("ABCD", &[("turn", &[2, 3, 4, 1]), ("swap", &[2, 1, 3, 4])])?;

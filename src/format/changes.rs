@@ -1,4 +1,4 @@
-//! What the command's options, or a request's fields, change about a puzzle.
+//! Applies the command's options, or the fields of a request to the server, to a puzzle.
 
 use super::moves::Notation;
 use crate::control::Limits;
@@ -7,7 +7,7 @@ use crate::puzzle::{Goal, Metric, Position, Puzzle, Words};
 
 #[derive(Default)]
 pub struct Changes<'a> {
-    /// What an error writes before the name of the change at fault.
+    /// What an error message puts before the name of the faulty option, such as `--`.
     pub prefix: &'a str,
     pub metric: Option<Metric>,
     pub moves: Option<&'a str>,
@@ -17,7 +17,7 @@ pub struct Changes<'a> {
     pub words: Option<Words>,
     pub exit: Option<&'a str>,
     pub notation: Notation,
-    /// Whether a batch will bring the starts.
+    /// Whether the starts will come from a batch.
     pub is_for_batch: bool,
 }
 
@@ -25,7 +25,7 @@ pub struct Changes<'a> {
 pub struct Given {
     pub text: String,
     pub origin: String,
-    /// What to say in place of any error in it.
+    /// A message to show in place of any error in the text.
     pub mistake: Option<String>,
 }
 
@@ -54,7 +54,7 @@ impl Changes<'_> {
             puzzle = puzzle.with_exit(exit).map_err(blame("exit"))?;
         }
         if let Some(start) = self.start.as_ref().filter(|_| puzzle.rules.follows_start()) {
-            // The goal is read for the start's board.
+            // The goal must be read for the start's board, so the puzzle takes that board first.
             puzzle = puzzle.fitted(&start.read(|text| puzzle.read_lot(text))?).into_owned();
         }
         if let Some(goal) = self.goal {

@@ -1,4 +1,4 @@
-//! Moves that a file defines, some through others, in any order.
+//! Resolves the moves that a file defines. A move may be defined in terms of others, in any order.
 
 use std::ops::Range;
 
@@ -9,21 +9,21 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Named, Permutation, Permutations, Power, Set, check_move_count};
 use crate::wording::{listed, quoted, suggestion};
 
-/// The places that are worked out for all sequences together, which takes about a second.
+/// The limit on the work of composing all of a file's sequences, in moves times places. That much takes about a second.
 const MAX_WORK: usize = 50_000_000;
 
 pub struct Definition {
     pub name: String,
     pub body: Body,
-    /// Where in the file it is.
+    /// The bytes of the file that hold the definition.
     pub span: Range<usize>,
 }
 
 pub enum Body {
     Given(Permutation),
-    /// One move, that does what these do.
+    /// A single move that has the effect of this sequence.
     Sequence(String),
-    /// Stands for these moves, in input.
+    /// A name that stands for this sequence, in input only.
     Alias(String),
 }
 
@@ -123,7 +123,8 @@ pub fn resolve(sets: Vec<Set>, mut definitions: Vec<Definition>) -> Result<Permu
     Ok(Permutations::new(sets, listed, names.zip(aliases).collect()))
 }
 
-/// An order in which each comes after all that it `needs`, or else a circle of needs.
+/// A topological order, in which each item comes after all that it `needs`. If there is none, the error is a cycle of
+/// items that need each other.
 fn in_order(needs: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> {
     let (mut order, mut is_done, mut is_begun) = (Vec::new(), vec![false; needs.len()], vec![false; needs.len()]);
     for first in 0..needs.len() {

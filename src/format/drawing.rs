@@ -1,4 +1,4 @@
-//! Cuts a drawing into rows of cells, as people type it or a spreadsheet saves it.
+//! Splits a drawing into rows of cells, whether a person typed it or a spreadsheet saved it.
 //!
 //! Every row and cell is a slice of the text, so that an error can point at it.
 
@@ -15,16 +15,16 @@ const BRACKETS: [char; 6] = ['[', ']', '(', ')', '{', '}'];
 
 pub struct Row<'a> {
     pub text: &'a str,
-    /// A field that is left empty is `""`.
+    /// The row's cells. An empty field is `""`.
     pub cells: Vec<&'a str>,
-    /// Walls that the row implies before its cells, by being indented.
+    /// How many walls the row's indentation implies before its cells.
     pub indent: usize,
 }
 
 pub struct Drawing<'a> {
     pub source: &'a str,
     pub rows: Vec<Row<'a>>,
-    /// Whether anything stood between the cells.
+    /// Whether the cells had separators between them, rather than being one character each.
     pub spaced: bool,
 }
 
@@ -32,7 +32,7 @@ pub struct Drawing<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Extras {
     pub comments: bool,
-    /// Lines of words above numbers.
+    /// Whether lines of words may stand above a board of numbers.
     pub title: bool,
 }
 
@@ -40,7 +40,7 @@ pub fn is_number(cell: &str) -> bool {
     !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `4` of `4.0` or `4.`
+/// The integer in a cell such as `4.0` or `4.`, which for both is `4`.
 fn whole_part(cell: &str) -> Option<&str> {
     cell.trim_end_matches('0').strip_suffix('.').filter(|whole| is_number(whole))
 }
@@ -55,7 +55,7 @@ pub fn is_blank(cell: &str) -> bool {
     matches!(cell, "_" | "x" | "X" | "." | "*" | "-" | "-1") || cell.bytes().all(|byte| byte == b'0')
 }
 
-/// The first value in `line` that a spreadsheet shows in place of a cell's own, such as `#N/A`, `#REF!` or `#####`.
+/// The first spreadsheet error value in `line`, such as `#N/A`, `#REF!` or `#####`.
 pub fn spreadsheet_error(line: &str) -> Option<&str> {
     let from = &line[line.find('#')?..];
     let value = from.split([',', ';', '\t', ' ', '"']).next().unwrap_or(from);
@@ -64,7 +64,7 @@ pub fn spreadsheet_error(line: &str) -> Option<&str> {
     let is_in_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
     let is_error = match name {
         "" => value.len() > 1 && is_field,
-        // The first is German for `#N/A`, which has a `/` in most languages.
+        // `#NV` is German for `#N/A`. Most other languages keep the `/`, which the next case catches.
         "NV" | "GETTING_DATA" => true,
         _ => is_in_capitals && (name.ends_with(['!', '?']) || name.contains('/')),
     };
@@ -76,7 +76,8 @@ pub fn spreadsheet_fault(value: &str) -> Error {
 }
 
 impl<'a> Drawing<'a> {
-    /// Reads the plain form alone: rows split by lines or `/`, and cells by spaces or by character.
+    /// Reads only the plain form, in which line breaks or `/` separate the rows, and cells are either separated by
+    /// spaces or one character each.
     pub fn plain(source: &'a str) -> Result<Self> {
         Self::from_rows(source, plain_rows(lines(source).collect()))
     }
@@ -137,8 +138,8 @@ impl<'a> Drawing<'a> {
     }
 
     fn checked(source: &'a str, mut rows: Vec<Row<'a>>, spaced: bool) -> Result<Self> {
-        // A table of floating-point numbers is saved with `4.0` or `4.` for 4. No such table has a `.` or a `?`,
-        // so beside those `4.0` is a label.
+        // Programs save a table of floating-point numbers with `4.0` or `4.` for 4. Such a table never has a cell `.`
+        // or `?`, so in a drawing that has one, `4.0` is a label.
         let cells = || rows.iter().flat_map(|row| &row.cells);
         if spaced
             && cells().any(|cell| whole_part(cell).is_some())
@@ -150,7 +151,7 @@ impl<'a> Drawing<'a> {
         let drawing = Self { source, rows, spaced };
         match drawing.cells().count() {
             0 => Err(Error::new("there are no cells here")),
-            // A line that gives the size may still be among them.
+            // The two extra cells allow for a line that gives the board's size, which has not been removed yet.
             cells if cells > MAX_CELLS + 2 => Err(too_large()),
             _ => Ok(drawing),
         }
@@ -168,16 +169,17 @@ impl<'a> Drawing<'a> {
         Error::new(message).at(self.source, part)
     }
 
-    /// Takes each row of characters as one cell: the only way to draw a column of long labels.
+    /// Treats each whole row as one cell, which is the only way to draw a single column of long labels.
     pub fn join_characters(&mut self) {
         self.rows.iter_mut().for_each(|row| (row.cells, row.indent) = (vec![row.text], 0));
         self.spaced = true;
     }
 
-    /// The width and the cells, with the walls that indented rows imply, or an error at a row that does not fit.
+    /// Returns the width and all the cells, including the walls that indentation implies. A row of the wrong length is
+    /// an error.
     pub fn rectangle(&self) -> Result<(usize, Vec<&'a str>)> {
         let lengths = || self.rows.iter().filter(|row| row.indent == 0).map(|row| row.cells.len());
-        // Most rows are right, so the one that differs from them is the one to blame.
+        // The commonest length is taken as the width, so that the error points at the row that differs.
         let mut tally = std::collections::BTreeMap::new();
         lengths().for_each(|length| *tally.entry(length).or_insert(0) += 1);
         let width = tally.into_iter().max_by_key(|&(_, rows)| rows).map_or(0, |(length, _)| length);
@@ -220,7 +222,8 @@ fn plain_rows(lines: Vec<&str>) -> Vec<(&str, usize)> {
     rows.map(|row| (row, indent(row))).collect()
 }
 
-/// Rows of numbers, which may also be inner lists, or be joined by a second separator: `1 2 3; 4 5 0`.
+/// Splits a board of numbers into rows. They may also be the inner lists of a nested list, or be joined by a second
+/// kind of separator, as in `1 2 3; 4 5 0`.
 fn numeric_rows<'a>(lines: &[&'a str]) -> Vec<(&'a str, usize)> {
     if lines.iter().any(|line| line.contains(BRACKETS)) {
         let lists = lines.iter().flat_map(|line| line.split(BRACKETS));
@@ -238,7 +241,7 @@ fn numeric_rows<'a>(lines: &[&'a str]) -> Vec<(&'a str, usize)> {
     [';', '|', ','].into_iter().find_map(split_by).unwrap_or(rows)
 }
 
-/// The rows as fields of one separator, if they are written so.
+/// Splits the rows into fields at a bar, semicolon, comma or tab, if they are all written with one of those.
 fn fields<'a>(rows: &[(&'a str, usize)], numeric: bool, boxed: bool) -> Option<Vec<Row<'a>>> {
     let split_by = |separator: &[char]| {
         let field = |field: &'a str| if numeric { field.trim().trim_matches(['"', '\'']).trim() } else { field.trim() };
@@ -251,7 +254,8 @@ fn fields<'a>(rows: &[(&'a str, usize)], numeric: bool, boxed: bool) -> Option<V
             return None;
         }
         let rows: Vec<Row<'a>> = rows.iter().map(split).collect();
-        // Among other labels a comma may be a label too, unless it stands between all the cells.
+        // Where the labels are not numbers, a comma may be a label too. It is a separator only if it stands between all
+        // the cells.
         let between_all = |row: &Row<'_>| {
             let (short, padded) =
                 (row.cells.iter().all(|cell| cell.graphemes(true).count() == 1), row.text.contains(' '));
@@ -269,7 +273,8 @@ fn fields<'a>(rows: &[(&'a str, usize)], numeric: bool, boxed: bool) -> Option<V
     Some(rows)
 }
 
-/// Drops the empty fields that cannot be the blank: all where it is written out, else whole empty columns.
+/// Drops the empty fields that cannot be the blank. If the blank is written out, that is all of them. Otherwise it is
+/// those in wholly empty columns.
 fn drop_padding(rows: &mut [Row<'_>]) {
     let written = rows.iter().any(|row| row.cells.iter().any(|cell| !cell.is_empty() && is_blank(cell)));
     let mut used = vec![rows.len() == 1; rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)];
@@ -331,7 +336,8 @@ fn has_signs_as_pieces(lines: &[&str]) -> bool {
     let rows = plain_rows(lines.to_vec());
     let is_compact = rows.iter().all(|(row, _)| !row.trim().contains([' ', '\t', ',', ';']));
     let is_sign = |word: &str| word.chars().count() == 1 && word.contains(is_punctuation);
-    // For each row, which of its cells are signs, unless a sign is attached to a number.
+    // For each row, which of its cells are punctuation marks. The result is `None` if a mark is attached to a number,
+    // as a separator would be.
     let signs = |&(row, _): &(&str, usize)| -> Option<Vec<bool>> {
         if is_compact {
             return Some(row.trim().chars().map(is_punctuation).collect());
@@ -342,7 +348,8 @@ fn has_signs_as_pieces(lines: &[&str]) -> bool {
     };
     let Some(signs) = rows.iter().map(signs).collect::<Option<Vec<_>>>() else { return false };
     let count = |row: &Vec<bool>| row.iter().filter(|&&is_sign| is_sign).count();
-    // Separators stand in the same columns of each row or, beside empty fields, at least equally often in each.
+    // Separators stand in the same columns of every row. If there are empty fields, they at least occur equally often
+    // in every row.
     signs.iter().map(Vec::len).all_equal()
         && !signs.iter().all_equal()
         && !(signs.iter().map(count).all_equal() && count(&signs[0]) > 1)
@@ -366,7 +373,7 @@ fn game_id(line: &str) -> Option<Result<Vec<Row<'_>>>> {
     Some(Ok(cells.chunks(width).map(|cells| Row { text: tiles, cells: cells.to_vec(), indent: 0 }).collect()))
 }
 
-/// `+---+---+`, or the like in box-drawing characters.
+/// Whether the line is a border such as `+---+---+`, or the like in box-drawing characters.
 fn is_border(line: &str) -> bool {
     let is_rule = |c: char| "-=─━═".contains(c);
     line.matches(is_rule).count() > 1

@@ -1,4 +1,5 @@
-//! A Rush Hour board, as its community writes it: a square in one word, with `o` empty and `x` a wall.
+//! Reads Rush Hour boards, or parking *lots*. Their usual form is a square board written as one word, with `o` for an
+//! empty cell and `x` for a wall.
 
 use super::drawing::{Drawing, has_word, is_number};
 use super::lines;
@@ -8,7 +9,8 @@ use crate::puzzle::exit::{cars_across, exit_row};
 use crate::puzzle::{Blocks, Board, Cell, Goal, Kind, Metric, Position, Puzzle, Rules, Shape};
 use crate::wording::counted;
 
-/// Reads that form, or any drawing. `exit` is the label of the block that must get out, where that has been given.
+/// Reads a board written as one word, or as any drawing. `exit` is the label of the block that must get out, if the
+/// user gave one.
 pub fn read(text: &str, lengthwise: bool, exit: Option<&str>) -> Result<Position> {
     let mut drawing = Drawing::loose(only_word(text).unwrap_or(text))?;
     drawing.source = text;
@@ -87,7 +89,8 @@ pub(crate) fn read_puzzle(text: &str, exit: Option<&str>) -> Result<Puzzle> {
     read().map_err(|error: crate::Error| error.quoted_in(text, 0..text.len(), drawn).within(text))
 }
 
-/// The same, if the text is surely a board of Rush Hour: it has cars that are named by letters, and one lies across.
+/// Like [`read_puzzle`], but only if the text is certainly a Rush Hour board: its cars are named by letters, and at
+/// least one is horizontal.
 pub(crate) fn recognise(text: &str) -> Option<Puzzle> {
     let is_lettered = |cell: &Cell| cell.label().is_none_or(|label| label.chars().all(char::is_alphabetic));
     read_puzzle(text, None).ok().filter(|puzzle| {

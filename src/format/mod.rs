@@ -1,9 +1,16 @@
-//! Text to puzzle and back, one file a format.
+//! Reads puzzles, positions and moves from text, and writes them back.
 //!
-//! `any` tells the format, and `changes` applies the options. `drawing` cuts text into rows of cells. `position` fits those to a puzzle, and `board` makes a
-//! puzzle of them alone. `file` and `show` read and write puzzle files, and `twisty` reads
-//! those of other solvers. `moves` and `sequence` read moves. `lot` reads Rush Hour boards, `rows` cuts a `batch` into
-//! its starts, and `numbers` takes off the numbers that stand round a board.
+//! `any` detects a text's format and calls its reader, and `changes` then applies the user's options to the puzzle.
+//!
+//! Positions: `drawing` splits text into rows of cells, and `position` and `sets` fit those cells to a puzzle. `board`
+//! makes a whole puzzle of a numbered board, and `lot` of a Rush Hour board (a parking lot).
+//!
+//! Files: `file` reads Fewest's puzzle files and `show` writes them. `twisty` reads the files of other solvers.
+//!
+//! Moves: `moves` plays a text of moves, which `slides` parses for boards and `sequence` for permutation puzzles.
+//!
+//! Batches: `batch` reads many starts, `rows` finds the lines of each, and `numbers` strips the extra numbers that
+//! stand around a board.
 
 pub(crate) mod any;
 pub(crate) mod batch;

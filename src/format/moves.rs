@@ -1,4 +1,5 @@
-//! Moves as text. A [`Player`] follows a position move by move, since a sliding move's spelling depends on it.
+//! Reads, plays and writes moves. How a sliding move is written depends on the position, so a [`Player`] keeps track of
+//! the position from move to move.
 
 use super::sequence;
 use super::slides::Slides;
@@ -7,16 +8,16 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Move, Permutations, Position, Puzzle, Rules};
 use crate::wording::{listed, quoted};
 
-/// How a move is written on a grid of one-cell tiles with one empty cell. Other puzzles have one way only.
+/// How a move is written on a grid of one-cell tiles with one empty cell. Other puzzles have only one notation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {
-    /// `U`, `D`, `R` or `L`: the way that the tile goes.
+    /// `U`, `D`, `R` or `L`: the direction in which the tile slides.
     #[default]
     Tile,
-    /// `U`, `D`, `R` or `L`: the way that the empty cell goes.
+    /// `U`, `D`, `R` or `L`: the direction in which the empty cell moves.
     Blank,
-    /// The label of the tile that moves, or of the last of a push.
+    /// The label of the tile that moves, or of the last tile of a push.
     Piece,
 }
 
@@ -26,18 +27,19 @@ pub enum Notation {
 pub struct Verdict {
     /// Whether every move could be made.
     pub legal: bool,
-    /// Whether they are legal and end at the goal.
+    /// Whether the moves are legal and end at the goal.
     pub solved: bool,
-    /// The moves that were made: all, or those before the first that is not legal.
+    /// How many moves were made: all of them, or those before the first that is not legal.
     pub length: u64,
-    /// The position after them.
+    /// The position after the moves that were made.
     pub end: Position,
-    /// Why they are no solution, in one sentence.
+    /// Why the moves are not a solution, in one sentence.
     pub reason: Option<String>,
 }
 
 impl Puzzle {
-    /// Plays `moves` from `start`. Text that is no move at all is an error; a move that cannot be made is a verdict.
+    /// Plays `moves` from `start`. Text that cannot be read as a move is an error, but a move that is only illegal is
+    /// reported in the verdict.
     pub fn check(&self, start: &Position, moves: &str, notation: Notation) -> Result<Verdict> {
         self.check_within(start, moves, notation, &Limits::unlimited())
     }
@@ -64,10 +66,10 @@ impl Puzzle {
         Ok(Verdict { legal, solved, length, end, reason })
     }
 
-    /// The position that `moves` make of a permutation puzzle's solved position, or else of the goal, which must then be
-    /// one complete position.
+    /// The position that `moves` lead to. They are made on a permutation puzzle's solved position, and otherwise on the
+    /// goal, which must then be one complete position.
     ///
-    /// They may be any of the puzzle's moves or their powers, whatever a solution is limited to.
+    /// A scramble may use any of the puzzle's moves or their powers, even those that a solution may not.
     pub fn scrambled(&self, moves: &str, notation: Notation) -> Result<Position> {
         self.scrambled_within(moves, notation, &Limits::unlimited())
     }
@@ -80,7 +82,7 @@ impl Puzzle {
     }
 }
 
-/// Hears of each move that is strictly legal, with its text and the position after it.
+/// A callback for each move that is played strictly. It is given the move, its text and the position after it.
 pub(crate) type Onlooker<'a> = dyn FnMut(&Move, &str, &Position) + 'a;
 
 #[derive(Clone)]
@@ -99,7 +101,7 @@ enum Speech<'a> {
 /// What decides whether a permutation move may come next.
 #[derive(Clone, Copy, Default)]
 struct Past {
-    /// The state of the puzzle's banned sequences.
+    /// The state of the automaton of forbidden sequences.
     state: usize,
     last_move: usize,
 }
@@ -130,7 +132,8 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// `strict` holds the move to the metric and the puzzle's choice of moves.
+    /// Makes a move, or says why it is not legal. If `strict`, the move must also obey the metric and the puzzle's
+    /// choice of moves.
     pub fn play(&mut self, step: &Move, strict: bool) -> Result<(), String> {
         if let (Speech::Permutations(permutations, past), &Move::Permutation(next)) = (&mut self.speech, step) {
             let forbidden = || format!("it is forbidden straight after {}", permutations.moves[past.last_move].name);
@@ -143,7 +146,8 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// Whether a solution may stop here. It may not within a power that is forbidden unless it goes on.
+    /// Whether a solution may stop here. It may not if the last run of moves is forbidden as it stands, and is allowed
+    /// only as the beginning of a higher power.
     pub fn may_end(&self) -> bool {
         !matches!(&self.speech, Speech::Permutations(permutations, past) if !permutations.banned.may_end(past.state))
     }
@@ -160,7 +164,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// A move that is not legal is an error.
+    /// Plays all the moves in `text`. An illegal move is an error.
     pub fn play_all(
         &mut self,
         text: &str,
@@ -175,8 +179,8 @@ impl<'a> Player<'a> {
             .within(text))
     }
 
-    /// Plays moves up to the first that is not legal, and counts them. All are read first, so that a typing error is
-    /// always reported as one.
+    /// Plays the moves up to the first illegal one, and returns their number. The whole text is parsed first, so that a
+    /// typing error is reported even if it comes after an illegal move.
     pub fn play_text<'t>(
         &mut self,
         text: &'t str,
@@ -235,7 +239,7 @@ fn play_each<'t, T>(
     Ok((count, None))
 }
 
-/// Cuts at spaces, and at commas and semicolons that are not part of a move.
+/// Splits `text` into moves: at spaces, and at commas and semicolons that are not part of a move.
 fn words<'t>(slides: &Slides<'_>, text: &'t str) -> Vec<&'t str> {
     let mut words = Vec::new();
     for mut rest in text.split_whitespace() {

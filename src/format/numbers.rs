@@ -1,4 +1,5 @@
-//! The numbers that courses and benchmark sets put round a board: an index, a size, a count of cases, a known length.
+//! Strips the extra numbers that courses and benchmark sets put around a board: an index, a size, a count of cases or a
+//! known solution length. How many stand on each side are the board's *margins*.
 
 use itertools::Itertools;
 
@@ -12,7 +13,8 @@ pub struct Margins {
     pub after: usize,
 }
 
-/// An index or a size; a known length; both; and two numbers on one side. More would let a board of another size pass.
+/// The margins that are tried: one number before the board, one after it, one on each side, and two on either side.
+/// With more, a board of another size could be mistaken for one with margins.
 pub const MARGINS: [Margins; 5] = [
     Margins { before: 1, after: 0 },
     Margins { before: 0, after: 1 },
@@ -21,7 +23,7 @@ pub const MARGINS: [Margins; 5] = [
     Margins { before: 0, after: 2 },
 ];
 
-/// The smallest side of a square that a flat list is taken for.
+/// A flat list is read as a square only if the square's side is at least this.
 pub const SMALLEST_SIDE: usize = 3;
 
 pub fn square_side(cells: usize) -> Option<usize> {
@@ -44,11 +46,12 @@ impl Margins {
     }
 }
 
-/// The message for a list that is a board in more than one way.
+/// The message for a list that is a valid board with more than one choice of margins.
 pub const IN_DOUBT: &str =
     "this is a board with a number before it, or another with a number after it: write the board alone";
 
-/// Leaves only the board in a drawing of numbers. `goal` has the cells of the goal, where that is drawn.
+/// Removes the extra numbers from a drawing, so that only the board is left. `goal` holds the cells of the goal, if the
+/// user drew one.
 pub fn strip(drawing: &mut Drawing<'_>, goal: Option<&[&str]>) -> Result<()> {
     if !drawing.is_numeric() {
         return Ok(());
@@ -67,7 +70,8 @@ pub fn strip(drawing: &mut Drawing<'_>, goal: Option<&[&str]>) -> Result<()> {
     if !drawing.spaced || is_board(cells) {
         return Ok(());
     }
-    // Such a list may be a whole board of another shape. The exception is an index before a list that fits no other.
+    // A list that already counts up from the blank may be a whole board of another shape, so it is left alone. The
+    // exception is a list that fits no other shape, whose first numbers may then be an index.
     let is_whole = goal.is_none() && counts_from_blank(cells);
     let may_have = |margins: &Margins| !is_whole || (margins.after == 0 && other_width(cells.len()).is_none());
     let inside = |margins: Margins| cells.get(margins.before..cells.len().checked_sub(margins.after)?);
@@ -82,13 +86,14 @@ pub fn strip(drawing: &mut Drawing<'_>, goal: Option<&[&str]>) -> Result<()> {
 
 pub struct InDoubt;
 
-/// The one among the margins that leave a board. A number on each side is far more usual than two on one.
+/// Chooses among the margins that leave a valid board. One number on each side is far more usual than two on one side,
+/// so it wins. Any other tie is ambiguous.
 pub fn settle(fitting: Vec<Margins>) -> Result<Option<Margins>, InDoubt> {
     let on_each_side = fitting.iter().copied().find(|margins| margins.before == margins.after);
     on_each_side.map_or_else(|| fitting.into_iter().at_most_one().map_err(|_| InDoubt), |margins| Ok(Some(margins)))
 }
 
-/// The width of the squarest board of several rows and columns that has so many cells.
+/// The width of the most nearly square board that has this many cells, and more than one row and column.
 pub fn other_width(cells: usize) -> Option<usize> {
     (2..=cells.isqrt()).rev().find(|&height| cells.is_multiple_of(height)).map(|height| cells / height)
 }
@@ -102,11 +107,12 @@ fn counts_from_blank(cells: &[&str]) -> bool {
     !cells.contains(&"#") && values(cells).into_iter().eq(0..cells.len())
 }
 
-/// Takes one number a line for a flat list. A board of one column joins its rows by `/`.
+/// Treats one number per line as a flat list. A board that really has one column must join its rows with `/`.
 fn join_column(drawing: &mut Drawing<'_>) {
     let Drawing { source, rows, .. } = drawing;
     let is_one_number = |row: &Row<'_>| is_numeric(row.text);
-    // Rows of digits with no spaces are all as long as each other, but for lines that are no part of the board.
+    // The rows of a board written as digits without spaces are several characters long. So many lines of one character
+    // mean that each line is a single number.
     let is_column = rows.len() > SMALLEST_SIDE
         && rows.iter().all(is_one_number)
         && rows.iter().filter(|row| row.text.chars().count() == 1).count() > SMALLEST_SIDE;
@@ -123,7 +129,7 @@ fn join_column(drawing: &mut Drawing<'_>) {
     drawing.spaced = true;
 }
 
-/// Drops the lines of one number above and below a square board, whose rows or flat list have several.
+/// Drops the lines above and below a square board that hold just one number.
 fn strip_lines(drawing: &mut Drawing<'_>) {
     let rows = &drawing.rows;
     let is_lone = |row: &&Row<'_>| row.cells.len() == 1 && is_number(row.cells[0]);

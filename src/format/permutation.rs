@@ -1,11 +1,11 @@
-//! A permutation move as a puzzle file writes it: the new order, or cycles.
+//! Reads and writes a move of a permutation puzzle as a puzzle file has it: as a list of places, or as cycles.
 
 use super::sets::read_twist;
 use crate::error::{Error, Result};
 use crate::puzzle::{Permutation, Set, Twist};
 use crate::wording::{counted, quoted};
 
-/// Reads `2+1 3 1+2/2 1` or `(1 2 3)/(1 2)`, one part a set.
+/// Reads a move such as `2+1 3 1+2/2 1` or `(1 2 3)/(1 2)`, which has one part for each set.
 pub fn read(text: &str, sets: &[Set]) -> Result<Permutation> {
     let parts: Vec<&str> = text.split('/').collect();
     if parts.len() != sets.len() {
@@ -22,7 +22,7 @@ pub fn read(text: &str, sets: &[Set]) -> Result<Permutation> {
     Ok(permutation)
 }
 
-/// The new order, which [`read`] takes back.
+/// Writes a move as a list of places, in the form that [`read`] accepts.
 pub fn write(permutation: &Permutation, sets: &[Set]) -> String {
     let mut first = 0;
     let set = |set: &Set| {
@@ -37,7 +37,8 @@ pub fn write(permutation: &Permutation, sets: &[Set]) -> String {
     sets.iter().map(set).collect::<Vec<_>>().join("/")
 }
 
-/// Reads a place that is counted from `origin` and is not `used` yet, and counts it from 0.
+/// Reads a place that is numbered from `origin`, marks it as `used`, and returns its index from 0. It is an error if
+/// the place was used already.
 pub fn place(word: &str, origin: usize, used: &mut [bool]) -> Result<usize> {
     let last = used.len() + origin - 1;
     match word.parse::<usize>().ok().filter(|place| (origin..=last).contains(place)) {
@@ -50,7 +51,7 @@ pub fn place(word: &str, origin: usize, used: &mut [bool]) -> Result<usize> {
     }
 }
 
-/// Reads how far a move turns a piece.
+/// Reads the twist that a move gives to a piece.
 pub fn turn(word: &str, orientations: u32) -> Result<u32> {
     let twist =
         read_twist(word, orientations).map_err(|error| error.reworded(|fault| format!("is not valid: {fault}")))?;
@@ -60,7 +61,7 @@ pub fn turn(word: &str, orientations: u32) -> Result<u32> {
     }
 }
 
-/// Places with their twists.
+/// Reads a list of places, each with its optional twist.
 fn entries(source: &str, text: &str, orientations: u32, used: &mut [bool]) -> Result<Vec<(usize, u32)>> {
     let text = text.trim();
     let words: Vec<&str> = if used.len() < 10 && text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -88,7 +89,7 @@ fn order(source: &str, text: &str, set: &Set) -> Result<Permutation> {
     }
 }
 
-/// A twist is that of the piece as it arrives in the place.
+/// Reads cycles. A twist written at a place applies to the piece that arrives there.
 fn cycles(source: &str, text: &str, set: &Set) -> Result<Permutation> {
     let (mut permutation, mut used) = (Permutation::identity(set.places), vec![false; set.places]);
     let mut rest = text.trim();

@@ -37,7 +37,7 @@ impl Puzzle {
             read(&self.rules, text, Role::Start, !zero_is_a_tile)?
         };
         self.admit(&start).map_err(|error| error.at(text, text.trim()))?;
-        // Only a puzzle that the crate itself has made can be meant to have no empty cell.
+        // A start needs an empty cell, unless the puzzle's own start has none. Only a built-in puzzle can be like that.
         if self.rules.board().is_some() && self.start.as_ref().is_none_or(|own| check_room(own).is_ok()) {
             check_room(&start).map_err(|error| error.at(text, text.trim()))?;
         }
@@ -52,7 +52,7 @@ impl Puzzle {
         Ok(start)
     }
 
-    /// Reads a start that brings its own board, whatever the goal makes of it.
+    /// Reads a start that has a board of its own, as in Rush Hour, without checking it against the goal.
     pub(super) fn read_lot(&self, text: &str) -> Result<Position> {
         let exit = if let Goal::Exit(label) = &self.goal { Some(&**label) } else { None };
         lot::read(text, self.rules.blocks().is_some_and(|blocks| blocks.lengthwise), exit)
@@ -74,7 +74,7 @@ impl Puzzle {
         Some(twisty::pattern(self, &permutations.sets, text))
     }
 
-    /// Checks a goal against the puzzle's own start, and blames the goal for what differs.
+    /// Checks a goal against the puzzle's own start. Any difference is reported as a fault of the goal.
     pub(crate) fn check_goal(&self, goal: &Position) -> Result<()> {
         let Some(start) = &self.start else { return Ok(()) };
         if let Some(board) = self.rules.board().filter(|board| board.blocks().is_some()) {
@@ -91,7 +91,7 @@ impl Puzzle {
     }
 }
 
-/// Refuses a board on which nothing can move, as its empty cell is most likely drawn in a way that was taken for a piece.
+/// Refuses a board with no empty cell. Most likely the user drew one with a character that was read as a piece.
 pub(super) fn check_room(start: &Position) -> Result<()> {
     start.empty_cells().next().map(drop).ok_or_else(|| {
         Error::new("this board has no empty cell, so nothing can move: draw one as `.`, or among numbers as `0`")
@@ -109,7 +109,8 @@ pub(super) fn read(rules: &Rules, text: &str, role: Role, may_be_numbered: bool)
         Rules::Permutation(permutations) => sets::fit(&permutations.sets, drawing, role),
     };
     let loose = Drawing::loose(text)?;
-    // What looks like a separator is a label where only that fills the puzzle.
+    // If the loose reading has too few cells and the plain one has exactly enough, then what looked like separators are
+    // labels.
     let cells: usize = rules.sets().iter().sum();
     match (loose.cells().count() < cells).then(|| Drawing::plain(text)).transpose()? {
         Some(plain) if plain.cells().count() == cells && !loose.is_numeric() => fit(plain),
@@ -147,7 +148,7 @@ fn fit_board(board: &Board, mut drawing: Drawing<'_>, role: Role, may_be_numbere
     Ok(position)
 }
 
-/// The position that `cells` of a drawing make, in rows of `width`.
+/// Makes a position from the `cells` of a drawing, in rows of `width`.
 pub(super) fn tiles(
     drawing: &Drawing<'_>,
     width: usize,
@@ -155,7 +156,7 @@ pub(super) fn tiles(
     role: Role,
     may_be_numbered: bool,
 ) -> Result<Position> {
-    // Each of these is the blank where there is no other, and a marked tile beside another.
+    // Each of these is the blank if the board has no other. Beside another blank or a `?`, it is the label of a tile.
     let is_doubtful = |cell: &&str| matches!(*cell, "X" | "-" | "-1");
     let is_sure_blank = |cell: &&str| is_blank(cell) && !is_doubtful(cell);
     let marked = cells.iter().any(is_doubtful) && (cells.iter().any(is_sure_blank) || cells.contains(&"?"));
@@ -183,7 +184,8 @@ pub(super) fn tiles(
 
 /// Refuses a start that draws its empty cells in two ways, since one of them is then most likely meant as a piece.
 fn check_one_blank_sign(drawing: &Drawing<'_>, cells: &[&str], numbered: bool) -> Result<()> {
-    // Among letters `_` and `-` are labels. Beside `*`, though, they may be the empty cells and `*` the piece.
+    // Among letters, `_` and `-` are labels. But if the board also has `*`, they may be meant as the empty cells, and
+    // `*` as a piece.
     let has_star = !numbered && cells.contains(&"*");
     let is_sign = |cell: &&str| match *cell {
         "" => false,

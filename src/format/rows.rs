@@ -1,4 +1,4 @@
-//! Cuts the lines of a batch into its starts, of which a board may take several lines.
+//! Groups the lines of a batch into starts. One board may be drawn over several lines.
 //!
 //! Every line ends up in a start, and so gets an answer, unless it is empty, a comment, or a number that belongs to the
 //! boards: their count, their size, or the index or known length of a board of several lines.
@@ -27,7 +27,8 @@ struct Line<'a> {
     text: &'a str,
 }
 
-/// What the lines so far have shown. A batch may arrive in several stretches of whole lines.
+/// What has been learnt from the lines so far. It is kept because a batch may arrive in several stretches of whole
+/// lines.
 #[derive(Default)]
 pub struct Cutter {
     earlier_lines: usize,
@@ -35,7 +36,8 @@ pub struct Cutter {
     pub starts: usize,
     /// The last line of the latest board of several lines.
     board_end: Option<usize>,
-    /// The line and the value of a number above the first start, unless other numbers show that it is no count.
+    /// The line and the value of a number above the first start, which is taken as the count of starts. It is cleared
+    /// if later numbers show that it was something else, such as an index.
     pub stated_count: Option<(usize, usize)>,
 }
 
@@ -45,12 +47,13 @@ enum Next {
         lines: usize,
     },
     Number,
-    /// Only lines that have not arrived can tell.
+    /// More lines must arrive before this can be decided.
     Unknown,
 }
 
 impl Cutter {
-    /// The starts in `text`, and its end from where more lines are needed, unless it `is_last`.
+    /// Returns the starts in `text`, and the end of `text` that cannot be decided without more lines. If the stretch
+    /// `is_last`, that end is empty.
     pub fn cut<'a>(&mut self, puzzle: &Puzzle, text: &'a str, is_last: bool) -> (Vec<Record<'a>>, &'a str) {
         let uncommented = comment_rule(puzzle);
         let mut all = 0;
@@ -95,7 +98,8 @@ impl Cutter {
         let is_row = |line: &Line<'_>| {
             if is_lot { is_row_of_lot(line.text) } else { is_row(board, line.text) && !is_title(line) }
         };
-        // A board of digits with one left out is a faulty start, and no count.
+        // A long word of digits is a board with a digit missing, so it is reported as a bad start and not skipped as a
+        // count.
         let number = words(first.text).exactly_one().ok().filter(|word| is_number(word) && word.len() + 1 < cells);
         let Some(number) = number else {
             return match is_row(&first) {
@@ -132,9 +136,9 @@ impl Cutter {
 /// What comes after the lines that have arrived.
 #[derive(Clone, Copy)]
 struct Ends {
-    /// No more will come.
+    /// No more lines will come.
     is_last: bool,
-    /// They end with an empty line.
+    /// The lines that have arrived end with an empty one.
     has_gap: bool,
 }
 
@@ -154,7 +158,8 @@ fn is_row(board: &Board, line: &str) -> bool {
     has_width && board.width > 1 && board.height() > 1 && !line.contains('/')
 }
 
-/// A board takes its height in lines. An empty line or a whole board ends it early, so that a fault spoils no other.
+/// A board takes as many lines as it has rows. An empty line, or a line that holds a whole board, ends it early, so
+/// that one faulty board does not spoil the next.
 fn rows_of_board(board: &Board, lines: &[Line<'_>], ends: Ends) -> Next {
     let spacing = lines.get(1).map_or(1, |second| second.number - lines[0].number);
     let is_whole = |line: &str| {
@@ -169,7 +174,8 @@ fn rows_of_board(board: &Board, lines: &[Line<'_>], ends: Ends) -> Next {
     }
 }
 
-/// How many cells the line has, if it could be a row of a lot: one short word, or single characters with spaces between.
+/// The number of cells in the line, if it could be a row of a Rush Hour board: either one short word, or single
+/// characters with spaces between them.
 fn lot_width(line: &str) -> Option<usize> {
     /// A longer word is taken for a whole board with a cell too many or too few.
     const WIDEST: usize = 12;
@@ -178,13 +184,13 @@ fn lot_width(line: &str) -> Option<usize> {
     (is_row && (SMALLEST_SIDE..=WIDEST).contains(&cells) && !line.contains('/')).then_some(cells)
 }
 
-/// Whether the line is a row of a lot, and cannot be a whole one.
+/// Whether the line could be a row of a Rush Hour board, but not a whole board.
 fn is_row_of_lot(line: &str) -> bool {
     lot_width(line).is_some_and(|width| square_side(width).is_none())
 }
 
-/// Nine cells are a lot of 3×3, or a row of a wider one. They are a row if the lines below make a lot with them, and some
-/// of those lines are no lots by themselves.
+/// A line of nine cells may be a whole 3×3 Rush Hour board, or one row of a wider board. It is a row if it makes a
+/// valid board together with the lines below, and at least one of those lines is not a valid board by itself.
 fn rows_of_square_width(puzzle: &Puzzle, lines: &[Line<'_>], ends: Ends) -> Next {
     if lot_width(lines[0].text).is_none() {
         return Next::Start { lines: 1 };
@@ -193,7 +199,7 @@ fn rows_of_square_width(puzzle: &Puzzle, lines: &[Line<'_>], ends: Ends) -> Next
         Next::Start { lines: rows } => &lines[..rows],
         other => return other,
     };
-    // A lot whose red car is in doubt is one lot all the same.
+    // The lines count as one board even if its red car is ambiguous.
     let is_lot_of_cars = |text: &str| puzzle.position(text).is_ok() || super::lot::recognise(text).is_some();
     let is_one_lot = rows.len() >= SMALLEST_SIDE
         && rows.iter().any(|row| puzzle.position(row.text).is_err())
@@ -201,7 +207,8 @@ fn rows_of_square_width(puzzle: &Puzzle, lines: &[Line<'_>], ends: Ends) -> Next
     Next::Start { lines: if is_one_lot { rows.len() } else { 1 } }
 }
 
-/// A lot has any size, so it takes all the rows up to an empty line. Twice its width in rows or more are several squares.
+/// A Rush Hour board may have any size, so it takes all the rows up to an empty line. But if there are at least twice
+/// as many rows as columns, they are read as several square boards.
 fn rows_of_lot(lines: &[Line<'_>], ends: Ends) -> Next {
     let width = lot_width(lines[0].text).unwrap_or(1);
     let is_row = |line: &str| is_row_of_lot(line) || lot_width(line) == Some(width);
@@ -213,7 +220,7 @@ fn rows_of_lot(lines: &[Line<'_>], ends: Ends) -> Next {
     }
 }
 
-/// `4 3` or `4x3`, in either order.
+/// Whether the line gives the board's size, as in `4 3` or `4x3`, with the sides in either order.
 fn states_size(board: &Board, line: &str) -> bool {
     let sides = words(line).flat_map(|word| word.split(['x', '×'])).map(|side| side.parse::<usize>().ok());
     let (width, height) = (Some(board.width), Some(board.height()));
@@ -221,7 +228,8 @@ fn states_size(board: &Board, line: &str) -> bool {
         && sides.collect_tuple::<(_, _)>().is_some_and(|sides| sides == (width, height) || sides == (height, width))
 }
 
-/// How to take the comment off a line. `#` begins one, unless this puzzle draws with it or a spreadsheet put it there.
+/// Returns a function that removes a line's comment. `#` begins a comment, unless the puzzle's positions contain `#` or
+/// it is part of a spreadsheet's error value.
 fn comment_rule(puzzle: &Puzzle) -> impl Fn(&str) -> &str {
     let goals = if let Goal::Positions(goals) = &puzzle.goal { &goals[..] } else { &[] };
     let has_walls = matches!(&puzzle.rules, Rules::Sliding(board) if board.walls.contains(&true));
@@ -229,7 +237,7 @@ fn comment_rule(puzzle: &Puzzle) -> impl Fn(&str) -> &str {
         || puzzle.start.iter().chain(goals).any(|position| position.labels().any(|label| label.contains('#')));
     let follows_start = puzzle.rules.follows_start();
     move |line| {
-        // Where starts bring their own walls, a `#` beside a space is one only if that makes the line a start.
+        // If each start has its own walls, a `#` next to a space is a wall only if that makes the line a valid start.
         let is_wall = if follows_start {
             let is_beside_space = line.contains("# ") || line.contains(" #") || line.trim() == "#";
             line.contains('/') || !is_beside_space || puzzle.position(line).is_ok()

@@ -1,4 +1,5 @@
-//! Permutation moves in a row, as cubers write them: `R U2 R'`, `(R U)3`, `[R, U]` and `[F: R U]`.
+//! Parses sequences of moves in cubers' notation: `R U2 R'`, `(R U)3`, the commutator `[R, U]` and the conjugate
+//! `[F: R U]`.
 
 use crate::error::{Error, Result};
 use crate::puzzle::{PRIMES, Permutations, Power};
@@ -14,7 +15,7 @@ pub type Written<'t> = (Power, &'t str);
 pub struct Names<'a> {
     pub find: &'a dyn Fn(&str) -> Option<usize>,
     pub unknown: &'a dyn Fn(&str) -> Error,
-    /// Whether moves need no space between them.
+    /// Whether every listed move has a one-letter name, so that moves need no spaces between them.
     pub are_letters: bool,
 }
 
@@ -31,7 +32,7 @@ pub fn read<'t>(text: &'t str, permutations: &Permutations) -> Result<Vec<Writte
     expanded(parse(text, &names)?, alias)
 }
 
-/// `moves`, with the parts of each that has an `alias` in its place.
+/// Replaces each alias among `moves` by the moves that it stands for.
 pub fn expanded<'t, 'a>(
     moves: Vec<Written<'t>>,
     alias: impl Fn(usize) -> Option<&'a [Power]>,
@@ -63,7 +64,7 @@ fn too_long() -> Error {
     Error::new(format!("this is past the limit of {} moves", thousands(MAX_MOVES)))
 }
 
-/// Appends `moves` so many `times`, backwards if negative.
+/// Appends `moves` to `all`, repeated `times` times. A negative number repeats the inverse sequence.
 fn repeat<'t>(moves: &[Written<'t>], times: i64, all: &mut Vec<Written<'t>>) -> Result<()> {
     let count = moves.len().saturating_mul(times.unsigned_abs() as usize);
     if all.len().saturating_add(count) > MAX_MOVES {
@@ -93,12 +94,13 @@ impl<'t> Parser<'t, '_> {
         self.rest.find(is_end).unwrap_or(self.rest.len())
     }
 
-    /// Reads up to a mark that is not its own. A comma only separates moves, unless it stands `in_square` brackets.
+    /// Reads moves up to a closing bracket, a colon or the end. A comma also ends them if they are `in_square`
+    /// brackets, where it makes a commutator. Elsewhere it only separates moves.
     fn row(&mut self, depth: usize, in_square: bool) -> Result<Vec<Written<'t>>> {
         let mut moves = Vec::new();
         loop {
             self.rest = self.rest.trim_start_matches(|c: char| c.is_whitespace() || (c == ',' && !in_square));
-            // A name may hold marks.
+            // A move's name may contain brackets or colons, so the whole word is tried as a name first.
             let head = &self.rest[..self.rest.floor_char_boundary(200)];
             let whole = head.split(|c: char| c.is_whitespace() || c == ',').next().unwrap_or_default();
             if let Some(power) = Power::read(whole, self.names.find).filter(|_| whole.len() < 197) {
@@ -126,7 +128,7 @@ impl<'t> Parser<'t, '_> {
         }
     }
 
-    /// One move, or a run such as `RUR'`.
+    /// Reads one move, or several without spaces, such as `RUR'`.
     fn word(&self, mut word: &'t str) -> Option<Vec<Written<'t>>> {
         let (read, mut moves) = (|text| Some((Power::read(text, self.names.find)?, text)), Vec::new());
         if let Some(only) = read(word) {

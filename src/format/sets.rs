@@ -34,7 +34,7 @@ pub fn read_twist(text: &str, orientations: u32) -> Result<Twist> {
     }
 }
 
-/// Where each character is a piece, its `+` and the character after that belong to it.
+/// In a drawing with one character per piece, joins a `+` and the character after it to the piece before them.
 fn attach_twists(drawing: &mut Drawing<'_>) {
     for row in drawing.rows.iter_mut().filter(|row| !drawing.spaced && row.text.contains('+')) {
         let (mut rest, mut cells) = (row.text, &row.cells[..]);

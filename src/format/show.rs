@@ -57,7 +57,7 @@ impl Puzzle {
             Rules::Sliding(_) if position.rows.len() > 1 && position.rows[0] > 1 => {
                 (position.drawing().join("\n") + "\n").into()
             }
-            // A flat list of so many numbers would be read back as a square.
+            // Without the `/`, a flat list of this many numbers would be read back as a square.
             Rules::Sliding(ref board)
                 if !board.is_graph() && position.rows.len() == 1 && square_side(board.width).is_some() =>
             {
@@ -78,7 +78,7 @@ fn edges(links: &[Vec<usize>]) -> Value {
     Value::Array(ends.filter(|[one, other]| one < other).map(edge).collect())
 }
 
-/// The keys of a permutation puzzle that say anything.
+/// The keys that only a permutation puzzle has, leaving out those that are empty or false.
 fn permutation(permutations: &Permutations) -> impl Iterator<Item = (&'static str, Value)> {
     let Permutations { sets, listed, restrictions, chosen, .. } = permutations;
     let spelled = |moves: &[Power]| moves.iter().map(|&power| permutations.spell(power)).join(" ");

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Board, Cell, Direction, Label, Metric, Move, Position, Shape};
 use crate::wording::quoted;
 
-/// The most moves that one word such as `R12` stands for, so that a short text cannot fill the memory.
+/// The greatest number of moves that one word such as `R12` may stand for, so that a short text cannot fill the memory.
 const MOST_STEPS: usize = 100;
 
 #[derive(Clone)]
@@ -24,26 +24,26 @@ pub struct Slides<'a> {
     copies: HashMap<&'a Label, usize>,
 }
 
-/// A move as it is written, before it meets a position.
+/// A parsed move that has not yet been matched to a position.
 #[derive(Clone)]
 pub struct Written<'t> {
     label: Option<&'t str>,
-    /// Row and column, from 1.
+    /// The piece's row and column, counted from 1, if they are given.
     place: Option<(usize, usize)>,
     going: Going,
-    /// Whether it has another tool's form, in which a number counts cells whatever the metric.
+    /// Whether the move is in another program's notation, where a number counts cells, whatever the metric.
     counts_cells: bool,
 }
 
 #[derive(Clone)]
 enum Going {
-    /// Towards the blank, with the tiles between.
+    /// No direction is given. The tile slides towards the blank, and pushes any tiles in between.
     Unsaid,
-    /// Each way, and the number after it.
+    /// Each direction, with the number that follows it.
     Ways(Vec<(Direction, usize)>),
-    /// So many cells along a car: right or down, or else back.
+    /// A car slides this many cells along its length. Forward is right or down.
     Along { is_forward: bool, cells: usize },
-    /// On a graph.
+    /// The cells of a route on a graph.
     Cells(Vec<usize>),
 }
 
@@ -59,7 +59,7 @@ impl<'a> Slides<'a> {
         self.blank.is_some() && self.notation != Notation::Piece
     }
 
-    /// Keeps up with a move that has been made.
+    /// Updates the blank's cell after a move has been made.
     pub fn follow(&mut self, step: &Move) {
         self.blank = self.blank.map(|_| self.last_tile(step));
     }
@@ -103,7 +103,8 @@ impl<'a> Slides<'a> {
         self.copies.contains_key(&Label::from(label))
     }
 
-    /// How many bytes of `text` cannot hold the end of its first move: a label's commas end none, nor that of `o@1,3`.
+    /// The length of the prefix of `text` in which a comma does not end the first move, because it belongs to a label
+    /// or to a place such as `o@1,3`.
     pub fn own_commas(&self, text: &str) -> usize {
         let label = text.bytes().take(200).position(|byte| matches!(byte, b':' | b'@')).unwrap_or(text.len());
         let from = if label < 200 && self.has_label(&text[..label]) { label } else { 0 };
@@ -176,7 +177,8 @@ impl<'a> Slides<'a> {
         self.has_label(label).then_some(Written { label: Some(label), place: None, going, counts_cells: true })
     }
 
-    /// The moves of `metric` that are written as one: `R2` is two, unless the metric has a move that goes so far.
+    /// Expands one written move into the moves of `metric`. For example, `R2` becomes `R R` unless the metric has a
+    /// single move that goes so far.
     pub fn in_metric<'t>(&self, mut written: Written<'t>, metric: Metric) -> RepeatN<Written<'t>> {
         let is_one_move = if written.label.is_some() { metric != Metric::Step } else { metric == Metric::Push };
         let longest = self.board.width.max(self.board.height());
@@ -185,13 +187,14 @@ impl<'a> Slides<'a> {
             Going::Ways(ways) if ways.len() == 1 => Some(&mut ways[0].1),
             _ => None,
         };
-        // A number that no board's side has room for stays one move, which is not legal.
+        // A number that is too large for the board is not expanded. It stays one move, which is then reported as
+        // illegal.
         let cells = cells.filter(|cells| written.counts_cells && !is_one_move && **cells <= longest.min(MOST_STEPS));
         let times = cells.map_or(1, |cells| std::mem::replace(cells, 1));
         std::iter::repeat_n(written, times)
     }
 
-    /// The move that is meant in `position`, or why none can be.
+    /// Finds the move that `written` means in `position`, or says why there is none.
     pub fn resolve(&self, position: &Position, written: &Written<'_>) -> Result<Move, String> {
         let (board, label) = (self.board, written.label.unwrap_or_default());
         let is_meant = |&cell: &usize| {
@@ -241,7 +244,8 @@ impl<'a> Slides<'a> {
             Some((row, column)) => format!("there is no {label} in row {row}, column {column}"),
             None => format!("no {} can go {}", written.label.unwrap_or("tile"), way.word()),
         })?;
-        // After one way, a number is of tiles that are pushed. Blocks push nothing, so for them it repeats the way.
+        // After a single direction, a number says how many tiles are pushed. Blocks cannot push, so for them it repeats
+        // the direction.
         if ways.len() == 1 && (board.blocks().is_none() || self.blank.is_some()) {
             return Ok(Move::Push { front: first, way, tiles: number });
         }
@@ -262,13 +266,13 @@ fn only<T>(mut meant: Vec<T>, label: &str, why_none: impl FnOnce() -> String) ->
     }
 }
 
-/// Cuts before each letter but the first.
+/// Splits `word` before each letter except the first.
 fn at_letters(word: &str) -> impl Iterator<Item = &str> {
     let cuts = word.match_indices(char::is_alphabetic).map(|(cut, _)| cut).filter(|&cut| cut > 0);
     [0].into_iter().chain(cuts.clone()).zip(cuts.chain([word.len()])).map(|(start, end)| &word[start..end])
 }
 
-/// `R`, `right`, `R2` or `RRD`.
+/// Reads a route such as `R`, `right`, `R2` or `RRD`.
 fn read_ways(route: &str) -> Option<Vec<(Direction, usize)>> {
     let read = |part: &str| {
         let (way, digits) = part.split_at(part.trim_end_matches(|c: char| c.is_ascii_digit()).len());
@@ -281,7 +285,7 @@ fn read_ways(route: &str) -> Option<Vec<(Direction, usize)>> {
     read(route).map(|way| vec![way]).or_else(|| at_letters(route).map(read).collect())
 }
 
-/// `4-5-7`, as cells from 0.
+/// Reads a route such as `4-5-7`, and returns its cells counted from 0.
 fn read_cells(route: &str) -> Option<Vec<usize>> {
     let cells: Vec<usize> =
         route.split('-').map(|cell| cell.parse::<usize>().ok()?.checked_sub(1)).collect::<Option<_>>()?;

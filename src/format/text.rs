@@ -1,4 +1,4 @@
-//! Bytes as text: UTF-8, or UTF-16 with a byte-order mark.
+//! Decodes input as text, from UTF-8, or from UTF-16 with a byte-order mark.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -8,10 +8,10 @@ use crate::error::{Error, Result};
 use crate::sources::Source;
 use crate::wording::size;
 
-/// The most that is held at once.
+/// The limit on the text that is held in memory at once.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// What is read at once. In a batch, it holds enough starts to tell which tables will pay.
+/// How much is read at once. In a batch, that is enough starts to judge which tables are worth building.
 pub const STRETCH_BYTES: usize = 1 << 17;
 
 pub struct Text(BufReader<Box<dyn Read>>);
@@ -37,7 +37,8 @@ impl Text {
         within_limit(text)
     }
 
-    /// The next line, and those that have arrived with it. It is empty only at the end.
+    /// Reads the next line, and any further whole lines that are already buffered. The result is empty only at the end
+    /// of the input.
     pub fn stretch(&mut self) -> Result<String> {
         let mut text = Vec::new();
         self.0.by_ref().take(MAX_BYTES + 1).read_until(b'\n', &mut text).map_err(unreadable)?;

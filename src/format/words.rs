@@ -28,7 +28,7 @@ pub(crate) fn named(name: &str, folder: Option<&Path>) -> Result<Words> {
     Text::open(File::open(&path)).and_then(|mut text| text.rest()).and_then(|text| listed(&text)).map_err(about)
 }
 
-/// The built-in list, or the text of another.
+/// The built-in list if `text` names it, or else the list that `text` holds.
 pub(crate) fn built_in_or_listed(text: &str) -> Result<Words> {
     if is_english(text) {
         return Ok(Words::english());
@@ -40,7 +40,7 @@ fn is_english(name: &str) -> bool {
     name.trim().eq_ignore_ascii_case("english")
 }
 
-/// What tables call their column of words, and other columns that hold no numbers.
+/// The headings that tables give to their column of words, and to other columns of text.
 const WORD_HEADINGS: [&str; 5] = ["word", "words", "lemma", "term", "token"];
 const OTHER_HEADINGS: [&str; 6] = ["definition", "meaning", "translation", "pos", "category", "clue"];
 const MAX_TITLE_ROWS: usize = 10;
@@ -59,7 +59,7 @@ fn listed(text: &str) -> Result<Words> {
     }
     let words = match &rows[..] {
         [count, entries @ ..] if is_hunspell(count, entries) => Words::new(entries.iter().filter_map(|row| stem(row))),
-        // Other lists begin with a count too.
+        // Lists that are not Hunspell's may begin with a count too.
         [count, entries @ ..]
             if count.trim().parse() == Ok(entries.len()) && !entries.iter().any(|row| is_number(row)) =>
         {
@@ -73,7 +73,8 @@ fn listed(text: &str) -> Result<Words> {
     Ok(words)
 }
 
-/// A first line is a title if it ends in a colon, or reads as a sentence and `has_gap` below it. Else it has words.
+/// A first line is a title if it ends in a colon, or if it reads as a sentence and `has_gap` says that an empty line
+/// follows it. Otherwise it holds words of the list.
 fn is_title(row: &str, has_gap: bool) -> bool {
     let mut words = row.split_whitespace();
     let is_sentence = words.next().is_some_and(|word| word.starts_with(char::is_uppercase))
@@ -92,14 +93,14 @@ fn plain_words(text: &str) -> impl Iterator<Item = &str> {
     words.flat_map(|word| word.split('/')).filter(|word| !word.is_empty())
 }
 
-/// Digits, with whatever groups them or marks their scale, as in `1,200`, `1 200`, `0.5%` and `2e-5`.
+/// Whether the text is a number in any common form, such as `1,200`, `1 200`, `0.5%` or `2e-5`.
 fn is_number(text: &str) -> bool {
     text.starts_with(|c: char| c.is_numeric() || "+-.".contains(c))
         && text.contains(char::is_numeric)
         && text.chars().all(|c| c.is_numeric() || c.is_whitespace() || ".,'%+-eE".contains(c))
 }
 
-/// Hunspell's first line counts the entries, some of which have flags.
+/// Whether this is a Hunspell dictionary: its first line counts the entries, and some entries have flags.
 fn is_hunspell(count: &str, entries: &[&str]) -> bool {
     count.trim().parse::<usize>().is_ok() && entries.iter().any(|entry| entry.contains('/'))
 }
@@ -111,7 +112,8 @@ fn stem(entry: &str) -> Option<&str> {
     Some(word.trim()).filter(|word| !word.is_empty())
 }
 
-/// The cells of the words, if `rows` are a table: one with a column of numbers or of definitions, or with headings that are known.
+/// The column of words, if `rows` are a table. They count as one if they have a column of numbers or of definitions, or
+/// known headings.
 fn column_of_words<'t>(rows: &[&'t str]) -> Result<Option<Vec<&'t str>>> {
     let is_usual =
         |separator: &char| 2 * rows.iter().filter(|row| row.trim().contains(*separator)).count() > rows.len();
@@ -121,7 +123,7 @@ fn column_of_words<'t>(rows: &[&'t str]) -> Result<Option<Vec<&'t str>>> {
     let heading = |row: &[&str], known: &[&str]| {
         row.iter().position(|cell| known.iter().any(|name| cell.eq_ignore_ascii_case(name)))
     };
-    // Titles may stand above the headings, but no row of the table itself does.
+    // Titles may stand above the headings, but rows of data may not, so the search ends at the first row with a number.
     let mut above = table.iter().take(MAX_TITLE_ROWS).take_while(|row| !row.iter().any(|cell| is_number(cell)));
     let top = above.position(|row| row.len() > 1 && heading(row, &WORD_HEADINGS).is_some()).unwrap_or(0);
     let (first, others) = (&table[top], &table[top + 1..]);
@@ -152,7 +154,7 @@ fn is_glossary(table: &[Vec<&str>]) -> bool {
     2 * table.iter().filter(is_entry).count() > table.len()
 }
 
-/// Cuts at each `separator` that is not in quotes. Several spaces are one separator.
+/// Splits a row at each `separator` that is not in quotes. A run of spaces counts as one separator.
 fn cells(row: &str, separator: char) -> Vec<&str> {
     let mut is_quoted = false;
     let cells = row.split(|c| {

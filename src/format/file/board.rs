@@ -1,4 +1,4 @@
-//! The keys of a sliding puzzle's board.
+//! Reads the keys of a puzzle file that describe a sliding puzzle's board.
 
 use super::{File, Value, at, items, label, string};
 use crate::error::Result;
@@ -35,7 +35,7 @@ impl File<'_> {
             }
         };
         let (mut board, start) = if exit.is_some() && goals.is_empty() && self.get("start").is_none() {
-            // Each start will bring its own board.
+            // This board is only a placeholder, because each start has its own.
             (Board::plain(USUAL_LOT_SIDE, USUAL_LOT_SIDE), None)
         } else {
             self.first_position(goals, read_first).map(|(first, start)| (Board::under(&first), start))?
@@ -58,7 +58,8 @@ impl File<'_> {
         puzzle.with_moves(&directions).map_err(|error| error.spanning(moves.span()))
     }
 
-    /// Refuses a row of 9, 16, … numbers that may be meant as a square, since its tiles would have to pass each other.
+    /// Refuses a row of 9, 16, … numbers if its tiles would have to pass each other to reach the goal. The user then
+    /// probably meant a square.
     fn check_row_is_meant(&self, puzzle: &Puzzle, goals: &[Value<'_>]) -> Result<()> {
         let (Some(board), Some(first)) = (puzzle.rules.board(), self.get("start").or(goals.first())) else {
             return Ok(());
@@ -81,7 +82,7 @@ impl File<'_> {
     }
 
     fn blocks(&self, lengthwise: bool, fixed: &[Label], start: Option<&Position>) -> Result<Blocks> {
-        // One flat list is one group.
+        // A flat list of labels is a single group.
         let groups = match self.get("alike") {
             Some(alike) if items(alike).iter().any(|group| group.get_ref().is_array()) => items(alike),
             alike => alike.map_or(&[][..], std::slice::from_ref),
@@ -117,7 +118,7 @@ impl File<'_> {
 /// Whether the tiles of `start`, in their order, can be spread over a row so that it matches `goal`.
 fn keeps_order(start: &Position, goal: &Position) -> bool {
     let tiles: Vec<&Label> = start.labels().collect();
-    // Each number of tiles that the goal's cells so far can hold, in ascending order. A `?` holds one or none.
+    // The numbers of tiles that the goal's cells so far could hold, in ascending order. A `?` holds one tile or none.
     let mut counts = vec![0];
     for run in goal.cells.chunk_by(|one, other| *one == Cell::Any && *other == Cell::Any) {
         counts = match &run[0] {
@@ -139,7 +140,7 @@ fn flag(value: &Value<'_>) -> Result<bool> {
     value.get_ref().as_bool().ok_or_else(|| at(value.span(), "write true or false, without quotes".into()))
 }
 
-/// Labels, each of which the start has, if there is one.
+/// Reads a list of labels. If the puzzle has a start, each label must occur in it.
 fn pieces(list: &Value<'_>, start: Option<&Position>) -> Result<Vec<Label>> {
     let known: Option<hashbrown::HashSet<&str>> = start.map(|start| start.labels().map(|label| &**label).collect());
     let read = |value: &Value<'_>| match label(value)? {
@@ -157,7 +158,7 @@ fn in_one_row(text: &str, role: Role) -> Result<Position> {
     tiles(&drawing, cells.len(), &cells, role, true)
 }
 
-/// Each cell's neighbours, in ascending order.
+/// Reads `edges`, and returns each cell's neighbours in ascending order.
 fn links(edges: &Value<'_>, cells: usize) -> Result<Vec<Vec<usize>>> {
     let cell = |value: &Value<'_>| {
         let text = label(value)?;

@@ -19,7 +19,7 @@ use crate::wording::{listed, quoted, suggestion};
 
 const KINDS: [&str; 3] = ["tiles", "blocks", "permutation"];
 
-/// Each key, and the kinds that have it.
+/// Each key, with the kinds of puzzle that may have it.
 const KEYS: [(&str, &[&str]); 24] = [
     ("kind", &KINDS),
     ("name", &KINDS),
@@ -50,12 +50,13 @@ const KEYS: [(&str, &[&str]); 24] = [
 type Value<'a> = Spanned<DeValue<'a>>;
 
 impl Puzzle {
-    /// Reads a puzzle file of our own, which means what it says even where a user's would be taken for a slip.
+    /// Reads a built-in puzzle file. It skips the check for a start with no empty cell, which in a user's file would be
+    /// a mistake.
     pub(crate) fn from_toml(text: &str) -> Result<Self> {
         with_file(text, |file| file.puzzle(None))
     }
 
-    /// Reads the keys of a puzzle file that was never text, and so has no lines to blame.
+    /// Reads a puzzle from keys that a program supplied. The user wrote no text, so errors name no line.
     pub(crate) fn from_keys(keys: &impl serde::Serialize) -> Result<Self> {
         let text = toml::to_string(keys)
             .map_err(|error| Error::new(format!("these are not the keys of a puzzle: {error}")))?;
@@ -94,14 +95,14 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
 
 struct File<'a> {
     source: &'a str,
-    /// In the order of `KEYS`.
+    /// The value of each key, in the order of `KEYS`.
     values: [Option<&'a Value<'a>>; KEYS.len()],
 }
 
 impl<'a> File<'a> {
     fn new(source: &'a str, table: &'a DeTable<'a>) -> Result<Self> {
         let mut values = [None; KEYS.len()];
-        // A kind that does not exist explains its unknown keys.
+        // The kind is checked first, because a mistyped kind would be the real cause of any unknown keys.
         let kind = table
             .iter()
             .find(|(key, _)| key.get_ref().eq_ignore_ascii_case("kind"))
@@ -189,12 +190,13 @@ impl<'a> File<'a> {
         Ok(puzzle)
     }
 
-    /// With one cell a row no space stands between cells, so a longer label could not be printed to read back.
+    /// Refuses long labels in a position with one cell per row. No space stands between its cells, so it could not be
+    /// printed in a form that reads back.
     fn check_column(&self, puzzle: &Puzzle) -> Result<()> {
         let goal = if let Goal::Positions(goals) = &puzzle.goal { goals.first() } else { None };
         let Some(first) = puzzle.start().or(goal).or(puzzle.solved.as_ref()) else { return Ok(()) };
         let long = first.labels().filter(|label| label.graphemes(true).count() > 1).count();
-        // The exception that `unsized_board` makes.
+        // The exception is a column numbered from 1, which `unsized_board` recognises by its ten one-character cells.
         let is_counting = first.style == Style::Numbered && first.cells.len() - long == 10;
         if first.rows.len() < first.cells.len() || long == 0 || is_counting {
             return Ok(());
@@ -203,7 +205,8 @@ impl<'a> File<'a> {
         Err(at(blamed.map_or(0..0, Spanned::span), "with one cell a row, each label must be one character".into()))
     }
 
-    /// The start or else the first goal, which gives the puzzle its size, and the start if that is it.
+    /// Reads the position that gives the puzzle its size: the start, or else the first goal. The second result is the
+    /// start, if there is one.
     fn first_position(
         &self,
         goals: &[Value<'_>],
@@ -244,7 +247,7 @@ fn string<'v>(value: &'v Value<'_>) -> Result<&'v str> {
     })
 }
 
-/// Text, or a number that stands for its digits.
+/// Reads a label, which may be written as a string or as an integer.
 fn label<'v>(value: &'v Value<'_>) -> Result<&'v str> {
     match value.get_ref() {
         DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str()),

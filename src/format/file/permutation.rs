@@ -1,4 +1,4 @@
-//! The keys of a permutation puzzle's file.
+//! Reads the keys of a puzzle file that describe a permutation puzzle.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -45,7 +45,8 @@ impl File<'_> {
         };
         let (start, solved) = (position("start")?, position("solved")?);
         let puzzle = Puzzle { solved, ..Puzzle::new(rules, start, Goal::Positions(Vec::new())) };
-        // The moves are derived in the file's own metric at once, as the restrictions may not suit another.
+        // The moves are derived directly in the file's own metric, because its restrictions may not be valid in the
+        // default one.
         let metric = self.get("metric").and_then(|metric| string(metric).ok()?.parse().ok());
         let metric = metric.filter(|metric| puzzle.rules.metrics().contains(metric)).unwrap_or(puzzle.metric);
         let puzzle = Puzzle { metric, ..puzzle };

@@ -1,4 +1,4 @@
-//! Lines of words, and the blocks of numbers that `End` closes.
+//! Parses the syntax of twsearch's and ksolve+'s files: lines of words, and blocks of numbers that end with `End`.
 
 use itertools::{PutBackN, put_back_n};
 
@@ -8,7 +8,7 @@ use crate::format::{lines, without_comment};
 use crate::puzzle::Set;
 use crate::wording::{counted, quoted};
 
-/// It has at least one word.
+/// A line that has at least one word.
 pub struct Line<'t> {
     pub text: &'t str,
     pub words: Vec<&'t str>,
@@ -19,7 +19,7 @@ pub struct Line<'t> {
 #[derive(Clone, Default)]
 pub struct Numbers<'t> {
     pub pieces: Vec<&'t str>,
-    /// Empty, if they are left out.
+    /// The twists. This is empty if the block leaves them out.
     pub twists: Vec<&'t str>,
 }
 
@@ -28,7 +28,7 @@ type Runs<'b, 't> = (usize, &'t str, Vec<&'b [&'t str]>);
 
 pub struct Lines<'t> {
     pub source: &'t str,
-    /// What to say of a last block that the file's end closes.
+    /// A warning, if the last block was ended by the end of the file rather than by `End`.
     pub unclosed: Option<String>,
     lines: PutBackN<Box<dyn Iterator<Item = Line<'t>> + 't>>,
 }
@@ -38,12 +38,12 @@ impl<'t> Line<'t> {
         self.words[0].eq_ignore_ascii_case(keyword)
     }
 
-    /// The one of `keywords` that it begins with.
+    /// The keyword that the line begins with, if it is one of `keywords`.
     pub fn keyword(&self, keywords: &[&'static str]) -> Option<&'static str> {
         keywords.iter().copied().find(|keyword| self.is(keyword))
     }
 
-    /// The text after so many words.
+    /// The text that follows the first `words` words.
     pub fn after(&self, words: usize) -> &'t str {
         let from =
             self.words.get(words).map_or(self.text.len(), |word| word.as_ptr().addr() - self.text.as_ptr().addr());
@@ -55,7 +55,8 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}')
 }
 
-/// Digits, perhaps after the `?` of what is ignored. A sign is a fault that is reported later.
+/// Whether the word is a number, perhaps after the `?` that marks something as ignored. A minus sign is accepted here,
+/// and reported as an error later.
 fn is_number(word: &str) -> bool {
     word.strip_prefix(['?', '-']).unwrap_or(word).bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -86,7 +87,8 @@ impl<'t> Lines<'t> {
         Error::new(message).at(self.source, part)
     }
 
-    /// The first so many `words` of a line, which are at least one. The others are read next, as a line of their own.
+    /// Cuts a line after its first `words` words, which must be at least one. The rest is put back, to be read next as
+    /// a line of its own.
     pub fn cut(&mut self, mut line: Line<'t>, words: usize) -> Line<'t> {
         if words < line.words.len() {
             let text = line.after(words);
@@ -96,8 +98,8 @@ impl<'t> Lines<'t> {
         line
     }
 
-    /// The lines up to the `End` of the block that `head` opens, which may share its line with other words.
-    /// One of `keywords` shows that the `End` is missing.
+    /// Reads the lines of the block that `head` opens, up to its `End`, which may share a line with other words. If one
+    /// of `keywords` comes first, the `End` is missing, which is an error.
     pub fn body(&mut self, head: &Line<'t>, keywords: &[&'static str], sets: &[Set]) -> Result<Vec<Line<'t>>> {
         let unclosed = || format!("{} is not closed by `End`", quoted(head.text));
         let mut body = Vec::new();
@@ -172,7 +174,7 @@ impl<'t> Lines<'t> {
         Ok(all)
     }
 
-    /// A piece's number, which is counted from `origin`, as it would be from 0.
+    /// Reads a piece's number, which is counted from `origin`, and returns it counted from 0.
     pub fn piece_number(&self, word: &str, origin: u32) -> Result<u64> {
         let number = word.parse::<u32>().ok().and_then(|number| number.checked_sub(origin));
         number.map(u64::from).ok_or_else(|| {

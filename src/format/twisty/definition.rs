@@ -46,7 +46,7 @@ impl Puzzle {
     }
 }
 
-/// Whether a line declares a set, as every definition does.
+/// Whether the text has a line that declares a set, as every definition does.
 pub fn is_definition(text: &str) -> bool {
     Lines::new(text).any(|line| line.is("Set") && line.words.len() == 4 && line.words[3].parse::<u64>().is_ok())
 }
@@ -196,7 +196,8 @@ impl<'t> Reader<'t> {
                 ));
             }
         }
-        // The labels show how they are counted, so that a scramble can be read from the puzzle alone.
+        // The labels themselves must show whether they count from 0 or from 1, because a scramble is later read with
+        // only the puzzle at hand.
         let first = u64::from(origin == 1 || pieces.iter().all(|&(number, _)| number > 0));
         let pieces = pieces.into_iter().map(|(number, twist)| (numbered(number + first), twist));
         Ok((pieces.collect(), first))
@@ -204,8 +205,9 @@ impl<'t> Reader<'t> {
 
     /// The solved position and the moves.
     ///
-    /// ksolve+ lets a move twist a piece that has no twists, to show that it turns with what is glued to it. Such a set
-    /// gets twists of which none matters, and each of those moves turns the piece once round in all its powers.
+    /// ksolve+ lets a move twist a piece in a set that has no orientations, to show that the piece turns along with
+    /// those that are glued to it. Such a set is given orientations that never matter for the goal. Each of those moves
+    /// twists the piece by as much as makes one full turn over all the move's powers.
     fn with_pivots(&mut self, mut pieces: Vec<(Cell, Twist)>) -> Result<(Position, Vec<Definition>)> {
         let (sets, orientations) = (self.sets.clone(), Set::orientations_of_places(&self.sets));
         let has_blocks = self.each(&["Block"]).next().is_some();
@@ -258,7 +260,8 @@ impl<'t> Reader<'t> {
         if definitions.is_empty() { Err(Error::new("the file has no `Move`")) } else { Ok(definitions) }
     }
 
-    /// A `Move` counts from 1, and gives each twist at the place that the piece comes from.
+    /// Reads the body of a move. A `Move` (`is_move`) numbers the places from 1, and gives each twist at the place that
+    /// the piece leaves. A `MoveTransformation` numbers them from 0, and gives it at the place that the piece reaches.
     fn permutation(&self, name: &str, body: &[Line<'t>], is_move: bool) -> Result<Permutation> {
         let blame =
             |word: &str, error: Error| self.lines.error(word, format!("the move {} {}", quoted(name), error.message()));
@@ -324,7 +327,8 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    /// `Ignore` opens nothing. It tells ksolve+ what a scramble may leave open with `?`, which here any scramble may.
+    /// Checks the syntax of `Ignore`, which has no other effect. It tells ksolve+ what a scramble may mark with `?`,
+    /// but Fewest lets a scramble mark anything.
     fn check_ignore(&self) -> Result<()> {
         let Some(Directive { body, .. }) = self.at_most_one(&["Ignore"])? else { return Ok(()) };
         let sets = self.lines.numbers(body, &self.sets)?.into_iter().flatten();

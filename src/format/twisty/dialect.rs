@@ -1,7 +1,7 @@
 //! Tells a definition for twsearch from one for ksolve+.
 //!
-//! They read what they share alike, with one exception: twsearch takes some names for rotations of the whole puzzle
-//! and leaves them out of its search, while ksolve+ searches with every move.
+//! The two programs read their common directives alike, with one exception. twsearch treats moves with certain names as
+//! rotations of the whole puzzle and leaves them out of its search, while ksolve+ searches with every move.
 
 use std::path::Path;
 
@@ -30,8 +30,8 @@ fn is_axis_rotation(name: &str) -> bool {
 }
 
 impl Dialect {
-    /// Goes by the surest sign that points one way: a comment that names the program, the directives that only one
-    /// of them reads, the file's extension, and last the names of the moves.
+    /// Decides by the most reliable sign that points to just one program. In order, the signs are a comment that names
+    /// the program, the directives that only one of them reads, the file's extension, and the names of the moves.
     pub fn of(text: &str, path: Option<&Path>, keywords: &[&str], moves: &[&str]) -> Option<Self> {
         let says = |program: &str| {
             let mut comments = lines(text).filter_map(|line| line.trim().strip_prefix('#'));

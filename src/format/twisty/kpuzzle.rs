@@ -1,4 +1,5 @@
-//! KPuzzle JSON, as cubing.js and twips write it. All of it counts from 0, and unknown keys are passed over.
+//! Reads KPuzzle JSON, as cubing.js and twips write it. Everything in it is numbered from 0, and unknown keys are
+//! ignored.
 
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
@@ -100,7 +101,8 @@ impl<'t> Object<'t> {
         }
     }
 
-    /// For each set, its field. Another key is passed over, unless it may be a missing set's name mistyped.
+    /// The field for each set. Any other key is ignored if all the sets are present. If one is missing, such a key is
+    /// an error, because it may be that set's name mistyped.
     fn by_set(&self, sets: &[Set]) -> Result<Vec<Option<Self>>> {
         let mut all: Vec<Option<Self>> = sets.iter().map(|_| None).collect();
         let has_all = self.fields.keys().filter(|name| find_set(sets, name).is_ok()).count() == sets.len();
@@ -138,7 +140,7 @@ fn definition(text: &str) -> Result<Puzzle> {
         definitions.push(define(name, value, Body::Given(transformation(name, *value, &sets)?)));
     }
     if let Some(derived) = file.get("derivedMoves") {
-        // As in twips, a move wins over a derived one of its name.
+        // As in twips, a move takes precedence over a derived move of the same name.
         for (name, value) in derived.object()?.fields.iter().filter(|(name, _)| !moves.fields.contains_key(*name)) {
             definitions.push(define(name, value, Body::Sequence(value.string()?)));
         }
@@ -171,7 +173,7 @@ fn transformation(name: &str, value: Json<'_>, sets: &[Set]) -> Result<Permutati
     Ok(permutation)
 }
 
-/// A twist, as the same one forwards if it is negative.
+/// Converts a negative twist to the equal one that is not negative. Other text is returned unchanged.
 fn forwards(twist: &str, orientations: u32) -> String {
     match twist.parse::<i64>() {
         Ok(turn) if turn <= 0 => turn.rem_euclid(orientations.into()).to_string(),
@@ -183,7 +185,7 @@ pub fn is_object(text: &str) -> bool {
     text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with('{') && text.contains('"')
 }
 
-/// A start or a goal for `puzzle`. A set that it leaves out is solved.
+/// Reads a pattern as a start or a goal for `puzzle`. A set that the pattern leaves out is solved.
 pub fn pattern(puzzle: &Puzzle, sets: &[Set], text: &str) -> Result<Position> {
     position(&Json::parse(text)?.object()?, sets, &Numbering::of(puzzle), puzzle.scramble_origin())
 }

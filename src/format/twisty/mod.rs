@@ -1,6 +1,6 @@
 //! The files of other solvers: twsearch's and ksolve+'s definitions and scrambles, and cubing.js's KPuzzle.
 //!
-//! All of them number their pieces. `blocks` reads the text that `definition` and `scrambles` share.
+//! All these formats identify pieces by numbers. `blocks` parses the syntax that `definition` and `scrambles` share.
 
 mod blocks;
 mod definition;
@@ -46,11 +46,11 @@ fn find_set(sets: &[Set], name: &str) -> Result<usize> {
     })
 }
 
-/// How the numbers of a scramble or a pattern stand for a puzzle's labels.
+/// How the piece numbers in a scramble or a pattern map to the puzzle's labels.
 struct Numbering<'a> {
-    /// Where the labels are not all numbers, a piece is numbered by its place in this position.
+    /// If the labels are not all numbers, a piece's number is its place in this position.
     by_place: Option<&'a Position>,
-    /// Else they are counted from 0, if that is among them, or from 1.
+    /// Otherwise this is the label of the first piece: 0 if the puzzle has that label, and else 1.
     first: u64,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Numbering<'a> {
         }
     }
 
-    /// The piece with this `number`, from 0.
+    /// The piece of `set` with this `number`, counted from 0.
     fn piece(&self, set: usize, number: u64) -> Cell {
         let by_place =
             self.by_place.and_then(|pieces| Some(pieces.cells[pieces.row(set).nth(number as usize)?].clone()));

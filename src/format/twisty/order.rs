@@ -1,8 +1,9 @@
-//! The order in which ksolve+ lets moves come.
+//! The restrictions that ksolve+ puts on the order of moves.
 //!
-//! It never plays two powers of one move in a row, and of two moves that commute it plays the later in the file first.
-//! Mostly that only leaves out solutions for which another is as short, so it is not imitated. But that other solution
-//! may have a forbidden pair, or a power that a block rules out. There these rules decide the length.
+//! ksolve+ never plays two powers of one move in a row, and of two moves that commute, it plays the one that is later
+//! in the file first. Usually that only prunes solutions for which an equally short one remains, so Fewest need not
+//! imitate it. But the remaining solution may contain a forbidden pair, or a power that a block rules out. In such
+//! puzzles these rules affect the optimal length, so they become restrictions of the puzzle.
 
 use hashbrown::HashSet;
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use crate::puzzle::{Permutations, Power};
 use crate::wording::thousands;
 
 pub const MAX_PAIRS: usize = 100_000;
-/// The most moves that are compared with each other, which takes about a second.
+/// The limit on the moves whose pairs are tested for commuting. That many take about a second.
 const MAX_COMPARED_MOVES: usize = 1000;
 
 pub fn too_many_pairs() -> Error {
@@ -44,7 +45,7 @@ pub fn impose(permutations: &mut Permutations) -> Result<()> {
     };
     let commuting = bases.clone().flat_map(|later| (0..later).map(move |earlier| (earlier, later))).filter(commute);
     let pairs = commuting.flat_map(|(earlier, later)| powers(earlier).cartesian_product(powers(later)));
-    // Where the file forbids the order that ksolve+ prefers, the other one stays.
+    // If the file forbids the order that ksolve+ prefers, the other order stays allowed.
     let is_left =
         |&[first, second]: &[Power; 2]| !named.contains(&[second, first].map(|power| permutations.reduced(power)));
     let pairs = pairs.map(<[Power; 2]>::from).filter(is_left).take(MAX_PAIRS + 1).collect_vec();

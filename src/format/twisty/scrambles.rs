@@ -41,12 +41,12 @@ struct Scramble<'t> {
     unused: Result<Vec<usize>>,
 }
 
-/// `QTM` and `HTM` count for nothing if the metric `is_fixed`.
+/// Reads a file of scrambles. `QTM` and `HTM` are ignored if the metric `is_fixed`.
 pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bool) -> Batch<'a> {
     let (mut lines, mut scrambles, mut warnings) = (Lines::new(text), Vec::new(), Vec::new());
     let (mut metric, mut unused) = (None, Ok(Vec::new()));
     while let Some(head) = lines.next() {
-        // As in ksolve+, more may follow these on their line.
+        // As in ksolve+, another directive may follow one of these on the same line.
         let head = match head.keyword(&KEYWORDS) {
             Some("QTM" | "HTM" | "MoveLimits") => lines.cut(head, 1),
             Some("MaxDepth" | "Slack") => lines.cut(head, 2),
@@ -78,7 +78,7 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
                 let word = head.words[0];
                 let fault =
                     lines.error(word, format!("there is no directive {}{}", quoted(word), suggestion(word, KEYWORDS)));
-                // What follows, up to an `End` or a directive, is its own.
+                // Skip the body of the faulty directive, which runs up to an `End` or the next directive.
                 let _ = lines.body(&head, &KEYWORDS, sets);
                 scrambles.push(Scramble { keyword: "", head, body: Err(fault), metric, unused: Ok(Vec::new()) });
             }
@@ -174,7 +174,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The start, and its own goal if it has a `?`: that opens the place, unless the twist is one that never matters.
+    /// Reads a scramble that is given as a position. Returns the start, and a goal of its own if it has a `?`. A `?`
+    /// makes that piece or twist irrelevant to the goal, unless it marks a twist that never matters anyway.
     fn drawn(&self, body: &[Line<'a>], origin: u32, solved: &Position) -> Result<(Position, Option<Position>)> {
         let (mut start, mut goal): (Vec<Piece>, Vec<Piece>) = (solved.pieces().collect(), solved.pieces().collect());
         for (set, numbers) in self.lines.numbers(body, self.sets)?.into_iter().enumerate() {
@@ -221,7 +222,8 @@ impl<'a> Reader<'a> {
         glued.chain(illegal).any(|label| lacking.iter().any(|cell| cell.label() == Some(label)))
     }
 
-    /// Each place is one digit in base 62, or two where a set needs them. The pieces are numbered without gaps.
+    /// Reads twsearch's compact form, `CPOS`. Each place is one digit in base 62, or two if its set has more than 62
+    /// combinations of piece and orientation. The pieces are numbered without gaps.
     fn compact(&self, text: &str, solved: &Position) -> Result<Position> {
         const DIGITS: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
         let width = |set: &Set| if set.places * set.orientations as usize <= DIGITS.len() { 1 } else { 2 };
@@ -246,7 +248,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Gives the pieces that a scramble leaves unknown the labels that it lacks, which its goal must not need.
+/// Fills the places that a scramble marks with a bare `?` with the pieces that it does not name. It is an error if the
+/// goal needs one of those pieces.
 fn name_unknown(start: &mut [Piece], goal: &[Piece], solved: &[Cell]) -> Result<()> {
     if start.iter().all(|piece| piece.0 != Cell::Any) {
         return Ok(());
