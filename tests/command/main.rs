@@ -21,7 +21,6 @@ mod sliding;
 mod solve;
 mod twisty;
 mod twisty_files;
-mod webdriver;
 mod word_lists;
 
 use std::io::Write;

@@ -3,10 +3,11 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::{Desk, fewest, solve};
+use crate::{Desk, fewest, moves, solve};
 
 pub struct Server {
     child: Child,
@@ -32,8 +33,16 @@ impl Server {
         Self { child, address: address.trim().trim_end_matches('/').into(), desk }
     }
 
-    fn post(&self, route: &str, fields: &Value) -> (u16, Value) {
-        reply(agent().post(format!("{}/api/{route}", self.address)).send(fields.to_string()))
+    pub fn post(&self, route: &str, fields: &Value) -> (u16, Value) {
+        self.post_to(&format!("/api/{route}"), fields)
+    }
+
+    pub fn post_to(&self, path: &str, fields: &Value) -> (u16, Value) {
+        reply(agent().post(format!("{}{path}", self.address)).send(fields.to_string()))
+    }
+
+    pub fn stop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
     }
 
     /// Sends the head of a request, and as much of its body as is given.
@@ -47,7 +56,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+        self.stop();
     }
 }
 
@@ -180,4 +189,62 @@ fn fifty_requests_at_once_are_answered_or_told_to_wait() {
             .all(|(status, answer)| answer["length"] == 81 || (*status == 503 && answer.to_string().contains("busy")))
     );
     assert!(answers.iter().any(|(status, _)| *status == 200));
+}
+
+#[test]
+fn quick_without_a_time_answers_with_its_first_solution() {
+    // Neither the limit nor a proof can end these searches, so an answer comes only if they do not wait for one.
+    let server = Server::start("--time 100000 --threads 1 --memory 1GB");
+    let cube = server.post("scramble", &json!({"puzzle": "cube:3", "seed": 1})).1["position"].take();
+    let board = server.post("scramble", &json!({"puzzle": "tiles:7x7", "seed": 1})).1["position"].take();
+    // A search that did wait must fail the test, and not hang it.
+    let impatient = ureq::Agent::config_builder().proxy(None).timeout_global(Some(Duration::from_secs(300))).build();
+    let impatient = ureq::Agent::from(impatient);
+    for (puzzle, start) in [("cube:3", cube), ("tiles:7x7", board)] {
+        let question = json!({"puzzle": puzzle, "start": start, "quick": true}).to_string();
+        let (_, answer) = reply(impatient.post(format!("{}/api/solve", server.address)).send(question));
+        assert_ne!(answer["status"], "optimal");
+        let claim = json!({"puzzle": puzzle, "start": start, "solution": moves(&answer)[0]});
+        assert_eq!(server.post("check", &claim).1["solved"], true, "{answer}");
+    }
+}
+
+#[test]
+fn a_game_says_which_moves_join_its_last_one() {
+    let server = Server::start("");
+    let lot = json!({"kind": "blocks", "start": "A../...", "goal": "???/??A"});
+    let cube =
+        json!(fewest("show cube:2").out.replacen("goal =", "start = 'UBR URF ULB UFL DFR DLF DBL DRB'\ngoal =", 1));
+    // After the moves that were made, the next one is joined into one move, or undoes the last, or does neither.
+    for (puzzle, metric, made, next, joined, undoes) in [
+        (&cube, "powers", "", "R", None, false),
+        (&cube, "powers", "U R", "R", Some("R2"), false),
+        (&cube, "powers", "R2", "R", Some("R'"), false),
+        (&cube, "powers", "R", "R'", None, true),
+        (&cube, "powers", "R U", "R", None, false),
+        (&cube, "inverses", "R", "R", None, false),
+        (&lot, "step", "A:R", "A:R", None, false),
+        (&lot, "step", "A:R", "A:L", None, true),
+        (&lot, "slide", "A:R", "A:R", Some("A:RR"), false),
+        (&lot, "slide", "A:R", "A:D", None, false),
+        (&lot, "path", "A:RR", "A:L", Some("A:R"), false),
+    ] {
+        let question = json!({"puzzle": puzzle, "metric": metric, "solution": made});
+        let (_, game) = server.post_to("/page/play", &question);
+        let step = game["moves"].as_array().and_then(|steps| steps.iter().find(|step| step["name"] == next));
+        let step = step.unwrap_or_else(|| panic!("no {next} after {made} in {game}"));
+        assert_eq!((step["joined"].as_str(), &step["undoes"]), (joined, &json!(undoes)), "{metric}: {made} {next}");
+        assert_eq!(game["end"], server.post("moves", &question).1["end"]);
+        assert_eq!(game["made"].as_array().unwrap().len(), made.split_whitespace().count());
+    }
+}
+
+#[test]
+fn a_scramble_of_climb12_does_not_wait_for_a_list_of_all_its_positions() {
+    // The list would outlast the server's limit. The command has no limit, so no clock decides this test.
+    let run = fewest("scramble climb12 --seed 2 --threads 1 --memory 800MB").exits(0);
+    assert!(run.err.contains("random walk"), "{run:?}");
+    let start = run.out.trim();
+    let (_, game) = Server::start("").post("moves", &json!({"puzzle": "climb12", "start": start}));
+    assert_eq!(game["solved"], false, "{game}");
 }
