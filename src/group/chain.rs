@@ -1,10 +1,14 @@
-//! A stabiliser chain (Sims, 1970).
+//! A stabiliser chain, also called a base and strong generating set (Sims, 1970; Seress, *Permutation Group
+//! Algorithms*, 2003, chapter 4).
 //!
-//! Each level has a base point, and for each point that can be brought there while the earlier base points
-//! stay put, one element that does so. Every element of the group is one such choice from each level.
+//! Level i stands for the subgroup that fixes the base points of all earlier levels. It holds the orbit of its own base
+//! point under that subgroup, and a *transversal*: for each point of the orbit, one element that takes it to the base
+//! point. Every element of the group is a product of one transversal element from each level, in just one way. So the
+//! group's order is the product of the orbits' sizes, and membership is tested by *sifting*: dividing out one level's
+//! element after another.
 //!
-//! A chain begins as a sketch from random elements. All that it holds is then truly in the group, and it nearly
-//! always holds all of it. Only a [completed](Chain::complete) chain proves that something is not in the group.
+//! A chain is first built by randomised Schreier–Sims. All that it then holds is in the group, and it nearly always
+//! holds the whole group. Only after [`Chain::complete`] does it prove that something is not in the group.
 
 use num_bigint::BigUint;
 use rand::RngExt;
@@ -16,22 +20,31 @@ use crate::control::Limits;
 
 type Element = Vec<Point>;
 
-/// The most points in all of a chain's elements together.
+/// The most points in all of a chain's elements together. A larger chain takes longer to build than its proofs save.
 const MOST_ENTRIES: f64 = 6.6e7;
+
+/// What an element's vector takes beside its points, counted in points.
+const ELEMENT_OVERHEAD: f64 = 32.0;
+/// Random generators beyond those that a level may need. Each halves the chance that the level is incomplete.
+const SPARE_GENERATORS: usize = 6;
+/// Rounds of product replacement that make the moves into nearly random elements.
+const FIRST_MIXING_ROUNDS: usize = 20;
+/// Further rounds before each level. Few are needed, as the elements are nearly random already.
+const MIXING_ROUNDS_PER_LEVEL: usize = 3;
 
 pub struct Chain {
     levels: Vec<Level>,
-    /// The points that have been looked at to complete it.
+    /// The work that [`Chain::complete`] has done so far, in points looked at.
     work: usize,
 }
 
 struct Level {
     base: Point,
-    /// Each with the number of the orbit's points at which it has been checked.
+    /// Each generator, with how many of the orbit's points have had their Schreier generator checked for it.
     generators: Vec<(Element, usize)>,
-    /// Each point, with an element that takes it to the base.
+    /// The transversal: each point of the orbit, with an element that takes it to the base point.
     orbit: Vec<(Point, Element)>,
-    /// For each point, its place in `orbit`.
+    /// For each point, its index in `orbit`.
     places: Vec<Option<Point>>,
 }
 
@@ -41,54 +54,57 @@ impl Level {
         places[base as usize] = Some(0);
         let generators = generators.iter().map(|generator| (generator.clone(), 0)).collect();
         let mut level = Self { base, generators, orbit: vec![(base, (0..points as Point).collect())], places };
-        level.spread();
+        level.extend_orbit();
         level
     }
 
     /// Closes the orbit under the generators.
-    fn spread(&mut self) {
+    fn extend_orbit(&mut self) {
         let mut done = 0;
         while done < self.orbit.len() {
             for (generator, _) in &self.generators {
-                let (point, back) = &self.orbit[done];
+                let (point, to_base) = &self.orbit[done];
                 let next = generator[*point as usize];
                 if self.places[next as usize].is_none() {
-                    let back = carried(back, generator);
+                    let to_base = permuted(to_base, generator);
                     self.places[next as usize] = Some(self.orbit.len() as Point);
-                    self.orbit.push((next, back));
+                    self.orbit.push((next, to_base));
                 }
             }
             done += 1;
         }
     }
 
-    /// Makes `element` fix the base, if the orbit has the point that it takes the base to.
+    /// One step of sifting: multiplies `element` by the transversal element that makes it fix the base point. Returns
+    /// false if there is none, because `element` takes the base point out of the orbit.
     fn sift(&self, element: &mut [Point]) -> bool {
         let Some(place) = self.places[element[self.base as usize] as usize] else { return false };
         if place > 0 {
-            let back = &self.orbit[place as usize].1;
-            element.iter_mut().for_each(|point| *point = back[*point as usize]);
+            let to_base = &self.orbit[place as usize].1;
+            element.iter_mut().for_each(|point| *point = to_base[*point as usize]);
         }
         true
     }
 
-    /// A generator that has not been checked at some point, times the element that takes the base to that point.
-    fn unchecked(&mut self) -> Option<Element> {
+    /// The next product of a generator and the element that takes the base point to a point of the orbit. Sifted
+    /// through this level it is a Schreier generator, and these generate the next level's subgroup (Schreier's lemma).
+    fn next_schreier_generator(&mut self) -> Option<Element> {
         let (generator, checked) = self.generators.iter_mut().find(|(_, checked)| *checked < self.orbit.len())?;
         *checked += 1;
-        Some(carried(generator, &self.orbit[*checked - 1].1))
+        Some(permuted(generator, &self.orbit[*checked - 1].1))
     }
 }
 
 /// `items`, with the one at each point taken to that point's image.
-fn carried<T: Copy>(items: &[T], by: &[Point]) -> Vec<T> {
-    let mut carried = items.to_vec();
-    items.iter().zip(by).for_each(|(&item, &to)| carried[to as usize] = item);
-    carried
+fn permuted<T: Copy>(items: &[T], by: &[Point]) -> Vec<T> {
+    let mut permuted = items.to_vec();
+    items.iter().zip(by).for_each(|(&item, &to)| permuted[to as usize] = item);
+    permuted
 }
 
-/// Product replacement (Celler and others, 1995): what `pool` generates stays the same.
-fn mix(pool: &mut [Element], rounds: usize, random: &mut Xoshiro256PlusPlus) {
+/// Replaces each element by its product with a random other one (Celler and others, 1995). The pool still generates the
+/// same group, and its elements soon look like random ones.
+fn product_replacement(pool: &mut [Element], rounds: usize, random: &mut Xoshiro256PlusPlus) {
     for one in (0..rounds).flat_map(|_| 0..pool.len()).collect::<Vec<_>>() {
         let other = (one + random.random_range(1..pool.len())) % pool.len();
         let [one, other] = pool.get_disjoint_mut([one, other]).expect("they differ");
@@ -100,11 +116,11 @@ impl Chain {
     /// The bytes that a chain for `model` may take, unless it is too large to be worth its time.
     pub fn bytes(model: &Model) -> Option<u64> {
         let points: f64 = model.orientations.iter().map(|&orientations| f64::from(orientations)).sum();
+        // An orbit's transversals shrink by one slot from level to level, and each level also keeps its generators.
         let elements = |slots: f64, orientations: f64| {
             slots * (slots + 1.0) / 2.0 * orientations + slots * (model.orbits.len() + 20) as f64
         };
-        // An element is a vector of its own, which costs as much as so many points.
-        let entries = (points + 32.0)
+        let entries = (points + ELEMENT_OVERHEAD)
             * model
                 .orbits
                 .iter()
@@ -114,26 +130,29 @@ impl Chain {
             .then_some(entries as u64 * size_of::<Point>() as u64)
     }
 
-    /// `base` is every slot, in some order.
+    /// Builds a chain that is very likely complete. `base` lists every slot, in the order of the levels.
+    ///
+    /// A pool of random elements generates a level's subgroup. Sifted through that level, they are random elements of
+    /// its stabiliser, and so serve as the generators of the next.
     pub fn random_schreier_sims(model: &Model, base: &[usize]) -> Self {
         let (firsts, mut random) = (model.first_points(), Xoshiro256PlusPlus::seed_from_u64(0));
         let points = firsts[model.slots()];
-        // Each orbit may have a parity or a twist of its own, for which a generator is needed.
-        // Each spare one halves the chance that a level misses any.
-        let enough = model.orbits.len() + 6 + 2 * (base.len() + 1).ilog2() as usize;
+        // Each orbit may have a parity or a twist of its own, for which a generator is needed. The logarithm keeps the
+        // chance of a miss small over all levels together.
+        let pool_size = model.orbits.len() + SPARE_GENERATORS + 2 * (base.len() + 1).ilog2() as usize;
         let mut pool: Vec<Element> =
             model.generators().into_iter().map(|permutation| model.on_points(permutation)).collect();
         let mut first = Some(pool.clone());
-        pool.resize(pool.len().max(enough), (0..points as Point).collect());
-        mix(&mut pool, 20, &mut random);
+        pool.resize(pool.len().max(pool_size), (0..points as Point).collect());
+        product_replacement(&mut pool, FIRST_MIXING_ROUNDS, &mut random);
         let level = |&slot: &usize| {
             let is_identity = |element: &&Element| element.iter().zip(0..).all(|(&image, point)| image == point);
-            pool.truncate(enough);
+            pool.truncate(pool_size);
             let generators =
                 first.take().unwrap_or_else(|| pool.iter().filter(|element| !is_identity(element)).cloned().collect());
             let level = Level::new(firsts[slot] as Point, points, &generators);
             if level.orbit.len() > 1 {
-                mix(&mut pool, 3, &mut random);
+                product_replacement(&mut pool, MIXING_ROUNDS_PER_LEVEL, &mut random);
                 pool.iter_mut().for_each(|element| assert!(level.sift(element), "the orbit is closed"));
             }
             level
@@ -141,14 +160,16 @@ impl Chain {
         Self { levels: base.iter().map(level).collect(), work: 0 }
     }
 
-    /// Checks Schreier's generators from the last level up, and adds those that are missing. It says whether it ended.
+    /// Deterministic Schreier–Sims: sifts every Schreier generator, from the last level up, and adds each one that
+    /// fails to the levels that lack it. Once all sift, Schreier's lemma shows that each level is the whole stabiliser
+    /// of the one before. Returns whether it got so far; if not, a later call goes on from there.
     pub fn complete(&mut self, most_work: usize, limits: &Limits<'_>) -> bool {
         let mut above = self.levels.len();
         while let Some(level) = above.checked_sub(1) {
             if self.work > most_work || limits.check().is_err() {
                 return false;
             }
-            let Some(mut element) = self.levels[level].unchecked() else {
+            let Some(mut element) = self.levels[level].next_schreier_generator() else {
                 above = level;
                 continue;
             };
@@ -156,7 +177,7 @@ impl Chain {
             if let Some(lacking) = (level..self.levels.len()).find(|&deeper| !self.levels[deeper].sift(&mut element)) {
                 for deeper in &mut self.levels[level + 1..=lacking] {
                     deeper.generators.push((element.clone(), 0));
-                    deeper.spread();
+                    deeper.extend_orbit();
                 }
                 above = lacking + 1;
             }
@@ -164,7 +185,7 @@ impl Chain {
         true
     }
 
-    /// The number of its elements.
+    /// The number of elements that the chain holds, which is the group's order if the chain is complete.
     pub fn order(&self) -> BigUint {
         self.levels.iter().map(|level| BigUint::from(level.orbit.len())).product()
     }
@@ -173,20 +194,21 @@ impl Chain {
         self.levels.iter().map(|level| level.orbit.len() as f64).product()
     }
 
-    /// It is sure only where it says yes, unless the chain is complete.
+    /// The membership test. A yes is always right, and a no is right if the chain is complete.
     pub fn has(&self, mut element: Vec<Point>) -> bool {
         self.levels.iter().all(|level| level.sift(&mut element))
     }
 
-    /// One of its elements, each as likely as any other.
+    /// A uniformly random element: the product of a random transversal element from each level.
     pub fn random(&self, points: usize, random: &mut Xoshiro256PlusPlus) -> Vec<Point> {
         let times = |element: Vec<Point>, level: &Level| {
-            carried(&element, &level.orbit[random.random_range(0..level.orbit.len())].1)
+            permuted(&element, &level.orbit[random.random_range(0..level.orbit.len())].1)
         };
         self.levels.iter().fold((0..points as Point).collect(), times)
     }
 
-    /// What can be made of `faces` by bringing one that `suits` to a level's base, with the earlier bases kept.
+    /// The children of a node in a backtrack search: `stickers` rearranged by each of the level's transversal elements
+    /// that brings to the base point a sticker that `suits`. The earlier base points keep theirs.
     pub fn choices<'a, T: Copy>(
         &'a self,
         level: usize,
@@ -194,6 +216,6 @@ impl Chain {
         suits: impl Fn(T) -> bool + 'a,
     ) -> impl Iterator<Item = Vec<T>> + 'a {
         let orbit = self.levels[level].orbit.iter();
-        orbit.filter(move |(point, _)| suits(stickers[*point as usize])).map(|(_, back)| carried(stickers, back))
+        orbit.filter(move |(point, _)| suits(stickers[*point as usize])).map(|(_, to_base)| permuted(stickers, to_base))
     }
 }

@@ -1,4 +1,7 @@
-//! The positions that meet a model's goals.
+//! Tests, counts and lists the positions that meet a model's goals.
+//!
+//! A goal that leaves slots or twists open is met by many positions. They are listed by backtracking: the slots are
+//! filled one after another from each orbit's `Stock` of pieces.
 
 use std::cmp::Reverse;
 
@@ -27,34 +30,37 @@ impl Stock {
         }
         goal[orbit.slots.clone()]
             .iter()
-            .filter_map(|want| want.kind)
+            .filter_map(|constraint| constraint.kind)
             .for_each(|kind| kinds.entry(kind).or_default().0 -= 1);
         let spare = orbit.classes.iter().positions(|class| kinds[&class.kind].0 > 0).collect();
         Self { left: orbit.classes.iter().map(|class| class.count).collect(), kinds, spare }
     }
 
-    /// The first value that can meet `want`, among its choices from number `first` on, with that number.
-    fn choice(&self, orbit: &Orbit, want: &GoalConstraint, first: usize) -> Option<(usize, Value)> {
-        let (classes, turns) =
-            (want.kind.map_or(&self.spare, |kind| &self.kinds[&kind].1), (orbit.orientations / want.modulus) as usize);
+    /// The first value that is in stock and meets `constraint`, among the choices numbered `first` or later. Returns
+    /// its number too, so that backtracking can go on from there.
+    fn choice(&self, orbit: &Orbit, constraint: &GoalConstraint, first: usize) -> Option<(usize, Value)> {
+        let (classes, turns) = (
+            constraint.kind.map_or(&self.spare, |kind| &self.kinds[&kind].1),
+            (orbit.orientations / constraint.modulus) as usize,
+        );
         (first..classes.len() * turns).find_map(|number| {
             let (index, turn) = (classes[number / turns], (number % turns) as u32);
             let class = &orbit.classes[index];
-            let is_free = self.left[index] > 0 && (want.kind.is_some() || self.kinds[&class.kind].0 > 0);
-            (is_free && want.suits(class) && (turn == 0 || class.modulus > 1))
-                .then(|| (number, orbit.value(index, want.turn + turn * want.modulus)))
+            let is_free = self.left[index] > 0 && (constraint.kind.is_some() || self.kinds[&class.kind].0 > 0);
+            (is_free && constraint.suits(class) && (turn == 0 || class.modulus > 1))
+                .then(|| (number, orbit.value(index, constraint.turn + turn * constraint.modulus)))
         })
     }
 
-    /// Puts so many pieces back, or takes them.
-    fn change(&mut self, orbit: &Orbit, want: &GoalConstraint, value: Value, by: isize) {
+    /// Takes a piece from the stock if `by` is −1, and puts it back if `by` is 1.
+    fn change(&mut self, orbit: &Orbit, constraint: &GoalConstraint, value: Value, by: isize) {
         let (class, _) = orbit.piece(value);
         self.left[class] = self.left[class].wrapping_add_signed(by);
-        self.kinds.entry(orbit.classes[class].kind).or_default().0 += if want.kind.is_none() { by } else { 0 };
+        self.kinds.entry(orbit.classes[class].kind).or_default().0 += if constraint.kind.is_none() { by } else { 0 };
     }
 }
 
-/// The logarithm of the ways to order so many pieces of each sort.
+/// The logarithm of the multinomial coefficient (Σ counts)! / Π counts!.
 fn ln_orders(counts: impl Iterator<Item = usize>) -> f64 {
     let steps = counts.flat_map(|count| 1..=count).zip(1..);
     steps.map(|(own, all): (usize, usize)| (all as f64 / own as f64).ln()).sum()
@@ -73,21 +79,21 @@ impl Model {
 
     #[inline]
     pub fn is_goal(&self, value_in: impl Fn(usize) -> Value) -> bool {
-        self.goals
-            .iter()
-            .any(|goal| goal.iter().enumerate().all(|(slot, want)| self.orbit(slot).meets(value_in(slot), want)))
+        self.goals.iter().any(|goal| {
+            goal.iter().enumerate().all(|(slot, constraint)| self.orbit(slot).meets(value_in(slot), constraint))
+        })
     }
 
     /// About how many positions [`each_goal`](Self::each_goal) visits.
     pub fn goal_count(&self) -> f64 {
         let of_orbit = |orbit: &Orbit, goal: &[GoalConstraint]| {
             let stock = Stock::new(orbit, goal);
-            let choices = |want: &GoalConstraint| {
-                let classes = want.kind.map_or(&stock.spare, |kind| &stock.kinds[&kind].1);
+            let choices = |constraint: &GoalConstraint| {
+                let classes = constraint.kind.map_or(&stock.spare, |kind| &stock.kinds[&kind].1);
                 // The classes are in order: one whose twist matters is first.
                 let has_twist = classes.first().is_some_and(|&class| orbit.classes[class].modulus > 1);
-                let turns = if has_twist { (orbit.orientations / want.modulus).max(1) } else { 1 };
-                let is_shared = want.kind.is_some() && classes.len() > 1;
+                let turns = if has_twist { (orbit.orientations / constraint.modulus).max(1) } else { 1 };
+                let is_shared = constraint.kind.is_some() && classes.len() > 1;
                 // Of one label's classes, those whose twist matters are mostly all asked for.
                 f64::from(if is_shared { 1 } else { turns }).ln()
             };
@@ -101,9 +107,9 @@ impl Model {
     pub fn each_goal<E>(&self, visit: &mut dyn FnMut(&[Value]) -> Result<(), E>) -> Result<(), E> {
         for goal in &self.goals {
             let mut stocks: Vec<Stock> = self.orbits.iter().map(|orbit| Stock::new(orbit, goal)).collect();
-            // The choosier slots go first, so that the others find what they need.
+            // The slots with the strictest constraints go first, so that no other slot takes a piece that they need.
             let order = (0..goal.len())
-                .sorted_by_key(|&slot| (Reverse(goal[slot].modulus), goal[slot].kind.is_none()))
+                .sorted_unstable_by_key(|&slot| (Reverse(goal[slot].modulus), goal[slot].kind.is_none(), slot))
                 .collect_vec();
             let (mut values, mut chosen, mut first) = (vec![0; goal.len()], Vec::new(), 0);
             loop {

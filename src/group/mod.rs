@@ -1,19 +1,27 @@
 //! Permutation puzzles as groups.
 //!
-//! A [`Model`] is what matters of such a puzzle: orbits of slots, classes of pieces, moves and
-//! goals. `reduce` makes one, and `goals` lists its solved positions. A slot with its twists is
-//! several *points*, which the moves permute plainly: `chain` and `symmetry` work on those.
+//! A [`Model`] holds what a search needs of such a puzzle: orbits of slots, classes of interchangeable pieces, moves
+//! and goals. [`Reduced`] makes one from a puzzle and a start, and `goals` lists its solved positions.
+//!
+//! A slot whose piece has k orientations is k *points*, one for each facelet, and what a point shows is a *sticker*.
+//! The moves permute the points with no twist left over, so they generate an ordinary permutation group. A [`Chain`] is
+//! that group's stabiliser chain, in which `backtrack` looks for an element that solves a position. [`Symmetries`] are
+//! the renamings that leave the puzzle as it is, and a [`GroupStructure`] keeps them together with the model for the
+//! heuristics.
+//!
+//! A permutation of points is written as a *pull*, by the convention that [`Permutation`](crate::puzzle::Permutation)
+//! states.
 
+mod backtrack;
 mod chain;
-mod fitting;
 mod goals;
 mod model;
 mod reduce;
 mod structure;
 mod symmetry;
 
+pub use backtrack::Fit;
 pub use chain::Chain;
-pub use fitting::Fit;
 pub use model::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Point, Value};
 pub use reduce::Reduced;
 pub use structure::GroupStructure;

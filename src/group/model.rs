@@ -1,4 +1,8 @@
-//! What matters of a permutation puzzle. Starts with equal models share their tables, whatever their labels.
+//! What a search needs to know of a permutation puzzle.
+//!
+//! A [`Model`] divides its slots into [`Orbit`]s, and each orbit's pieces into [`Class`]es. A position is one [`Value`]
+//! for each slot, and a goal is one [`GoalConstraint`] for each slot. A model has no labels, so starts with equal
+//! models share their tables.
 
 use std::ops::Range;
 
@@ -10,7 +14,7 @@ use crate::puzzle::{BannedSequences, Permutation};
 
 /// What a slot holds: a class of its orbit, with a twist.
 pub type Value = u32;
-/// A slot, seen with one twist.
+/// A slot together with one of its orientations: on a cube, the place of one facelet.
 pub type Point = u16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +25,7 @@ pub struct Model {
     pub orientations: Vec<u32>,
     /// In the order that sorts solutions.
     pub moves: Vec<Permutation>,
-    /// Each has a want for every slot.
+    /// Each goal has a constraint for every slot.
     pub goals: Vec<Vec<GoalConstraint>>,
     pub constraints: Option<MoveConstraints>,
 }
@@ -30,10 +34,11 @@ pub struct Model {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Orbit {
     pub slots: Range<usize>,
-    /// How many twists need to be told apart.
+    /// How many orientations need to be told apart.
     pub orientations: u32,
-    /// Those whose twist matters come first, and are so many.
+    /// The classes whose twist matters come first.
     pub classes: Vec<Class>,
+    /// The number of classes whose twist matters.
     pub twisted: u32,
 }
 
@@ -47,7 +52,8 @@ pub struct Class {
     pub count: usize,
 }
 
-/// What a goal asks of a slot.
+/// What a goal asks of a slot: a piece of this `kind`, or any piece if there is none, whose twist is `turn` modulo
+/// `modulus`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GoalConstraint {
     pub kind: Option<u32>,
@@ -77,7 +83,8 @@ impl GoalConstraint {
 }
 
 impl Orbit {
-    /// The values below this have a twist. A turn adds `twisted` to them, modulo this.
+    /// The number of values that have a twist. Such a value is `turn * twisted + class`, so one more turn adds
+    /// `twisted`, modulo the span. The classes without a twist follow, with one value each.
     pub fn span(&self) -> Value {
         self.twisted * self.orientations
     }
@@ -93,7 +100,7 @@ impl Orbit {
         }
     }
 
-    /// The class and the turn.
+    /// The class and the turn that `value` stands for.
     #[inline]
     pub fn piece(&self, value: Value) -> (usize, u32) {
         match value.checked_sub(self.span()) {
@@ -107,9 +114,9 @@ impl Orbit {
     }
 
     #[inline]
-    pub fn meets(&self, value: Value, want: &GoalConstraint) -> bool {
+    pub fn meets(&self, value: Value, constraint: &GoalConstraint) -> bool {
         let (class, turn) = self.piece(value);
-        want.suits(&self.classes[class]) && turn % want.modulus == want.turn
+        constraint.suits(&self.classes[class]) && turn % constraint.modulus == constraint.turn
     }
 
     /// Whether it takes an odd number of swaps to bring to each slot what is in `from(slot)`.
@@ -136,7 +143,8 @@ impl Orbit {
         })
     }
 
-    /// Whether each element of the group makes another position of it.
+    /// Whether all pieces are distinct and show their whole twist, so that different elements of the group give
+    /// different positions.
     pub fn is_plain(&self) -> bool {
         self.classes.len() == self.slots.len() && self.classes.iter().all(|class| class.modulus == self.orientations)
     }
@@ -163,7 +171,12 @@ impl Model {
         let orbits =
             self.orbits.iter().map(|orbit| (orbit.slots.len(), orbit.orientations, classes(orbit))).collect_vec();
         let moves = self.moves.iter().map(|permutation| (&permutation.pull, &permutation.twists)).collect_vec();
-        let goals = self.goals.iter().flatten().map(|want| (want.kind, want.turn, want.modulus)).collect_vec();
+        let goals = self
+            .goals
+            .iter()
+            .flatten()
+            .map(|constraint| (constraint.kind, constraint.turn, constraint.modulus))
+            .collect_vec();
         let constraints = self.constraints.as_ref().map(|constraints| {
             (&constraints.illegal, &constraints.glued, &constraints.touched, constraints.banned.fingerprint())
         });
@@ -231,12 +244,12 @@ impl Model {
             .flat_map(|(slot, &orientations)| (0..orientations).map(move |turn| (slot, turn)))
     }
 
-    /// What each point shows of a position: its slot's value, turned by its own twist.
+    /// The sticker that each point shows in `position`: the value in its slot, turned by the point's own orientation.
     pub fn stickers(&self, position: &[Value]) -> Vec<Value> {
         self.points().map(|(slot, turn)| self.orbit(slot).turned(position[slot], turn)).collect()
     }
 
-    /// The values of all orbits, numbered through: each orbit's first, and last their number.
+    /// Numbers the values of all orbits in one sequence. Returns each orbit's first number, and then the total.
     pub fn first_values(&self) -> Vec<usize> {
         running_sums(self.orbits.iter().map(|orbit| orbit.values() as usize))
     }
@@ -246,7 +259,11 @@ impl Model {
         running_sums(self.orbits.iter().map(|orbit| orbit.classes.len()))
     }
 
-    /// A modulus and an offset for each slot of `orbit`, such that no move changes a piece's twist less that offset.
+    /// How far a piece's twist is decided by its slot: a modulus m and an offset for each slot of `orbit`, such that no
+    /// move changes (twist − offset of the piece's slot) modulo m.
+    ///
+    /// The offsets are set along a spanning tree of the orbit. Every other way that a move takes a piece closes a
+    /// cycle, and m is the greatest common divisor of the twists round those cycles.
     pub fn tie(&self, orbit: &Orbit) -> (u32, Vec<u32>) {
         let (first, orientations) = (orbit.slots.start, orbit.orientations);
         let (mut offsets, mut modulus, mut pending) = (vec![None; orbit.slots.len()], orientations, vec![first]);
@@ -269,7 +286,7 @@ impl Model {
         (modulus, offsets.into_iter().map(|offset| offset.unwrap_or(0) % modulus).collect())
     }
 
-    /// No move changes the sum of the twists in `orbit`, modulo this.
+    /// The greatest modulus under which no move changes the sum of the twists in `orbit`: 3 for a cube's corners.
     pub fn sum_modulus(&self, orbit: &Orbit) -> u32 {
         let sum = |permutation: &Permutation| permutation.twists[orbit.slots.clone()].iter().sum();
         self.moves.iter().fold(orbit.orientations, |modulus, permutation| modulus.gcd(&sum(permutation)))

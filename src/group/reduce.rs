@@ -1,4 +1,9 @@
-//! From a start to its model: labels that nothing names are merged, and twists that nothing asks for are dropped.
+//! Makes the [`Model`] for a puzzle and a start, merging the pieces that nothing tells apart.
+//!
+//! Within an orbit, all labels that no goal and no restriction names become one kind. A twist is kept only modulo what
+//! some goal asks for. Neither changes which moves are legal or which positions are goals, and a move does the same to
+//! a piece whatever its label. So exactly the same sequences of moves solve the model as solve the puzzle, and the
+//! first shortest solution in the order of moves is the same.
 
 use hashbrown::HashSet;
 use indexmap::IndexSet;
@@ -9,6 +14,7 @@ use num_integer::Integer;
 use super::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Value};
 use crate::puzzle::{Label, Permutation, Permutations, Position};
 
+/// A model, with the start's values and the way back to the puzzle's own names.
 pub struct Reduced {
     pub model: Model,
     pub start: Vec<Value>,
@@ -24,13 +30,14 @@ impl Reduced {
         Self::of_orbits(permutations, start, goals, orbits(permutations))
     }
 
-    /// The same with each set taken for one orbit, so that the model also has the positions that no move leads to.
+    /// Like [`Self::new`], but takes each set for one orbit, so that the model also has the positions that no move
+    /// leads to.
     pub fn of_sets(permutations: &Permutations, start: &Position, goals: &[&Position]) -> Self {
         Self::of_orbits(permutations, start, goals, (0..start.rows.len()).map(|set| start.row(set).collect()).collect())
     }
 
-    /// The same for the `open` ones of its goals, without the orbits in which nothing can change.
-    /// The start must meet those goals in these orbits.
+    /// Keeps only the `open` goals, and drops the orbits in which nothing can change. The start must already meet those
+    /// goals in such orbits.
     pub fn narrowed(self, permutations: &Permutations, start: &Position, goals: &[&Position], open: &[usize]) -> Self {
         let is_live = |orbit: &&Orbit| {
             let is_touched = |permutation: &Permutation| orbit.slots.clone().any(|slot| permutation.touches(slot));
@@ -66,7 +73,7 @@ impl Reduced {
             let named = goals.iter().flat_map(|goal| places.iter().filter_map(|&place| goal.cells[place].label()));
             let present = places.iter().filter_map(|&place| start.cells[place].label());
             let labels = named
-                .chain(present.filter(|&label| restricted.contains(&(set_of[places[0]], label))).sorted())
+                .chain(present.filter(|&label| restricted.contains(&(set_of[places[0]], label))).sorted_unstable())
                 .cloned()
                 .collect();
             reduced.add_orbit(places, permutations.orientations[places[0]], labels, start, goals);
@@ -100,16 +107,16 @@ impl Reduced {
         };
         // The twists that are asked of each kind, and of any piece.
         let (mut asked, mut asked_of_any) = (vec![1_u32; labels.len() + 1], 1_u32);
-        for (goal, wants) in goals.iter().zip(&mut self.model.goals) {
+        for (goal, constraints) in goals.iter().zip(&mut self.model.goals) {
             for &place in places {
-                let want = GoalConstraint {
+                let constraint = GoalConstraint {
                     kind: kind(goal, place),
                     turn: goal.twist(place).turn,
                     modulus: goal.twist(place).modulus(all_orientations),
                 };
-                let asked = want.kind.map_or(&mut asked_of_any, |kind| &mut asked[kind as usize]);
-                *asked = want.modulus.lcm(asked);
-                wants.push(want);
+                let asked = constraint.kind.map_or(&mut asked_of_any, |kind| &mut asked[kind as usize]);
+                *asked = constraint.modulus.lcm(asked);
+                constraints.push(constraint);
             }
         }
         let class_in = |&place: &usize| {

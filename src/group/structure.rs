@@ -1,4 +1,4 @@
-//! A model with its solved positions and its symmetries: what its tables are derived from.
+//! A model with its solved positions and its symmetries, from which its heuristics are derived.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use super::{Model, Orbit, Symmetries, Value};
 
 pub struct GroupStructure {
     pub model: Arc<Model>,
+    /// Every position that meets a goal.
     pub goals: Vec<Vec<Value>>,
     pub symmetries: Symmetries,
 }
@@ -23,7 +24,10 @@ impl GroupStructure {
         self.goals.iter().map(|goal| goal.iter().map(|&value| value as u8).collect())
     }
 
-    /// Whether each position is one element of the group, whose inverse is as far from the goal without restrictions.
+    /// Whether a position may be looked up by its inverse. If all pieces are distinct, a position is one element of the
+    /// group. If the inverse of each move is a move too, then a solution of that element, reversed and inverted, solves
+    /// its inverse, so the two are equally far from the goal. Move constraints can break this, and are the caller's to
+    /// check.
     pub fn is_invertible(&self) -> bool {
         self.goals.len() == 1 && self.model.orbits.iter().all(Orbit::is_plain) && self.model.has_inverses()
     }

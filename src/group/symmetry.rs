@@ -1,14 +1,19 @@
 //! The symmetries of a puzzle with one goal, found from its moves alone.
 //!
-//! A symmetry renames the moves, the points and the faces. It takes the goal to itself, and the position after a
-//! move to the position after the renamed move. So it keeps every distance from the goal. Mirror images are included.
+//! A [`Symmetry`] renames the moves, the points and the stickers. It takes the goal to itself, and the position after a
+//! move to the renamed position after the renamed move. So it maps each solution to one of the same length, and keeps
+//! every distance from the goal. Mirror images are included: a cube has 48.
+//!
+//! A `SymmetrySearch` backtracks over the moves to which the generators could be renamed. Given those, the image of one
+//! point forces the images of its whole orbit, which a `PartialSymmetry` collects until they clash or are complete.
+//! Missing a symmetry only makes tables larger, so the search may give up.
 
 use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::{Model, Point, Value};
 
-/// A set of them fits a `u128`.
+/// The most symmetries that are kept, so that a set of them fits a `u128`.
 pub const MOST_SYMMETRIES: usize = 128;
 /// The most points that are looked at, for the products of two moves and for the renamings that are tried.
 const MOST_WORK: usize = 20_000_000;
@@ -17,9 +22,9 @@ const MOST_WORK: usize = 20_000_000;
 pub struct Symmetry {
     /// The image of each of the model's distinct moves.
     pub moves: Vec<usize>,
-    /// A point of the image shows what this point of the position did, …
+    /// For each point of the image, the point of the position whose sticker it shows.
     points: Vec<Point>,
-    /// … under this name. Faces are the values of all orbits, numbered through.
+    /// The new name of each sticker. Stickers are numbered as by [`Model::first_values`].
     pub stickers: Vec<usize>,
 }
 
@@ -45,7 +50,7 @@ impl Symmetry {
 }
 
 impl Symmetries {
-    /// Some or all of them; without a `goal`, the identity alone.
+    /// Finds the symmetries, or a subgroup of them if they are too many. Without a `goal` there is only the identity.
     pub fn new(model: &Model, goal: Option<&[Value]>) -> Self {
         let (moves, places, first_stickers) =
             (model.distinct_moves(), model.points().collect_vec(), model.first_values());
@@ -60,22 +65,25 @@ impl Symmetries {
                 moves.iter().position(|&permutation| permutation == generator).expect("a generator is a move")
             };
             let stickers = model.stickers(goal).into_iter().zip(&places);
-            let mut finder = Finder {
+            let mut search = SymmetrySearch {
                 generators: model.generators().into_iter().map(number).collect(),
                 moves: moves.iter().map(|permutation| model.on_points(permutation)).collect(),
                 goal: stickers
                     .map(|(value, &(slot, _))| first_stickers[model.orbit_of[slot]] + value as usize)
                     .collect(),
                 slots: places.iter().map(|&(slot, _)| slot).collect(),
-                marks: Vec::new(),
+                pair_invariants: Vec::new(),
                 found: Vec::new(),
                 group: all,
                 work: 0,
             };
-            finder.marks =
-                finder.moves.iter().map(|one| finder.moves.iter().map(|other| mark(one, other)).collect()).collect();
-            finder.try_images(&mut Vec::new());
-            all = finder.group;
+            search.pair_invariants = search
+                .moves
+                .iter()
+                .map(|one| search.moves.iter().map(|other| pair_invariant(one, other)).collect())
+                .collect();
+            search.try_images(&mut Vec::new());
+            all = search.group;
         }
         let numbers: HashMap<&[usize], u8> = all.iter().map(|symmetry| &symmetry.moves[..]).zip(0..=u8::MAX).collect();
         let product = |last: &Symmetry, first: &Symmetry| {
@@ -132,8 +140,9 @@ impl Symmetries {
     }
 }
 
-/// A hash of the cycles of two products of two moves, which any symmetry keeps. Equal marks prove nothing.
-fn mark(one: &[Point], other: &[Point]) -> u64 {
+/// A hash of the cycle types of the products ab and aab of two moves. A symmetry conjugates the moves, which keeps
+/// cycle types, so it can only take a pair of moves to a pair with the same hash. This prunes the search.
+fn pair_invariant(one: &[Point], other: &[Point]) -> u64 {
     let cycles = |image: &dyn Fn(usize) -> usize| {
         let (mut is_met, mut sum) = (vec![false; one.len()], 0_u64);
         for first in 0..one.len() {
@@ -149,21 +158,21 @@ fn mark(one: &[Point], other: &[Point]) -> u64 {
     cycles(&product).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ cycles(&|point| one[product(point)] as usize)
 }
 
-struct Finder {
-    /// As pulls of points.
+struct SymmetrySearch {
+    /// The distinct moves, as pulls of points.
     moves: Vec<Vec<Point>>,
     generators: Vec<usize>,
-    marks: Vec<Vec<u64>>,
-    /// Each point's face and slot.
+    pair_invariants: Vec<Vec<u64>>,
+    /// For each point, its sticker in the goal and its slot.
     goal: Vec<usize>,
     slots: Vec<usize>,
-    /// They generate the `group`.
+    /// The symmetries that generate `group`.
     found: Vec<Symmetry>,
     group: Vec<Symmetry>,
     work: usize,
 }
 
-impl Finder {
+impl SymmetrySearch {
     /// Tries each image for the generators that have none yet.
     fn try_images(&mut self, images: &mut Vec<usize>) {
         let Some(&next) = self.generators.get(images.len()) else {
@@ -179,7 +188,8 @@ impl Finder {
             self.work += 4;
             let is_free = !images.contains(&image);
             images.push(image);
-            let fits = |(&old, &new): (&usize, &usize)| self.marks[old][next] == self.marks[new][image];
+            let fits =
+                |(&old, &new): (&usize, &usize)| self.pair_invariants[old][next] == self.pair_invariants[new][image];
             if is_free && self.work < MOST_WORK && self.generators.iter().zip(&*images).all(fits) {
                 self.try_images(images);
             }
@@ -189,7 +199,7 @@ impl Finder {
 
     /// The symmetry that takes the generators to `images`, if one is found.
     fn with_images(&self, images: &[usize]) -> Option<Symmetry> {
-        let mut partial = Partial {
+        let mut partial = PartialSymmetry {
             points: vec![None; self.goal.len()],
             is_taken: vec![false; self.goal.len()],
             stickers: vec![None; self.group[0].stickers.len()],
@@ -213,7 +223,13 @@ impl Finder {
     }
 
     /// `partial`, with all that follows if `point` shows what `source` did.
-    fn extended(&self, mut partial: Partial, point: usize, source: usize, images: &[usize]) -> Option<Partial> {
+    fn extended(
+        &self,
+        mut partial: PartialSymmetry,
+        point: usize,
+        source: usize,
+        images: &[usize],
+    ) -> Option<PartialSymmetry> {
         let mut pending = vec![(point, source)];
         while let Some((point, source)) = pending.pop() {
             if let Some(known) = partial.points[point] {
@@ -248,8 +264,9 @@ impl Finder {
     }
 }
 
+/// A symmetry whose points and stickers are not all decided yet.
 #[derive(Clone)]
-struct Partial {
+struct PartialSymmetry {
     points: Vec<Option<Point>>,
     is_taken: Vec<bool>,
     stickers: Vec<Option<usize>>,

@@ -1,14 +1,17 @@
-//! A block that cannot get to its place on an empty board cannot get there at all.
+//! A block that cannot reach its place when the other movable blocks are taken away cannot reach it at all.
+//!
+//! Taking blocks away never makes a move illegal, so the moves that one block makes in any solution are also a path for
+//! it alone. The converse does not hold, so this proof never says that a goal is possible.
 
 use hashbrown::HashMap;
 
 use super::{Budget, Verdict};
 use crate::puzzle::{Board, Cell, Label, Position, Targets};
 
-/// What it takes to try one cell of a block in one place, beside a look at a tile.
+/// What it costs to try one cell of a block in one place, in the budget's unit of one look at a tile.
 const EFFORT: usize = 8;
 
-pub struct Alone<'a> {
+pub struct Relaxation<'a> {
     board: &'a Board,
     start: &'a Position,
     targets: &'a Targets<'a>,
@@ -16,7 +19,7 @@ pub struct Alone<'a> {
     ranges: HashMap<&'a Label, Option<HashMap<usize, usize>>>,
 }
 
-impl<'a> Alone<'a> {
+impl<'a> Relaxation<'a> {
     pub fn new(board: &'a Board, start: &'a Position, targets: &'a Targets<'a>) -> Self {
         Self { board, start, targets, ranges: HashMap::new() }
     }

@@ -1,5 +1,9 @@
-//! Decides a permutation puzzle's goal by its group: first by `invariants`, which give the plainer reasons, and then
-//! by looking in a stabiliser chain for an element that takes the start there.
+//! Decides whether a permutation puzzle can reach a goal.
+//!
+//! The positions that the start can reach are its images under the group that the moves generate. The `invariants` are
+//! tried first, since they give reasons that a person can check. Then a stabiliser chain is searched for an element
+//! that takes the start to the goal. One that is found proves the goal possible. Finding none proves it impossible only
+//! once the chain has been completed, which is slower and so is done only then.
 
 use num_bigint::BigUint;
 
@@ -9,17 +13,21 @@ use crate::control::Limits;
 use crate::group::{Chain, Fit, GoalConstraint, Reduced};
 use crate::puzzle::{Permutation, Permutations};
 
-/// So many goals get a chain each.
+/// The most goals that get a chain each. Later goals are left to the invariants.
 const MOST_CHAINS: usize = 16;
-/// The points that are looked at to complete a chain, which takes a few seconds.
+/// The most that all chains together may take. They also leave three quarters of the memory to the search.
+const MOST_BYTES: u64 = 1 << 27;
+/// The group's order only adds a remark to an answer, so it gets less work than a proof.
+const WORK_FOR_AN_ORDER: usize = WORK_FOR_A_PROOF / 10;
+/// The most points that are looked at to complete a chain, which takes a few seconds.
 const WORK_FOR_A_PROOF: usize = 4_000_000_000;
 
-/// Kept from start to start.
+/// The stabiliser chains of one group, which are kept from one start to the next.
 #[derive(Default)]
 pub struct Chains {
-    /// The moves and the twists that they are for.
+    /// The moves and the orientations that define the group.
     group: (Vec<Permutation>, Vec<u32>),
-    /// Each with its base.
+    /// Each chain, after its base.
     chains: Vec<(Vec<usize>, Chain)>,
     bytes_each: u64,
 }
@@ -28,12 +36,16 @@ impl Chains {
     pub fn examine(&mut self, permutations: &Permutations, reduced: &Reduced, limits: &Limits<'_>) -> Finding {
         let (model, invariants) = (&reduced.model, Invariants::new(reduced, permutations));
         let mut chains = Chain::bytes(model)
-            .map_or(0, |bytes| (limits.memory / 4).min(1 << 27) / bytes.max(1))
+            .map_or(0, |bytes| (limits.memory / 4).min(MOST_BYTES) / bytes.max(1))
             .min(MOST_CHAINS as u64);
-        let room = chains as usize;
+        let most_chains = chains as usize;
         if self.group.0 != model.moves || self.group.1 != model.orientations {
             *self = Self {
-                group: if room > 0 { (model.moves.clone(), model.orientations.clone()) } else { Default::default() },
+                group: if most_chains > 0 {
+                    (model.moves.clone(), model.orientations.clone())
+                } else {
+                    Default::default()
+                },
                 chains: Vec::new(),
                 bytes_each: Chain::bytes(model).unwrap_or(0),
             };
@@ -46,13 +58,13 @@ impl Chains {
             // A chain that is at hand confirms a goal sooner than the invariants fail to refute it.
             if has_chain
                 && !self.chains.is_empty()
-                && matches!(self.decide(&invariants, goal, room, None), Verdict::Possible)
+                && matches!(self.decide(&invariants, goal, most_chains, None), Verdict::Possible)
             {
                 return Verdict::Possible;
             }
             match invariants.refute(goal) {
                 Some(reason) => Verdict::Impossible(reason),
-                None if has_chain => self.decide(&invariants, goal, room, Some(limits)),
+                None if has_chain => self.decide(&invariants, goal, most_chains, Some(limits)),
                 None => Verdict::Undecided,
             }
         };
@@ -68,25 +80,25 @@ impl Chains {
         self.chains.first().map(|(_, chain)| chain.rough_order())
     }
 
-    /// Exactly how many, if that can soon be proved.
+    /// The exact order of the group, if a chain can soon be completed.
     pub fn order(&mut self, limits: &Limits<'_>) -> Option<BigUint> {
         let (_, chain) = self.chains.first_mut()?;
-        chain.complete(WORK_FOR_A_PROOF / 10, limits).then(|| chain.order())
+        chain.complete(WORK_FOR_AN_ORDER, limits).then(|| chain.order())
     }
 
-    /// The chain is completed, as it must be to refute a goal, only if there is a `limits` for that.
+    /// Searches a chain for `goal`. Without `limits` the chain is not completed, so the goal cannot be refuted.
     fn decide(
         &mut self,
         invariants: &Invariants<'_>,
         goal: &[GoalConstraint],
-        room: usize,
+        most_chains: usize,
         limits: Option<&Limits<'_>>,
     ) -> Verdict {
         let Reduced { model, start, .. } = invariants.reduced;
         let base = model.base_for(goal);
         let known = self.chains.iter().position(|(own, _)| *own == base);
         let index = known.unwrap_or_else(|| {
-            self.chains.truncate(room - 1);
+            self.chains.truncate(most_chains - 1);
             self.chains.push((base.clone(), Chain::random_schreier_sims(model, &base)));
             self.chains.len() - 1
         });

@@ -1,5 +1,9 @@
-//! What no move of a permutation puzzle changes: a piece's orbit, a twist that is tied to its place, the sum of
-//! the twists, and parity. Restrictions only take moves away, so these hold under them too.
+//! Invariants of a permutation puzzle: quantities that no move changes, so that a goal in which one differs from the
+//! start is impossible.
+//!
+//! They are a piece's orbit, the part of its twist that its slot decides, the sum of an orbit's twists, and the parity
+//! of one or more orbits. For the cube these are the three laws in Singmaster's *Notes* (1981); here they are computed
+//! from the moves. Restrictions only take moves away, so the invariants hold under them too.
 
 use std::cell::OnceCell;
 
@@ -15,12 +19,13 @@ use crate::wording::{counted, listed};
 pub struct Invariants<'a> {
     pub reduced: &'a Reduced,
     permutations: &'a Permutations,
-    /// Worked out when a goal first needs them.
-    laws: OnceCell<Vec<Laws>>,
+    /// For each orbit. They are computed when a goal first needs them.
+    of_orbit: OnceCell<Vec<OrbitInvariants>>,
 }
 
 /// What the moves do to one orbit.
-struct Laws {
+struct OrbitInvariants {
+    /// See [`Model::tie`](crate::group::Model::tie).
     tie: (u32, Vec<u32>),
     sum_modulus: u32,
     /// For each move, whether it is odd.
@@ -29,24 +34,24 @@ struct Laws {
 
 impl<'a> Invariants<'a> {
     pub fn new(reduced: &'a Reduced, permutations: &'a Permutations) -> Self {
-        Self { reduced, permutations, laws: OnceCell::new() }
+        Self { reduced, permutations, of_orbit: OnceCell::new() }
     }
 
-    fn laws(&self, orbit: usize) -> &Laws {
+    fn of_orbit(&self, orbit: usize) -> &OrbitInvariants {
         let model = &self.reduced.model;
-        let laws = |orbit: &Orbit| Laws {
+        let of_orbit = |orbit: &Orbit| OrbitInvariants {
             tie: model.tie(orbit),
             sum_modulus: model.sum_modulus(orbit),
             parities: model.moves.iter().map(|permutation| orbit.is_odd(|slot| permutation.pull[slot])).collect(),
         };
-        &self.laws.get_or_init(|| model.orbits.iter().map(laws).collect())[orbit]
+        &self.of_orbit.get_or_init(|| model.orbits.iter().map(of_orbit).collect())[orbit]
     }
 
     /// Why the start cannot reach `goal`.
     pub fn refute(&self, goal: &[GoalConstraint]) -> Option<String> {
         let orbits = || 0..self.reduced.model.orbits.len();
         orbits()
-            .find_map(|orbit| self.lacking(orbit, goal))
+            .find_map(|orbit| self.missing_piece(orbit, goal))
             .or_else(|| orbits().find_map(|orbit| self.twist_sum(orbit, goal)))
             .or_else(|| self.parity(goal))
     }
@@ -78,11 +83,16 @@ impl<'a> Invariants<'a> {
         self.set_name(orbit).map_or(some.clone(), |set| format!("{some} of {set}"))
     }
 
-    /// Counts the pieces that could meet each sort of want, first by label and then by label and tied twist.
-    fn lacking(&self, index: usize, goal: &[GoalConstraint]) -> Option<String> {
+    /// A piece never leaves its orbit, and keeps its twist less its slot's offset, modulo the tie. So the goal is
+    /// impossible if it asks for more pieces of some label, or of some label and such a residue, than the orbit has.
+    fn missing_piece(&self, index: usize, goal: &[GoalConstraint]) -> Option<String> {
         let (orbit, start) = (self.orbit(index), &self.reduced.start);
-        let (tie, offsets) = &self.laws(index).tie;
-        let moduli = goal[orbit.slots.clone()].iter().map(|want| want.modulus).filter(|&modulus| modulus > 1).unique();
+        let (tie, offsets) = &self.of_orbit(index).tie;
+        let moduli = goal[orbit.slots.clone()]
+            .iter()
+            .map(|constraint| constraint.modulus)
+            .filter(|&modulus| modulus > 1)
+            .unique();
         for modulus in [1].into_iter().chain(moduli) {
             let residue = |slot: usize, turn: u32| (turn + tie - offsets[slot - orbit.slots.start]) % tie.gcd(&modulus);
             let mut supply: HashMap<(Option<u32>, u32), usize> = HashMap::new();
@@ -120,13 +130,17 @@ impl<'a> Invariants<'a> {
         }
     }
 
+    /// A move adds the same amount to the sum of an orbit's twists in every position. If that is a multiple of m for
+    /// each move, the sum modulo m is invariant. It can be compared only if the goal tells every twist modulo m.
     fn twist_sum(&self, index: usize, goal: &[GoalConstraint]) -> Option<String> {
         let orbit = self.orbit(index);
-        let wants = &goal[orbit.slots.clone()];
-        let modulus = wants.iter().fold(self.laws(index).sum_modulus, |modulus, want| modulus.gcd(&want.modulus));
+        let constraints = &goal[orbit.slots.clone()];
+        let modulus = constraints
+            .iter()
+            .fold(self.of_orbit(index).sum_modulus, |modulus, constraint| modulus.gcd(&constraint.modulus));
         let found =
             self.reduced.start[orbit.slots.clone()].iter().map(|&value| orbit.piece(value).1).sum::<u32>() % modulus;
-        let wanted = wants.iter().map(|want| want.turn).sum::<u32>() % modulus;
+        let wanted = constraints.iter().map(|constraint| constraint.turn).sum::<u32>() % modulus;
         (found != wanted).then(|| format!(
             "The twists of {} add up to {found} modulo {modulus}, which no move changes, and in the goal they add up to {wanted}.",
             self.orbit_name(index)
@@ -139,7 +153,7 @@ impl<'a> Invariants<'a> {
         let mut slots: HashMap<u32, usize> = orbit.slots.clone().map(|slot| (kind_in(slot), slot)).collect();
         (slots.len() == orbit.slots.len()).then_some(())?;
         let sources: Vec<Option<usize>> =
-            goal[orbit.slots.clone()].iter().map(|want| slots.remove(&want.kind?)).collect();
+            goal[orbit.slots.clone()].iter().map(|constraint| slots.remove(&constraint.kind?)).collect();
         let unnamed = slots.into_values().at_most_one().ok()?;
         Some(
             orbit.is_odd(|slot| {
@@ -148,23 +162,29 @@ impl<'a> Invariants<'a> {
         )
     }
 
-    /// Looks for orbits in which, together, every move is even and the start is odd, by elimination over bits.
+    /// Looks for a set of orbits on which, taken together, every move is even and the way to the goal is odd.
+    ///
+    /// Write the parities of a permutation on the orbits as a vector over GF(2). A sequence of moves has the sum of its
+    /// moves' vectors, so the vector from the start to the goal must be in their span. Gaussian elimination tests that.
+    /// If it is not, a column that is left over, with the pivots of the rows that have it, is such a set.
     fn parity(&self, goal: &[GoalConstraint]) -> Option<String> {
         let model = &self.reduced.model;
         let orbits = model.orbits.iter().enumerate().filter(|(_, orbit)| orbit.slots.len() > 1);
-        let decided =
-            orbits.filter_map(|(index, orbit)| Some((index, self.is_odd(orbit, goal)?))).take(128).collect_vec();
+        let decided = orbits
+            .filter_map(|(index, orbit)| Some((index, self.is_odd(orbit, goal)?)))
+            .take(u128::BITS as usize)
+            .collect_vec();
         let bits = |is_odd: &dyn Fn(usize, bool) -> bool| {
             decided.iter().rev().fold(0_u128, |bits, &(orbit, start)| bits << 1 | u128::from(is_odd(orbit, start)))
         };
         let start = Some(bits(&|_, is_odd| is_odd)).filter(|&start| start != 0)?;
-        // Each row's lowest bit is in no other row.
+        // The rows are in reduced echelon form: each row's lowest bit, its pivot, is in no other row.
         let mut rows: Vec<u128> = Vec::new();
         let reduced = |bits: u128, rows: &[u128]| {
             rows.iter().fold(bits, |bits, row| if bits >> row.trailing_zeros() & 1 == 1 { bits ^ row } else { bits })
         };
         for step in 0..model.moves.len() {
-            let new = reduced(bits(&|orbit, _| self.laws(orbit).parities[step]), &rows);
+            let new = reduced(bits(&|orbit, _| self.of_orbit(orbit).parities[step]), &rows);
             if new != 0 {
                 rows.iter_mut().for_each(|row| *row = reduced(*row, &[new]));
                 rows.push(new);
@@ -172,7 +192,8 @@ impl<'a> Invariants<'a> {
         }
         let free = Some(reduced(start, &rows)).filter(|&rest| rest != 0)?.trailing_zeros();
         let tied = rows.iter().filter(|&row| row >> free & 1 == 1).map(|row| row.trailing_zeros());
-        let names = tied.chain([free]).sorted().map(|bit| self.orbit_name(decided[bit as usize].0)).collect_vec();
+        let names =
+            tied.chain([free]).sorted_unstable().map(|bit| self.orbit_name(decided[bit as usize].0)).collect_vec();
         let together = if names.len() > 1 { ", counted together" } else { "" };
         Some(format!(
             "The parity is wrong: every move makes an even number of swaps among {}{together}, and the goal is an odd number away.",
@@ -180,7 +201,8 @@ impl<'a> Invariants<'a> {
         ))
     }
 
-    /// The sentence for a goal that a complete chain rules out. `placed` can be placed, and then `stuck` cannot.
+    /// The sentence for a goal that a complete chain rules out: `placed` pieces can be put right, and then the piece
+    /// `stuck`, given by its orbit and kind, cannot.
     pub fn outside_group(&self, order: &BigUint, placed: usize, stuck: Option<(usize, u32)>) -> String {
         let size = size_of_group(order, self.reduced.model.is_plain());
         match stuck {

@@ -1,16 +1,21 @@
-//! Impossibility without search, each proof with its sentence.
+//! Proofs that a goal cannot be reached, which need no search. Each gives its reason as a sentence for the user.
 //!
-//! `still` looks at fixed pieces and `blocks` at blocks. For one-cell tiles, `tiles` decides: `part`
-//! finds a board's rooms and corridors, `zones` which tiles can trade places, and `orders` in what orders.
-//! For permutation puzzles, `groups` decides, with `invariants`.
+//! A proof gives a `Verdict` on one goal, and the verdicts on all goals make a [`Finding`].
+//!
+//! - On any board, `fixed` checks the pieces that never move, and `blocks` whether each block could reach its place if
+//!   it were alone.
+//! - For one-cell tiles, `tiles` decides both ways. `component` divides the board into rooms and corridors, `zones`
+//!   tells which tiles can trade places, and `orders` which orders they can take. [`Dealer`] uses this to draw random
+//!   solvable positions.
+//! - For permutation puzzles, `groups` decides by `invariants` and a stabiliser chain.
 
 mod blocks;
+mod component;
 mod deal;
+mod fixed;
 mod groups;
 mod invariants;
 mod orders;
-mod part;
-mod still;
 mod tiles;
 mod zones;
 
@@ -21,6 +26,17 @@ pub use invariants::size_of_group;
 use crate::puzzle::{Board, Direction, Goal, Position, Puzzle, Targets};
 use crate::wording::counted;
 
+/// The cells that the proofs for one start may look at, beyond a first pass for each goal. More would decide more goals
+/// that leave cells open, and delay every search that follows an undecided one.
+const BOARD_BUDGET: usize = 1 << 21;
+
+/// A number for all the tiles that are alike, or one of the two below.
+type Token = u32;
+const EMPTY: Token = 0;
+/// A cell that the goal leaves open.
+const ANY: Token = Token::MAX;
+
+/// What the proofs say of all goals together.
 pub enum Finding {
     Impossible(String),
     /// The goals that no proof rules out, and whether one of them is sure to be reachable.
@@ -52,7 +68,7 @@ impl Verdict {
     }
 }
 
-/// The work, in cells looked at, that is left for whatever takes more than one look at the board.
+/// The work that is left, in cells looked at. A proof that cannot afford a step leaves its goal undecided.
 struct Budget(usize);
 
 impl Budget {
@@ -73,18 +89,19 @@ pub fn no_word(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Opti
 pub fn around_fixed(board: &Board, start: &Position, targets: &Targets<'_>) -> Vec<usize> {
     let (still, start) = (board.still_cells(start), &*targets.comparable(start));
     (0..targets.patterns.len())
-        .filter(|&goal| still::refute(board, &still, start, &targets.patterns[goal]).is_none())
+        .filter(|&goal| fixed::refute(board, &still, start, &targets.patterns[goal]).is_none())
         .collect()
 }
 
+/// Tries the proofs for a board on each goal.
 pub fn examine(puzzle: &Puzzle, board: &Board, start: &Position, targets: &Targets<'_>) -> Finding {
-    let (still, start, budget) = (board.still_cells(start), &*targets.comparable(start), &mut Budget(1 << 21));
+    let (still, start, budget) = (board.still_cells(start), &*targets.comparable(start), &mut Budget(BOARD_BUDGET));
     let tiles = board.has_only_tiles(start).then(|| tiles::Tiles::new(board, &still, start, targets));
     if tiles.is_none() && start.empty_cells().next().is_none() && !targets.are_met_by(start) {
         return Finding::Impossible("No block can move, as there is no empty cell; one is drawn as `.`.".into());
     }
-    let mut blocks = blocks::Alone::new(board, start, targets);
-    let decide = |goal| match (still::refute(board, &still, start, goal), &tiles) {
+    let mut blocks = blocks::Relaxation::new(board, start, targets);
+    let decide = |goal| match (fixed::refute(board, &still, start, goal), &tiles) {
         (Some(reason), _) => Verdict::Impossible(reason),
         (None, Some(tiles)) => tiles.decide(goal, budget),
         (None, None) => blocks.decide(goal, budget),
@@ -102,8 +119,9 @@ pub fn examine(puzzle: &Puzzle, board: &Board, start: &Position, targets: &Targe
     }
 }
 
-/// The proofs take every move to be allowed, which can only make more goals possible. Say if that `is_so`.
-fn conclude(verdicts: Vec<Verdict>, is_so: bool) -> Finding {
+/// Joins the verdicts on all goals. The proofs assume that every move is allowed. Forbidding some can only make fewer
+/// goals reachable, so "impossible" always holds, but "possible" only if the puzzle `allows_every_move`.
+fn conclude(verdicts: Vec<Verdict>, allows_every_move: bool) -> Finding {
     let goals: Vec<usize> =
         (0..verdicts.len()).filter(|&goal| !matches!(verdicts[goal], Verdict::Impossible(_))).collect();
     match &verdicts[..] {
@@ -114,7 +132,7 @@ fn conclude(verdicts: Vec<Verdict>, is_so: bool) -> Finding {
         )),
         _ => Finding::Open {
             goals,
-            solvable: is_so && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Possible)),
+            solvable: allows_every_move && verdicts.iter().any(|verdict| matches!(verdict, Verdict::Possible)),
         },
     }
 }

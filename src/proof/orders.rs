@@ -1,17 +1,26 @@
-//! The orders that tiles can take within one room that has one empty cell (Wilson, 1974), or on a ring.
+//! The orders that tiles can take within a room that has one empty cell, or on a ring.
 //!
-//! On a ring they keep their order. In a room that can be coloured like a chessboard they reach half of all
-//! orders, by parity (Johnson and Story, 1879). In any other they reach all, but for one room of seven cells.
+//! Wilson's theorem (1974) covers every biconnected graph:
+//!
+//! - On a ring the tiles keep their cyclic order, and can be rotated freely.
+//! - On any other bipartite graph they reach exactly half of all orders: those of the right parity (Johnson and Story,
+//!   1879).
+//! - On any other graph they reach all orders, with one exception: θ₀, a hexagon with a seventh vertex between two
+//!   opposite corners. Rooms of its size are settled by trying every position.
 
 use hashbrown::{HashMap, HashSet};
 
-use super::part::Part;
-use super::tiles::{ANY, EMPTY, Token};
-use super::{Budget, Verdict};
+use super::component::Component;
+use super::{ANY, Budget, EMPTY, Token, Verdict};
+
+/// The vertices and the edges of Wilson's exceptional graph.
+const EXCEPTIONAL_SIZE: (usize, usize) = (7, 8);
+/// The most positions that a room of that size has: 7!.
+const EXCEPTIONAL_POSITIONS: usize = 5040;
 
 /// What a room holds at the start and in the goal. The start has every tile that the goal names.
 pub struct Room<'a> {
-    pub part: &'a Part,
+    pub component: &'a Component,
     /// In ascending order, which on a ring goes round it.
     pub vertices: &'a [usize],
     pub start: Vec<Token>,
@@ -25,15 +34,18 @@ fn meets(tiles: impl IntoIterator<Item = Token>, goal: impl IntoIterator<Item = 
 impl Room<'_> {
     /// `place` says where the room is, after a space, or is empty if the room is the whole board.
     pub fn decide(&self, place: impl Fn() -> String, budget: &mut Budget) -> Verdict {
-        let (part, size) = (self.part, self.vertices.len());
+        let (component, size) = (self.component, self.vertices.len());
         // Each edge of the room, from its later vertex.
         let edges = self.vertices[1..].iter().flat_map(|&vertex| {
-            part.links[vertex].iter().filter(move |&&next| next < vertex).map(move |&next| (vertex, next))
+            component.neighbours[vertex].iter().filter(move |&&next| next < vertex).map(move |&next| (vertex, next))
         });
-        let (count, is_two_coloured) =
-            (edges.clone().count(), edges.clone().all(|(one, other)| (part.depths[one] + part.depths[other]) % 2 == 1));
+        let (count, is_bipartite) = (
+            edges.clone().count(),
+            edges.clone().all(|(one, other)| (component.depths[one] + component.depths[other]) % 2 == 1),
+        );
+        // A biconnected graph with as many edges as vertices is a ring.
         if count == size {
-            return match self.turns_to_goal(budget) {
+            return match self.rotates_to_goal(budget) {
                 Some(true) => Verdict::Possible,
                 Some(false) => Verdict::Impossible(format!(
                     "The tiles of the ring{} cannot pass each other, and the goal has them in another order.",
@@ -42,7 +54,7 @@ impl Room<'_> {
                 None => Verdict::Undecided,
             };
         }
-        if is_two_coloured {
+        if is_bipartite {
             let Some(is_odd) = self.wrong_parity() else { return Verdict::Possible };
             let [swaps, moves] = if is_odd { ["odd", "even"] } else { ["even", "odd"] };
             return Verdict::Impossible(format!(
@@ -50,12 +62,12 @@ impl Room<'_> {
                 place()
             ));
         }
-        if (size, count) != (7, 8) {
+        if (size, count) != EXCEPTIONAL_SIZE {
             return Verdict::Possible;
         }
         let index = |vertex: usize| self.vertices.partition_point(|&other| other < vertex);
         match budget
-            .affords(5040)
+            .affords(EXCEPTIONAL_POSITIONS)
             .then(|| self.reaches_goal(&edges.map(|(one, other)| (index(one), index(other))).collect::<Vec<_>>()))
         {
             Some(true) => Verdict::Possible,
@@ -68,7 +80,7 @@ impl Room<'_> {
     }
 
     /// Whether the goal has the start's tiles in the same order round the ring, if that is quick to tell.
-    fn turns_to_goal(&self, budget: &mut Budget) -> Option<bool> {
+    fn rotates_to_goal(&self, budget: &mut Budget) -> Option<bool> {
         let [start, mut goal] =
             [&self.start, &self.goal].map(|cells| Vec::from_iter(cells.iter().copied().filter(|&tile| tile != EMPTY)));
         let Some(named) = goal.iter().position(|&tile| tile != ANY) else { return Some(true) };
@@ -84,10 +96,11 @@ impl Room<'_> {
         Some(false)
     }
 
-    /// Whether the goal is an odd number of swaps away, if the blank's colour says otherwise.
+    /// If the parity rules the goal out, returns whether the goal is an odd number of swaps away.
     ///
-    /// A move swaps the blank with a tile, and takes the blank to the other colour. Two tiles that are
-    /// alike, or that the goal leaves open, can mend the parity.
+    /// Colour the room like a chessboard. Each move is one swap, of the blank with a tile, and takes the blank to the
+    /// other colour. So the number of swaps is odd just when the blank changes colour. If two tiles are alike, or the
+    /// goal leaves two cells open, exchanging them changes the parity, and nothing is ruled out.
     fn wrong_parity(&self) -> Option<bool> {
         let mut homes: HashMap<Token, Option<usize>> =
             self.goal.iter().zip(0..).map(|(&tile, home)| (tile, Some(home))).collect();
@@ -98,9 +111,12 @@ impl Room<'_> {
         let home = |tile: &Token| homes.get_mut(tile).map_or_else(|| spare.take(), Option::take);
         let mut destinations: Vec<usize> = self.start.iter().map(home).collect::<Option<_>>()?;
         let blank = self.start.iter().position(|&tile| tile == EMPTY)?;
-        let odd_moves =
-            [blank, destinations[blank]].iter().map(|&index| self.part.depths[self.vertices[index]]).sum::<usize>() % 2
-                == 1;
+        let odd_moves = [blank, destinations[blank]]
+            .iter()
+            .map(|&index| self.component.depths[self.vertices[index]])
+            .sum::<usize>()
+            % 2
+            == 1;
         let mut odd_swaps = false;
         for place in 0..destinations.len() {
             while destinations[place] != place {

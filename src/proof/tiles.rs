@@ -1,22 +1,20 @@
-//! Decides whether one-cell tiles can reach a goal, in any metric, and words the reason if not.
+//! Decides whether one-cell tiles can reach a goal, in any metric, and words the reason if they cannot. This is the
+//! problem of pebble motion on a graph.
 //!
-//! Once a goal says where the empty cells are, zones and orders decide it. Where it leaves them
-//! open, each choice is tried if they are few, and else only each tile's own range is checked.
+//! No tile leaves its connected component, so [`Tiles`] judges each `Region` by itself. If the goal says where the
+//! empty cells are, it is reachable just when each zone has the tiles that the goal asks of it (`zones`), and they can
+//! take the order that it asks for (`orders`). If the goal leaves the empty cells open, each way to place them is
+//! tried. Where those are too many, it is only checked that each tile could reach its own place.
 
 use hashbrown::HashMap;
 use itertools::Itertools;
 
+use super::component::{Corridor, components};
 use super::orders::Room;
-use super::part::{Corridor, parts};
 use super::zones::{Zone, Zoning, needed};
-use super::{Budget, Verdict};
+use super::{ANY, Budget, EMPTY, Token, Verdict};
 use crate::puzzle::{Board, Cell, Label, Position, Targets};
 use crate::wording::counted;
-
-/// Stands for all the tiles that are alike.
-pub type Token = u32;
-pub const EMPTY: Token = 0;
-pub const ANY: Token = Token::MAX;
 
 pub struct Tiles<'a> {
     board: &'a Board,
@@ -25,16 +23,16 @@ pub struct Tiles<'a> {
     pub(super) regions: Vec<Region>,
 }
 
-/// A connected part of the board, at the start.
+/// A connected component of the board, as it is at the start.
 pub(super) struct Region {
     pub zoning: Zoning,
-    /// For each vertex.
+    /// The tile in each vertex, and its zone.
     tiles: Vec<Token>,
     pub zones: Vec<Option<Zone>>,
 }
 
 /// One goal in one region.
-struct Case<'a> {
+struct GoalInRegion<'a> {
     board: &'a Board,
     goal: &'a Position,
     region: &'a Region,
@@ -49,9 +47,9 @@ impl<'a> Tiles<'a> {
             tokens.entry(targets.kind_of(label)).or_insert(next);
         }
         let mut all = Self { board, targets, tokens, regions: Vec::new() };
-        for part in parts(board, still) {
-            let tiles = all.read(start, &part.cells);
-            let zoning = Zoning::new(part, tiles.iter().filter(|&&tile| tile == EMPTY).count());
+        for component in components(board, still) {
+            let tiles = all.read(start, &component.cells);
+            let zoning = Zoning::new(component, tiles.iter().filter(|&&tile| tile == EMPTY).count());
             all.regions.push(Region { zones: zoning.zones(|vertex| tiles[vertex] == EMPTY), zoning, tiles });
         }
         all
@@ -66,11 +64,12 @@ impl<'a> Tiles<'a> {
         cells.iter().map(token).collect()
     }
 
-    /// The start has every tile that `goal` names.
+    /// The caller has made sure that the start has every tile that `goal` names.
     pub(super) fn decide(&self, goal: &Position, budget: &mut Budget) -> Verdict {
         Verdict::all(self.regions.iter().map(|region| {
-            let case = Case { board: self.board, goal, region, is_whole_board: self.regions.len() == 1 };
-            case.decide(self.read(goal, &region.zoning.part.cells), budget)
+            let goal_in_region =
+                GoalInRegion { board: self.board, goal, region, is_whole_board: self.regions.len() == 1 };
+            goal_in_region.decide(self.read(goal, &region.zoning.component.cells), budget)
         }))
     }
 }
@@ -91,7 +90,7 @@ fn first_lacking<K: std::hash::Hash + Eq>(
     wanted.find(|(_, key)| is_lacking(key)).map(|(vertex, _)| vertex)
 }
 
-impl Case<'_> {
+impl GoalInRegion<'_> {
     fn decide(&self, mut wanted: Vec<Token>, budget: &mut Budget) -> Verdict {
         let (Region { zoning, tiles, .. }, size) = (self.region, wanted.len());
         let named = || wanted.iter().copied().enumerate().filter(|&(_, tile)| tile != ANY);
@@ -118,17 +117,17 @@ impl Case<'_> {
 
         let open: Vec<usize> = (0..size)
             .filter(|&vertex| wanted[vertex] == ANY)
-            .sorted_by_key(|&vertex| zoning.part.cells[vertex])
+            .sorted_unstable_by_key(|&vertex| zoning.component.cells[vertex])
             .collect();
-        let loose = zoning.empty - named().filter(|&(_, tile)| tile == EMPTY).count();
-        let choices = (0..loose.min(open.len() - loose))
+        let unplaced = zoning.empty - named().filter(|&(_, tile)| tile == EMPTY).count();
+        let choices = (0..unplaced.min(open.len() - unplaced))
             .fold(1.0, |ways, taken| ways * (open.len() - taken) as f64 / (taken + 1) as f64);
         if let Some(vertex) = (choices > 1.0).then(|| self.out_of_range(&wanted, budget)).flatten() {
             return Verdict::Impossible(self.blocked(vertex, wanted[vertex]));
         }
         let tries_all = choices == 1.0 || (choices * size as f64) < budget.0 as f64;
         let mut first_reason = None;
-        for (tried, empty) in open.into_iter().combinations(loose).enumerate() {
+        for (tried, empty) in open.into_iter().combinations(unplaced).enumerate() {
             if tried > 0 && !(tries_all && budget.affords(size)) {
                 return Verdict::Undecided;
             }
@@ -156,23 +155,24 @@ impl Case<'_> {
             tiles.iter().zip(zones).filter_map(|(&tile, &zone)| Some((tile, zone?))).unique().into_group_map();
         (0..wanted.len()).filter(|&vertex| is_tile(wanted[vertex])).find(|&vertex| {
             let zones = &zones_of[&wanted[vertex]];
-            budget.affords((zones.len() - 1) * zoning.part.links[vertex].len())
+            budget.affords((zones.len() - 1) * zoning.component.neighbours[vertex].len())
                 && !zones.iter().any(|&zone| zoning.may_hold(vertex, zone))
         })
     }
 
-    /// `wanted` has all the empty cells.
+    /// Decides a goal in which `wanted` places every empty cell.
     fn decide_placed(&self, wanted: &[Token], budget: &mut Budget) -> Verdict {
         let Region { zoning, tiles, zones } = self.region;
-        let (part, goal_zones) = (&zoning.part, zoning.zones(|vertex| wanted[vertex] == EMPTY));
+        let (component, goal_zones) = (&zoning.component, zoning.zones(|vertex| wanted[vertex] == EMPTY));
         let named = wanted.iter().zip(&goal_zones).enumerate().filter(|&(_, (&tile, _))| is_tile(tile));
         if let Some(vertex) = first_lacking(tiles.iter().zip(zones), named) {
             return Verdict::Impossible(self.blocked(vertex, wanted[vertex]));
         }
-        if zoning.empty > 1 && !part.is_ring() {
+        // With two or more empty cells, the tiles of a zone can take every order, unless they are on a ring.
+        if zoning.empty > 1 && !component.is_ring() {
             return Verdict::Possible;
         }
-        Verdict::all(part.rooms().map(|(block, vertices)| {
+        Verdict::all(component.rooms().map(|(block, vertices)| {
             // While the empty cell is elsewhere, it counts as being in the vertex that it left by.
             let held = |tiles: &[Token], zones: &[Option<Zone>]| {
                 let is_own = |vertex: usize| zoning.empty > 1 || zones[vertex] == Some(Zone::Open(block));
@@ -180,29 +180,29 @@ impl Case<'_> {
             };
             let is_all = self.is_whole_board && vertices.len() == tiles.len();
             let place = || if is_all { String::new() } else { format!(" around {}", self.place(block)) };
-            Room { part, vertices: &vertices, start: held(tiles, zones), goal: held(wanted, &goal_zones) }
+            Room { component, vertices: &vertices, start: held(tiles, zones), goal: held(wanted, &goal_zones) }
                 .decide(place, budget)
         }))
     }
 
     fn label(&self, vertex: usize) -> &str {
-        self.goal.symbol(self.region.zoning.part.cells[vertex])
+        self.goal.symbol(self.region.zoning.component.cells[vertex])
     }
 
     fn place(&self, vertex: usize) -> String {
-        self.board.describe(self.region.zoning.part.cells[vertex])
+        self.board.describe(self.region.zoning.component.cells[vertex])
     }
 
     /// Why the goal cannot have `tile` in the vertex `to`.
     fn blocked(&self, to: usize, tile: Token) -> String {
         let Region { zoning, tiles, zones } = self.region;
-        let (part, label, place) = (&zoning.part, self.label(to), self.place(to));
+        let (component, label, place) = (&zoning.component, self.label(to), self.place(to));
         let only =
             format!("only {} {} empty", counted(zoning.empty, "cell"), if zoning.empty == 1 { "is" } else { "are" });
         let cells = |Corridor { top, bottom, length }| {
-            length + 1 - usize::from(part.is_hub(top)) - usize::from(part.is_hub(bottom))
+            length + 1 - usize::from(component.is_hub(top)) - usize::from(component.is_hub(bottom))
         };
-        if part.links.iter().all(|links| links.len() <= 2) {
+        if component.neighbours.iter().all(|neighbours| neighbours.len() <= 2) {
             return format!(
                 "Tiles in a single line cannot pass each other, and {label} would have to pass another to be in {place}."
             );
@@ -220,8 +220,8 @@ impl Case<'_> {
                     needed(corridor)
                 )
             }
-            (Some(Zone::Shut { corridor, .. }), _) if cells(part.corridors[corridor]) > 0 => {
-                let cells = counted(cells(part.corridors[corridor]), "cell");
+            (Some(Zone::Trapped { corridor, .. }), _) if cells(component.corridors[corridor]) > 0 => {
+                let cells = counted(cells(component.corridors[corridor]), "cell");
                 format!(
                     "{label} must get out of a corridor of {cells}, and {only}, too few for it to pass another tile."
                 )

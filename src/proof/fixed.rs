@@ -1,10 +1,11 @@
-//! A fixed piece is where it is.
+//! A fixed piece never moves. So a goal is impossible if it has something else in a fixed piece's cell, or if it has
+//! more pieces of some label in the other cells than the start has there.
 
 use hashbrown::HashMap;
 
 use crate::puzzle::{Board, Cell, Label, Position};
 
-/// `still` tells the cells that never change.
+/// The reason why `goal` is impossible, if the fixed pieces give one. `still` marks the cells that never change.
 pub fn refute(board: &Board, still: &[bool], start: &Position, goal: &Position) -> Option<String> {
     if board.fixed.is_empty() {
         return None;
