@@ -1,158 +1,193 @@
 //! Good solutions for one-cell tiles, on any board or graph.
 //!
-//! The cells of a `floor` are finished one after another. A `yard` carries each tile home, and where that cannot be
-//! done a `window` places it. Given time, a `beam` goes first, and the stages only get it out of where it sticks.
+//! [`Tiles`] finishes the cells of a [`Graph`] one after another, as a person would, in an order that keeps the
+//! unfinished cells connected (compare Parberry, 1995). Each cell is one *stage*. A [`WorkingBoard`] carries the right
+//! tile there with the help of an empty cell, and where that is impossible, as at the end of a row, `window` places it
+//! by group theory.
+//!
+//! That gives a first solution at once. Later rounds run a `beam` search, guided by an [`Evaluation`], and use a stage
+//! only to get it out of a local minimum.
 
 mod beam;
-mod floor;
-mod prices;
+mod board;
+mod evaluation;
+mod graph;
 mod window;
-mod yard;
 
 use beam::NODE_BYTES;
-use floor::Cell;
-pub use floor::Floor;
+use board::WorkingBoard;
+use evaluation::{Evaluation, Weights};
+use graph::Cell;
+pub use graph::Graph;
 use itertools::Itertools;
-use prices::{Prices, Taste};
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use yard::Yard;
 
 use super::{Finder, Found, MOST_MOVES, Random, Round};
 use crate::control::{Limits, Stop};
 use crate::platform::Instant;
 use crate::space::{ANY, Class, EMPTY, Layout, Shift};
 
-/// The stages are tried so often before they are given up.
+/// The stages are given up after so many attempts have failed.
 const MOST_FAILURES: usize = 24;
-/// The most cells of a window. The first tries have smaller ones, as another choice of identical tiles may need none.
+/// The most cells of a window, in early attempts and in later ones. A large window is slow, and another choice among
+/// identical tiles may need none.
 const WINDOWS: [usize; 2] = [60, 400];
-/// A beam hands over to a stage after so many depths with nothing better.
+/// A beam hands over to a stage after so many depths without a better position.
 const PATIENCE: usize = 30;
+
+/// After so many failures, a large board gets the larger windows.
+const FAILURES_WITH_SMALL_WINDOWS: usize = 4;
+/// After a failure, the chance that a stage takes the second nearest of identical tiles, so that attempts differ.
+const VARIATION: f64 = 0.3;
+/// The chance that a tile in a cell which the goal leaves open is to stay there, in successive attempts. Staying saves
+/// moves, but may ask for a position that cannot be reached.
+const CHANCES_TO_STAY: [f64; 3] = [1.0, 0.8, 0.0];
+/// The narrowest beam, however late it is.
+const LEAST_WIDTH: usize = 4;
+/// A beam is worth beginning only if it has time for so many nodes for each shift of the first solution.
+const NODES_PER_SHIFT: f64 = 12.0;
 
 pub struct Tiles<'a> {
     layout: &'a Layout,
-    floor: Floor,
+    graph: Graph,
     start: &'a [Class],
     failures: usize,
     /// The goal that was last reached, with a class for every cell, and the shifts that it took.
     reached: Option<(Vec<Class>, usize)>,
-    /// The depths that the last beam went through, and what a node took.
+    /// The number of depths that the last beam went through, and the time that it took for a node.
     depths: usize,
     node_seconds: f64,
 }
 
 /// Sets a beam's width so that it ends in time.
-struct Throttle {
+struct BeamWidth {
     began: Instant,
     seconds: f64,
     node_seconds: f64,
     nodes: u64,
-    /// Those of earlier descents, and those that all are expected to take.
+    /// The depths that earlier descents went through, and the number that all together are expected to take.
     depths: usize,
     expected: usize,
+    /// The greatest width that fits in memory.
     most: usize,
 }
 
-impl Throttle {
+impl BeamWidth {
     fn width(&mut self, depth: usize, nodes: u64) -> usize {
         let spent = self.began.elapsed().as_secs_f64();
         self.nodes += nodes;
+        // The measured time for a node replaces the estimate once there is enough of it to trust.
         if spent > self.seconds / 20.0 {
             self.node_seconds = spent / self.nodes.max(1) as f64;
         }
+        // The descent may take more depths than expected, so some time is always kept back.
         let left = self.expected.saturating_sub(self.depths + depth).max(self.expected / 12 + 4);
-        (((self.seconds - spent) / self.node_seconds / left as f64) as usize).clamp(4, self.most.max(4))
+        (((self.seconds - spent) / self.node_seconds / left as f64) as usize)
+            .clamp(LEAST_WIDTH, self.most.max(LEAST_WIDTH))
     }
 }
 
 impl<'a> Tiles<'a> {
+    /// Returns `None` unless all pieces are tiles that may move in every direction.
     pub fn new(layout: &'a Layout, start: &'a [Class]) -> Option<Self> {
-        let floor = Floor::new(layout)?;
+        let graph = Graph::new(layout)?;
+        // A first estimate. A node has more children the more cells are empty.
         let node_seconds = 6e-8 + 2e-8 * layout.counts[0] as f64;
-        Some(Self { layout, floor, start, failures: 0, reached: None, depths: 0, node_seconds })
+        Some(Self { layout, graph, start, failures: 0, reached: None, depths: 0, node_seconds })
     }
 
-    /// `goal`, with the pieces that it leaves open dealt to its open cells: at first to those that have them now.
+    /// `goal` with a piece for every cell. The pieces that it does not name go to its open cells, within their own
+    /// component of the board: at first they stay where they are, and after failures they go at random.
     fn completed(&self, goal: &[Class], random: &mut Random) -> Vec<Class> {
-        let (mut goal, mut is_met) = (goal.to_vec(), vec![false; goal.len()]);
+        let (mut goal, mut is_seen) = (goal.to_vec(), vec![false; goal.len()]);
         for root in 0..goal.len() {
-            if is_met[root] || goal[root] != ANY {
+            if is_seen[root] || goal[root] != ANY {
                 continue;
             }
-            let mut part =
-                self.floor.flood(&[root as Cell], usize::MAX).into_iter().map(|met| met.0 as usize).collect_vec();
-            let mut left = part.iter().map(|&cell| self.start[cell]).counts();
-            part.iter().for_each(|&cell| is_met[cell] = true);
+            let mut component = self
+                .graph
+                .breadth_first(&[root as Cell], usize::MAX)
+                .into_iter()
+                .map(|seen| seen.0 as usize)
+                .collect_vec();
+            let mut left = component.iter().map(|&cell| self.start[cell]).counts();
+            component.iter().for_each(|&cell| is_seen[cell] = true);
             let mut takes =
                 |class: Class| left.get_mut(&class).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-            part.extract_if(.., |cell| goal[*cell] != ANY).for_each(|cell| _ = takes(goal[cell]));
-            let kept = [1.0, 0.8, 0.0][self.failures / self.layout.goals.len() % 3];
-            part.extract_if(.., |cell| random.random_bool(kept) && takes(self.start[*cell]))
+            component.extract_if(.., |cell| goal[*cell] != ANY).for_each(|cell| _ = takes(goal[cell]));
+            let kept = CHANCES_TO_STAY[self.failures / self.layout.goals.len() % CHANCES_TO_STAY.len()];
+            component
+                .extract_if(.., |cell| random.random_bool(kept) && takes(self.start[*cell]))
                 .for_each(|cell| goal[cell] = self.start[cell]);
-            part.shuffle(random);
-            let rest = left.into_iter().sorted().flat_map(|(class, count)| std::iter::repeat_n(class, count));
-            part.into_iter().zip(rest).for_each(|(cell, class)| goal[cell] = class);
+            component.shuffle(random);
+            let rest = left.into_iter().sorted_unstable().flat_map(|(class, count)| std::iter::repeat_n(class, count));
+            component.into_iter().zip(rest).for_each(|(cell, class)| goal[cell] = class);
         }
         goal
     }
 
-    /// The cells in the order of the stages. Each part of the board ends with one that the goal has empty.
+    /// The cells in the order of the stages. Each component of the board ends with a cell that is empty in the goal.
     fn order(&self, goal: &[Class]) -> Vec<Cell> {
-        let (mut order, mut is_met) = (Vec::new(), vec![false; goal.len()]);
+        let (mut order, mut is_seen) = (Vec::new(), vec![false; goal.len()]);
         for root in (0..goal.len()).rev().filter(|&cell| goal[cell] == EMPTY) {
-            if !is_met[root] {
-                order
-                    .extend(self.floor.peeling(root as Cell).into_iter().inspect(|&cell| is_met[cell as usize] = true));
+            if !is_seen[root] {
+                order.extend(
+                    self.graph.peeling_order(root as Cell).into_iter().inspect(|&cell| is_seen[cell as usize] = true),
+                );
             }
         }
         order
     }
 
-    /// `lead` may make any shifts before each stage.
+    /// Finishes one cell after another, and returns the shifts unless a stage fails. Before each stage, `prelude` may
+    /// make any shifts; this is where the beam search comes in.
     fn by_stages(
         &self,
         goal: &[Class],
-        lead: &mut dyn FnMut(&Yard<'_>) -> Result<Vec<Shift>, Stop>,
+        prelude: &mut dyn FnMut(&WorkingBoard<'_>) -> Result<Vec<Shift>, Stop>,
         random: &mut Random,
         limits: &Limits<'_>,
     ) -> Result<Option<Vec<Shift>>, Stop> {
-        let (order, mut yard) = (self.order(goal), Yard::new(&self.floor, self.start, &self.layout.counts));
-        let (most, mut done) = (WINDOWS[usize::from(self.failures >= 4 || goal.len() <= WINDOWS[1])], 0);
-        let is_right = |yard: &Yard<'_>, cell: Cell| yard.class(cell) == goal[cell as usize];
-        // Each lead must be followed by a stage that has not been made before, or they could undo each other for ever.
+        let (order, mut board) = (self.order(goal), WorkingBoard::new(&self.graph, self.start, &self.layout.counts));
+        let (most, mut done) =
+            (WINDOWS[usize::from(self.failures >= FAILURES_WITH_SMALL_WINDOWS || goal.len() <= WINDOWS[1])], 0);
+        let is_right = |board: &WorkingBoard<'_>, cell: Cell| board.class(cell) == goal[cell as usize];
+        // Each prelude must be followed by a stage that has not been made before, or the two could undo each other for
+        // ever.
         let mut furthest = 0;
         while let Some(&cell) = order.get(done) {
             limits.check()?;
-            limits.allow(3 * size_of_val(&*yard.shifts) as u64 / 2 + 200 * goal.len() as u64)?;
-            if !is_right(&yard, cell) && done >= furthest {
-                let shifts = lead(&yard)?;
+            limits.allow(3 * size_of_val(&*board.shifts) as u64 / 2 + 200 * goal.len() as u64)?;
+            if !is_right(&board, cell) && done >= furthest {
+                let shifts = prelude(&board)?;
                 furthest = done + 1;
                 if !shifts.is_empty() {
-                    shifts.into_iter().for_each(|shift| yard.shift(shift));
-                    yard.is_done.fill(false);
+                    shifts.into_iter().for_each(|shift| board.shift(shift));
+                    board.is_done.fill(false);
                     done = 0;
-                    while order.get(done).is_some_and(|&cell| is_right(&yard, cell)) {
-                        (yard.is_done[order[done] as usize], done) = (true, done + 1);
+                    while order.get(done).is_some_and(|&cell| is_right(&board, cell)) {
+                        (board.is_done[order[done] as usize], done) = (true, done + 1);
                     }
                     furthest = furthest.max(done + 1);
                     continue;
                 }
             }
-            if !is_right(&yard, cell) {
-                yard.carry(goal[cell as usize], cell, self.failures > 0 && random.random_bool(0.3));
+            if !is_right(&board, cell) {
+                board.carry(goal[cell as usize], cell, self.failures > 0 && random.random_bool(VARIATION));
             }
-            let is_placed = is_right(&yard, cell) || window::place(&mut yard, goal, (cell, most), random, limits)?;
-            if !is_placed || yard.shifts.len() as u64 > MOST_MOVES {
+            let is_placed = is_right(&board, cell) || window::place(&mut board, goal, (cell, most), random, limits)?;
+            if !is_placed || board.shifts.len() as u64 > MOST_MOVES {
                 return Ok(None);
             }
-            (yard.is_done[cell as usize], done) = (true, done + 1);
+            (board.is_done[cell as usize], done) = (true, done + 1);
         }
-        Ok((yard.classes == goal).then_some(yard.shifts))
+        Ok((board.classes == goal).then_some(board.shifts))
     }
 
-    /// In corridors, few ways to complete a goal can be reached. This keeps only the empty cells of `goal`, and leaves
-    /// in it what it reaches.
+    /// Solves each component as one window. In corridors, few of the ways to complete a goal can be reached, so this
+    /// takes only the empty cells from `goal`, and the rest from the goal as it was `asked`. It leaves in `goal` the
+    /// position that it reaches.
     fn all_at_once(
         &self,
         asked: &[Class],
@@ -161,26 +196,27 @@ impl<'a> Tiles<'a> {
     ) -> Result<Option<Vec<Shift>>, Stop> {
         let loose =
             asked.iter().zip(&*goal).map(|(&asked, &class)| if class == EMPTY { EMPTY } else { asked }).collect_vec();
-        let mut yard = Yard::new(&self.floor, self.start, &self.layout.counts);
+        let mut board = WorkingBoard::new(&self.graph, self.start, &self.layout.counts);
         for root in loose.iter().positions(|&class| class == EMPTY) {
-            let tree = window::Tree::new(&self.floor, root as Cell, usize::MAX);
+            let tree = window::Window::new(&self.graph, root as Cell, usize::MAX);
             let is_first = tree.cells.iter().all(|&cell| loose[cell as usize] != EMPTY || cell as usize >= root);
-            if is_first && !window::place_all(&mut yard, &loose, &tree, round.random, &round.limits)? {
+            if is_first && !window::place_all(&mut board, &loose, &tree, round.random, &round.limits)? {
                 return Ok(None);
             }
         }
-        *goal = yard.classes;
-        Ok(asked.iter().zip(&*goal).all(|(asked, class)| [ANY, *class].contains(asked)).then_some(yard.shifts))
+        *goal = board.classes;
+        Ok(asked.iter().zip(&*goal).all(|(asked, class)| [ANY, *class].contains(asked)).then_some(board.shifts))
     }
 
+    /// Solves again with a beam as wide as the round's time allows. The first solution took so many `shifts`.
     fn by_beam(&mut self, goal: &[Class], shifts: usize, round: &mut Round<'_>) -> Result<Option<Vec<Shift>>, Stop> {
         let (counts, limits) = (&self.layout.counts, round.limits);
         let order = self.order(goal);
-        let taste = Taste::of(goal.len());
-        let Some(mut prices) = Prices::new(&self.floor, (goal, counts), &order, taste, limits.memory) else {
+        let weights = Weights::for_cells(goal.len());
+        let Some(mut evaluation) = Evaluation::new(&self.graph, (goal, counts), &order, weights, limits.memory) else {
             return Ok(None);
         };
-        let mut throttle = Throttle {
+        let mut beam_width = BeamWidth {
             began: Instant::now(),
             seconds: round.seconds,
             node_seconds: self.node_seconds,
@@ -189,15 +225,15 @@ impl<'a> Tiles<'a> {
             expected: if self.depths > 0 { self.depths } else { shifts * 3 / 4 },
             most: (limits.memory / 2 / (NODE_BYTES + 128 * (counts[0] as u64).saturating_sub(1))) as usize,
         };
-        let mut lead = |yard: &Yard<'_>| {
-            let mut width = |depth, nodes| throttle.width(depth, nodes);
-            let way = beam::descend(&mut prices, &yard.classes, PATIENCE, &mut width, &limits)?;
-            throttle.depths += way.len() + PATIENCE;
-            Ok(way)
+        let mut prelude = |board: &WorkingBoard<'_>| {
+            let mut width = |depth, nodes| beam_width.width(depth, nodes);
+            let path = beam::descend(&mut evaluation, &board.classes, PATIENCE, &mut width, &limits)?;
+            beam_width.depths += path.len() + PATIENCE;
+            Ok(path)
         };
-        let found = self.by_stages(goal, &mut lead, round.random, &limits);
-        *round.expanded += throttle.nodes;
-        (self.depths, self.node_seconds) = (throttle.depths.saturating_sub(PATIENCE), throttle.node_seconds);
+        let found = self.by_stages(goal, &mut prelude, round.random, &limits);
+        *round.expanded += beam_width.nodes;
+        (self.depths, self.node_seconds) = (beam_width.depths.saturating_sub(PATIENCE), beam_width.node_seconds);
         found
     }
 }
@@ -226,6 +262,6 @@ impl Finder for Tiles<'_> {
     }
 
     fn least_seconds(&self) -> f64 {
-        self.reached.as_ref().map_or(0.0, |(_, shifts)| 12.0 * self.node_seconds * *shifts as f64)
+        self.reached.as_ref().map_or(0.0, |(_, shifts)| NODES_PER_SHIFT * self.node_seconds * *shifts as f64)
     }
 }

@@ -1,4 +1,7 @@
 //! The letters that words are made of: a model's moves, and the inverses that it lacks.
+//!
+//! An [`Element`] is a permutation together with a word for it. The [`Alphabet`] multiplies elements, cancels letters
+//! where two words meet, and at the end spells a word in the model's own moves.
 
 use indexmap::IndexSet;
 
@@ -8,8 +11,13 @@ use crate::space::Step;
 
 pub type Letter = u32;
 
-/// The most points in the products of all pairs of letters.
+/// The most points that are looked at to multiply all pairs of letters. Beyond that, only inverses cancel.
 const MOST_PRODUCTS: usize = 1 << 25;
+
+/// The slots that are looked at in the search for a short way to undo a move.
+const RELATOR_WORK: usize = 200_000;
+/// The most words that this search tries.
+const MOST_RELATORS: usize = 2000;
 
 /// An element of the group, as a pull of points, with a word that makes it.
 #[derive(Clone)]
@@ -32,7 +40,8 @@ pub struct Alphabet {
     pub pulls: Vec<Vec<Point>>,
     pub inverses: Vec<Letter>,
     pub costs: Vec<u64>,
-    /// For each letter, moves and how often they are repeated; the first move of all is then left out.
+    /// For each letter, some moves and how often they are repeated. The letter is that sequence without its first move:
+    /// a move m is `m m` once, and a missing inverse is the rest of a relator that begins with m.
     spellings: Vec<(Vec<Step>, u64)>,
     /// For each pair of letters, unless they are too many.
     products: Vec<Product>,
@@ -41,6 +50,7 @@ pub struct Alphabet {
     pub points: usize,
 }
 
+/// The product of two pulls: `first`, and then `second`.
 pub fn then(first: &[Point], second: &[Point]) -> Vec<Point> {
     second.iter().map(|&point| first[point as usize]).collect()
 }
@@ -55,9 +65,10 @@ fn order(permutation: &Permutation, model: &Model) -> u64 {
     permutation.order(&model.orientations).map_or(u64::MAX, |order| order as u64)
 }
 
-/// Moves that begin with `step` and, repeated, soon change nothing. All but that first move are then its inverse.
-fn shortest_lap(model: &Model, step: usize) -> (Vec<Step>, u64) {
-    let most = (200_000 / (model.slots() * model.moves.len())).min(2000);
+/// A short relator that begins with `step`: some moves, and how often they must be repeated to change nothing. All of
+/// it but that first move is the move's inverse.
+fn shortest_relator(model: &Model, step: usize) -> (Vec<Step>, u64) {
+    let most = (RELATOR_WORK / (model.slots() * model.moves.len())).min(MOST_RELATORS);
     let (mut words, mut done) = (vec![(vec![step as Step], model.moves[step].clone())], 0);
     while done < words.len() && words.len() < most {
         for (next, permutation) in (0..).zip(&model.moves) {
@@ -65,8 +76,8 @@ fn shortest_lap(model: &Model, step: usize) -> (Vec<Step>, u64) {
         }
         done += 1;
     }
-    let laps = words.into_iter().map(|(steps, permutation)| (steps, order(&permutation, model)));
-    laps.min_by_key(|(steps, times)| times.saturating_mul(steps.len() as u64)).expect("the move alone is a word")
+    let relators = words.into_iter().map(|(steps, permutation)| (steps, order(&permutation, model)));
+    relators.min_by_key(|(steps, times)| times.saturating_mul(steps.len() as u64)).expect("the move alone is a word")
 }
 
 impl Alphabet {
@@ -83,9 +94,9 @@ impl Alphabet {
         }
         for letter in 0..pulls.len() {
             if pulls.insert(inverted(&pulls[letter])) {
-                let (steps, times) = shortest_lap(model, spellings[letter].0[0] as usize);
-                let lap: u64 = steps.iter().map(|&step| cost(step)).sum();
-                costs.push(times.saturating_mul(lap).min(1 << 32) - costs[letter]);
+                let (steps, times) = shortest_relator(model, spellings[letter].0[0] as usize);
+                let once: u64 = steps.iter().map(|&step| cost(step)).sum();
+                costs.push(times.saturating_mul(once).min(1 << 32) - costs[letter]);
                 spellings.push((steps, times));
             }
         }
@@ -128,7 +139,7 @@ impl Alphabet {
         self.products.get(first as usize * self.pulls.len() + second as usize).copied().unwrap_or_else(unlisted)
     }
 
-    /// Appends a letter, or merges it with one near the end. It says whether it merged.
+    /// Appends a letter, or merges it with one near the end that it can reach by commuting. Returns whether it merged.
     fn push(&self, word: &mut Vec<Letter>, letter: Letter) -> bool {
         const MOST_PASSED: usize = 8;
         for place in (0..word.len()).rev().take(MOST_PASSED) {
@@ -164,6 +175,7 @@ impl Alphabet {
         Element { pull: then(&first.pull, &second.pull), cost: self.cost(&word), word }
     }
 
+    /// The word for the inverse.
     pub fn backwards(&self, word: &[Letter]) -> Vec<Letter> {
         word.iter().rev().map(|&letter| self.inverses[letter as usize]).collect()
     }
@@ -173,7 +185,7 @@ impl Alphabet {
         Element { pull: inverted(&element.pull), cost: self.cost(&word), word }
     }
 
-    /// `by`, the element, and `by` taken back.
+    /// The conjugate: `by`, then `element`, then the inverse of `by`.
     pub fn conjugate(&self, element: &Element, by: &Element) -> Element {
         self.then(&self.then(by, element), &self.inverse(by))
     }

@@ -1,7 +1,8 @@
-//! Finds elements that move few pieces, and carries them to every place.
+//! Finds elements of small support, such as 3-cycles, and conjugates them to every place.
 //!
-//! The last levels of a chain need such elements, and sifting alone gives them words of exponential length. Powers
-//! and commutators of short words give a few, and their conjugates are the rest (Babai, Beals and Seress, 2004).
+//! The last levels of a chain need such elements, and sifting alone gives them words of exponential length. Powers and
+//! commutators of short words give a few, and their conjugates are the rest (Babai, Beals and Seress, 2004). A cuber
+//! knows these as commutators with setup moves.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -13,31 +14,41 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::alphabet::{Alphabet, Element, Letter};
-use super::book::Book;
+use super::minkwitz::MinkwitzTable;
 use crate::control::{Limits, Pace, Stop};
 use crate::group::Point;
 use crate::suboptimal::{MOST_MOVES, Random};
 
-/// An element that moves more points has too many conjugates to be worth carrying.
+/// An element that moves more points than this has too many conjugates to be worth listing.
 const MOST_MOVED: usize = 24;
-const KINDS_FOR_AN_ORBIT: usize = 4;
-const EXAMPLES_OF_A_KIND: usize = 64;
+/// The cycle types that are kept for each orbit. More cover more cases, and share the same work.
+const TYPES_FOR_AN_ORBIT: usize = 4;
+/// The elements that are kept of each cycle type. More need shorter setup moves.
+const EXAMPLES_OF_A_TYPE: usize = 64;
 
-/// The orbit and the length of each cycle, in order. Conjugates have the same.
-type Kind = Vec<(Point, Point)>;
+/// The most that a kept element may cost, as a solution uses many of them.
+const MOST_COST: u64 = MOST_MOVES / 64;
+/// The powers of an element of this order or more have words too long to be of use.
+const MOST_ORDER: u64 = 1 << 14;
 
+/// The orbit and the length of each cycle, sorted. Conjugate elements have the same.
+type CycleType = Vec<(Point, Point)>;
+
+/// The elements of smallest support that have been found so far.
 pub struct Cycles {
     /// For each point, the first of its orbit, and how many points share its slot.
     points: Vec<(Point, u32)>,
-    /// For each orbit, the kinds that move the fewest pieces and some of its own: how many, and the cheapest examples.
-    smallest: BTreeMap<Point, Vec<(usize, Kind, Vec<Element>)>>,
+    /// For each orbit, the best cycle types that move some of its pieces. Each has the number of pieces that it moves,
+    /// and its cheapest examples.
+    smallest: BTreeMap<Point, Vec<(usize, CycleType, Vec<Element>)>>,
 }
 
+/// The first point and the length of each cycle that moves something.
 fn cycles(pull: &[Point]) -> impl Iterator<Item = (usize, usize)> {
-    let mut is_met = vec![false; pull.len()];
+    let mut is_seen = vec![false; pull.len()];
     let cycle = move |first: usize| {
         let points = std::iter::successors(Some(first), |&point| Some(pull[point] as usize));
-        (first, points.take_while(|&point| !std::mem::replace(&mut is_met[point], true)).count())
+        (first, points.take_while(|&point| !std::mem::replace(&mut is_seen[point], true)).count())
     };
     (0..pull.len()).map(cycle).filter(|&(_, length)| length > 1)
 }
@@ -47,48 +58,48 @@ impl Cycles {
         Self { points: orbits.into_iter().zip(orientations).collect(), smallest: BTreeMap::new() }
     }
 
+    /// Keeps `element` if it is among the best of an orbit that it moves.
     fn note(&mut self, element: &Element) {
-        let kind: Kind = cycles(&element.pull)
+        let cycle_type: CycleType = cycles(&element.pull)
             .map(|(first, length)| (self.points[first].0, length as Point))
             .sorted_unstable()
             .collect();
-        let pieces = kind.iter().map(|&(orbit, length)| f64::from(length) / f64::from(self.points[orbit as usize].1));
+        let pieces =
+            cycle_type.iter().map(|&(orbit, length)| f64::from(length) / f64::from(self.points[orbit as usize].1));
         let pieces = pieces.sum::<f64>().round() as usize;
-        for orbit in kind.iter().map(|cycle| cycle.0).dedup().filter(|_| element.cost <= MOST_MOVES / 64) {
-            let kinds = self.smallest.entry(orbit).or_default();
+        for orbit in cycle_type.iter().map(|cycle| cycle.0).dedup().filter(|_| element.cost <= MOST_COST) {
+            let cycle_types = self.smallest.entry(orbit).or_default();
             // One piece fewer is worth some length, but not any.
             let key = |pieces: usize, cost: u64| (pieces.max(3) as u64).pow(4) * cost;
-            match kinds.iter_mut().find(|(_, own, _)| *own == kind) {
+            match cycle_types.iter_mut().find(|(_, own, _)| *own == cycle_type) {
                 Some((_, _, examples)) => {
                     let place = examples.partition_point(|other| other.cost <= element.cost);
-                    if place < EXAMPLES_OF_A_KIND && examples[..place].iter().all(|other| other.pull != element.pull) {
+                    if place < EXAMPLES_OF_A_TYPE && examples[..place].iter().all(|other| other.pull != element.pull) {
                         examples.insert(place, element.clone());
-                        examples.truncate(EXAMPLES_OF_A_KIND);
+                        examples.truncate(EXAMPLES_OF_A_TYPE);
                     }
                 }
-                None => kinds.push((pieces, kind.clone(), vec![element.clone()])),
+                None => cycle_types.push((pieces, cycle_type.clone(), vec![element.clone()])),
             }
-            kinds.sort_by_key(|(pieces, _, examples)| key(*pieces, examples[0].cost));
-            kinds.truncate(KINDS_FOR_AN_ORBIT);
+            cycle_types.sort_by_cached_key(|(pieces, _, examples)| key(*pieces, examples[0].cost));
+            cycle_types.truncate(TYPES_FOR_AN_ORBIT);
         }
     }
 
-    /// Notes an element, and the powers in which only its cycles of one prime are left.
+    /// Notes an element of order n, and its powers n/2, n/3 and n/5 where they move few points for their length. The
+    /// power n/p has only cycles of length p.
     fn note_powers(&mut self, alphabet: &Alphabet, element: &Element) {
         self.note(element);
         let lengths = cycles(&element.pull).map(|(_, length)| length as u64).collect_vec();
         let order =
-            lengths.iter().try_fold(1_u64, |order, length| Some(order.lcm(length)).filter(|&order| order < 1 << 14));
+            lengths.iter().try_fold(1_u64, |order, length| Some(order.lcm(length)).filter(|&order| order < MOST_ORDER));
         for times in [2, 3, 5]
             .into_iter()
             .filter_map(|prime| order.filter(|order| order % prime == 0).map(|order| order / prime))
         {
             let (all, left) =
                 (lengths.iter().sum::<u64>(), lengths.iter().filter(|&length| times % length != 0).sum::<u64>());
-            if times > 1
-                && left * times.isqrt() <= all.max(4 * times.isqrt())
-                && times * element.cost <= MOST_MOVES / 64
-            {
+            if times > 1 && left * times.isqrt() <= all.max(4 * times.isqrt()) && times * element.cost <= MOST_COST {
                 let bits = (0..times.ilog2()).rev();
                 let power = bits.fold(element.clone(), |power, bit| {
                     let square = alphabet.then(&power, &power);
@@ -99,8 +110,10 @@ impl Cycles {
         }
     }
 
-    /// Looks among `short` elements, their commutators, and those of what it has, for about so many points' `work`.
-    pub fn seek(
+    /// Tries the powers of the `short` elements, and of random commutators of those and of the elements that it has,
+    /// until about so much `work` is done. Two elements whose supports barely overlap have a commutator of small
+    /// support.
+    pub fn find_small_elements(
         &mut self,
         alphabet: &Alphabet,
         short: &[Element],
@@ -118,8 +131,8 @@ impl Cycles {
             };
             let letter = |random: &mut Random| alphabet.element(random.random_range(alphabet.letters()));
             let small = |random: &mut Random| {
-                let kinds = self.smallest.values().nth(random.random_range(0..self.smallest.len().max(1)))?;
-                kinds.choose(random)?.2.choose(random).cloned()
+                let cycle_types = self.smallest.values().nth(random.random_range(0..self.smallest.len().max(1)))?;
+                cycle_types.choose(random)?.2.choose(random).cloned()
             };
             let one = small(random).filter(|_| random.random_bool(0.5)).unwrap_or_else(|| letter(random));
             let other = match random.random_range(0..4) {
@@ -134,15 +147,24 @@ impl Cycles {
         Ok(())
     }
 
-    /// Offers the conjugates of the smallest kinds to `book`, the cheapest first, for about so many points' `work`.
-    pub fn spread(&self, alphabet: &Alphabet, book: &mut Book, work: usize, limits: &Limits<'_>) -> Result<(), Stop> {
-        let ranked =
-            (0..KINDS_FOR_AN_ORBIT).flat_map(|rank| self.smallest.values().filter_map(move |kinds| kinds.get(rank)));
-        let is_small = |kind: &Kind| kind.iter().map(|cycle| usize::from(cycle.1)).sum::<usize>() <= MOST_MOVED;
+    /// Offers `table` the conjugates of the best cycle types, the cheapest first, until about so much `work` is done.
+    pub fn offer_conjugates(
+        &self,
+        alphabet: &Alphabet,
+        table: &mut MinkwitzTable,
+        work: usize,
+        limits: &Limits<'_>,
+    ) -> Result<(), Stop> {
+        let ranked = (0..TYPES_FOR_AN_ORBIT)
+            .flat_map(|rank| self.smallest.values().filter_map(move |cycle_types| cycle_types.get(rank)));
+        let is_small =
+            |cycle_type: &CycleType| cycle_type.iter().map(|cycle| usize::from(cycle.1)).sum::<usize>() <= MOST_MOVED;
         let (mut left, orbits) = (work, self.smallest.len());
-        for (done, (_, _, examples)) in ranked.filter(|kind| is_small(&kind.1)).unique_by(|kind| &kind.1).enumerate() {
+        for (done, (_, _, examples)) in
+            ranked.filter(|cycle_type| is_small(&cycle_type.1)).unique_by(|cycle_type| &cycle_type.1).enumerate()
+        {
             let share = left / (orbits + 1).saturating_sub(done).max(2);
-            left -= carry(alphabet, examples, book, share, limits)?.min(share);
+            left -= search_conjugates(alphabet, examples, table, share, limits)?.min(share);
         }
         Ok(())
     }
@@ -151,8 +173,8 @@ impl Cycles {
 /// Each point that an element moves, and the one that it pulls from.
 type Sparse = [(Point, Point)];
 
-/// It may be equal for two elements, which only loses one of them.
-fn mark(sparse: impl Iterator<Item = (Point, Point)>) -> u64 {
+/// A hash of an element, whatever the order of its points. A collision only loses one conjugate.
+fn hash(sparse: impl Iterator<Item = (Point, Point)>) -> u64 {
     let mixed = |(to, from): (Point, Point)| {
         let bits = (u64::from(to) << 16 | u64::from(from)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (bits ^ bits >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93)
@@ -160,36 +182,37 @@ fn mark(sparse: impl Iterator<Item = (Point, Point)>) -> u64 {
     sparse.map(mixed).fold(0, u64::wrapping_add)
 }
 
-/// A search over the conjugates of `examples`. Returns its work.
-fn carry(
+/// Dijkstra's search over the conjugates of `examples`, in which a step conjugates by one letter. Offers each to
+/// `table`, and returns the work done.
+fn search_conjugates(
     alphabet: &Alphabet,
     examples: &[Element],
-    book: &mut Book,
+    table: &mut MinkwitzTable,
     work: usize,
     limits: &Limits<'_>,
 ) -> Result<usize, Stop> {
     let mut levels = vec![usize::MAX; alphabet.points];
-    book.base.iter().enumerate().for_each(|(level, &point)| levels[point as usize] = level);
+    table.base.iter().enumerate().for_each(|(level, &point)| levels[point as usize] = level);
     // Each conjugate has its points in `moved`. It is an example, or an earlier one between a letter and its inverse.
     let (mut moved, mut origins) = (Vec::new(), Vec::<(usize, Option<Letter>)>::new());
-    let (mut waiting, mut met, mut spent, mut pace) = (BinaryHeap::new(), HashSet::new(), 0, Pace::default());
+    let (mut open, mut seen, mut spent, mut pace) = (BinaryHeap::new(), HashSet::new(), 0, Pace::default());
     for (index, example) in examples.iter().enumerate() {
         moved.extend((0..).zip(example.pull.iter().copied()).filter(|(to, from)| to != from));
         origins.push((index, None));
-        waiting.push(Reverse((example.cost, index)));
+        open.push(Reverse((example.cost, index)));
     }
     let size = moved.len() / examples.len();
-    met.extend(moved.chunks(size).map(|sparse: &Sparse| mark(sparse.iter().copied())));
-    while let Some(Reverse((cost, node))) = waiting.pop().filter(|_| spent < work) {
+    seen.extend(moved.chunks(size).map(|sparse: &Sparse| hash(sparse.iter().copied())));
+    while let Some(Reverse((cost, node))) = open.pop().filter(|_| spent < work) {
         if pace.is_due(16 * alphabet.pulls.len() + alphabet.points) {
             limits.check()?;
-            if limits.allow(book.bytes + (origins.len() * (80 + 4 * size)) as u64).is_err() {
+            if limits.allow(table.bytes + (origins.len() * (80 + 4 * size)) as u64).is_err() {
                 break;
             }
         }
         let sparse = moved[node * size..][..size].to_vec();
         let &(base, point) = sparse.iter().min_by_key(|(to, _)| levels[*to as usize]).expect("it moves something");
-        if levels[base as usize] < usize::MAX && book.wants(levels[base as usize], point, cost) {
+        if levels[base as usize] < usize::MAX && table.would_keep(levels[base as usize], point, cost) {
             let (mut setup, mut origin) = (Vec::new(), origins[node]);
             while let (earlier, Some(letter)) = origin {
                 setup.push(letter);
@@ -199,13 +222,13 @@ fn carry(
             [&examples[origin.0].word, &back].into_iter().for_each(|more| alphabet.append(&mut setup, more));
             sparse.iter().for_each(|&(to, from)| pull[to as usize] = from);
             spent += 200 + 2 * pull.len() + 2 * setup.len();
-            book.offer(&Element { pull, cost: alphabet.cost(&setup), word: setup });
+            table.offer(&Element { pull, cost: alphabet.cost(&setup), word: setup });
         }
         for (letter, pull) in alphabet.letters().zip(&alphabet.pulls) {
             let image = || sparse.iter().map(|&(to, from)| (pull[to as usize], pull[from as usize]));
-            if sparse.iter().any(|&(to, _)| pull[to as usize] != to) && met.insert(mark(image())) {
+            if sparse.iter().any(|&(to, _)| pull[to as usize] != to) && seen.insert(hash(image())) {
                 let both = alphabet.cost(&[letter, alphabet.inverses[letter as usize]]);
-                waiting.push(Reverse((cost + both, origins.len())));
+                open.push(Reverse((cost + both, origins.len())));
                 origins.push((node, Some(letter)));
                 moved.extend(image());
             }

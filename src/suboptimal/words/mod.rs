@@ -1,17 +1,20 @@
-//! Solves any permutation puzzle without restrictions, one slot after another.
+//! Solves any permutation puzzle without restrictions, one slot after another (Minkwitz, 1998).
 //!
-//! A `book` has sequences of moves, spelled in an `alphabet`, that fill a slot and keep the slots before it.
-//! `cycles` finds those that move few pieces. A beam search picks the ones that also help the later slots.
+//! A *word* is a product of the letters of an [`Alphabet`]: the moves and their inverses. A [`MinkwitzTable`] is a
+//! stabiliser chain that has, for each slot and each piece, short words that bring the piece there and keep the earlier
+//! slots. One word from each level solves a position. [`Cycles`] supplies the words that move few pieces, which the
+//! last levels need. [`Words`] improves the table in passes of growing work, and picks from it by a beam search, which
+//! prefers the words that also help the later slots.
 
 pub mod alphabet;
-mod book;
 mod cycles;
+mod minkwitz;
 
 use alphabet::{Alphabet, Element, Letter, then};
-use book::Book;
 use cycles::Cycles;
 use hashbrown::HashSet;
 use itertools::Itertools;
+use minkwitz::MinkwitzTable;
 use rand::RngExt;
 
 use super::{MOST_MOVES, Random};
@@ -19,26 +22,36 @@ use crate::control::{Limits, Stop};
 use crate::group::{Chain, Fit, GoalConstraint, Model, Point, Value};
 use crate::platform::Instant;
 
-/// The most elements on a page of the book.
-const MOST_ROOM: usize = 64;
-/// A first solution is tried for so often between two lessons.
+/// The most words in an entry of the table. More give the beam more choice, and make it slower.
+const MOST_ENTRY_SIZE: usize = 64;
+/// The attempts at a first solution before the table is improved again.
 const ATTEMPTS: usize = 6;
 
-/// What has been learnt for one goal of a model.
+/// Each pass over the table does so many times the work of the last, so that the last pass is most of the total.
+const WORK_GROWTH: usize = 3;
+/// The most elements that a pass lists by breadth-first search. Longer words are found more cheaply by sifting.
+const MOST_SHORT_ELEMENTS: usize = 1 << 18;
+/// The chance that a search for a better solution begins with a random move, so that it differs from the last.
+const RANDOM_FIRST_MOVE: f64 = 0.8;
+
+/// The table for one goal of a model, which all starts share.
 pub struct Words {
     goal: Vec<GoalConstraint>,
-    /// With its base. It tells whether the goal can be reached, and which of identical pieces can go where.
+    /// A chain without words, and its base. It tells whether the goal can be reached, and which of identical pieces can
+    /// go where.
     chain: (Chain, Vec<usize>),
-    /// For each level of the book.
+    /// The slot that each level of the table fills.
     slots: Vec<usize>,
-    book: Book,
+    table: MinkwitzTable,
     cycles: Cycles,
-    /// The work of the last lesson, in points, and the most that a word may cost while it is sifted.
+    /// The work of the last pass, in points looked at.
     pub work: usize,
+    /// The most that a word may cost while it is sifted. It doubles for as long as the table has gaps.
     limit: u64,
 }
 
-/// The slots that `goal` asks anything of. Each is the one that leaves the most moves free, so that blocks grow.
+/// The slots that `goal` asks anything of, in the order of solving. Each next slot is the one that the fewest moves
+/// touch among those that keep the earlier slots, so that a solved block grows and many moves stay free.
 fn order_of_slots(model: &Model, goal: &[GoalConstraint]) -> Vec<usize> {
     let moves = model.generators();
     let touching = (0..model.slots())
@@ -57,29 +70,29 @@ fn order_of_slots(model: &Model, goal: &[GoalConstraint]) -> Vec<usize> {
     order
 }
 
-/// For each point, the first that `pulls` can bring it to.
+/// For each point, the least point of its orbit under `pulls`.
 pub fn orbits<'a>(points: usize, pulls: impl Iterator<Item = &'a Vec<Point>> + Clone) -> Vec<Point> {
-    let (mut firsts, mut waiting) = (vec![Point::MAX; points], Vec::new());
+    let (mut firsts, mut open) = (vec![Point::MAX; points], Vec::new());
     for first in 0..points as Point {
-        waiting.push(first);
-        while let Some(point) = waiting.pop() {
+        open.push(first);
+        while let Some(point) = open.pop() {
             if firsts[point as usize] == Point::MAX {
                 firsts[point as usize] = first;
-                waiting.extend(pulls.clone().map(|pull| pull[point as usize]));
+                open.extend(pulls.clone().map(|pull| pull[point as usize]));
             }
         }
     }
     firsts
 }
 
-/// The first so many elements, by the number of their letters.
+/// About `count` elements with the shortest words, by breadth-first search, without the identity.
 fn shortest(alphabet: &Alphabet, count: usize) -> Vec<Element> {
     let (mut elements, mut done) = (vec![alphabet.identity()], 0);
-    let mut met = HashSet::<_>::from([elements[0].pull.clone()]);
+    let mut seen = HashSet::<_>::from([elements[0].pull.clone()]);
     while done < elements.len() && elements.len() <= count {
         for letter in alphabet.letters() {
             let next = alphabet.then(&elements[done], &alphabet.element(letter));
-            elements.extend(met.insert(next.pull.clone()).then_some(next));
+            elements.extend(seen.insert(next.pull.clone()).then_some(next));
         }
         done += 1;
     }
@@ -99,7 +112,7 @@ impl Words {
         let (slots, base, firsts) = (order_of_slots(model, goal), model.base_for(goal), model.first_points());
         let orientations = model.points().map(|(slot, _)| model.orientations[slot]);
         Self {
-            book: Book::new(slots.iter().map(|&slot| firsts[slot] as Point).collect(), alphabet.points),
+            table: MinkwitzTable::new(slots.iter().map(|&slot| firsts[slot] as Point).collect(), alphabet.points),
             cycles: Cycles::new(orbits(alphabet.points, alphabet.pulls.iter()), orientations),
             chain: (Chain::random_schreier_sims(model, &base), base),
             goal: goal.to_vec(),
@@ -110,7 +123,7 @@ impl Words {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.book.bytes
+        self.table.bytes
     }
 
     /// An element that takes `start` to the goal, if one is found.
@@ -122,29 +135,36 @@ impl Words {
         }
     }
 
-    /// Adds to the book, with three times the work of the last lesson.
+    /// One pass that improves the table. It offers the shortest elements, and then spends a quarter of its work on
+    /// finding elements that move few pieces, half on their conjugates, and a quarter on sifting products.
     pub fn learn(&mut self, alphabet: &Alphabet, random: &mut Random, limits: &Limits<'_>) -> Result<(), Stop> {
-        let Self { book, cycles, limit, .. } = self;
-        let work =
-            (3 * self.work).max(40 * alphabet.points.pow(2) + 400 * alphabet.points * alphabet.pulls.len().min(30));
+        let Self { table, cycles, limit, .. } = self;
+        let work = (WORK_GROWTH * self.work)
+            .max(40 * alphabet.points.pow(2) + 400 * alphabet.points * alphabet.pulls.len().min(30));
         let each = (100 + 2 * alphabet.points) as u64;
-        let affordable = limits.memory.saturating_sub(book.bytes) / 4 / (book.bytes / book.room as u64 + each);
-        book.room = (work / (8000 * book.pages.len().max(alphabet.points * 8)))
+        let affordable = limits.memory.saturating_sub(table.bytes) / 4 / (table.bytes / table.entry_size as u64 + each);
+        table.entry_size = (work / (8000 * table.entries.len().max(alphabet.points * 8)))
             .min(affordable as usize)
-            .clamp(book.room, MOST_ROOM);
-        let count = (work / 60 / each as usize).min((limits.memory / 8 / each) as usize).min(1 << 18);
+            .clamp(table.entry_size, MOST_ENTRY_SIZE);
+        let count = (work / 60 / each as usize).min((limits.memory / 8 / each) as usize).min(MOST_SHORT_ELEMENTS);
         let short = shortest(alphabet, count);
-        short.iter().for_each(|element| _ = book.offer(element));
-        cycles.seek(alphabet, &short, work / 4, random, limits)?;
+        short.iter().for_each(|element| _ = table.offer(element));
+        cycles.find_small_elements(alphabet, &short, work / 4, random, limits)?;
         drop(short);
-        cycles.spread(alphabet, book, work / 2, limits)?;
-        book.breed(alphabet, work / 4, (*limit).max(book.dearest() + book.dearest() / 4), random, limits)?;
+        cycles.offer_conjugates(alphabet, table, work / 2, limits)?;
+        table.sift_products(
+            alphabet,
+            work / 4,
+            (*limit).max(table.longest_word() + table.longest_word() / 4),
+            random,
+            limits,
+        )?;
         self.work = work;
         Ok(())
     }
 
-    /// A word that takes `start` to the goal, as the element `fit` does. It learns until it has one,
-    /// and looks for about so many `seconds`.
+    /// A word that takes `start` to the goal, as the element `fit` is known to do. It improves the table until that has
+    /// such a word, and looks for a short one for about so many `seconds`.
     pub fn solve(
         &mut self,
         (model, alphabet): (&Model, &Alphabet),
@@ -156,16 +176,16 @@ impl Words {
         let (stickers, points) = (model.stickers(start), (0..alphabet.points as Value).collect_vec());
         loop {
             let meets = |level: usize, sticker: Value| {
-                let (orbit, want) = (model.orbit(self.slots[level]), &self.goal[self.slots[level]]);
-                sticker < orbit.values() && orbit.meets(sticker, want)
+                let (orbit, constraint) = (model.orbit(self.slots[level]), &self.goal[self.slots[level]]);
+                sticker < orbit.values() && orbit.meets(sticker, constraint)
             };
-            // A choice among the pieces that would do may lead nowhere, which that of `fit` never does.
-            let is_fitted = |level: usize, point: Value| point == Value::from(fit[self.book.base[level] as usize]);
+            // A free choice among identical pieces may lead to a dead end. Following the element `fit` never does.
+            let is_fitted = |level: usize, point: Value| point == Value::from(fit[self.table.base[level] as usize]);
             let mut word = None;
             for attempt in 0..ATTEMPTS {
                 // A first move at random lets the attempts differ, in their parity too.
-                let has_first =
-                    !alphabet.pulls.is_empty() && (attempt > 0 || (seconds > 0.0 && random.random_bool(0.8)));
+                let has_first = !alphabet.pulls.is_empty()
+                    && (attempt > 0 || (seconds > 0.0 && random.random_bool(RANDOM_FIRST_MOVE)));
                 let first = if has_first {
                     alphabet.element(random.random_range(alphabet.letters()))
                 } else {
@@ -183,11 +203,13 @@ impl Words {
                 return Ok(word.filter(|word| alphabet.cost(word) <= MOST_MOVES));
             }
             let earlier = self.limit;
-            self.limit = 2 * earlier.max(self.book.dearest()).max(4);
+            self.limit = 2 * earlier.max(self.table.longest_word()).max(4);
             self.learn(alphabet, random, limits).inspect_err(|_| self.limit = earlier)?;
         }
     }
 
+    /// A beam search with one depth for each level of the table, after the element `first`. `meets` tells whether a
+    /// sticker may end at a level's base point. Returns `None` if an entry that it needs is still empty.
     fn beam(
         &self,
         alphabet: &Alphabet,
@@ -196,17 +218,19 @@ impl Words {
         (first, seconds): (&Element, f64),
         limits: &Limits<'_>,
     ) -> Result<Option<Vec<Letter>>, Stop> {
-        let Book { base, pages, .. } = &self.book;
+        let MinkwitzTable { base, entries, .. } = &self.table;
         let mut by_level = vec![Vec::new(); base.len()];
-        pages.iter().for_each(|page| by_level[page.level].push(page));
-        // For each level and face, about what is still to pay if that face is at its base.
+        entries.iter().for_each(|entry| by_level[entry.level].push(entry));
+        // For each level and sticker, the cost still to come if that sticker is at the level's base point: nothing if
+        // it is right, and else the level's mean cost, in eighths.
         let values = stickers.iter().max().map_or(0, |&last| last + 1);
-        let price = |(level, pages): (usize, &Vec<&book::Page>)| {
-            let usual = pages.iter().map(|page| page.elements[0].cost).sum::<u64>() * 8 / pages.len().max(1) as u64;
+        let estimate = |(level, entries): (usize, &Vec<&minkwitz::TransversalEntry>)| {
+            let usual =
+                entries.iter().map(|entry| entry.elements[0].cost).sum::<u64>() * 8 / entries.len().max(1) as u64;
 
             (0..values).map(|sticker| if meets(level, sticker) { 0 } else { usual.max(8) }).collect_vec()
         };
-        let prices = by_level.iter().enumerate().map(price).collect_vec();
+        let estimates = by_level.iter().enumerate().map(estimate).collect_vec();
         let moved = |stickers: &[Value], pull: &[Point]| pull.iter().map(|&from| stickers[from as usize]).collect_vec();
         let identity = alphabet.identity();
         let mut beam =
@@ -216,29 +240,33 @@ impl Words {
             let (mut children, entered, held) = (Vec::new(), Instant::now(), beam.len());
             for node in &beam {
                 limits.check()?;
-                let is_wanted = |point: Point| prices[level][node.stickers[point as usize] as usize] == 0;
-                let filed = by_level[level].iter().filter(|page| is_wanted(page.point)).flat_map(|page| &page.elements);
-                for element in is_wanted(base[level]).then_some(&identity).into_iter().chain(filed) {
-                    let later = base.iter().zip(&prices).skip(level + 1);
-                    let to_pay: u64 = later
-                        .map(|(&point, prices)| prices[node.stickers[element.pull[point as usize] as usize] as usize])
+                let is_wanted = |point: Point| estimates[level][node.stickers[point as usize] as usize] == 0;
+                let stored =
+                    by_level[level].iter().filter(|entry| is_wanted(entry.point)).flat_map(|entry| &entry.elements);
+                for element in is_wanted(base[level]).then_some(&identity).into_iter().chain(stored) {
+                    let later = base.iter().zip(&estimates).skip(level + 1);
+                    let remaining: u64 = later
+                        .map(|(&point, estimates)| {
+                            estimates[node.stickers[element.pull[point as usize] as usize] as usize]
+                        })
                         .sum();
-                    children.push((16 * (node.cost + element.cost) + to_pay, node, element));
+                    // The estimate counts half, as later words will undo some of what is right by chance.
+                    children.push((16 * (node.cost + element.cost) + remaining, node, element));
                 }
                 if children.len() > 8 * width {
                     children.select_nth_unstable_by_key(2 * width, |child| child.0);
                     children.truncate(2 * width);
                 }
             }
-            children.sort_by_key(|child| child.0);
+            children.sort_by_cached_key(|child| child.0);
             let grown = children.into_iter().map(|(_, node, element)| {
                 let mut word = node.word.clone();
                 alphabet.append(&mut word, &element.word);
                 Node { stickers: moved(&node.stickers, &element.pull), cost: alphabet.cost(&word), word }
             });
-            let room =
+            let most_nodes =
                 limits.memory / 8 / (beam.first().map_or(0, |node| 4 * (node.word.len() + stickers.len())) as u64 + 64);
-            beam = grown.unique_by(|node| node.stickers.clone()).take(width.min(room as usize + 1)).collect();
+            beam = grown.unique_by(|node| node.stickers.clone()).take(width.min(most_nodes as usize + 1)).collect();
             let share = (seconds - began.elapsed().as_secs_f64()) / (base.len() - level) as f64;
             width = ((share / entered.elapsed().as_secs_f64() * held as f64) as usize).clamp(1, 2 * beam.len().max(4));
         }
