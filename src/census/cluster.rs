@@ -1,25 +1,28 @@
-//! A team of MPI ranks.
+//! The communicator of a census that runs under MPI.
 
 use std::cell::RefCell;
 
 use mpi::Count;
 use mpi::environment::{Threading, Universe};
 use mpi::request::Request;
-use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Source};
+use mpi::traits::{Communicator as _, CommunicatorCollectives, Destination, Source};
 
-use super::Communicator;
+use super::communicator::Communicator;
 
-/// Dropping it waits for the other ranks.
+/// A spare buffer is reused only for a message that fills more than one part in so many of it.
+const MOST_ROOM_PER_WORD: usize = 8;
+
+/// All the ranks of an MPI job. Dropping it finalises MPI, which waits for the other ranks.
 pub struct Cluster {
     universe: Universe,
     neighbours: usize,
     allows_threads: bool,
-    /// For each rank: a message that has been sent, whose pages the next one need not ask the system for.
+    /// For each rank, the buffer of an earlier message. Reusing it saves asking the system for new pages.
     spares: RefCell<Vec<Vec<u64>>>,
 }
 
 impl Cluster {
-    /// A process can join once only.
+    /// Initialises MPI. It returns `None` if this process has done so before.
     pub fn join() -> Option<Self> {
         let (universe, granted) = mpi::initialize_with_threading(Threading::Funneled)?;
         let allows_threads = granted >= Threading::Funneled;
@@ -48,24 +51,25 @@ impl Communicator for Cluster {
 
     fn exchange(&self, mut outgoing: Vec<Vec<u64>>) -> Vec<Vec<u64>> {
         let (world, own) = (self.universe.world(), std::mem::take(&mut outgoing[self.rank()]));
-        let sent: Vec<Count> = outgoing.iter().map(|words| words.len().try_into().expect("a round is small")).collect();
+        let sent: Vec<Count> = outgoing.iter().map(|words| words.len().try_into().expect("a batch is small")).collect();
         let mut coming: Vec<Count> = vec![0; sent.len()];
         world.all_to_all_into(&sent[..], &mut coming[..]);
         let mut spares = self.spares.borrow_mut();
         let room = |(&count, spare): (&Count, &mut Vec<u64>)| {
-            let mut words = if count as usize > spare.capacity() / 8 { std::mem::take(spare) } else { Vec::new() };
+            let mut words =
+                if count as usize > spare.capacity() / MOST_ROOM_PER_WORD { std::mem::take(spare) } else { Vec::new() };
             words.resize(count as usize, 0);
             words
         };
         let mut received: Vec<Vec<u64>> = coming.iter().zip(&mut *spares).map(room).collect();
-        // A message for each pair, so that no words are copied into one buffer and out again.
+        // Each pair of ranks has a message of its own. `MPI_Alltoallv` would need all the words copied into one buffer.
         mpi::request::scope(|scope| {
             let receipts = (0..).zip(&mut received).filter(|(_, words)| !words.is_empty());
             let receipts =
                 receipts.map(|(rank, words)| world.process_at_rank(rank).immediate_receive_into(scope, &mut words[..]));
             let sendings = (0..).zip(&outgoing).filter(|(_, words)| !words.is_empty());
             let sendings = sendings.map(|(rank, words)| world.process_at_rank(rank).immediate_send(scope, &words[..]));
-            // All are begun before any is awaited, or ranks could wait for each other.
+            // Every request is begun before any is awaited, since two ranks could otherwise wait for each other.
             let requests: Vec<_> = receipts.chain(sendings).collect();
             requests.into_iter().for_each(Request::wait_without_status);
         });

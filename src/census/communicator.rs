@@ -1,28 +1,33 @@
-//! The processes that share a census. Each owns some of the positions, and all take the same steps.
+//! The processes that share a census. Each of these *ranks* owns some of the positions, and all take the same steps.
 //!
-//! Every method here waits for all members. So work that may fail for one alone must pass through `agree`.
+//! Every exchange is collective: it returns only when all ranks have called it. A rank that returned early with an
+//! error would leave the others waiting for ever. So the result of any work that can fail on one rank alone must pass
+//! through `agree`, which makes them all fail together.
 
-use super::{Fault, Result};
+use super::failure::{Failure, Result};
 use crate::control::Stop;
+use crate::space::hash64;
 
 pub trait Communicator {
-    /// This member's number, from 0.
+    /// This rank's number, from 0.
     fn rank(&self) -> usize;
 
+    /// The number of ranks.
     fn size(&self) -> usize;
 
-    /// The members that share this machine's memory, this one included.
+    /// The number of ranks that share this machine's memory, including this one.
     fn neighbours(&self) -> usize;
 
-    /// Whether this member may have other threads than the one that talks to the team.
+    /// Whether this rank may have other threads than the one that communicates.
     fn allows_threads(&self) -> bool {
         true
     }
 
-    /// Gives each member its words, and returns those that each had for this one.
+    /// An all-to-all exchange: it sends `outgoing[r]` to rank `r`, and returns what each rank has sent to this one.
     fn exchange(&self, outgoing: Vec<Vec<u64>>) -> Vec<Vec<u64>>;
 }
 
+/// The communicator of a census that has only one process.
 pub struct Alone;
 
 impl Communicator for Alone {
@@ -43,39 +48,60 @@ impl Communicator for Alone {
     }
 }
 
+/// The rank that owns a record of a list. Equal records have one owner, which can therefore detect duplicates alone.
+pub fn owner(record: &[u64], ranks: usize) -> usize {
+    (hash64(record) % ranks as u64) as usize
+}
+
+/// A limit is sent as its index here. Where ranks fail differently, the greatest code is the one that is reported.
 const STOPS: [Stop; 3] = [Stop::Memory, Stop::Time, Stop::Cancelled];
+/// The code of a failure of storage. The characters of its message follow it.
+const STORAGE: u64 = u64::MAX;
 
 impl dyn Communicator + '_ {
-    /// Each member's words.
+    /// The `words` of every rank.
     pub(super) fn gather(&self, words: &[u64]) -> Vec<Vec<u64>> {
         self.exchange(vec![words.to_vec(); self.size()])
     }
 
-    pub(super) fn sum(&self, number: u64) -> u64 {
-        self.gather(&[number]).iter().flatten().sum()
+    pub(super) fn sum(&self, own: u64) -> u64 {
+        self.gather(&[own]).iter().flatten().sum()
     }
 
-    /// The limit that any member has met, or else this one's result.
+    pub(super) fn min(&self, own: u64) -> u64 {
+        self.gather(&[own]).concat().into_iter().fold(own, u64::min)
+    }
+
+    pub(super) fn max(&self, own: u64) -> u64 {
+        self.gather(&[own]).concat().into_iter().fold(own, u64::max)
+    }
+
+    /// Fails on every rank if any of them has reached a limit, and otherwise returns this rank's `own` result.
     pub fn all<T>(&self, own: std::result::Result<T, Stop>) -> std::result::Result<T, Stop> {
-        self.agree(own.map_err(Fault::from))
-            .map_err(|fault| if let Fault::Limit(stop) = fault { stop } else { Stop::Cancelled })
+        self.agree(own.map_err(Failure::from))
+            .map_err(|failure| if let Failure::Limit(stop) = failure { stop } else { Stop::Cancelled })
     }
 
-    /// The gravest fault of any member, or else this one's result.
+    /// Fails on every rank if any of them has failed, and otherwise returns this rank's `own` result.
     pub(super) fn agree<T>(&self, own: Result<T>) -> Result<T> {
-        let words: Vec<u64> = match &own {
-            Ok(_) => Vec::new(),
-            Err(Fault::Limit(stop)) => {
-                (0..).zip(STOPS).filter(|(_, known)| known == stop).map(|(code, _)| code).collect()
+        self.gravest(own.as_ref().err()).map_or(own, Err)
+    }
+
+    /// The gravest failure of any rank.
+    fn gravest(&self, own: Option<&Failure>) -> Option<Failure> {
+        let words: Vec<u64> = match own {
+            None => Vec::new(),
+            Some(Failure::Limit(stop)) => {
+                vec![STOPS.iter().position(|known| known == stop).expect("every limit has a code") as u64]
             }
-            Err(Fault::Storage(message)) => [u64::MAX].into_iter().chain(message.chars().map(u64::from)).collect(),
+            Some(Failure::Storage(message)) => [STORAGE].into_iter().chain(message.chars().map(u64::from)).collect(),
         };
-        match self.gather(&words).into_iter().max().unwrap_or_default()[..] {
-            [] => own,
-            [u64::MAX, ref message @ ..] => {
-                Err(Fault::Storage(message.iter().filter_map(|&letter| char::from_u32(letter as u32)).collect()))
+        match self.gather(&words).into_iter().max()?[..] {
+            [] => None,
+            [STORAGE, ref message @ ..] => {
+                Some(Failure::Storage(message.iter().filter_map(|&letter| char::from_u32(letter as u32)).collect()))
             }
-            [code, ..] => Err(STOPS[code as usize].into()),
+            [code, ..] => Some(STOPS[code as usize].into()),
         }
     }
 }

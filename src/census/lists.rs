@@ -1,73 +1,81 @@
-//! Layers as sorted lists of packed positions.
+//! Breadth-first search with each layer as a sorted list of packed positions, and delayed duplicate detection.
 //!
-//! Where each move can be taken back, a layer's neighbours lie in it, before it or after it, so two layers are kept.
-//! One-way moves can return to any layer, so all are.
+//! The successors of a layer are collected in buffers, sorted into runs, and merged. The merge drops every position
+//! that an earlier layer has. If each move can be undone, a successor of layer d lies in layer d - 1, d or d + 1, so
+//! only the last two layers are kept, as in Korf's frontier search. A one-way move can lead back to any layer, so then
+//! all of them are kept.
 //!
-//! Where a position remembers the last move, a record has one more word. It is 1 in a *mark*, which stands for the
-//! position alone. Marks are counted, and the other records are expanded.
+//! Where a state remembers the last move, one position may have several states, and must still count once. Each record
+//! then ends in one more word, which says whether it is a `STATE` or a `POSITION`. States are expanded, and positions
+//! are counted.
 
 use itertools::Itertools;
 
-use super::checkpoint::{Ledger, Role, Stage};
-use super::merge::{Pool, Sieve, merge, stack};
-use super::runs::{Run, Writer};
-use super::{Fault, Means, Measure, Question, Result};
+use super::communicator::owner;
+use super::context::Context;
+use super::failure::{Failure, Result};
+use super::merge::{Filter, TieredMerge, merge, push_merged};
+use super::question::{Measure, Question};
+use super::runs::{Run, Writer, sort_records};
+use super::snapshot::{Role, Snapshot, Stage};
 use crate::platform::share;
-use crate::space::{Sense, hash64};
+use crate::space::Sense;
 
-/// A thread sorts at most so many bytes at once, which takes a fraction of a second.
-const MOST_TO_SORT: u64 = 32 << 20;
+/// The last word of a record, where states remember the last move.
+const STATE: u64 = 0;
+const POSITION: u64 = 1;
 
-/// The memory in which successors wait to be sorted, with room for those in transit.
+/// A thread sorts at most so many bytes at once. That takes a fraction of a second, and cannot be interrupted.
+const MOST_BYTES_TO_SORT: u64 = 32 << 20;
+/// A buffer with fewer words is not worth a thread of its own to sort it.
+const FEWEST_WORDS_TO_SORT_APART: usize = 4096;
+/// The buffers take at most one part in so many of the memory.
+const MEMORY_PER_BUFFER_BYTE: u64 = 4;
+/// The successors of one batch fill at most one part in so many of a buffer, and at most so many words.
+const BATCHES_PER_BUFFER: usize = 8;
+const BATCH_WORDS: usize = 1 << 17;
+/// Memory must at least hold so many copies of one record's successors for each thread.
+const FEWEST_COPIES: usize = 4;
+
+/// The memory in which successors wait to be sorted. Half of it is for those that are being sent or sorted.
 pub fn buffer_bytes(memory: u64, threads: usize) -> u64 {
-    (memory / 4).min(2 * MOST_TO_SORT * threads as u64)
+    (memory / MEMORY_PER_BUFFER_BYTE).min(2 * MOST_BYTES_TO_SORT * threads as u64)
 }
 
+/// The words in a record.
 fn width(question: &Question<'_>) -> usize {
     question.space.words() + usize::from(question.has_memory)
 }
 
-pub fn owner(record: &[u64], ranks: usize) -> usize {
-    (hash64(record) % ranks as u64) as usize
-}
-
-/// Appends the records of a position that has been reached.
-fn note(question: &Question<'_>, state: &[u64], slots: &mut [u32], records: &mut Vec<u64>) {
+/// Appends the records of a `state` that has been reached. `slots` is scratch space.
+fn push_records(question: &Question<'_>, state: &[u64], slots: &mut [u32], records: &mut Vec<u64>) {
     records.extend(state);
     if question.has_memory {
-        records.push(0);
+        records.push(STATE);
         if question.space.may_stop(state) {
+            // Unpacking a state and packing it again forgets its last move.
             question.space.unpack(state, slots);
-            records.extend(question.space.packed(slots).into_iter().chain([1]));
+            records.extend(question.space.packed(slots).into_iter().chain([POSITION]));
         }
     }
 }
 
+/// Appends the records of all successors of `records` to `found`.
 fn expand(question: &Question<'_>, sense: Sense, records: &[u64], found: &mut Vec<u64>) {
     if !question.has_memory {
         return question.space.around(records, sense, found);
     }
-    let (words, mut near, mut slots) = (question.space.words(), Vec::new(), question.origin.to_vec());
-    let states = records.chunks(words + 1).filter(|record| record[words] == 0).flat_map(|record| &record[..words]);
-    question.space.around(&states.copied().collect_vec(), sense, &mut near);
-    near.chunks(words).for_each(|state| note(question, state, &mut slots, found));
+    let (words, mut successors, mut slots) = (question.space.words(), Vec::new(), question.origin.to_vec());
+    let states = records.chunks(words + 1).filter(|record| record[words] == STATE).flat_map(|record| &record[..words]);
+    question.space.around(&states.copied().collect_vec(), sense, &mut successors);
+    successors.chunks(words).for_each(|state| push_records(question, state, &mut slots, found));
 }
 
-pub fn sort(records: &mut Vec<u64>, width: usize) {
-    match width {
-        1 => records.sort_unstable(),
-        2 => {
-            records.as_chunks_mut::<2>().0.sort_unstable_by_key(|&[high, low]| u128::from(high) << 64 | u128::from(low))
-        }
-        _ => *records = records.chunks(width).sorted_unstable().flatten().copied().collect(),
-    }
-}
-
-/// Empties each buffer into a run.
-fn drain(buffers: &mut [Vec<u64>], width: usize, open: &dyn Fn() -> Result<Writer>) -> Result<Vec<Run>> {
-    let mut threads = vec![(); buffers.iter().filter(|buffer| buffer.len() > 4096).count().max(1)];
-    share(&mut threads, buffers.iter_mut(), |(), buffer| {
-        sort(buffer, width);
+/// Sorts each buffer and empties it into a run, without its duplicates.
+fn sort_into_runs(buffers: &mut [Vec<u64>], width: usize, open: &dyn Fn() -> Result<Writer>) -> Result<Vec<Run>> {
+    let threads = buffers.iter().filter(|buffer| buffer.len() > FEWEST_WORDS_TO_SORT_APART).count().max(1);
+    share(&mut vec![(); threads], buffers.iter_mut(), |(), buffer| {
+        sort_records(buffer, width);
         Ok(())
     })?;
     let write = |buffer: &mut Vec<u64>| {
@@ -79,132 +87,139 @@ fn drain(buffers: &mut [Vec<u64>], width: usize, open: &dyn Fn() -> Result<Write
     buffers.iter_mut().filter(|buffer| !buffer.is_empty()).map(write).collect()
 }
 
-/// This member's share of the positions that are one move from `last` and pass the sieve.
-fn successors(last: &Run, sense: Sense, sieve: Sieve<'_>, means: &Means<'_>) -> Result<Run> {
-    let Means { question, store, communicator, limits } = means;
-    let (width, ranks, threads) = (last.width, communicator.size(), limits.threads);
-    let room = buffer_bytes(limits.memory, threads) as usize / 16 / threads;
-    let each = width * (1 + question.space.usual_moves() as usize) * (1 + usize::from(question.has_memory));
-    let batch = (room / 8 / each).min((1 << 17) / each).max(1) * width;
-    let (mut pool, mut buffers, mut taken) = (Pool::new(width, sieve, means), vec![Vec::new(); threads], Vec::new());
-    let fits = limits.allow(store.bytes() + (32 * each * threads) as u64).map_err(Fault::from);
-    let mut reader = communicator.agree(fits.and_then(|()| last.read()))?;
+/// This rank's share of the records that are one move from the `frontier` of any rank, and that pass the `filter`.
+fn successors(frontier: &Run, sense: Sense, filter: Filter<'_>, context: &Context<'_>) -> Result<Run> {
+    let Context { question, store, communicator, limits } = context;
+    let (width, ranks, threads) = (frontier.width, communicator.size(), limits.threads);
+    let buffer_words = buffer_bytes(limits.memory, threads) as usize / 2 / size_of::<u64>() / threads;
+    let successor_words = width * (1 + question.space.usual_moves() as usize) * (1 + usize::from(question.has_memory));
+    let batch_words = width * (BATCH_WORDS.min(buffer_words / BATCHES_PER_BUFFER) / successor_words).max(1);
+    let least_bytes = (FEWEST_COPIES * size_of::<u64>() * threads) as u64 * successor_words as u64;
+    let fits = limits.allow(store.bytes() + least_bytes).map_err(Failure::from);
+    let mut reader = communicator.agree(fits.and_then(|()| frontier.read()))?;
+    let (mut runs, mut buffers) = (TieredMerge::new(width, filter, context), vec![Vec::new(); threads]);
+    let mut batches = Vec::new();
+    // A rank that has expanded all of its own frontier goes on receiving, until the others have too.
     while communicator.sum(reader.head().is_some().into()) > 0 {
         let mut outgoing = vec![Vec::new(); ranks];
-        communicator.agree((|| {
+        let mut expand_a_batch_on_each_thread = || {
             limits.check()?;
-            if buffers.iter().any(|buffer: &Vec<u64>| buffer.len() >= room) {
-                drain(&mut buffers, width, &|| store.writer(width))?.into_iter().try_for_each(|run| pool.add(run))?;
+            if buffers.iter().any(|buffer: &Vec<u64>| buffer.len() >= buffer_words) {
+                let sorted = sort_into_runs(&mut buffers, width, &|| store.writer(width))?;
+                sorted.into_iter().try_for_each(|run| runs.add(run))?;
             }
-            taken.clear();
-            while let Some(record) = reader.head().filter(|_| taken.len() < batch * threads) {
-                taken.extend(record);
+            batches.clear();
+            while let Some(record) = reader.head().filter(|_| batches.len() < batch_words * threads) {
+                batches.extend(record);
                 reader.advance()?;
             }
-            let before = buffers.iter().map(Vec::len).collect_vec();
-            let mut workers = vec![(); taken.len().div_ceil(batch).max(1)];
-            share(&mut workers, taken.chunks(batch).zip(&mut buffers), |(), (records, found)| {
-                expand(question, sense, records, found);
+            let old_lengths = buffers.iter().map(Vec::len).collect_vec();
+            let mut workers = vec![(); batches.len().div_ceil(batch_words).max(1)];
+            share(&mut workers, batches.chunks(batch_words).zip(&mut buffers), |(), (batch, buffer)| {
+                expand(question, sense, batch, buffer);
                 Ok(())
             })?;
-            for (buffer, before) in buffers.iter_mut().zip(before).filter(|_| ranks > 1) {
-                buffer[before..].chunks(width).for_each(|record| outgoing[owner(record, ranks)].extend(record));
-                buffer.truncate(before);
+            for (buffer, old_length) in buffers.iter_mut().zip(old_lengths).filter(|_| ranks > 1) {
+                buffer[old_length..].chunks(width).for_each(|record| outgoing[owner(record, ranks)].extend(record));
+                buffer.truncate(old_length);
             }
             Ok(())
-        })())?;
+        };
+        communicator.agree(expand_a_batch_on_each_thread())?;
         for records in communicator.exchange(outgoing) {
             buffers.iter_mut().min_by_key(|buffer| buffer.len()).expect("there is a thread").extend(records);
         }
     }
-    let rest = drain(&mut buffers, width, &|| Ok(store.in_memory(width)));
+    // The last runs are merged at once, so they need not go to disk.
+    let rest = sort_into_runs(&mut buffers, width, &|| Ok(store.in_memory(width)));
     drop(buffers);
-    communicator.agree(rest.and_then(|rest| pool.finish(rest)))
+    communicator.agree(rest.and_then(|rest| runs.finish(rest)))
 }
 
-pub fn begin(means: &Means<'_>) -> Result<Ledger> {
-    let (Means { question, communicator, .. }, mut records) = (means, Vec::new());
-    note(question, &question.space.packed(question.origin), &mut question.origin.to_vec(), &mut records);
-    let own =
-        records.chunks(width(question)).filter(|record| owner(record, communicator.size()) == communicator.rank());
-    let first = communicator.agree(means.store.run_of(width(question), own))?;
-    let stage = if question.measure == Measure::ToGoals { Stage::Scouting } else { Stage::Counting };
-    Ok(Ledger { stage, layers: vec![1], minors: 0, runs: vec![(Role::Last, first)] })
+/// The snapshot whose only layer is the origin.
+pub fn first_layer(context: &Context<'_>) -> Result<Snapshot> {
+    let (Context { question, communicator, .. }, mut records) = (context, Vec::new());
+    push_records(question, &question.space.packed(question.origin), &mut question.origin.to_vec(), &mut records);
+    let is_own = |record: &&[u64]| owner(record, communicator.size()) == communicator.rank();
+    let own = records.chunks(width(question)).filter(is_own);
+    let first = communicator.agree(context.store.run_of(width(question), own))?;
+    let stage = if question.measure == Measure::ToGoals { Stage::FindingGoals } else { Stage::Counting };
+    Ok(Snapshot { stage, layers: vec![1], minors: None, runs: vec![(Role::Last, first)] })
 }
 
-fn count(layer: &Run, question: &Question<'_>) -> Result<u64> {
-    let mut marks = 0;
-    if question.has_memory {
-        layer.each(&mut |record| {
-            marks += record[layer.width - 1];
-            Ok(())
-        })?;
+fn count_positions(layer: &Run, question: &Question<'_>) -> Result<u64> {
+    if !question.has_memory {
+        return Ok(layer.len);
     }
-    Ok(if question.has_memory { marks } else { layer.len })
+    let mut positions = 0;
+    layer.each(&mut |record| {
+        positions += u64::from(record[layer.width - 1] == POSITION);
+        Ok(())
+    })?;
+    Ok(positions)
 }
 
-/// The ledger after one more layer. Unless it fails, it may take the counts of the old one.
-pub fn advance(ledger: &mut Ledger, means: &Means<'_>) -> Result<Ledger> {
-    let (Means { question, communicator, .. }, is_scouting) = (means, ledger.stage == Stage::Scouting);
-    let (last, earlier, mut goals) =
-        (ledger.runs(Role::Last).remove(0), ledger.runs(Role::Earlier), ledger.runs(Role::Goals));
-    let (reach, width) = (ledger.runs(Role::Reach), last.width);
-    let sense = if is_scouting || question.measure == Measure::FromOrigin { Sense::Forwards } else { Sense::Backwards };
-    let without = [std::slice::from_ref(&last), &earlier].concat();
-    let next = successors(&last, sense, Sieve { without: &without, within: &reach, keeps: None }, means)?;
-    let is_spent = communicator.sum(next.len) == 0;
-    if is_spent && !is_scouting {
-        let mut layers = ledger.layers.clone();
-        // Moves that only change what is remembered may have gone on past the last position.
+fn with_roles<const ROLES: usize>(runs: [(Role, Vec<Run>); ROLES]) -> Vec<(Role, Run)> {
+    runs.into_iter().flat_map(|(role, runs)| runs.into_iter().map(move |run| (role, run))).collect()
+}
+
+/// The snapshot after one more layer. If it succeeds, it may have moved the layers' sizes out of the `old` one.
+pub fn next_layer(old: &mut Snapshot, context: &Context<'_>) -> Result<Snapshot> {
+    let Context { question, communicator, .. } = context;
+    let (is_finding_goals, can_undo) = (old.stage == Stage::FindingGoals, question.space.can_undo());
+    let (last, earlier, reachable) =
+        (old.runs(Role::Last).remove(0), old.runs(Role::Earlier), old.runs(Role::Reachable));
+    let (mut goals, mut sample) = (old.runs(Role::Goals), old.runs(Role::Sample));
+
+    let sense = if is_finding_goals { Sense::Forwards } else { question.measure.sense() };
+    let visited = [std::slice::from_ref(&last), &earlier].concat();
+    let next = successors(&last, sense, Filter { without: &visited, within: &reachable, test: None }, context)?;
+    let is_exhausted = communicator.sum(next.len) == 0;
+
+    if is_finding_goals {
+        let solved = Filter { test: Some(&|state| question.space.is_solved(state)), ..Filter::default() };
+        let new_goals = merge(last.width, std::slice::from_ref(&last), solved, context);
+        goals = communicator.agree(new_goals.and_then(|run| push_merged(goals, run, context)))?;
+        if is_exhausted {
+            // The count starts from the goals. Only one-way moves can lead backwards out of what the origin reaches.
+            let first = communicator.agree(merge(last.width, &goals, Filter::default(), context))?;
+            let (layers, reachable) = (vec![communicator.sum(first.len)], if can_undo { Vec::new() } else { visited });
+            let runs = with_roles([(Role::Last, vec![first]), (Role::Reachable, reachable)]);
+            return Ok(Snapshot { stage: Stage::Counting, layers, minors: None, runs });
+        }
+    } else if is_exhausted {
+        let mut layers = old.layers.clone();
+        // The last layers may have had new states, but no new position.
         while layers.pop_if(|count| *count == 0).is_some() {}
-        let marked = ledger.runs(Role::Sample).pop();
-        return Ok(Ledger::complete(layers, marked.unwrap_or(last)));
+        return Ok(Snapshot::complete(layers, sample.pop().unwrap_or(last)));
     }
-    if is_scouting {
-        let solved = Sieve { keeps: Some(&|state| question.space.is_solved(state)), ..Sieve::default() };
-        goals = communicator
-            .agree(merge(width, std::slice::from_ref(&last), solved, means).and_then(|run| stack(goals, run, means)))?;
-    }
-    let with = |role: Role, runs: Vec<Run>| runs.into_iter().map(move |run| (role, run));
-    if is_spent {
-        let first = communicator.agree(merge(width, &goals, Sieve::default(), means))?;
-        let (layers, reach) =
-            (vec![communicator.sum(first.len)], if question.space.can_undo() { Vec::new() } else { without });
-        let runs = with(Role::Last, vec![first]).chain(with(Role::Reach, reach)).collect();
-        return Ok(Ledger { stage: Stage::Counting, layers, minors: 0, runs });
-    }
-    let count = communicator.sum(communicator.agree(count(&next, question))?);
-    let mut marked = ledger.runs(Role::Sample);
+
+    let count = communicator.sum(communicator.agree(count_positions(&next, question))?);
+    // While layers have no new position, the last one that had any is kept, since it may be the farthest.
     if count > 0 {
-        marked.clear();
-    } else if marked.is_empty() {
-        marked.push(last.clone());
+        sample.clear();
+    } else if sample.is_empty() {
+        sample.push(last.clone());
     }
-    let earlier =
-        if question.space.can_undo() { vec![last] } else { communicator.agree(stack(earlier, last, means))? };
-    let mut layers = std::mem::take(&mut ledger.layers);
+    let earlier = if can_undo { vec![last] } else { communicator.agree(push_merged(earlier, last, context))? };
+    let mut layers = std::mem::take(&mut old.layers);
     layers.push(count);
-    let runs = [
+    let runs = with_roles([
         (Role::Last, vec![next]),
         (Role::Earlier, earlier),
         (Role::Goals, goals),
-        (Role::Reach, reach),
-        (Role::Sample, marked),
-    ];
-    Ok(Ledger {
-        stage: ledger.stage,
-        layers,
-        minors: 0,
-        runs: runs.into_iter().flat_map(|(role, runs)| with(role, runs)).collect(),
-    })
+        (Role::Reachable, reachable),
+        (Role::Sample, sample),
+    ]);
+    Ok(Snapshot { stage: old.stage, layers, minors: None, runs })
 }
 
-/// This member's first positions of the last layer, one after another.
-pub fn first_positions(ledger: &Ledger, means: &Means<'_>) -> Result<Vec<u64>> {
-    let (last, words, mut positions) = (ledger.runs(Role::Last).remove(0), means.question.space.words(), Vec::new());
-    let mut reader = last.read()?;
-    while let Some(record) = reader.head().filter(|_| positions.len() / words < means.question.limit) {
-        if record.get(words) != Some(&0) {
+/// This rank's first positions of the last layer, packed one after another.
+pub fn first_positions(snapshot: &Snapshot, context: &Context<'_>) -> Result<Vec<u64>> {
+    let (last, words) = (snapshot.runs(Role::Last).remove(0), context.question.space.words());
+    let (mut reader, mut positions) = (last.read()?, Vec::new());
+    while let Some(record) = reader.head().filter(|_| positions.len() / words < context.question.limit) {
+        if record.get(words) != Some(&STATE) {
             positions.extend(&record[..words]);
         }
         reader.advance()?;

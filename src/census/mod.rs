@@ -1,197 +1,205 @@
-//! How many positions lie at each distance.
+//! A census: a complete breadth-first search that counts the positions at each distance.
 //!
-//! A census begins with sorted `lists` of positions, which suit any space. Where it has earned an `ranking`, which ranks
-//! the positions, it goes on with `bitmaps`. Both keep their layers as `runs`, in memory or in a `checkpoint`'s folder,
-//! and both divide their work among a `communicator` of processes.
+//! It stores its layers in one of two ways. It begins with sorted `lists` of positions, which suit any puzzle. If the
+//! positions have a `ranking`, and the lists have grown large, it starts again with `bitmaps`, which take one bit for
+//! each position.
+//!
+//! Both write their layers as sorted `runs`, in memory or in a folder. After each layer a `snapshot` names all that the
+//! next layer needs, and a `checkpoint` saves it, so that a census in a folder can resume. Several processes can share
+//! the positions through a `communicator`; each is called a *rank*, as in MPI.
 
 mod bitmaps;
 mod checkpoint;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod communicator;
+mod context;
+mod failure;
 mod lists;
 mod merge;
-mod orders;
+mod permutations;
+mod question;
+mod ranked_pieces;
 mod ranking;
 mod runs;
+mod snapshot;
 
 use std::path::Path;
 
 use bitmaps::Bitmaps;
-use checkpoint::{Checkpoint, Ledger, Role, Stage};
+use checkpoint::Checkpoint;
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
 pub use communicator::{Alone, Communicator};
+use context::Context;
+use failure::{Failure, Result};
 use itertools::Itertools;
-pub use ranking::RankedPieces;
+pub use question::{Measure, Question};
+pub use ranked_pieces::RankedPieces;
 use ranking::Ranking;
 use runs::RunStore;
+use snapshot::{Role, Snapshot, Stage};
 
 use crate::control::{Limits, Stop};
-use crate::space::{AnySpace, Class, Sense};
 
-/// Bitmaps take over once the lists have found so small a part of the positions.
-const EARNED: f64 = 1.0 / 2048.0;
+/// Bitmaps take over once the lists have found this share of the positions.
+///
+/// Bitmaps cost time in proportion to the estimated number of positions, which may be far too high. Lists cost time
+/// only for the positions that they find, but much more for each.
+const SHARE_FOR_BITMAPS: f64 = 1.0 / 2048.0;
 
-pub struct Question<'a> {
-    pub space: &'a dyn AnySpace,
-    pub origin: &'a [Class],
-    pub measure: Measure,
-    /// Whether a position also remembers the last move, which must not count as another position.
-    pub has_memory: bool,
-    pub ranked: Option<RankedPieces>,
-    /// About how many positions there are, at most.
-    pub positions: f64,
-    /// Text that differs between spaces.
-    pub fingerprint: String,
-    /// The most positions of the last layer to return.
-    pub limit: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    FromOrigin = 0,
-    ToOrigin = 1,
-    /// To the nearest goal, from each position that the origin can reach.
-    ToGoals = 2,
-}
-
-/// Where a census may work.
+/// Where a census works, and who follows it.
 pub struct Site<'a> {
+    /// The folder for runs and checkpoints. Without one, everything stays in memory.
     pub folder: Option<&'a Path>,
     pub communicator: &'a dyn Communicator,
-    /// It hears of each finished layer, with those before it.
+    /// Called after each layer, with the sizes of all the layers so far.
     pub on_layer: &'a dyn Fn(&[u64]),
 }
 
+/// What a census has found.
 #[derive(Debug)]
 pub struct Tally {
+    /// The number of positions at each distance.
     pub layers: Vec<u64>,
-    /// Packed, and in order. Only a complete census has any.
+    /// The first positions of the last layer, packed and sorted. Only a complete census has any.
     pub farthest: Vec<Vec<u64>>,
     pub stopped: Option<Stop>,
+    /// The depth of the checkpoint that it resumed from.
     pub resumed_at: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Fault {
-    Limit(Stop),
-    /// What went wrong with the folder, for a person.
-    Storage(String),
-}
-
-impl From<Stop> for Fault {
-    fn from(stop: Stop) -> Self {
-        Self::Limit(stop)
-    }
-}
-
-type Result<T> = std::result::Result<T, Fault>;
-
-/// What each part of a census works with.
-struct Means<'a> {
-    question: &'a Question<'a>,
-    store: RunStore,
-    communicator: &'a dyn Communicator,
-    limits: Limits<'a>,
-}
-
-struct Count<'a> {
-    means: &'a Means<'a>,
-    checkpoint: Option<Checkpoint>,
-    ledger: Ledger,
-    on_layer: &'a dyn Fn(&[u64]),
-}
-
-/// Every member of the team must call it, and gets the same answer. It fails with a fault of the folder.
+/// Takes a census. Every rank must call this, and all get the same answer.
+///
+/// A limit that is reached is reported in the tally. The error is a message that says what is wrong with the folder.
 pub fn take(question: &Question<'_>, site: &Site<'_>, limits: &Limits<'_>) -> std::result::Result<Tally, String> {
-    let memory = site.communicator.gather(&[limits.memory]).concat().into_iter().min().unwrap_or_default();
-    let store =
-        RunStore::new(site.folder, site.communicator.rank(), memory - lists::buffer_bytes(memory, limits.threads));
-    let means = &Means { question, store, communicator: site.communicator, limits: limits.with_memory(memory) };
-    let mut count = Count { means, checkpoint: None, ledger: Ledger::default(), on_layer: site.on_layer };
-    let mut resumed_at = None;
-    let ended = count.open(site.folder, &mut resumed_at).and_then(|()| count.finish());
-    let (farthest, stopped) = match ended {
+    let communicator = site.communicator;
+    // The ranks choose their methods by the memory limit, and must all choose alike.
+    let memory = communicator.min(limits.memory);
+    let store = RunStore::new(site.folder, communicator.rank(), memory - lists::buffer_bytes(memory, limits.threads));
+    let context = &Context { question, store, communicator, limits: limits.with_memory(memory) };
+    let mut search = BreadthFirst { context, checkpoint: None, snapshot: Snapshot::default(), resumed_at: None, site };
+    let (farthest, stopped) = match search.begin().and_then(|()| search.finish()) {
         Ok(farthest) => (farthest, None),
-        Err(Fault::Limit(stop)) => (Vec::new(), Some(stop)),
-        Err(Fault::Storage(message)) => return Err(message),
+        Err(Failure::Limit(stop)) => (Vec::new(), Some(stop)),
+        Err(Failure::Storage(message)) => return Err(message),
     };
-    let layers = if count.ledger.stage == Stage::Scouting { Vec::new() } else { count.ledger.layers };
-    Ok(Tally { layers, farthest, stopped, resumed_at })
+    // While the goals are being found, the layers are distances from the origin, which were not asked for.
+    let layers = if search.snapshot.stage == Stage::FindingGoals { Vec::new() } else { search.snapshot.layers };
+    Ok(Tally { layers, farthest, stopped, resumed_at: search.resumed_at })
 }
 
-impl Count<'_> {
-    fn open(&mut self, folder: Option<&Path>, resumed_at: &mut Option<usize>) -> Result<()> {
-        if let Some(folder) = folder {
-            let (checkpoint, ledger) = Checkpoint::open(folder, self.means)?;
+/// The loop over the layers, which chooses between lists and bitmaps.
+struct BreadthFirst<'a> {
+    context: &'a Context<'a>,
+    site: &'a Site<'a>,
+    checkpoint: Option<Checkpoint>,
+    /// The state after the last finished layer.
+    snapshot: Snapshot,
+    resumed_at: Option<usize>,
+}
+
+impl BreadthFirst<'_> {
+    /// Resumes from the folder's checkpoint if there is one, and otherwise begins with the origin.
+    fn begin(&mut self) -> Result<()> {
+        if let Some(folder) = self.site.folder {
+            let (checkpoint, saved) = Checkpoint::open(folder, self.context)?;
             let checkpoint = self.checkpoint.insert(checkpoint);
-            if let Some(ledger) = ledger {
-                *resumed_at = Some(ledger.layers.len().saturating_sub(1));
-                self.ledger = ledger;
-                self.ledger.runs = checkpoint.recover(self.means)?;
+            if let Some(saved) = saved {
+                self.resumed_at = Some(saved.layers.len().saturating_sub(1));
+                self.snapshot = saved;
+                self.snapshot.runs = checkpoint.recover_runs(self.context)?;
                 return Ok(());
             }
         }
-        self.enter(lists::begin(self.means)?)
+        self.record(lists::first_layer(self.context)?)
     }
 
-    fn enter(&mut self, ledger: Ledger) -> Result<()> {
-        self.checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.commit(&ledger, self.means))?;
-        self.ledger = ledger;
-        (self.on_layer)(&self.ledger.layers);
+    /// Saves and reports a finished layer.
+    fn record(&mut self, snapshot: Snapshot) -> Result<()> {
+        if let Some(checkpoint) = &mut self.checkpoint {
+            checkpoint.commit(&snapshot, self.context)?;
+        }
+        self.snapshot = snapshot;
+        (self.site.on_layer)(&self.snapshot.layers);
         Ok(())
     }
 
+    /// Counts the remaining layers, and returns the first positions of the last.
     fn finish(&mut self) -> Result<Vec<Vec<u64>>> {
-        let Means { question, communicator, .. } = self.means;
-        let mut may_rank = question.measure != Measure::ToGoals;
-        while self.ledger.stage != Stage::Complete {
-            let is_due = self.ledger.minors > 0 || (may_rank && self.has_earned_bitmaps());
-            may_rank &= !is_due;
-            if !is_due || !self.by_bitmaps()? {
-                let ledger = lists::advance(&mut self.ledger, self.means)?;
-                self.enter(ledger)?;
+        let Context { question, communicator, .. } = self.context;
+        // Bitmaps begin from one position, so they cannot measure the distance to several goals.
+        let mut may_try_bitmaps = question.measure != Measure::ToGoals;
+        while self.snapshot.stage != Stage::Complete {
+            if let Some(minors) = self.snapshot.minors {
+                self.resume_with_bitmaps(minors)?;
+            } else if may_try_bitmaps && self.is_large_enough_for_bitmaps() {
+                may_try_bitmaps = false;
+                self.try_bitmaps()?;
+            } else {
+                let snapshot = lists::next_layer(&mut self.snapshot, self.context)?;
+                self.record(snapshot)?;
             }
         }
-        let own = communicator.agree(lists::first_positions(&self.ledger, self.means))?;
+        let own = communicator.agree(lists::first_positions(&self.snapshot, self.context))?;
         let all = communicator.gather(&own).concat();
-        Ok(all.chunks(question.space.words()).sorted().take(question.limit).map(<[u64]>::to_vec).collect())
+        Ok(all.chunks(question.space.words()).sorted_unstable().take(question.limit).map(<[u64]>::to_vec).collect())
     }
 
-    fn has_earned_bitmaps(&self) -> bool {
-        let layers = &self.ledger.layers;
+    /// It counts the next layer too, supposing that the layers go on growing by the same factor.
+    fn is_large_enough_for_bitmaps(&self) -> bool {
+        let layers = &self.snapshot.layers;
         let next = if let [.., before, last] = layers[..] { (last as f64).powi(2) / before.max(1) as f64 } else { 0.0 };
-        layers.iter().sum::<u64>() as f64 + next >= EARNED * self.means.question.positions
+        layers.iter().sum::<u64>() as f64 + next >= SHARE_FOR_BITMAPS * self.context.question.positions
     }
 
-    /// Completes the census, unless its positions cannot be ranked within the memory.
-    fn by_bitmaps(&mut self) -> Result<bool> {
-        let (means, minors) = (self.means, self.ledger.minors);
-        let ranking = means.communicator.agree(Ranking::new(means, minors).map_err(Fault::from));
-        let bitmaps = ranking.as_ref().map_err(Fault::clone).and_then(|ranking| Bitmaps::new(ranking, means));
-        let mut bitmaps = match bitmaps {
-            Err(Fault::Limit(Stop::Memory)) if minors == 0 => return Ok(false),
-            bitmaps => bitmaps?,
-        };
-        let mut layers = if minors > 0 { self.ledger.layers.clone() } else { vec![1] };
-        means.communicator.agree(bitmaps.begin(self.ledger.runs(Role::Seen).first()))?;
+    /// Completes the census with bitmaps if they suit the puzzle and fit in memory. Otherwise it changes nothing.
+    fn try_bitmaps(&mut self) -> Result<()> {
+        let context = self.context;
+        let ranking = context.communicator.agree(Ranking::choose(context).map_err(Failure::from));
+        let Some(ranking) = if_it_fits(ranking)?.flatten() else { return Ok(()) };
+        let Some(bitmaps) = if_it_fits(Bitmaps::new(&ranking, context))? else { return Ok(()) };
+        self.finish_with_bitmaps(bitmaps, vec![1])
+    }
+
+    /// Completes a census whose checkpoint holds a bitmap, which only the same ranking can read.
+    fn resume_with_bitmaps(&mut self, minors: usize) -> Result<()> {
+        let context = self.context;
+        let ranking = context.communicator.agree(Ranking::with_minors(context, minors).map_err(Failure::from))?;
+        let misfit = || Failure::Storage(format!("the checkpoint ranks {minors} pieces, but this puzzle has fewer"));
+        let ranking = ranking.ok_or_else(misfit)?;
+        self.finish_with_bitmaps(Bitmaps::new(&ranking, context)?, self.snapshot.layers.clone())
+    }
+
+    /// `layers` has the sizes of the layers that the bitmaps begin with.
+    fn finish_with_bitmaps(&mut self, mut bitmaps: Bitmaps<'_>, mut layers: Vec<u64>) -> Result<()> {
+        let communicator = self.context.communicator;
+        communicator.agree(bitmaps.begin(self.snapshot.runs(Role::Visited).first()))?;
         loop {
-            let (count, sample) = bitmaps.advance()?;
+            let (count, sample) = bitmaps.next_layer()?;
             if count == 0 {
-                let last = match self.ledger.runs(Role::Sample).first() {
-                    Some(sample) => means.communicator.agree(bitmaps.positions(sample))?,
-                    None => self.ledger.runs(Role::Last).remove(0),
+                let last = match self.snapshot.runs(Role::Sample).first() {
+                    Some(sample) => communicator.agree(bitmaps.positions(sample))?,
+                    None => self.snapshot.runs(Role::Last).remove(0),
                 };
-                return self.enter(Ledger::complete(layers, last)).map(|()| true);
+                return self.record(Snapshot::complete(layers, last));
             }
             layers.push(count);
-            // The layers that the lists have found are found again, and stay theirs.
-            if layers.len() > self.ledger.layers.len() {
-                let runs = bitmaps.filed().map(|seen| (Role::Seen, seen)).into_iter().chain([(Role::Sample, sample)]);
-                let (layers, minors) = (layers.clone(), bitmaps.minors());
-                self.enter(Ledger { stage: Stage::Counting, layers, minors, runs: runs.collect() })?;
+            // The bitmaps first find again the layers that the lists have found. The lists' snapshot stands until then.
+            if layers.len() > self.snapshot.layers.len() {
+                let visited = bitmaps.run_on_disk().map(|run| (Role::Visited, run));
+                let runs = visited.into_iter().chain([(Role::Sample, sample)]).collect();
+                let minors = Some(bitmaps.minors());
+                self.record(Snapshot { stage: Stage::Counting, layers: layers.clone(), minors, runs })?;
             }
         }
+    }
+}
+
+/// Turns a lack of memory into `None`, for a method that the census can do without.
+fn if_it_fits<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Failure::Limit(Stop::Memory)) => Ok(None),
+        result => result.map(Some),
     }
 }

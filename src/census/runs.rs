@@ -1,6 +1,8 @@
-//! Records of one width in ascending order, which are written once and read in sequence.
+//! Sorted runs, as in an external merge sort: records of one width in ascending order, which are written once and then
+//! read in sequence. A run lies in memory or in a file.
 //!
-//! A run is cut into frames. In a file each frame is followed by its checksum, which depends on its place too.
+//! A run is cut into *frames*, which are the unit of reading and writing. In a file, each frame is followed by a
+//! checksum. That also covers the file's name and the frame's index, so it detects a frame in the wrong place too.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -9,60 +11,71 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use itertools::Itertools;
 use twox_hash::XxHash3_64;
 
-use super::{Fault, Result};
+use super::failure::{Result, damaged, unwritable};
 use crate::control::Stop;
 use crate::platform::files::fs::{self, File};
 
+/// A frame has as many whole records as fit in so many bytes, and at least one. Checkpoints depend on it.
 pub const FRAME_BYTES: usize = 1 << 16;
+const FRAME_WORDS: usize = FRAME_BYTES / size_of::<u64>();
 const PREFIX: &str = "fewest-census-";
 const SUFFIX: &str = ".run";
 
-/// Makes runs, and knows the memory that they hold.
+/// Makes one rank's runs, and keeps count of the memory that they take.
 pub struct RunStore {
     folder: Option<PathBuf>,
     rank: u64,
-    /// The number of the next file.
+    /// The serial number of the next file.
     pub serial: Cell<u64>,
-    held: Rc<Cell<u64>>,
-    most: u64,
+    bytes_in_memory: Rc<Cell<u64>>,
+    most_bytes: u64,
 }
 
-/// Clones share the records, which go with the last of them unless a checkpoint keeps them.
+/// Clones share their records. Dropping the last clone deletes the file, unless a checkpoint keeps it.
 pub type Run = Rc<Records>;
 
 pub struct Records {
+    /// The words in each record.
     pub width: usize,
+    /// The number of records.
     pub len: u64,
+    /// The frames of a run in memory. A run in a file has none here.
     frames: Vec<Box<[u64]>>,
-    held: Rc<Cell<u64>>,
-    pub file: Option<Filed>,
+    bytes_in_memory: Rc<Cell<u64>>,
+    pub file: Option<RunFile>,
 }
 
-pub struct Filed {
+pub struct RunFile {
     /// Its serial number, and the rank that wrote it.
     pub name: [u64; 2],
     pub path: PathBuf,
+    /// Whether a checkpoint names the file, which must then outlive this process.
     pub is_kept: Cell<bool>,
 }
 
 impl Drop for Records {
     fn drop(&mut self) {
-        self.held.update(|held| held - self.frames.iter().map(|frame| size_of_val(&**frame) as u64).sum::<u64>());
+        self.bytes_in_memory
+            .update(|total| total - self.frames.iter().map(|frame| size_of_val(&**frame) as u64).sum::<u64>());
         if let Some(file) = self.file.as_ref().filter(|file| !file.is_kept.get()) {
-            // The next run in this folder tries again.
+            // If this fails, the next census in this folder deletes the file.
             let _ = fs::remove_file(&file.path);
         }
     }
 }
 
-pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> Fault {
-    move |error| Fault::Storage(format!("{} cannot be written: {error}. No finished layer is lost", path.display()))
-}
-
-pub fn damaged(path: &Path, how: impl std::fmt::Display) -> Fault {
-    Fault::Storage(format!("the checkpoint is damaged, and was left as it is: {}: {how}", path.display()))
+/// Sorts records of `width` words each, which lie one after another.
+pub fn sort_records(records: &mut Vec<u64>, width: usize) {
+    match width {
+        1 => records.sort_unstable(),
+        2 => {
+            records.as_chunks_mut::<2>().0.sort_unstable_by_key(|&[high, low]| u128::from(high) << 64 | u128::from(low))
+        }
+        _ => *records = records.chunks(width).sorted_unstable().flatten().copied().collect(),
+    }
 }
 
 /// The serial number and the rank in a file's name, if it is a run's.
@@ -80,13 +93,19 @@ fn checksum(frame: &[u64], [serial, rank]: [u64; 2], index: u64) -> u64 {
 }
 
 fn records_in_frame(width: usize) -> usize {
-    (FRAME_BYTES / 8 / width).max(1)
+    (FRAME_WORDS / width).max(1)
 }
 
 impl RunStore {
-    /// Its runs may hold `most` bytes of memory.
-    pub fn new(folder: Option<&Path>, rank: usize, most: u64) -> Self {
-        Self { folder: folder.map(Path::to_owned), rank: rank as u64, serial: Cell::new(0), held: Rc::default(), most }
+    /// The runs in memory may take `most_bytes` together.
+    pub fn new(folder: Option<&Path>, rank: usize, most_bytes: u64) -> Self {
+        Self {
+            folder: folder.map(Path::to_owned),
+            rank: rank as u64,
+            serial: Cell::new(0),
+            bytes_in_memory: Rc::default(),
+            most_bytes,
+        }
     }
 
     pub fn has_folder(&self) -> bool {
@@ -94,18 +113,21 @@ impl RunStore {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.held.get()
+        self.bytes_in_memory.get()
     }
 
     fn records(&self, width: usize, len: u64, name: Option<[u64; 2]>, is_kept: bool) -> Records {
-        let filed =
-            |(folder, name): (&PathBuf, _)| Filed { name, path: folder.join(file_name(name)), is_kept: is_kept.into() };
+        let in_folder = |(folder, name): (&PathBuf, _)| RunFile {
+            name,
+            path: folder.join(file_name(name)),
+            is_kept: is_kept.into(),
+        };
         Records {
             width,
             len,
             frames: Vec::new(),
-            held: self.held.clone(),
-            file: self.folder.as_ref().zip(name).map(filed),
+            bytes_in_memory: self.bytes_in_memory.clone(),
+            file: self.folder.as_ref().zip(name).map(in_folder),
         }
     }
 
@@ -114,18 +136,25 @@ impl RunStore {
         Rc::new(self.records(width, len, Some(name), true))
     }
 
+    /// A writer that keeps its run in memory, even if there is a folder.
     pub fn in_memory(&self, width: usize) -> Writer {
-        Writer { records: self.records(width, 0, None, false), frame: Vec::new(), file: None, most: self.most }
+        Writer {
+            records: self.records(width, 0, None, false),
+            frame: Vec::new(),
+            file: None,
+            most_bytes: self.most_bytes,
+        }
     }
 
-    /// It writes to the folder, if there is one.
+    /// A writer to a new file if there is a folder, and otherwise to memory.
     pub fn writer(&self, width: usize) -> Result<Writer> {
         let name = [self.serial.replace(self.serial.get() + 1), self.rank];
         let records = self.records(width, 0, Some(name), false);
         let file = records.file.as_ref().map(|file| File::create_new(&file.path).map_err(unwritable(&file.path)));
-        Ok(Writer { file: file.transpose()?, records, frame: Vec::new(), most: self.most })
+        Ok(Writer { file: file.transpose()?, records, frame: Vec::new(), most_bytes: self.most_bytes })
     }
 
+    /// A run of `records`, which must be sorted already.
     pub fn run_of<'a>(&self, width: usize, records: impl IntoIterator<Item = &'a [u64]>) -> Result<Run> {
         let mut writer = self.writer(width)?;
         records.into_iter().try_for_each(|record| writer.push(record))?;
@@ -134,15 +163,15 @@ impl RunStore {
 }
 
 pub struct Writer {
-    // Declared first, so that it is closed before an unfinished run removes it.
+    // This field comes first, so that the file is closed before an unfinished run deletes it.
     file: Option<File>,
     records: Records,
     frame: Vec<u64>,
-    most: u64,
+    most_bytes: u64,
 }
 
 impl Writer {
-    /// A record may come in pieces.
+    /// Appends a record, or the next words of one.
     #[inline]
     pub fn push(&mut self, words: &[u64]) -> Result<()> {
         match words {
@@ -150,7 +179,7 @@ impl Writer {
             _ => self.frame.extend_from_slice(words),
         }
         let width = self.records.width;
-        if self.frame.len() + width > FRAME_BYTES / 8 && self.frame.len().is_multiple_of(width) {
+        if self.frame.len() + width > FRAME_WORDS && self.frame.len().is_multiple_of(width) {
             self.flush()
         } else {
             Ok(())
@@ -158,15 +187,16 @@ impl Writer {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let Self { records, frame, file, most } = self;
+        let Self { records, frame, file, most_bytes } = self;
         let index = records.len / records_in_frame(records.width) as u64;
         records.len += (frame.len() / records.width) as u64;
-        if let (Some(file), Some(Filed { name, path, .. })) = (file, &records.file) {
+        if let (Some(file), Some(RunFile { name, path, .. })) = (file, &records.file) {
             frame.push(checksum(frame, *name, index));
             file.write_all(cast_slice(frame)).map_err(unwritable(path))?;
         } else {
-            let held = Some(records.held.get() + size_of_val(&**frame) as u64).filter(|held| held <= most);
-            records.held.set(held.ok_or(Stop::Memory)?);
+            let total =
+                Some(records.bytes_in_memory.get() + size_of_val(&**frame) as u64).filter(|total| total <= most_bytes);
+            records.bytes_in_memory.set(total.ok_or(Stop::Memory)?);
             records.frames.push(frame[..].into());
         }
         frame.clear();
@@ -185,16 +215,17 @@ pub struct Reader<'a> {
     records: &'a Records,
     file: Option<File>,
     frame: Cow<'a, [u64]>,
-    /// The first word of the next record, and the frames that have been read.
+    /// Where the next record begins in the frame.
     at: usize,
-    frames: u64,
+    frames_read: u64,
 }
 
 impl Records {
     pub fn read(&self) -> Result<Reader<'_>> {
         let file = self.file.as_ref().map(|file| File::open(&file.path).map_err(|error| damaged(&file.path, error)));
-        let mut reader = Reader { records: self, file: file.transpose()?, frame: Cow::Borrowed(&[]), at: 0, frames: 0 };
-        reader.load()?;
+        let mut reader =
+            Reader { records: self, file: file.transpose()?, frame: Cow::Borrowed(&[]), at: 0, frames_read: 0 };
+        reader.load_frame()?;
         Ok(reader)
     }
 
@@ -209,29 +240,30 @@ impl Records {
 }
 
 impl Reader<'_> {
-    fn load(&mut self) -> Result<()> {
+    fn load_frame(&mut self) -> Result<()> {
         let Records { width, len, frames, file, .. } = self.records;
-        let each = records_in_frame(*width) as u64;
-        let words = len.saturating_sub(self.frames * each).min(each) as usize * width;
+        let per_frame = records_in_frame(*width) as u64;
+        let words = len.saturating_sub(self.frames_read * per_frame).min(per_frame) as usize * width;
         match self.file.as_mut().zip(file.as_ref()) {
             _ if words == 0 => self.frame = Cow::Borrowed(&[]),
-            None => self.frame = Cow::Borrowed(&frames[self.frames as usize]),
-            Some((file, Filed { name, path, .. })) => {
+            None => self.frame = Cow::Borrowed(&frames[self.frames_read as usize]),
+            Some((file, RunFile { name, path, .. })) => {
                 let frame = self.frame.to_mut();
                 frame.resize(words + 1, 0);
                 file.read_exact(cast_slice_mut(frame)).map_err(|error| match error.kind() {
                     io::ErrorKind::UnexpectedEof => damaged(path, "it is cut short"),
                     _ => damaged(path, error),
                 })?;
-                if frame.pop() != Some(checksum(frame, *name, self.frames)) {
+                if frame.pop() != Some(checksum(frame, *name, self.frames_read)) {
                     return Err(damaged(path, "a checksum is wrong"));
                 }
             }
         }
-        (self.at, self.frames) = (0, self.frames + 1);
+        (self.at, self.frames_read) = (0, self.frames_read + 1);
         Ok(())
     }
 
+    /// The next record, or `None` at the end of the run.
     #[inline]
     pub fn head(&self) -> Option<&[u64]> {
         self.frame.get(self.at..self.at + self.records.width)
@@ -240,16 +272,16 @@ impl Reader<'_> {
     #[inline]
     pub fn advance(&mut self) -> Result<()> {
         self.at += self.records.width;
-        if self.at >= self.frame.len() { self.load() } else { Ok(()) }
+        if self.at >= self.frame.len() { self.load_frame() } else { Ok(()) }
     }
 
-    /// Goes on to the first record that does not come before `key`, and returns it if it begins with that.
+    /// Skips the records that come before `key`, and returns the next record if it begins with `key`.
     #[inline]
     pub fn seek(&mut self, key: &[u64]) -> Result<Option<&[u64]>> {
         let width = self.records.width;
         let is_early = |frame: &[u64], at: usize| at < frame.len() && frame[at..].iter().take(key.len()).lt(key);
         while is_early(&self.frame, self.at) {
-            // Strides that double keep a few keys from costing as much as a long run.
+            // A galloping search: the stride doubles, so that skipping many records takes few comparisons.
             let mut stride = width;
             while is_early(&self.frame, self.at + stride) {
                 (self.at, stride) = (self.at + stride, 2 * stride);
