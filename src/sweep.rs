@@ -1,8 +1,10 @@
-//! The sweep that fills every distance table and every census's bitmaps: passes over blocks of ranked positions, until one
-//! gains nothing.
+//! Breadth-first search by sweeps over a table, which fills every pattern database and every census's bitmaps.
 //!
-//! What a move does to a block depends on how the block is laid out, and is the caller's. The threads, the choice of
-//! vector code, the limits and the end are here.
+//! A table has an entry for each position, so the search needs no queue. Each *pass* scans the table and finds the
+//! positions at the next distance. The search ends with the first pass that finds none.
+//!
+//! The caller divides a pass into jobs, and says what the moves do to its entries. This module shares the jobs among
+//! threads, chooses the vector code, and checks the limits.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,7 +12,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::control::{Limits, Stop};
 use crate::platform::{Avx2, accelerated, share};
 
-/// Makes the `passes` in turn, and returns the first that gains nothing.
+/// Calls `pass` with each of the numbers in `passes`, until it returns false because it has found no new position.
+///
+/// It returns the number of that pass, or `None` if every pass has found something. Before each pass, `announce` is
+/// told how many have begun, from 1.
 pub fn until_quiet(
     passes: Range<u32>,
     announce: &dyn Fn(u32),
@@ -25,27 +30,27 @@ pub fn until_quiet(
     Ok(None)
 }
 
-/// One pass, on a thread for each of `workers`. It says whether any job has gained anything.
+/// Makes one pass, with a thread for each of `workers`. It returns whether `visit` found a new position in any job.
 ///
-/// The limits are looked at between jobs. Mark `visit` `#[inline(always)]`, so that it becomes vector code.
+/// The limits are checked between jobs. Mark `visit` `#[inline(always)]`, so that it is compiled as vector code too.
 pub fn pass<W: Send, J: Send>(
     workers: &mut [W],
     jobs: impl Iterator<Item = J> + Send,
     limits: &Limits<'_>,
     visit: impl Fn(&mut W, J, Option<Avx2>) -> Result<bool, Stop> + Sync,
 ) -> Result<bool, Stop> {
-    let has_gained = AtomicBool::new(false);
+    let has_found_any = AtomicBool::new(false);
     share(workers, jobs, |worker, job| {
         limits.check()?;
-        let gains = accelerated(
+        let has_found = accelerated(
             #[inline(always)]
             |avx2| visit(worker, job, avx2),
         )?;
-        // A needless write would take the flag from the other threads' caches.
-        if gains && !has_gained.load(Relaxed) {
-            has_gained.store(true, Relaxed);
+        // The flag is read first, since each write would evict it from the other threads' caches.
+        if has_found && !has_found_any.load(Relaxed) {
+            has_found_any.store(true, Relaxed);
         }
         Ok(())
     })?;
-    Ok(has_gained.into_inner())
+    Ok(has_found_any.into_inner())
 }

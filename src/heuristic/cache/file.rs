@@ -1,7 +1,7 @@
-//! One table's file: its bytes, its key, its description and a [`Trailer`].
+//! The format of one table's file: the table's bytes, then its key, its description and a [`Trailer`].
 //!
-//! A file is read into memory, and its checksum is taken of that copy. A mapping would load faster, but another
-//! program that wrote the file in place, as `cp` does, could then crash a search or change its distances.
+//! A file is read into memory, and the checksum is computed from that copy. Mapping the file would be faster, but
+//! another program that overwrote it in place, as `cp` does, could then crash a search or change its distances.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -14,14 +14,15 @@ use crate::platform::files::fs::File;
 use crate::platform::{share, zeroed};
 
 const MAGIC: u64 = u64::from_le_bytes(*b"FEWTABLE");
-/// Raise it when the layout of a file changes. A change to one kind of table belongs in that kind's key.
+/// Raise this when the layout of a file changes. A change to one kind of table belongs in that kind's key.
 pub const VERSION: u64 = 1;
-/// Bytes that are read, summed or written between two looks at the limits.
-const CHUNK: usize = 2 << 20;
+/// The bytes that are read, hashed or written between two checks of the limits. The checksum depends on it.
+const CHUNK_BYTES: usize = 2 << 20;
 
-type Sum = [u8; 8];
+type Hash = [u8; 8];
 
-/// Seven little-endian words: three lengths, the depth, the version, the mark, and a checksum of all before it.
+/// The end of a file. It has seven little-endian words: the lengths in bytes of the table, the key and the description,
+/// the table's depth, [`VERSION`], [`MAGIC`], and a checksum of everything before it.
 struct Trailer {
     table: usize,
     key: usize,
@@ -30,44 +31,48 @@ struct Trailer {
 }
 
 impl Trailer {
-    const BYTES: usize = 7 * 8;
+    const WORDS: usize = 7;
+    const BYTES: usize = Self::WORDS * size_of::<u64>();
 
-    /// All but the checksum.
+    /// The trailer's bytes, without the checksum.
     fn bytes(&self) -> Vec<u8> {
         let words = [self.table as u64, self.key as u64, self.about as u64, self.depth.into(), VERSION, MAGIC];
         words.map(u64::to_le_bytes).concat()
     }
 
+    /// It returns `None` unless the file is of this version, its lengths add up, and it can be addressed in memory.
     fn read(file: &mut File) -> Option<Self> {
         let (body, mut bytes) = (file.seek(SeekFrom::End(-(Self::BYTES as i64))).ok()?, [0; Self::BYTES]);
         file.read_exact(&mut bytes).ok()?;
-        let word = |index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
-        let length = (0..3).map(|index| u128::from(word(index))).sum::<u128>();
-        let [table, key, about] = [0, 1, 2].map(|index| word(index) as usize);
-        let is_sound = word(4) == VERSION && word(5) == MAGIC && length == body.into() && usize::try_from(body).is_ok();
-        is_sound.then_some(Self { table, key, about, depth: word(3) as u32 })
+        let words: [u64; Self::WORDS] = std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]));
+        let [table, key, about, depth, version, magic, _checksum] = words;
+        let length = table.checked_add(key)?.checked_add(about)?;
+        let is_valid = version == VERSION && magic == MAGIC && length == body && isize::try_from(body).is_ok();
+        let [table, key, about] = [table, key, about].map(|length| length as usize);
+        is_valid.then_some(Self { table, key, about, depth: depth as u32 })
     }
 }
 
-fn sum(bytes: &[u8]) -> Sum {
+fn hash(bytes: &[u8]) -> Hash {
     XxHash3_64::oneshot(bytes).to_le_bytes()
 }
 
-/// The hash of the hashes of a table's chunks and of the `rest` of its file, so that threads can share the work.
-fn checksum(mut chunks: Vec<Sum>, rest: &[u8]) -> Sum {
-    chunks.push(sum(rest));
-    sum(chunks.as_flattened())
+/// A file's checksum is the hash of a list of hashes: one for each chunk of the table, and one for the `rest` of the
+/// file. So threads can share the work.
+fn checksum(mut chunks: Vec<Hash>, rest: &[u8]) -> Hash {
+    chunks.push(hash(rest));
+    hash(chunks.as_flattened())
 }
 
 fn threads(table_bytes: usize, limits: &Limits<'_>) -> usize {
-    limits.threads.min(1 + table_bytes / CHUNK)
+    limits.threads.min(1 + table_bytes / CHUNK_BYTES)
 }
 
 fn read_at(file: &mut File, offset: usize, bytes: &mut [u8]) -> Option<()> {
     file.seek(SeekFrom::Start(offset as u64)).and_then(|_| file.read_exact(bytes)).ok()
 }
 
-/// A file of this version whose lengths add up. Nothing else of it has been checked yet.
+/// An open file of this version whose lengths add up. Its checksum has not been checked yet.
 pub struct TableFile {
     path: PathBuf,
     file: File,
@@ -81,17 +86,17 @@ impl TableFile {
         Some(Self { path: path.into(), trailer: Trailer::read(&mut file)?, file })
     }
 
-    /// What lies between the table and the checksum, and the checksum.
-    fn rest(&mut self) -> Option<(Vec<u8>, Sum)> {
+    /// Reads all that follows the table. It returns the bytes before the checksum, and the checksum that the file states.
+    fn rest(&mut self) -> Option<(Vec<u8>, Hash)> {
         let (mut rest, length) = (Vec::new(), self.trailer.key + self.trailer.about + Trailer::BYTES);
         rest.try_reserve_exact(length).ok()?;
         rest.resize(length, 0);
         read_at(&mut self.file, self.trailer.table, &mut rest)?;
-        let sum = rest.split_off(length - size_of::<Sum>()).try_into().ok()?;
-        Some((rest, sum))
+        let stated = rest.split_off(length - size_of::<Hash>()).try_into().ok()?;
+        Some((rest, stated))
     }
 
-    /// The table, if it is whole and has this key.
+    /// Reads the table. It returns `None` if the file has another key, or is damaged.
     pub fn load(mut self, key: &str, limits: &Limits<'_>) -> Result<Option<Table>, Stop> {
         let Some((rest, stated)) = self.rest() else { return Ok(None) };
         let Trailer { table: bytes, depth, .. } = self.trailer;
@@ -99,26 +104,31 @@ impl TableFile {
             return Ok(None);
         }
         limits.allow(bytes as u64)?;
-        // Each thread needs a position of its own. If the file is replaced meanwhile, the checksum tells.
+        // Each thread opens the file again, to seek on its own. If the file is replaced meanwhile, the checksum fails.
         let others = (1..threads(bytes, limits)).filter_map(|_| File::open(&self.path).ok());
         let mut files: Vec<File> = others.chain([self.file]).collect();
-        let (mut memory, mut sums) = (zeroed(bytes)?, vec![None; bytes.div_ceil(CHUNK)]);
-        share(&mut files, memory.chunks_mut(CHUNK).zip(&mut sums).enumerate(), |file, (index, (chunk, own))| {
-            *own = read_at(file, index * CHUNK, chunk).map(|()| sum(chunk));
-            limits.check()
-        })?;
-        let is_whole = sums.into_iter().collect::<Option<_>>().is_some_and(|sums| checksum(sums, &rest) == stated);
-        is_whole.then(|| Table::new(memory, depth)).transpose()
+        let (mut memory, mut hashes) = (zeroed(bytes)?, vec![None; bytes.div_ceil(CHUNK_BYTES)]);
+        share(
+            &mut files,
+            memory.chunks_mut(CHUNK_BYTES).zip(&mut hashes).enumerate(),
+            |file, (index, (chunk, own))| {
+                *own = read_at(file, index * CHUNK_BYTES, chunk).map(|()| hash(chunk));
+                limits.check()
+            },
+        )?;
+        let is_intact =
+            hashes.into_iter().collect::<Option<_>>().is_some_and(|hashes| checksum(hashes, &rest) == stated);
+        is_intact.then(|| Table::new(memory, depth)).transpose()
     }
 
-    /// The table's description, if the whole file is sound.
+    /// Reads the whole file, and returns the table's description if the checksum is right.
     pub fn verify(mut self) -> Option<String> {
-        let ((rest, stated), bytes, mut room) = (self.rest()?, self.trailer.table, vec![0; CHUNK]);
-        let sums = (0..bytes).step_by(CHUNK).map(|offset| {
-            let chunk = &mut room[..CHUNK.min(bytes - offset)];
-            read_at(&mut self.file, offset, chunk).map(|()| sum(chunk))
+        let ((rest, stated), bytes, mut buffer) = (self.rest()?, self.trailer.table, vec![0; CHUNK_BYTES]);
+        let hashes = (0..bytes).step_by(CHUNK_BYTES).map(|offset| {
+            let chunk = &mut buffer[..CHUNK_BYTES.min(bytes - offset)];
+            read_at(&mut self.file, offset, chunk).map(|()| hash(chunk))
         });
-        (checksum(sums.collect::<Option<_>>()?, &rest) == stated).then_some(())?;
+        (checksum(hashes.collect::<Option<_>>()?, &rest) == stated).then_some(())?;
         String::from_utf8(rest[self.trailer.key..][..self.trailer.about].to_vec()).ok()
     }
 }
@@ -128,7 +138,7 @@ pub fn size(table: &Table, key: &str, about: &str) -> u64 {
     (table.len() + key.len() + about.len() + Trailer::BYTES) as u64
 }
 
-/// A limit that comes meanwhile is the outer error.
+/// Writes a table's file. The outer error is a limit that was reached, and the inner one a failure to write.
 pub fn write(
     file: &mut File,
     table: &Table,
@@ -138,12 +148,16 @@ pub fn write(
 ) -> Result<io::Result<()>, Stop> {
     let trailer = Trailer { table: table.len(), key: key.len(), about: about.len(), depth: table.depth };
     let rest = [key.as_bytes(), about.as_bytes(), &trailer.bytes()].concat();
-    let mut sums = vec![Sum::default(); table.len().div_ceil(CHUNK)];
-    share(&mut vec![(); threads(table.len(), limits)], table.chunks(CHUNK).zip(&mut sums), |(), (chunk, own)| {
-        *own = sum(chunk);
-        limits.check()
-    })?;
-    for chunk in table.chunks(CHUNK).chain([&rest[..], &checksum(sums, &rest)]) {
+    let mut hashes = vec![Hash::default(); table.len().div_ceil(CHUNK_BYTES)];
+    share(
+        &mut vec![(); threads(table.len(), limits)],
+        table.chunks(CHUNK_BYTES).zip(&mut hashes),
+        |(), (chunk, own)| {
+            *own = hash(chunk);
+            limits.check()
+        },
+    )?;
+    for chunk in table.chunks(CHUNK_BYTES).chain([&rest[..], &checksum(hashes, &rest)]) {
         limits.check()?;
         if let Err(error) = file.write_all(chunk) {
             return Ok(Err(error));

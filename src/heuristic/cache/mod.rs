@@ -1,8 +1,11 @@
-//! Tables on disk, a `file` each, within a limit of size.
+//! A cache of tables on disk, with one `file` for each table, and a limit on their total size.
 //!
-//! A file is written under a temporary name, with a lock that shows that its writer lives, and then renamed. One that
-//! fails any check is as good as absent. Its time of modification is that of its last use. When room is needed, the
-//! tables least recently used go first, but never those in use or those of the latest `tables build`.
+//! Several processes may use one folder at once. A file is written under a temporary name and then renamed, so no
+//! reader sees half of one. Its writer holds a lock on it meanwhile, which tells it from a file that a killed process
+//! has left. A file that fails any check is treated as absent, so its table is built again.
+//!
+//! A file's time of modification is set whenever it is loaded. When room is needed, the least recently used tables are
+//! evicted first. The tables of the current search, and those of the latest `tables build`, are never evicted.
 
 mod file;
 
@@ -25,12 +28,12 @@ const FINISHED: &str = ".table";
 const UNFINISHED: &str = ".partial";
 const HASH_DIGITS: usize = 16;
 const RANDOM_LETTERS: usize = 6;
-/// The file that names the tables of the latest `tables build`, one a line.
+/// The file that lists the tables of the latest `tables build`, with one name on each line.
 const BUILT: &str = "fewest-built.txt";
-/// A writer locks its file before it writes the first byte, and does so within this time.
+/// A writer locks its file just after it creates it. So an empty file without a lock is abandoned only after this time.
 const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
-/// Tables hold words as the machine has them, so its order of bytes is a part of every key.
+/// Tables hold numbers in the machine's own order of bytes, so that order is a part of every key.
 fn key(spec: &dyn TableSpec) -> String {
     spec.key() + if cfg!(target_endian = "big") { " big-endian" } else { "" }
 }
@@ -56,33 +59,35 @@ pub fn owns(name: &str) -> bool {
     is_finished(name) || is_unfinished(name) || name == BUILT
 }
 
-/// Whether the table seems to be there. Only [`load`] checks all of it.
+/// Whether the table seems to be there. This reads only the file's trailer; [`load`] checks the rest.
 pub fn has(folder: &Path, spec: &dyn TableSpec) -> bool {
     TableFile::open(&folder.join(name(spec))).is_some()
 }
 
-/// The table, if the folder has it whole and in this version.
+/// The table, if the folder has it undamaged and in this version of the format.
 pub fn load(folder: &Path, spec: &dyn TableSpec, limits: &Limits<'_>) -> Result<Option<Table>, Stop> {
     let path = folder.join(name(spec));
     let Some(file) = TableFile::open(&path) else { return Ok(None) };
     let table = file.load(&key(spec), limits)?;
     if table.is_some() {
-        // A cache that may only be read still serves.
+        // This records the use. It fails in a read-only cache, which is still useful.
         let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(FileTime::now()));
     }
     Ok(table)
 }
 
-/// For whom a table is stored, with the names of their other tables, which must stay.
+/// Who stores a table. Each variant has the names of that user's other tables, which must not be evicted.
 #[derive(Clone, Copy)]
 pub enum Keeper<'a> {
-    /// It stores no table that would take its own past the limit.
+    /// A search does not store a table if its own tables would then pass the size limit.
     Search(&'a [String]),
-    /// It stores every table, as the user has asked for them.
+    /// `tables build` stores every table, whatever the limit, since the user has asked for them.
     Build(&'a [String]),
 }
 
-/// Writes a table, once older ones have made room. A limit that comes meanwhile is the outer error, and leaves no file.
+/// Evicts older tables to make room, and writes this one.
+///
+/// The outer error is a limit that was reached, and the inner one a failure to write. Neither leaves a file behind.
 pub fn store(
     folder: &Path,
     spec: &dyn TableSpec,
@@ -92,17 +97,17 @@ pub fn store(
 ) -> Result<io::Result<()>, Stop> {
     let (own_name, key, about, limit) = (name(spec), key(spec), spec.about(), limits.cache_size);
     let bytes = file::size(table, &key, &about);
-    let (Keeper::Search(spared) | Keeper::Build(spared)) = keeper;
+    let (Keeper::Search(protected) | Keeper::Build(protected)) = keeper;
     if matches!(keeper, Keeper::Search(_)) {
-        let others = spared.iter().filter(|&name| *name != own_name).unique();
+        let others = protected.iter().filter(|&name| *name != own_name).unique();
         let others: u64 = others.filter_map(|name| folder.join(name).metadata().ok()).map(|file| file.len()).sum();
         if others + bytes > limit {
             let too_large = io::Error::other(format!("they would pass the cache's size limit of {}", size(limit)));
-            // A limit of nothing asks for no cache, and needs no warning.
-            return Ok(trim(folder, limit, spared).and(if limit == 0 { Ok(()) } else { Err(too_large) }));
+            // A limit of 0 means that the user wants no cache, so it needs no warning.
+            return Ok(evict(folder, limit, protected).and(if limit == 0 { Ok(()) } else { Err(too_large) }));
         }
     }
-    let mut new = match trim(folder, limit.saturating_sub(bytes), spared).and_then(|_| begin(folder)) {
+    let mut new = match evict(folder, limit.saturating_sub(bytes), protected).and_then(|_| create_unfinished(folder)) {
         Ok(new) => new,
         Err(error) => return Ok(Err(error)),
     };
@@ -110,38 +115,38 @@ pub fn store(
     Ok(written.and_then(|()| Ok(new.persist(folder.join(own_name)).map(drop)?)))
 }
 
-/// A new file, which is deleted unless it is persisted.
-fn begin(folder: &Path) -> io::Result<TemporaryFile> {
+/// Creates and locks a file with a temporary name. It is deleted unless it is persisted.
+fn create_unfinished(folder: &Path) -> io::Result<TemporaryFile> {
     fs::create_dir_all(folder)?;
     let mut builder = TemporaryFileBuilder::new();
     builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(UNFINISHED);
     let new = builder.make_in(folder, |path| File::create_new(path))?;
-    // Where the file system has no locks, nobody else gets one either, and so nobody deletes the file.
+    // If the file system has no locks, other processes cannot lock the file either, and so never think it abandoned.
     let _ = new.as_file().lock();
     Ok(new)
 }
 
-/// Protects the tables of these `names`, in place of those of an earlier build, and brings the rest within `limit`.
-/// It returns the bytes that the cache then takes.
+/// Protects the tables with these `names` from eviction, in place of those of an earlier build, and evicts others to
+/// meet the `limit`. It returns the bytes that the cache then takes.
 pub fn finish_build(folder: &Path, names: &[String], limit: u64) -> io::Result<u64> {
-    let mut new = begin(folder)?;
+    let mut new = create_unfinished(folder)?;
     new.write_all(names.iter().unique().join("\n").as_bytes())?;
     new.persist(folder.join(BUILT))?;
-    trim(folder, limit, names)
+    evict(folder, limit, names)
 }
 
-/// Deletes what dead processes have left, and then tables until the rest take at most `limit` bytes or must all stay.
-/// It returns the bytes that are left.
-fn trim(folder: &Path, limit: u64, spared: &[String]) -> io::Result<u64> {
+/// Deletes abandoned files, and then the least recently used tables, until the cache takes at most `limit` bytes or
+/// only protected tables are left. It returns the bytes that the cache then takes.
+fn evict(folder: &Path, limit: u64, protected: &[String]) -> io::Result<u64> {
     let built = fs::read_to_string(folder.join(BUILT)).unwrap_or_default();
     let mut files = contents(folder)?;
     files.retain(|file| !(file.is_abandoned() && file.delete().is_ok()));
     let mut total: u64 = files.iter().map(|file| file.bytes).sum();
-    let may_go = |file: &&Stored| {
-        is_finished(&file.name) && !spared.contains(&file.name) && !built.lines().any(|name| name == file.name)
+    let is_evictable = |file: &&Stored| {
+        is_finished(&file.name) && !protected.contains(&file.name) && !built.lines().any(|name| name == file.name)
     };
-    for file in files.iter().filter(may_go).sorted_by_key(|file| file.used) {
-        // A file that cannot be deleted, such as another user's, leaves it to the next to make room.
+    for file in files.iter().filter(is_evictable).sorted_unstable_by_key(|file| (file.used, file.bytes, &file.name)) {
+        // If a file cannot be deleted, such as another user's, the next one goes instead.
         if total > limit && file.delete().is_ok() {
             total -= file.bytes;
         }
@@ -149,7 +154,7 @@ fn trim(folder: &Path, limit: u64, spared: &[String]) -> io::Result<u64> {
     Ok(total)
 }
 
-/// Deletes all the cache's files but those that are being written, and returns those that were tables.
+/// Deletes all the cache's files, except those that are being written. It returns the deleted tables.
 pub fn clear(folder: &Path) -> io::Result<Vec<Stored>> {
     let mut files = contents(folder)?;
     files.retain(|file| !file.is_being_written());
@@ -158,7 +163,7 @@ pub fn clear(folder: &Path) -> io::Result<Vec<Stored>> {
     Ok(files)
 }
 
-/// It is no fault if another process was first.
+/// It is no error if another process has deleted the file first.
 fn delete(path: &Path) -> io::Result<()> {
     fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
@@ -168,11 +173,13 @@ pub struct Stored {
     pub name: String,
     pub path: PathBuf,
     pub bytes: u64,
+    /// When it was last written or loaded.
     used: FileTime,
 }
 
 impl Stored {
-    /// It reads the whole file, and is none for one that is unfinished, damaged or of another version.
+    /// The table's description, or `None` if the file is unfinished, damaged or of another version. It reads the whole
+    /// file.
     pub fn about(&self) -> Option<String> {
         TableFile::open(&self.path).filter(|_| is_finished(&self.name))?.verify()
     }
@@ -181,7 +188,7 @@ impl Stored {
         delete(&self.path)
     }
 
-    /// What comes of trying to lock it, if it is unfinished. The system frees a lock when its process ends.
+    /// Tries to lock an unfinished file. That succeeds only if its writer has ended, since the system then frees the lock.
     fn try_lock(&self) -> Option<Result<(), fs::TryLockError>> {
         is_unfinished(&self.name).then(|| File::open(&self.path).ok())?.map(|file| file.try_lock_shared())
     }
@@ -196,7 +203,7 @@ impl Stored {
     }
 }
 
-/// The tables that the cache wrote in `folder`, and no other files, the smallest first.
+/// The cache's tables in `folder`, the smallest first. Files with other names are not the cache's, and are left out.
 pub fn contents(folder: &Path) -> io::Result<Vec<Stored>> {
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -213,6 +220,6 @@ pub fn contents(folder: &Path) -> io::Result<Vec<Stored>> {
             stored.push(Stored { name, path, bytes: file.len(), used: file.modified()? });
         }
     }
-    stored.sort_by(|first, second| (first.bytes, &first.name).cmp(&(second.bytes, &second.name)));
+    stored.sort_unstable_by(|first, second| (first.bytes, &first.name).cmp(&(second.bytes, &second.name)));
     Ok(stored)
 }
