@@ -1,7 +1,7 @@
 //! Limits, progress and cancelling.
 //!
-//! A [`Control`] is the caller's handle. A `Limits` adds one search's limits to it, and is what
-//! the engines and table builders poll.
+//! A [`Control`] is the caller's handle. `Limits` adds one search's deadline, memory and threads to it, and is what
+//! the engines and table builders check.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -145,25 +145,10 @@ pub enum Stop {
     Cancelled,
 }
 
-/// Other work, which takes its turns whenever a search looks at its limits.
-pub(crate) trait Interlude: Sync {
-    /// It may end the search.
-    fn take(&self) -> Result<(), Stop>;
-
-    /// The search has ruled out fewer moves than these, and says whether it has found a solution with so many.
-    fn raise(&self, lower_bound: u64, is_exact: bool);
-
-    /// The time that its turns have taken.
-    fn seconds_taken(&self) -> f64;
-
-    /// The time that the search can count on.
-    fn seconds_left(&self) -> f64;
-}
-
+/// One search's limits. Checking them only checks: it never does other work.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits<'a> {
     control: &'a Control,
-    pub interlude: Option<&'a dyn Interlude>,
     /// Whether only warnings and tables are reported.
     is_muted: bool,
     deadline: Option<Instant>,
@@ -181,7 +166,6 @@ impl<'a> Limits<'a> {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         Self {
             control,
-            interlude: None,
             is_muted: false,
             deadline,
             memory,
@@ -222,7 +206,7 @@ impl<'a> Limits<'a> {
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
         } else {
-            self.interlude.map_or(Ok(()), Interlude::take)
+            Ok(())
         }
     }
 
@@ -231,9 +215,7 @@ impl<'a> Limits<'a> {
     }
 
     pub fn seconds_left(&self) -> f64 {
-        let own =
-            self.deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64());
-        self.interlude.map_or(own, |interlude| own.min(interlude.seconds_left()))
+        self.deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64())
     }
 
     pub fn warn(&self, message: &str) {
@@ -248,7 +230,7 @@ impl<'a> Limits<'a> {
     }
 }
 
-/// Spaces out a hot loop's looks at the clock, by the bytes that it has handled.
+/// Spaces out a hot loop's checks of the limits, by the bytes that it has handled.
 #[derive(Default)]
 pub(crate) struct Pace(usize);
 

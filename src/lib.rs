@@ -31,6 +31,7 @@ mod census;
 #[doc(hidden)]
 pub mod cli;
 mod control;
+mod cost;
 #[cfg(test)]
 mod differential;
 mod error;
@@ -56,5 +57,5 @@ mod wording;
 pub use control::{Control, FoundMoves, Progress, Stop};
 pub use error::Error;
 pub use format::moves::{Notation, Verdict};
-pub use plan::{Answer, Engine, Options, Solution, Solver, Stats, Status};
+pub use plan::{Answer, BuiltTables, Engine, Options, Solution, Solver, Stats, Status};
 pub use puzzle::{Metric, Position, Puzzle};

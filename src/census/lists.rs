@@ -52,10 +52,10 @@ fn push_records(question: &Question<'_>, state: &[u64], slots: &mut [u32], recor
     records.extend(state);
     if question.has_memory {
         records.push(STATE);
-        if question.space.may_stop(state) {
+        if question.space.may_end(state) {
             // Unpacking a state and packing it again forgets its last move.
             question.space.unpack(state, slots);
-            records.extend(question.space.packed(slots).into_iter().chain([POSITION]));
+            records.extend(question.space.pack(slots).into_iter().chain([POSITION]));
         }
     }
 }
@@ -63,11 +63,11 @@ fn push_records(question: &Question<'_>, state: &[u64], slots: &mut [u32], recor
 /// Appends the records of all successors of `records` to `found`.
 fn expand(question: &Question<'_>, sense: Sense, records: &[u64], found: &mut Vec<u64>) {
     if !question.has_memory {
-        return question.space.around(records, sense, found);
+        return question.space.neighbours(records, sense, found);
     }
     let (words, mut successors, mut slots) = (question.space.words(), Vec::new(), question.origin.to_vec());
     let states = records.chunks(words + 1).filter(|record| record[words] == STATE).flat_map(|record| &record[..words]);
-    question.space.around(&states.copied().collect_vec(), sense, &mut successors);
+    question.space.neighbours(&states.copied().collect_vec(), sense, &mut successors);
     successors.chunks(words).for_each(|state| push_records(question, state, &mut slots, found));
 }
 
@@ -92,7 +92,7 @@ fn successors(frontier: &Run, sense: Sense, filter: Filter<'_>, context: &Contex
     let Context { question, store, communicator, limits } = context;
     let (width, ranks, threads) = (frontier.width, communicator.size(), limits.threads);
     let buffer_words = buffer_bytes(limits.memory, threads) as usize / 2 / size_of::<u64>() / threads;
-    let successor_words = width * (1 + question.space.usual_moves() as usize) * (1 + usize::from(question.has_memory));
+    let successor_words = width * (1 + question.space.branching() as usize) * (1 + usize::from(question.has_memory));
     let batch_words = width * (BATCH_WORDS.min(buffer_words / BATCHES_PER_BUFFER) / successor_words).max(1);
     let least_bytes = (FEWEST_COPIES * size_of::<u64>() * threads) as u64 * successor_words as u64;
     let fits = limits.allow(store.bytes() + least_bytes).map_err(Failure::from);
@@ -139,7 +139,7 @@ fn successors(frontier: &Run, sense: Sense, filter: Filter<'_>, context: &Contex
 /// The snapshot whose only layer is the origin.
 pub fn first_layer(context: &Context<'_>) -> Result<Snapshot> {
     let (Context { question, communicator, .. }, mut records) = (context, Vec::new());
-    push_records(question, &question.space.packed(question.origin), &mut question.origin.to_vec(), &mut records);
+    push_records(question, &question.space.pack(question.origin), &mut question.origin.to_vec(), &mut records);
     let is_own = |record: &&[u64]| owner(record, communicator.size()) == communicator.rank();
     let own = records.chunks(width(question)).filter(is_own);
     let first = communicator.agree(context.store.run_of(width(question), own))?;
@@ -166,7 +166,7 @@ fn with_roles<const ROLES: usize>(runs: [(Role, Vec<Run>); ROLES]) -> Vec<(Role,
 /// The snapshot after one more layer. If it succeeds, it may have moved the layers' sizes out of the `old` one.
 pub fn next_layer(old: &mut Snapshot, context: &Context<'_>) -> Result<Snapshot> {
     let Context { question, communicator, .. } = context;
-    let (is_finding_goals, can_undo) = (old.stage == Stage::FindingGoals, question.space.can_undo());
+    let (is_finding_goals, can_undo) = (old.stage == Stage::FindingGoals, question.space.is_reversible());
     let (last, earlier, reachable) =
         (old.runs(Role::Last).remove(0), old.runs(Role::Earlier), old.runs(Role::Reachable));
     let (mut goals, mut sample) = (old.runs(Role::Goals), old.runs(Role::Sample));
@@ -177,7 +177,7 @@ pub fn next_layer(old: &mut Snapshot, context: &Context<'_>) -> Result<Snapshot>
     let is_exhausted = communicator.sum(next.len) == 0;
 
     if is_finding_goals {
-        let solved = Filter { test: Some(&|state| question.space.is_solved(state)), ..Filter::default() };
+        let solved = Filter { test: Some(&|state| question.space.is_goal(state)), ..Filter::default() };
         let new_goals = merge(last.width, std::slice::from_ref(&last), solved, context);
         goals = communicator.agree(new_goals.and_then(|run| push_merged(goals, run, context)))?;
         if is_exhausted {

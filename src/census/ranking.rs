@@ -144,7 +144,7 @@ impl<'a> Ranking<'a> {
         let (space, permutations) = (question.space, factorial(minors.count) as u64);
         let (mut slots, mut blocks) = (question.origin.to_vec(), Store::new(space.words()));
         let origin = minors.replace(&mut slots, &IDENTITY);
-        blocks.add(&space.packed(&slots));
+        blocks.add(&space.pack(&slots));
         let (mut edges, mut first_edges, mut moves) = (Vec::new(), vec![0], IndexSet::new());
         // The blocks have parities unless two ways to one block permute the minors with different parities.
         let (mut parities, mut has_parity) = (vec![is_odd(&origin)], true);
@@ -153,11 +153,11 @@ impl<'a> Ranking<'a> {
             && block < blocks.len()
         {
             successors.clear();
-            space.around(blocks.get(block), question.measure.sense(), &mut successors);
+            space.neighbours(blocks.get(block), question.measure.sense(), &mut successors);
             for state in successors.chunks(space.words()) {
                 space.unpack(state, &mut slots);
                 let moved = minors.replace(&mut slots, &IDENTITY);
-                let (major, parity) = (space.packed(&slots), parities[block] ^ is_odd(&moved));
+                let (major, parity) = (space.pack(&slots), parities[block] ^ is_odd(&moved));
                 let target = blocks.find(&major).unwrap_or(blocks.len());
                 if target == blocks.len() {
                     blocks.add(&major);
@@ -201,6 +201,6 @@ impl<'a> Ranking<'a> {
         let mut slots = self.question.origin.to_vec();
         self.question.space.unpack(self.blocks.get(block), &mut slots);
         self.minors.replace(&mut slots, &self.coordinate.permutation(bit, self.parities[block]));
-        self.question.space.packed(&slots)
+        self.question.space.pack(&slots)
     }
 }

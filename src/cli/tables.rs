@@ -56,14 +56,11 @@ fn build(args: &PuzzleArgs, limits: &LimitArgs, common: &Common, folder: &Path, 
     let console = Console::open(common.quiet);
     let built = Solver::new(limits.options(common, console.control())).build_tables(&puzzle)?;
     drop(console);
-    let stock = match built {
-        Ok(stock) => stock,
-        Err(stop) => {
-            let cause = super::cause(stop);
-            show_error(&Error::new(format!("{cause}; the tables that were finished are kept")));
-            return Ok(stop.into());
-        }
-    };
+    let stock = built;
+    if let Some(stop) = stock.stopped {
+        show_error(&Error::new(format!("{}; the tables that were finished are kept", super::cause(stop))));
+        return Ok(stop.into());
+    }
     if let Some(error) = stock.unwritten {
         return Err(fault(folder, "written", &error).into());
     }

@@ -9,7 +9,7 @@ use crate::group::Reduced;
 use crate::heuristic::{Candidate, Candidates, Gaps, collection, in_group, on_board};
 use crate::proof::{Finding, examine};
 use crate::puzzle::Rules;
-use crate::search::{TranspositionTable, Turn, solutions};
+use crate::search::{Ida, Outcome, Search, Slice, TranspositionTable, solutions};
 use crate::space::turns::measure;
 use crate::space::{Class, Compiled, Slots, Space, State, Turns};
 
@@ -58,7 +58,7 @@ fn board_candidates<T: State>(
     truth: Option<&Truth>,
     file: &str,
 ) -> Vec<String> {
-    each_candidate(Slots::<T>::new(layout), on_board(layout), collection(layout), start, truth, file)
+    each_candidate(&Slots::<T>::new(layout), on_board(layout), collection(layout), start, truth, file)
 }
 
 fn group_candidates<T: State>(
@@ -67,44 +67,45 @@ fn group_candidates<T: State>(
     file: &str,
 ) -> Vec<String> {
     let model = &std::sync::Arc::new(model.clone());
-    each_candidate(Turns::<T>::new(model), in_group(model, Gaps::new(model)), None, start, truth, file)
+    each_candidate(&Turns::<T>::new(model), in_group(model, Gaps::new(model)), None, start, truth, file)
 }
 
-fn each_candidate<S: Space>(
-    space: S,
-    bounds: Candidates<S>,
-    extra: Option<Candidate<S>>,
+fn each_candidate<T: State>(
+    space: &dyn Space<State = T>,
+    bounds: Candidates<T>,
+    extra: Option<Candidate<T>>,
     start: &[Class],
     truth: Option<&Truth>,
     file: &str,
 ) -> Vec<String> {
     let (control, mut tried) = (Control::new(), Vec::new());
     let (limits, start) = (Limits::new(&control, None, 1 << 30, 2), space.pack(start));
-    for candidate in
-        [bounds.first].into_iter().chain(bounds.generators.into_iter().flat_map(|(_, survey)| survey())).chain(extra)
-    {
-        if candidate.seconds() > MOST_SECONDS {
+    for candidate in bounds.all().chain(extra) {
+        if candidate.build_seconds() > MOST_SECONDS {
             continue;
         }
         // A table that proves much larger than was reckoned is given up.
         let Ok(tables) = candidate.specs.iter().map(|spec| spec.build(&limits)).collect() else { continue };
         let guide = (candidate.assemble)(tables);
         let mut seen: Vec<_> = (0..1 + file.len() % 2).map(|_| TranspositionTable::default()).collect();
-        let mut ida = guide.aim(&space, &start, 0, &mut seen);
+        let mut ida = Ida::new(space, guide, &start, &mut seen);
         while ida.expanded() < if truth.is_some() { 30_000 } else { 1000 } && ida.lower_bound() != 200 {
-            let (turn, blame) = (ida.advance(10_000, &limits).unwrap(), format!("{}\n{file}", candidate.name));
+            let (turn, blame) = (
+                ida.advance(Slice { expansions: 500, end: None }, &limits).unwrap(),
+                format!("{}\n{file}", candidate.description),
+            );
             assert!(truth.is_none_or(|truth| u64::from(ida.lower_bound()) <= truth.length), "{blame}");
             match turn {
-                Turn::Going => continue,
-                Turn::Exhausted(_) => assert_eq!(truth, None, "{blame}"),
-                Turn::Found => {
-                    let count = solutions::count(&space, &start, &mut *ida, &limits).unwrap().to_string();
+                Outcome::Paused | Outcome::Deeper => continue,
+                Outcome::Exhausted(_) => assert_eq!(truth, None, "{blame}"),
+                Outcome::Found => {
+                    let count = solutions::count(space, &start, &mut ida, &limits).unwrap().to_string();
                     assert_eq!(
                         Some((ida.lower_bound().into(), &count)),
                         truth.map(|truth| (truth.length, &truth.count)),
                         "{blame}"
                     );
-                    tried.push(candidate.name.clone());
+                    tried.push(candidate.description.clone());
                 }
             }
             break;
@@ -147,7 +148,7 @@ fn blocks_and_graphs() {
 
 #[test]
 fn permutations() {
-    assert_tried(&guide(200, permutations::small), &["no bound", "1 pattern table"]);
+    assert_tried(&guide(200, permutations::small), &["no heuristic", "1 pattern table"]);
     assert_tried(&guide(30, permutations::large), &["3 pattern tables"]);
 }
 

@@ -8,7 +8,7 @@ use super::sliding::Rules;
 use super::{
     LABELS, Random, Sample, blocks, blurred, graphs, permutations, pick, plain, samples, tiles, twisty, wander,
 };
-use crate::plan::quick_rounds;
+use crate::plan::suboptimal_rounds;
 use crate::{Options, Solver, Status};
 
 /// Plays `moves` by the sample's own rules.
@@ -21,7 +21,7 @@ fn is_honest(usual: u64, make: fn(&mut Random) -> Sample) {
     let mut solved = 0;
     for sample in samples(usual, make) {
         let (Ok(Some(truth)), puzzle) = (plain::solve(&sample, 20_000), sample.puzzle()) else { continue };
-        let found = quick_rounds(&puzzle, 3);
+        let found = suboptimal_rounds(&puzzle, 3);
         assert!(!found.is_empty() && found.iter().all(|solution| solves(&sample, &solution.moves)), "{}", sample.file);
         solved += u64::from(truth.length > 0);
 
@@ -66,7 +66,7 @@ fn far_board(random: &mut Random) -> Sample {
 fn boards_beyond_proof_are_solved_by_stages() {
     let (mut solved, mut tried) = (0, 0);
     for sample in samples(60, far_board) {
-        let found = quick_rounds(&sample.puzzle(), 2);
+        let found = suboptimal_rounds(&sample.puzzle(), 2);
         assert!(found.iter().all(|solution| solves(&sample, &solution.moves)), "{}", sample.file);
         if found.is_empty() {
             println!("{}", sample.file);

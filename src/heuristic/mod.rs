@@ -1,12 +1,13 @@
-//! Lower bounds, their tables, and the cache that keeps those.
+//! Admissible heuristics, their tables, and the cache that keeps those.
 //!
-//! A board has the bound of `travel`, and a group may have `gaps`, which need no table.
-//! Above those stand [`Candidate`]s: ever
-//! better bounds with ever larger tables. Each kind of bound derives its own rungs from the
-//! layout's structure, and says what their tables cost, so that a search can decide when they pay.
+//! A search begins with a heuristic that needs no table: `travel` on a board, and `gaps` or `blind` in a group. Each
+//! kind of heuristic with tables derives its own [`Candidate`]s from the puzzle's structure, and says what they cost and
+//! gain, so that the selector can decide when they pay.
 
 mod additive;
+pub mod blind;
 pub mod cache;
+mod candidate;
 mod cosets;
 mod gaps;
 mod keys;
@@ -24,6 +25,7 @@ mod travel;
 #[cfg(test)]
 pub use additive::collection;
 
+pub use candidate::{Candidate, CandidateGenerator, Candidates};
 pub use gaps::Gaps;
 use perimeter::SymmetryReduction;
 pub use table::{Table, TableSpec};
@@ -32,47 +34,7 @@ pub use travel::Travel;
 use std::sync::Arc;
 
 use crate::group::{GroupStructure, Model};
-use crate::search::Guide;
-use crate::space::{Layout, Slots, Space, State, Turns};
-
-pub type AnyGuide<S> = Box<dyn Guide<S> + Send + Sync>;
-
-/// The bounds that suit a space.
-pub struct Candidates<S: Space> {
-    /// It has no tables.
-    pub first: Candidate<S>,
-    /// Each finds others, when a search has taken so many seconds. Unless they know their speed, the slowest is first.
-    pub generators: Vec<(f64, CandidateGenerator<S>)>,
-}
-
-pub type CandidateGenerator<S> = Box<dyn FnOnce() -> Vec<Candidate<S>> + Send>;
-
-/// A bound that could be had.
-pub struct Candidate<S: Space> {
-    /// In words that complete "guided by …".
-    pub name: String,
-    pub specs: Vec<Box<dyn TableSpec>>,
-    /// Whether it leaves nothing to search.
-    pub is_exact: bool,
-    /// About how long an expansion takes with it.
-    pub node_seconds: f64,
-    /// The logarithm of about how many expansions of a search with no bound each of its own stands for, if that is known.
-    pub spared: Option<f64>,
-    /// Makes the bound from the tables of `specs`.
-    pub assemble: Box<dyn Fn(Vec<Table>) -> AnyGuide<S> + Send>,
-}
-
-impl<S: Space> Candidate<S> {
-    /// What its tables take to build.
-    pub fn seconds(&self) -> f64 {
-        self.specs.iter().map(|spec| spec.cost().seconds).sum()
-    }
-
-    /// The logarithm of how fast a search is with it, beside the other rungs of its space.
-    pub fn speed(&self) -> Option<f64> {
-        Some(self.spared? - self.node_seconds.ln())
-    }
-}
+use crate::space::{Layout, State};
 
 /// The most solved positions that a group's table is built from.
 const MOST_GOALS: usize = 1 << 12;
@@ -82,7 +44,7 @@ pub fn has_tables(model: &Model) -> bool {
     model.slots() <= 1 << 13 && model.goal_count() <= MOST_GOALS.min((1 << 18) / model.slots().max(1)) as f64
 }
 
-pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<Turns<T>> {
+pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<T> {
     let (first, model) = (perimeter::without_filter(model, gaps.clone()), model.clone());
     let Some(goals) = has_tables(&model)
         .then(|| model.few_goals(MOST_GOALS))
@@ -91,7 +53,7 @@ pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<
     else {
         return Candidates { first, generators: Vec::new() };
     };
-    let (mut generators, seconds) = (Vec::<(f64, CandidateGenerator<_>)>::new(), cosets::generator_seconds(&model));
+    let (mut generators, seconds) = (Vec::new(), cosets::generator_seconds(&model));
     // A filter that ignores the restrictions would be full of positions that cannot be reached.
     let has_filters = model.constraints.is_none();
     let mut most_seconds = f64::INFINITY;
@@ -116,32 +78,35 @@ pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<
                 ))
                 .collect()
         };
-        generators.push((seconds, Box::new(generator)));
+        generators.push(CandidateGenerator { seconds, generate: Box::new(generator) });
         most_seconds = seconds;
     }
     // Small filters are built sooner than the symmetries are found.
-    let is_small = move |candidate: &Candidate<_>| candidate.seconds() < most_seconds;
+    let is_small = move |candidate: &Candidate<_>| candidate.build_seconds() < most_seconds;
     if has_filters {
-        generators.push((
-            3e-4,
-            Box::new(move || {
+        generators.push(CandidateGenerator {
+            seconds: 3e-4,
+            generate: Box::new(move || {
                 perimeter::candidates(&model, &goals, gaps.as_ref(), None).into_iter().filter(is_small).collect()
             }),
-        ));
+        });
     }
     Candidates { first, generators }
 }
 
 /// Derives a layout's rungs, if its structure suits this kind of bound.
-type Kind<T> = fn(&Layout) -> Option<Vec<Candidate<Slots<T>>>>;
+type Kind<T> = fn(&Layout) -> Option<Vec<Candidate<T>>>;
 
-pub fn on_board<T: State>(layout: &Layout) -> Candidates<Slots<T>> {
+pub fn on_board<T: State>(layout: &Layout) -> Candidates<T> {
     let kinds: &[Kind<T>] = if const { T::ROOM <= 4 } {
         &[marked::candidates, additive::candidates, pushes::candidates, patterns::candidates]
     } else {
         &[patterns::candidates]
     };
     let above = kinds.iter().find_map(|kind| kind(layout)).unwrap_or_default();
-    let generators = [(0.0, Box::new(|| above) as _)].into_iter().chain(additive::generator(layout)).collect();
+    let generators = [CandidateGenerator { seconds: 0.0, generate: Box::new(|| above) }]
+        .into_iter()
+        .chain(additive::generator(layout))
+        .collect();
     Candidates { first: patterns::without_tables(layout), generators }
 }

@@ -3,12 +3,14 @@
 //! A table tells a few classes apart, and makes the other pieces alike. Any solution solves that
 //! simpler puzzle too, so its exact distance, a byte for each position, is a lower bound.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::table::Cost;
 use super::travel::Travel;
 use super::{Candidate, Table, TableSpec};
 use crate::control::{Limits, Pace, Stop};
+use crate::cost;
 use crate::platform::{atomic_bytes, prefetch, zeroed};
 use crate::search::{Heuristic, UNREACHABLE};
 use crate::space::ranks::{self, arrangements};
@@ -25,11 +27,12 @@ const UNSEEN: u8 = 255;
 
 type Pattern = [u64; 4];
 
-pub fn without_tables<T: State>(layout: &Layout) -> Candidate<Slots<T>> {
-    candidate(layout, Travel::name(layout).into(), Vec::new())
+pub fn without_tables<T: State>(layout: &Layout) -> Candidate<T> {
+    let (name, description) = Travel::names(layout);
+    candidate(layout, name.into(), description.into(), Vec::new())
 }
 
-pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>> {
+pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
     if layout.slots() > 64 || layout.has_blocks() {
         return None;
     }
@@ -37,25 +40,36 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>>
         [12, 16, 20, 24, 28].map(|bits| groups(layout, f64::from(1 << bits))).into();
     choices.dedup();
     choices.retain(|groups| !groups.is_empty());
-    let make = |groups: Vec<Vec<Class>>| {
+    let make = |(groups, number): (Vec<Vec<Class>>, u32)| {
         let simpler: Vec<AbstractBoard> = groups.iter().map(|kept| AbstractBoard::new(layout, kept)).collect();
         let entries = thousands(simpler.iter().map(AbstractBoard::entries).sum::<usize>());
-        candidate(layout, format!("{} of {entries} positions", counted(simpler.len(), "pattern table")), simpler)
+        candidate(
+            layout,
+            format!("patterns-{number}"),
+            format!("{} of {entries} positions", counted(simpler.len(), "pattern table")),
+            simpler,
+        )
     };
-    Some(choices.into_iter().map(make).collect())
+    Some(choices.into_iter().zip(1..).map(make).collect())
 }
 
-fn candidate<T: State>(layout: &Layout, name: String, simpler: Vec<AbstractBoard>) -> Candidate<Slots<T>> {
+fn candidate<T: State>(
+    layout: &Layout,
+    name: String,
+    description: String,
+    simpler: Vec<AbstractBoard>,
+) -> Candidate<T> {
     let (layout, words) = (layout.clone(), layout.packing().words());
     let each_child = 2e-8 + 2e-9 * (words + simpler.len().min(2) * layout.slots()) as f64;
     Candidate {
         name,
+        description,
         specs: simpler.iter().map(|abstraction| Box::new(abstraction.clone()) as _).collect(),
         is_exact: false,
-        spared: None,
+        ln_pruning: simpler.iter().map(|board| cost::board_ln_pruning(board.entries() as f64, 1)).fold(0.0, f64::max),
         node_seconds: 0.7 * layout.branching() * each_child + listing_seconds(&layout),
         assemble: Box::new(move |tables| {
-            Box::new(Patterns {
+            Arc::new(Patterns {
                 packing: layout.packing(),
                 travel: Travel::new(&layout),
                 tables: simpler.iter().cloned().zip(tables).collect(),
@@ -149,7 +163,7 @@ impl TableSpec for AbstractBoard {
         let rank = |state: &Pattern| self.rank(packing.slots, |slot| packing.get(state, slot) as usize);
         let (mut table, mut pace) = (zeroed(self.entries())?, Pace::default());
         table.chunks_mut(1 << 20).try_for_each(|chunk| limits.check().map(|()| chunk.fill(UNSEEN)))?;
-        space.each_goal(|goal| {
+        space.each_goal(&mut |goal| {
             table[rank(&goal)] = 0;
             pace.after(goal.bytes(), limits)
         })?;

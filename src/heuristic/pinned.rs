@@ -11,13 +11,13 @@ use super::{Candidates, TableSpec, in_group, on_board};
 use crate::control::Limits;
 use crate::group::Reduced;
 use crate::puzzle::{Metric, Puzzle, Rules};
-use crate::space::{Compiled, Space};
+use crate::space::Compiled;
 
 /// Large enough to have some structure, and small enough to be built in a moment.
 const LEAST_BYTES: u64 = 2000;
 
-fn specs_of<S: Space>(bounds: Candidates<S>) -> Vec<Box<dyn TableSpec>> {
-    bounds.generators.into_iter().flat_map(|(_, generator)| generator()).flat_map(|candidate| candidate.specs).collect()
+fn specs_of<T>(candidates: Candidates<T>) -> Vec<Box<dyn TableSpec>> {
+    candidates.all().flat_map(|candidate| candidate.specs).collect()
 }
 
 fn specs(puzzle: &Puzzle) -> Vec<Box<dyn TableSpec>> {

@@ -21,10 +21,11 @@ pub enum Travel {
 }
 
 impl Travel {
-    pub fn name(layout: &Layout) -> &'static str {
+    /// Its name as a candidate, and its description.
+    pub fn names(layout: &Layout) -> (&'static str, &'static str) {
         match layout.moves {
-            Moves::Slides(_) | Moves::Pushes(_) => "the Manhattan distance",
-            Moves::Routes(_) => "each piece's distance on an empty board",
+            Moves::Slides(_) | Moves::Pushes(_) => ("manhattan", "the Manhattan distance"),
+            Moves::Routes(_) => ("distances", "each piece's distance on an empty board"),
         }
     }
 

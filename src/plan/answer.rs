@@ -1,4 +1,4 @@
-use super::Engine;
+use super::options::Engine;
 use crate::control::Stop;
 use crate::puzzle::Position;
 
@@ -27,6 +27,8 @@ pub struct Answer {
     pub stats: Stats,
     /// How the answer was reached, in lines for a person. Their wording may change.
     pub explanation: Vec<String>,
+    /// Whether the memory had no room for the positions that were asked for.
+    pub(super) lacks_positions: bool,
 }
 
 /// What an [`Answer`] proves.
@@ -59,7 +61,8 @@ pub struct Solution {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Positions whose successors were generated, over all iterations and threads.
+    /// Positions whose successors were generated, over all iterations and threads. Those of the suboptimal search
+    /// count only if it gave the answer.
     pub expanded: u64,
     /// The whole time.
     pub seconds: f64,
@@ -82,6 +85,7 @@ impl Answer {
             stopped: None,
             stats: Stats::default(),
             explanation: Vec::new(),
+            lacks_positions: false,
         }
     }
 

@@ -1,227 +1,242 @@
-//! Gives `quick` its rounds while the exact search runs, and ends that search when no more is asked for.
+//! The anytime policy: when the suboptimal search gets a round, how long that is, and when its answer is good enough.
 //!
-//! The rounds are taken inside the exact engines' looks at their limits, so nothing that those have begun is lost.
+//! A proof may take longer than anyone will wait. So the suboptimal search gets a small share of the time even when a
+//! shortest solution is asked for, and a limit or an interruption then leaves a solution beside the lower bound. A quick
+//! answer reverses the shares. The rounds grow geometrically, as a long round gains more than many short ones.
 
-use crate::platform::Instant;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-
-use super::Options;
+use super::options::Options;
 use super::replay::Replay;
-use crate::control::{FoundMoves, Interlude, Limits, Progress, Stop};
-use crate::space::Step;
-use crate::suboptimal::{History, SuboptimalSearch};
+use crate::control::{FoundMoves, Limits, Progress, Stop};
+use crate::cost;
+use crate::platform::Instant;
+use crate::suboptimal::SuboptimalSearch;
 
-/// What the exact search has to itself, with and without `quick`.
-const HEAD_START: [f64; 2] = [0.02, 0.3];
-/// The first round, and how many times longer than all before it each later one is.
+/// The seconds that the exact search has to itself, in which it proves most answers. It gets at most this share of a
+/// time limit.
+const HEAD_START: f64 = 0.3;
+const QUICK_HEAD_START: f64 = 0.02;
+const HEAD_START_SHARE: f64 = 0.25;
+/// The seconds of the first round. Each later one is so many times as long as all before it.
 const FIRST_ROUND: f64 = 0.02;
 const GROWTH: f64 = 3.0;
+/// The rounds grow more slowly until there is a decent solution, since a first one is wanted soon.
+const EARLY_GROWTH: f64 = 0.25;
 /// What a quick answer takes, unless it has a time limit.
-const USUAL_SECONDS: f64 = 0.6;
-/// A proof is out of reach if it would take longer, by the pace of so many seconds.
+const QUICK_SECONDS: f64 = 0.6;
+/// A quick answer's last round takes this share of the time that is left, unless that is less than this share of all.
+const LAST_ROUND_SHARE: f64 = 0.9;
+const LEAST_ROUND_SHARE: f64 = 0.04;
+/// A round may take so many times as long as it should before it is broken off, or these shares of the time so far and
+/// of the time limit.
+const MOST_OVERRUN: f64 = 3.0;
+const OVERRUN_SHARES: [f64; 2] = [0.25, 0.5];
+
+/// How many times as long as all rounds together the exact search should have had. The first of each pair holds under a
+/// time limit, when the best solution is likelier to be the answer. There is more hurry while there is no solution.
+const EXACT_SHARE: [f64; 2] = [24.0, 120.0];
+const EXACT_SHARE_UNSOLVED: [f64; 2] = [3.0, 6.0];
+/// The same for a quick answer with a time limit, where the exact search raises the lower bound. It is doubled for each
+/// round in a row that has gained nothing, up to so many times.
+const QUICK_EXACT_SHARE: f64 = 0.25;
+const MOST_DOUBLINGS: i32 = 3;
+/// A quick answer with a time limit builds no table that takes more than this share of what is left.
+const QUICK_TABLE_SHARE: f64 = 0.25;
+/// Under a time limit, a table is feared to take so many times its estimate, since it must not crowd out every round.
+const TABLE_CAUTION: f64 = 4.0;
+
+/// A proof is out of reach if it would take more seconds than these. That is judged after so many, and then so often.
 const OUT_OF_REACH: f64 = 1e5;
 const SECONDS_TO_JUDGE: f64 = 2.0;
-/// What it takes to replay and write a move.
-const REPLAY_SECONDS: f64 = 3e-7;
+const MOST_WAIT: f64 = 0.25;
+/// What the first iteration of the exact search is taken to have cost.
+const FIRST_ITERATION: f64 = 1e-3;
 
-pub struct Pursuit<'a> {
-    is_quick: bool,
-    began: Instant,
-    /// The whole time, if there is a limit.
-    seconds: Option<f64>,
-    limits: Limits<'a>,
-    replay: Replay<'a>,
-    /// When the next round is due, in microseconds.
-    due: AtomicU64,
-    /// The exact search's first lower bound, and its last.
-    first_bound: AtomicU64,
-    lower_bound: AtomicU64,
-    is_over: AtomicBool,
-    state: Mutex<State<'a>>,
+/// Whose turn it is.
+pub enum Turn {
+    /// The suboptimal search's, for about so many seconds.
+    Round(f64),
+    /// The exact search's, for at most so many.
+    Wait(f64),
+    /// Nobody's: a quick answer was asked for, and it is ready.
+    GoodEnough,
 }
 
-struct State<'a> {
-    /// An easy puzzle never pays for it.
-    make: Option<Box<dyn FnOnce() -> SuboptimalSearch<'a> + Send + 'a>>,
+pub struct Anytime<'a> {
+    /// The search is made when it is first needed, so that an easy puzzle never pays for it.
+    make: Option<Box<dyn FnOnce() -> SuboptimalSearch<'a> + 'a>>,
     search: Option<SuboptimalSearch<'a>>,
+    limits: Limits<'a>,
+    replay: Replay<'a>,
+    is_quick: bool,
+    began: Instant,
+    time_limit: Option<f64>,
+    /// The seconds of all rounds so far, and the rounds since one has gained anything.
     spent: f64,
-    /// The rounds since one gained anything.
-    idle: i32,
+    idle_rounds: i32,
+    /// The exact search's first lower bound above zero, and its latest.
+    first_bound: u64,
+    lower_bound: u64,
     has_warned: bool,
 }
 
-impl<'a> Pursuit<'a> {
-    /// `limits` has the memory that the rounds may use while the exact search runs.
+impl<'a> Anytime<'a> {
+    /// `limits` has the memory that the rounds may use beside the exact search.
     pub fn new(
         options: &Options,
         limits: Limits<'a>,
         replay: Replay<'a>,
-        make: Box<dyn FnOnce() -> SuboptimalSearch<'a> + Send + 'a>,
+        make: Box<dyn FnOnce() -> SuboptimalSearch<'a> + 'a>,
     ) -> Self {
         let time = options.time.filter(|_| options.improve || !options.quick);
-        let seconds = time.map(|_| limits.seconds_left()).filter(|seconds| seconds.is_finite());
-        let due = HEAD_START[usize::from(!options.quick)].min(seconds.unwrap_or(f64::INFINITY) / 4.0);
         Self {
-            is_quick: options.quick,
-            began: Instant::now(),
-            due: AtomicU64::new((due * 1e6) as u64),
-            first_bound: AtomicU64::new(0),
-            lower_bound: AtomicU64::new(0),
-            is_over: AtomicBool::new(false),
-            state: Mutex::new(State { make: Some(make), search: None, spent: 0.0, idle: 0, has_warned: false }),
-            seconds,
+            make: Some(make),
+            search: None,
             limits,
             replay: Replay { keeps_positions: false, ..replay },
+            is_quick: options.quick,
+            began: Instant::now(),
+            time_limit: time.map(|_| limits.seconds_left()).filter(|seconds| seconds.is_finite()),
+            spent: 0.0,
+            idle_rounds: 0,
+            first_bound: 0,
+            lower_bound: 0,
+            has_warned: false,
         }
+    }
+
+    /// The search, if it has had a turn.
+    pub fn into_search(self) -> Option<SuboptimalSearch<'a>> {
+        self.search
+    }
+
+    fn search(&mut self) -> &mut SuboptimalSearch<'a> {
+        self.search.get_or_insert_with(|| self.make.take().expect("the search is made once")())
     }
 
     fn elapsed(&self) -> f64 {
         self.began.elapsed().as_secs_f64()
     }
 
-    fn is_over(&self) -> bool {
-        self.is_over.load(Relaxed)
+    fn best_length(&self) -> Option<u64> {
+        Some(self.search.as_ref()?.best.as_ref()?.len() as u64)
+    }
+
+    /// When the answer is due, in seconds from the beginning.
+    fn end(&self) -> f64 {
+        self.time_limit.unwrap_or(if self.is_quick { QUICK_SECONDS } else { f64::INFINITY })
+    }
+
+    /// The seconds until `end`, less what it takes to write the best solution out.
+    fn seconds_until(&self, end: f64) -> f64 {
+        end - self.elapsed() - cost::replay(self.best_length().unwrap_or(0))
+    }
+
+    /// The longest that a table of the exact search may take now.
+    pub fn most_table_seconds(&self) -> f64 {
+        match self.time_limit {
+            _ if !self.is_quick || self.search.as_ref().is_some_and(SuboptimalSearch::is_groping) => f64::INFINITY,
+            Some(end) => QUICK_TABLE_SHARE * (end - self.elapsed()),
+            None => QUICK_HEAD_START - self.elapsed(),
+        }
+    }
+
+    /// Decides between a round and a step of the exact search, which has ruled out fewer moves than `lower_bound`. If
+    /// that step cannot pause for some `unbroken` seconds, the rounds that would fall due meanwhile come first.
+    pub fn turn(&mut self, lower_bound: u64, unbroken: f64) -> Turn {
+        self.lower_bound = lower_bound;
+        self.first_bound = if self.first_bound == 0 { lower_bound } else { self.first_bound };
+        let now = self.elapsed() + unbroken * if self.time_limit.is_some() { TABLE_CAUTION } else { 1.0 };
+        let head_start = if self.is_quick { QUICK_HEAD_START } else { HEAD_START };
+        let head_start = head_start.min(HEAD_START_SHARE * self.time_limit.unwrap_or(f64::INFINITY));
+        if self.search.is_none() && now < head_start {
+            return Turn::Wait(head_start - now);
+        }
+        let round = self.next_round(self.end(), self.limits.memory);
+        self.judge_reach();
+        let due = self.spent * (1.0 + self.exact_share());
+        match (round, self.best_length()) {
+            (Some(seconds), _) if due <= now => Turn::Round(seconds),
+            (Some(_), _) => Turn::Wait((due - now).min(MOST_WAIT)),
+            (None, Some(length)) if self.is_quick => {
+                let left = self.time_limit.map_or(0.0, |end| self.seconds_until(end));
+                if length <= lower_bound || left <= 0.0 { Turn::GoodEnough } else { Turn::Wait(left.min(MOST_WAIT)) }
+            }
+            (None, _) => Turn::Wait(MOST_WAIT),
+        }
     }
 
     /// How long the next round should be, if another is worth making before `end`.
-    fn next_round(&self, state: &mut State<'a>, end: f64, limits: &Limits<'_>) -> Option<f64> {
-        let search = state.search.get_or_insert_with(|| state.make.take().expect("it is made once")());
-        let length = search.best.as_ref().map(|best| best.len() as u64);
-        let left = end - self.elapsed() - length.unwrap_or(0) as f64 * REPLAY_SECONDS;
-        let (least, usual) = (search.least_seconds(limits.memory), (GROWTH * state.spent).max(FIRST_ROUND));
-        if least.is_infinite() || length.is_some_and(|length| length <= self.lower_bound.load(Relaxed)) {
+    fn next_round(&mut self, end: f64, memory: u64) -> Option<f64> {
+        let (least, is_content) = (self.search().least_seconds(memory), self.search().is_content());
+        let (left, usual) = (self.seconds_until(end), (GROWTH * self.spent).max(FIRST_ROUND));
+        if least.is_infinite() || self.best_length().is_some_and(|length| length <= self.lower_bound) {
             None
-        } else if !search.is_content() {
-            Some(usual.min(state.spent / 4.0 + FIRST_ROUND).max(least))
-        } else if self.is_quick && left < 3.0 * usual {
-            // One long round gains more than two short ones.
-            Some(0.9 * left).filter(|&seconds| seconds > least.max(end / 25.0))
+        } else if !is_content {
+            Some(usual.min(EARLY_GROWTH * self.spent + FIRST_ROUND).max(least))
+        } else if self.is_quick && left < GROWTH * usual {
+            Some(LAST_ROUND_SHARE * left).filter(|&seconds| seconds > least.max(LEAST_ROUND_SHARE * end))
         } else {
             Some(usual.max(least)).filter(|&seconds| seconds < left)
         }
     }
 
-    fn round(&self, state: &mut State<'a>, seconds: f64, limits: &Limits<'_>) -> Result<(), Stop> {
-        let (search, began) = (state.search.as_mut().expect("it has been made"), Instant::now());
-        let before = search.best.as_ref().map(Vec::len);
-        let ended = search.round(seconds, limits);
-        state.spent += began.elapsed().as_secs_f64();
-        state.idle = if search.best.as_ref().map(Vec::len) == before { state.idle + 1 } else { 0 };
-        if let Some(best) = &search.best {
-            let write = || self.replay.solution(best, &Limits::unlimited()).expect("it has no limits").moves;
+    /// How many times as long as the rounds the exact search should have had.
+    fn exact_share(&mut self) -> f64 {
+        let (is_groping, is_content) = (self.search().is_groping(), self.search().is_content());
+        let is_timed = self.time_limit.is_some();
+        match self.is_quick {
+            // Neither search is sure to find anything, so they share alike.
+            true if is_groping => 1.0,
+            true if is_timed && is_content => QUICK_EXACT_SHARE * 2_f64.powi(self.idle_rounds.min(MOST_DOUBLINGS)),
+            true => 0.0,
+            false if self.best_length().is_none() && (is_timed || !is_groping) => {
+                EXACT_SHARE_UNSOLVED[usize::from(!is_timed)]
+            }
+            false => EXACT_SHARE[usize::from(!is_timed)],
+        }
+    }
+
+    fn round(&mut self, seconds: f64, limits: &Limits<'_>) -> Result<(), Stop> {
+        let (began, before) = (Instant::now(), self.best_length());
+        let ended = self.search().round(seconds, limits);
+        self.spent += began.elapsed().as_secs_f64();
+        self.idle_rounds = if self.best_length() == before { self.idle_rounds + 1 } else { 0 };
+        if let Some(best) = self.search.as_ref().and_then(|search| search.best.as_ref()) {
+            let replay = &self.replay;
+            let write = || replay.solution(best, &Limits::unlimited()).expect("it has no limits").moves;
             limits.report(Progress::Found { length: best.len() as u64, moves: FoundMoves(&write) });
         }
         ended
     }
 
-    /// A round between the exact search's steps. One that overruns is broken off, unless `quick` is what was asked for.
-    fn turn(&self, state: &mut State<'a>, seconds: f64) -> Result<(), Stop> {
-        let spare = (self.elapsed() / 4.0).max(self.seconds.unwrap_or(0.0) / 2.0);
-        let most = if self.is_quick { f64::INFINITY } else { spare.max(3.0 * seconds) };
-        self.round(state, seconds, &self.limits.within(most)).or_else(|_| self.limits.check())
+    /// A round that overruns is broken off, so that the exact search can go on, unless a quick answer is asked for.
+    pub fn round_between_steps(&mut self, seconds: f64) -> Result<(), Stop> {
+        let spare = (OVERRUN_SHARES[0] * self.elapsed()).max(OVERRUN_SHARES[1] * self.time_limit.unwrap_or(0.0));
+        let most = if self.is_quick { f64::INFINITY } else { spare.max(MOST_OVERRUN * seconds) };
+        let limits = self.limits;
+        self.round(seconds, &limits.within(most)).or_else(|_| limits.check())
     }
 
-    /// How many times as long as the rounds the exact search should have had.
-    fn exact_share(&self, state: &State<'a>) -> f64 {
-        let search = state.search.as_ref().expect("it has been made");
-        match (self.is_quick, self.seconds) {
-            (true, _) if search.is_groping() => 1.0,
-            (true, None) => 0.0,
-            (true, Some(_)) if !search.is_content() => 0.0,
-            (true, Some(_)) => 0.25 * 2_f64.powi(state.idle.min(3)),
-            (false, Some(_)) if search.best.is_none() => 3.0,
-            (false, None) if search.best.is_none() && !search.is_groping() => 6.0,
-            (false, Some(_)) => 8.0 * GROWTH,
-            (false, None) => 40.0 * GROWTH,
-        }
-    }
-
-    /// Says once that a proof is out of reach, if it is even with the optimum halfway between the bounds.
-    fn judge(&self, state: &mut State<'a>) {
-        let (seconds, lower_bound) = (self.elapsed(), self.lower_bound.load(Relaxed));
-        let Some(length) = state.search.as_ref().and_then(|search| Some(search.best.as_ref()?.len() as u64)) else {
-            return;
-        };
-        let gained = (lower_bound - self.first_bound.load(Relaxed)).max(2) as f64;
-        let needed = seconds * (seconds / 1e-3).powf(length.saturating_sub(lower_bound) as f64 / 2.0 / gained);
-        if !self.is_quick
-            && seconds >= SECONDS_TO_JUDGE
-            && needed > OUT_OF_REACH
-            && !std::mem::replace(&mut state.has_warned, true)
-        {
-            self.limits.report(Progress::OutOfReach { lower_bound, length });
-        }
-    }
-
-    fn end(&self) -> f64 {
-        self.seconds.unwrap_or(if self.is_quick { USUAL_SECONDS } else { f64::INFINITY })
-    }
-
-    /// Goes on alone, with the memory of `limits`, once the exact search has filled its own.
-    pub fn finish(&self, limits: &Limits<'_>) -> Result<(), Stop> {
-        let state = &mut *self.state.lock().expect("no round has panicked");
-        let end = if self.is_quick { self.end() } else { self.end().min(self.elapsed() + USUAL_SECONDS) };
-        state.search.iter_mut().for_each(SuboptimalSearch::revive);
-        while let Some(seconds) = self.next_round(state, end, limits) {
-            self.round(state, seconds, limits)?;
+    /// Goes on alone for a while, with the memory of `limits`, once the exact search has filled its own and ended.
+    pub fn finish(&mut self, limits: &Limits<'_>) -> Result<(), Stop> {
+        let end = if self.is_quick { self.end() } else { self.end().min(self.elapsed() + QUICK_SECONDS) };
+        self.search().revive();
+        while let Some(seconds) = self.next_round(end, limits.memory) {
+            self.round(seconds, limits)?;
         }
         Ok(())
     }
 
-    /// The best solution, how it came about, and the positions that were expanded.
-    pub fn harvest(&self) -> (Option<Vec<Step>>, History, u64) {
-        let search = self.state.lock().expect("no round has panicked").search.take();
-        search.map(|search| (search.best, search.history, search.expanded)).unwrap_or_default()
-    }
-}
-
-impl Interlude for Pursuit<'_> {
-    fn take(&self) -> Result<(), Stop> {
-        if self.began.elapsed().as_micros() >= self.due.load(Relaxed).into()
-            && let Ok(mut state) = self.state.try_lock()
-        {
-            let state = &mut *state;
-            let mut due = 0.0;
-            while due <= self.elapsed() {
-                let next = self.next_round(state, self.end(), &self.limits);
-                due = state.spent * (1.0 + self.exact_share(state));
-                match next {
-                    Some(seconds) if due <= self.elapsed() => self.turn(state, seconds)?,
-                    Some(_) => {}
-                    None => due = f64::INFINITY,
-                }
-            }
-            let length = state.search.as_ref().and_then(|search| Some(search.best.as_ref()?.len() as u64));
-            let is_done = |length: u64| {
-                length <= self.lower_bound.load(Relaxed)
-                    || (due.is_infinite()
-                        && self.seconds.is_none_or(|end| self.elapsed() + length as f64 * REPLAY_SECONDS >= end))
-            };
-            self.is_over.fetch_or(self.is_quick && length.is_some_and(is_done), Relaxed);
-            self.judge(state);
-            self.due.store((due.min(self.elapsed() + 0.02) * 1e6) as u64, Relaxed);
-        }
-        if self.is_over() { Err(Stop::Time) } else { Ok(()) }
-    }
-
-    fn raise(&self, lower_bound: u64, is_exact: bool) {
-        let _ = self.first_bound.compare_exchange(0, lower_bound, Relaxed, Relaxed);
-        self.lower_bound.fetch_max(lower_bound, Relaxed);
-        self.due.fetch_max(if is_exact { u64::MAX } else { 0 }, Relaxed);
-    }
-
-    fn seconds_taken(&self) -> f64 {
-        self.state.lock().expect("no round has panicked").spent
-    }
-
-    fn seconds_left(&self) -> f64 {
-        let is_groping =
-            || self.state.try_lock().is_ok_and(|state| state.search.as_ref().is_some_and(SuboptimalSearch::is_groping));
-        match self.seconds {
-            _ if !self.is_quick || is_groping() => f64::INFINITY,
-            Some(end) => (end - self.elapsed()) / 4.0,
-            None => HEAD_START[0] - self.elapsed(),
+    /// Says once that a proof is out of reach, if it is so even with the optimum halfway between the two bounds. The
+    /// time is taken to grow by the same factor for each move of the lower bound as it has so far.
+    fn judge_reach(&mut self) {
+        let (seconds, lower_bound) = (self.elapsed(), self.lower_bound);
+        let Some(length) = self.best_length().filter(|_| !self.is_quick && !self.has_warned) else { return };
+        let gained = (lower_bound - self.first_bound).max(2) as f64;
+        let to_gain = length.saturating_sub(lower_bound) as f64 / 2.0;
+        if seconds >= SECONDS_TO_JUDGE && seconds * (seconds / FIRST_ITERATION).powf(to_gain / gained) > OUT_OF_REACH {
+            self.has_warned = true;
+            self.limits.report(Progress::OutOfReach { lower_bound, length });
         }
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::Options;
+use super::options::Options;
 use crate::control::{Control, Limits, Stop};
 use crate::platform::memory::Allowance;
 use crate::puzzle::Puzzle;
@@ -46,7 +46,8 @@ pub struct Budget {
 impl Defaults {
     /// So many `sharers` divide the default memory.
     pub fn budget(&self, options: &Options, puzzle: &Puzzle, sharers: usize) -> Budget {
-        let threads = options.threads.or_else(|| *self.cores.get_or_init(|| std::thread::available_parallelism().ok()));
+        let threads =
+            options.threads.or_else(|| *self.cores.get_or_init(|| NonZeroUsize::new(crate::platform::cores())));
         let allowance = self.allowance.get_or_init(Allowance::ask);
         let memory = allowance.limit(options.memory, sharers);
         let most_threads = MOST_THREADS.min(allowance.most_threads).min(1 + (memory / THREAD_BYTES) as usize);

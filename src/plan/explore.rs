@@ -45,14 +45,14 @@ impl Census {
 /// The only solved position, if every position that can reach it can be reached from it.
 fn only_goal(instance: &Instance, space: &dyn AnySpace) -> Option<Vec<u32>> {
     let is_two_way =
-        space.can_undo() || matches!(&instance.setting, Setting::Group(model) if model.constraints.is_none());
+        space.is_reversible() || matches!(&instance.setting, Setting::Group(model) if model.constraints.is_none());
     let (mut goals, mut slots) = (Vec::new(), instance.start.clone());
     let mut note = |goal: &[u64]| {
         goals.extend((!goals.iter().any(|known: &Vec<u64>| known == goal)).then(|| goal.to_vec()));
         if goals.len() > 1 { Err(Stop::Memory) } else { Ok(()) }
     };
     let has_blocks = matches!(&instance.setting, Setting::Board(layout) if layout.has_blocks());
-    (is_two_way && !has_blocks && space.each_solved(&mut note).is_ok()).then_some(())?;
+    (is_two_way && !has_blocks && space.each_goal(&mut note).is_ok()).then_some(())?;
     space.unpack(goals.first()?, &mut slots);
     Some(slots)
 }

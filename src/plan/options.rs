@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::control::Control;
+use crate::error::{Error, Result};
 use crate::format::moves::Notation;
 
 /// It holds the tables of several large puzzles, and a laptop can spare it.
@@ -31,6 +32,11 @@ pub struct Options {
     pub notation: Notation,
     /// Which search to use. It changes the time that an answer takes, and never a proved answer.
     pub engine: Engine,
+    /// The name of the one heuristic that IDA* is to use for the whole search, such as `none` or `manhattan`. No other
+    /// table is built. For a name that does not suit the puzzle, the error lists those that do.
+    ///
+    /// By default the solver begins with a heuristic that needs no table, and gets better ones as the search goes on.
+    pub heuristic: Option<String>,
     /// The limit for each start. By default there is none.
     pub time: Option<Duration>,
     /// The limit in bytes, of which up to 7 MiB are left for the program itself. The default is half of what is available.
@@ -59,6 +65,7 @@ impl Default for Options {
             explain: false,
             notation: Notation::default(),
             engine: Engine::default(),
+            heuristic: None,
             time: None,
             memory: None,
             threads: None,
@@ -66,6 +73,22 @@ impl Default for Options {
             cache_size: DEFAULT_CACHE_SIZE,
             control: Control::new(),
         }
+    }
+}
+
+impl Options {
+    /// Fails if the options contradict each other.
+    pub(super) fn check(&self) -> Result<()> {
+        if self.quick && (self.count || self.limit > 1) {
+            return Err(Error::new("a quick search gives one solution, and cannot count or list the shortest ones"));
+        }
+        if self.heuristic.is_some() && matches!(self.engine, Engine::Bfs | Engine::Bidirectional) {
+            return Err(Error::new(format!(
+                "a heuristic guides the engine ida, and the engine {} uses none",
+                self.engine
+            )));
+        }
+        Ok(())
     }
 }
 
@@ -80,7 +103,7 @@ pub enum Engine {
     Bfs,
     /// Breadth-first from the start and from the goal.
     Bidirectional,
-    /// Iterative-deepening A*, with distance tables.
+    /// Iterative-deepening A*, with pattern databases.
     Ida,
 }
 

@@ -1,6 +1,6 @@
 //! Turns an engine's steps into a solution, by the puzzle's plain rules.
 
-use super::Solution;
+use super::answer::Solution;
 use super::instance::{Instance, Setting};
 use crate::control::{Limits, Pace, Stop};
 use crate::format::moves::Player;

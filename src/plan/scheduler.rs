@@ -1,161 +1,219 @@
-//! Gives the engines their turns at one start, and gathers the solutions of the one that finishes.
+//! The scheduler: one loop that gives steps of work to breadth-first search, IDA*, table building and the suboptimal
+//! search, until one start is answered.
 //!
-//! Where both layers and IDA* may serve, no structure tells which is faster. So they alternate,
-//! and the one that has ruled out more gets most of the time.
+//! The order of the exact steps follows from the [`Plan`], the [`Selector`] and counts of nodes. The clock decides only
+//! when the exact search pauses for a round of the [`Anytime`] search, and a paused step is resumed as it was. So on one
+//! thread, with no time limit, the exact search expands the same nodes in every run.
 
-use crate::platform::Instant;
+use std::time::Duration;
 
-use super::selector::Selector;
-use super::session::Task;
-use super::{Answer, Engine, Status};
+use super::answer::{Answer, Status};
+use super::anytime::{Anytime, Turn};
+use super::options::Engine;
+use super::planner::Plan;
+use super::selector::{Advice, Outlook, Selector, Upgrade};
+use super::task::{Sink, Task};
 use crate::control::{Limits, Progress, Stop};
-use crate::search::{Bidirectional, Search, TranspositionTable, Turn, UNREACHABLE, solutions};
-use crate::space::Space;
+use crate::cost;
+use crate::platform::Instant;
+use crate::search::{Bidirectional, Ida, Outcome, Search, Slice, UNREACHABLE, solutions};
+use crate::space::{Space, State};
 
-/// Seconds that the layers have to themselves, which is all that an easy puzzle needs.
+/// The seconds that breadth-first search has to itself in a portfolio, which is all that an easy puzzle needs. The
+/// starts of a batch share them.
 const HEAD_START: f64 = 4e-3;
-/// The leader works so many times as long as the other. Layers that are far ahead get that cubed.
+/// The engine that has ruled out more works so many times as long as the other. Breadth-first search wins a tie, and
+/// its share is multiplied again for each move that it is ahead, up to a power, since its progress is surer.
 const LEAD: f64 = 4.0;
-
-/// Once the layers have filled the memory, IDA* has so many times as long as they took to pass them.
+const MOST_LEAD_POWER: i64 = 3;
+/// In a portfolio, a step adds at least this share to an engine's time, so that there are few steps.
+const STEP_SHARE: f64 = 0.25;
+/// Once breadth-first search has filled the memory, IDA* has so many times as long as that took to get further.
 const GRACE: f64 = 8.0;
 
-pub struct Contest<'a, S: Space> {
-    pub space: &'a S,
-    pub start: &'a S::State,
-    pub task: &'a Task<'a>,
-    pub answer: &'a mut Answer,
-    pub layers: Option<Bidirectional<'a, S>>,
-    pub layers_node_seconds: f64,
-    /// Whether the layers go on alone while they have memory.
-    pub is_small: bool,
-    /// Whether no table is built meanwhile, either.
-    pub waits_for_layers: bool,
-    pub clocks: Clocks,
+/// A step of exact work.
+enum Work {
+    Search(Which, Quota),
+    /// Building or loading the next table of an upgrade.
+    Table(Upgrade),
 }
 
-/// Each engine's seconds, reckoned from its expansions, and its own lower bound.
-#[derive(Default)]
-pub struct Clocks {
-    layers: f64,
-    /// The same once the next layer has been grown. A layer cannot be paused, and may cost hundreds of times as much as
-    /// all before it, so IDA* gets its share of that time beforehand.
-    layers_ahead: f64,
-    layers_bound: u32,
-    ida: f64,
-    ida_bound: u32,
-    /// Whether the user has been told that only a solution can end the search.
-    is_endless: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Which {
+    Bfs,
+    Ida,
 }
 
-/// Whose turn it is.
+/// The expansions that a step may take, and those that it has taken.
+#[derive(Clone, Copy)]
+struct Quota {
+    allowed: u64,
+    used: u64,
+}
+
+/// What follows a step.
 enum Next {
-    Layers,
-    /// For so many seconds.
-    Ida(f64),
-}
-
-impl Clocks {
-    /// While both engines run.
-    fn next(&self, ida_bound: u32) -> Next {
-        let lead = match i64::from(ida_bound) - i64::from(self.layers_bound) {
-            1.. => 1,
-            behind => (behind - 1).max(-3),
-        };
-        match self.layers_ahead * LEAD.powi(lead as i32) - self.ida {
-            // A round that is paused starts again, so turns must grow.
-            owed if owed > 0.0 => Next::Ida(owed.max(self.ida)),
-            _ => Next::Layers,
-        }
-    }
-}
-
-/// Why the turns on one rung of the ladder have ended.
-enum Break {
     Answered,
-    Climb,
+    /// The step has paused, or has more tables to get.
+    Resume(Work),
+    Choose,
 }
 
-impl<S: Space> Contest<'_, S> {
-    pub fn run(
-        mut self,
-        selector: Option<&mut Selector<S>>,
-        seen: &mut [TranspositionTable<S::State>],
-    ) -> Result<(), Stop> {
-        let limits = self.task.limits;
-        let Some(selector) = selector else {
-            while !self.layers_turn(&limits)? {}
-            return Ok(());
+/// The engines that the plan has, ready to search from one start.
+pub struct Engines<'a, T> {
+    pub space: &'a dyn Space<State = T>,
+    pub start: &'a T,
+    pub plan: Plan,
+    pub bfs: Option<Bidirectional<'a, T>>,
+    pub ida: Option<(Ida<'a, T>, &'a mut Selector<T>)>,
+}
+
+/// Solves `task`, and writes what it proves into `answer`, which stays true if a limit comes. It also ends, with no
+/// error, when the `anytime` search has an answer that is good enough.
+pub fn run<T: State>(
+    engines: Engines<'_, T>,
+    task: Task<'_>,
+    anytime: Option<&mut Anytime<'_>>,
+    sink: &mut dyn Sink,
+    answer: &mut Answer,
+) -> Result<(), Stop> {
+    let Engines { space, start, plan, bfs, ida } = engines;
+    let bfs_node_seconds = cost::bfs_expansion(space.branching(), start.as_ref().len());
+    let has_new_tables = ida.as_ref().is_some_and(|(_, selector)| selector.bytes() > 0);
+    let ledger = Ledger { bfs_node_seconds, has_new_tables, ..Ledger::default() };
+    let mut scheduler = Scheduler { space, start, plan, bfs, ida, task, sink, answer, ledger };
+    let ended = scheduler.run(anytime);
+    scheduler.explain_ida();
+    scheduler.retire_bfs(false);
+    ended
+}
+
+struct Scheduler<'e, 't, T> {
+    space: &'e dyn Space<State = T>,
+    start: &'e T,
+    plan: Plan,
+    bfs: Option<Bidirectional<'e, T>>,
+    ida: Option<(Ida<'e, T>, &'e mut Selector<T>)>,
+    task: Task<'t>,
+    sink: &'t mut dyn Sink,
+    answer: &'t mut Answer,
+    ledger: Ledger,
+}
+
+/// What each engine has had so far, in seconds by the cost model.
+#[derive(Default)]
+struct Ledger {
+    bfs_node_seconds: f64,
+    bfs_seconds: f64,
+    ida_seconds: f64,
+    /// What breadth-first search has ruled out. It is remembered after that engine has retired.
+    bfs_bound: u32,
+    /// Whether IDA* has tables that it has not yet consulted for this start.
+    has_new_tables: bool,
+    /// Whether the user has been told that only a solution can end the search.
+    has_warned: bool,
+}
+
+impl<T: State> Scheduler<'_, '_, T> {
+    fn run(&mut self, mut anytime: Option<&mut Anytime<'_>>) -> Result<(), Stop> {
+        let mut unfinished = None;
+        loop {
+            self.note_lower_bound();
+            let mut limits = self.task.limits;
+            if let Some(anytime) = &anytime {
+                limits.most_table_seconds = limits.most_table_seconds.min(anytime.most_table_seconds());
+            }
+            let work = match unfinished.take() {
+                Some(work) => work,
+                None => self.choose(&limits)?,
+            };
+            let mut pause = None;
+            if let Some(anytime) = &mut anytime {
+                match anytime.turn(self.answer.lower_bound.unwrap_or(0), self.unbroken_seconds(&work)) {
+                    Turn::Round(seconds) => {
+                        anytime.round_between_steps(seconds)?;
+                        unfinished = Some(work);
+                        continue;
+                    }
+                    Turn::Wait(seconds) => pause = Some(Instant::now() + Duration::from_secs_f64(seconds)),
+                    Turn::GoodEnough => return Ok(()),
+                }
+            }
+            let next = match work {
+                Work::Search(which, quota) => self.search(which, quota, pause),
+                Work::Table(upgrade) => self.get_table(upgrade),
+            };
+            match next {
+                Ok(Next::Answered) => return Ok(()),
+                Ok(Next::Resume(work)) => unfinished = Some(work),
+                Ok(Next::Choose) => {}
+                Err(Stop::Memory)
+                    if self.bfs.is_some() && self.ida.is_some() && self.answer.status == Status::Unknown =>
+                {
+                    self.retire_bfs(true);
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+    }
+
+    /// The next step of exact work.
+    fn choose(&mut self, limits: &Limits<'_>) -> Result<Work, Stop> {
+        let (Task { options, later_starts, .. }, ledger) = (self.task, &mut self.ledger);
+        let step = |which: Which, seconds: f64, node_seconds: f64| {
+            Work::Search(which, Quota { allowed: (seconds / node_seconds).ceil() as u64, used: 0 })
         };
-        selector.new_start();
-        loop {
-            let guide = selector.guide.clone();
-            let mut ida = guide.aim(self.space, self.start, self.clocks.ida_bound, seen);
-            let ended = self.alternate(&mut *ida, selector);
-            if let Some(lines) = self.task.options.explain.then(|| ida.explain()).filter(|lines| !lines.is_empty()) {
-                self.answer.explanation.push(format!("IDA*, guided by {}:", selector.candidate.name));
-                self.answer.explanation.extend(lines);
-            }
-            match ended {
-                Ok(Break::Climb) => self.climb(selector, ida.bytes())?,
-                ended => {
-                    self.retire_layers(false);
-                    return ended.map(drop);
-                }
-            }
+        let bfs_step = |seconds: f64| step(Which::Bfs, seconds, ledger.bfs_node_seconds);
+        let Some((ida, selector)) = &mut self.ida else { return Ok(bfs_step(f64::INFINITY)) };
+        let node_seconds = selector.current.node_seconds;
+        if std::mem::take(&mut ledger.has_new_tables) {
+            // The tables may hold the very answer, which a step of no expansions finds.
+            return Ok(step(Which::Ida, 0.0, node_seconds));
         }
+        let head_start = HEAD_START / (1 + later_starts) as f64 - ledger.bfs_seconds;
+        match (&self.bfs, self.plan) {
+            (Some(_), Plan::BidirectionalFirst) => return Ok(bfs_step(f64::INFINITY)),
+            (Some(_), _) if head_start > 0.0 => return Ok(bfs_step(head_start)),
+            _ => {}
+        }
+
+        let exact_only = self.bfs.is_some() && self.plan == Plan::BidirectionalOrExactTable;
+        let outlook = Outlook { next_iteration: ida.forecast(), later_starts, exact_only };
+        let until_upgrade = match selector.advise(&outlook, options.cache.as_deref(), limits) {
+            Advice::Upgrade(upgrade) => return Ok(Work::Table(upgrade)),
+            Advice::Search(seconds) => seconds,
+        };
+        let seconds = if self.bfs.is_none() {
+            self.seconds_for_ida_alone()?
+        } else if exact_only {
+            return Ok(bfs_step(f64::INFINITY));
+        } else {
+            let lead = match i64::from(ida.lower_bound()) - i64::from(ledger.bfs_bound) {
+                1.. => 1,
+                behind => (behind - 1).max(-MOST_LEAD_POWER),
+            };
+            let owed = ledger.bfs_seconds * LEAD.powi(lead as i32) - ledger.ida_seconds;
+            if owed <= 0.0 {
+                return Ok(bfs_step(STEP_SHARE * ledger.bfs_seconds));
+            }
+            owed.max(STEP_SHARE * ledger.ida_seconds)
+        };
+        Ok(step(Which::Ida, seconds.min(until_upgrade), node_seconds))
     }
 
-    fn alternate(&mut self, ida: &mut dyn Search<S::State>, selector: &mut Selector<S>) -> Result<Break, Stop> {
-        // A new table may hold the answer, which a turn of no length finds.
-        let (task, mut is_fresh) = (self.task, !selector.candidate.specs.is_empty());
-        self.raise(ida.lower_bound());
-        loop {
-            let is_early = self.layers.is_some()
-                && (self.waits_for_layers || self.clocks.layers_ahead < HEAD_START / (1 + task.later_starts) as f64);
-            let allowance = if is_early {
-                f64::INFINITY
-            } else {
-                selector.allowance(task.later_starts, ida.forecast(), task.options.cache.as_deref(), &task.limits)
-            };
-            if allowance <= 0.0 && !is_fresh {
-                return Ok(Break::Climb);
-            }
-            let next = match self.layers {
-                Some(_) if is_early || self.is_small => Next::Layers,
-                Some(_) => self.clocks.next(ida.lower_bound()),
-                None => Next::Ida(self.seconds_alone(ida.lower_bound(), selector)?),
-            };
-            let (limits, layers_before) = (task.limits.beside(selector.bytes()), self.clocks.layers);
-            let finished = match (next, std::mem::take(&mut is_fresh)) {
-                (Next::Layers, false) => self.layers_turn(&limits.beside(ida.bytes())),
-                (Next::Layers, true) => self.ida_turn(ida, selector, 0.0, &limits),
-                (Next::Ida(seconds), _) => self.ida_turn(ida, selector, seconds.min(allowance), &limits),
-            };
-            selector.spend((self.clocks.layers - layers_before) / LEAD);
-            match finished {
-                Ok(true) => return Ok(Break::Answered),
-                Err(Stop::Memory) if self.layers.is_some() && self.answer.status == Status::Unknown => {
-                    self.retire_layers(true)
-                }
-                going => drop(going?),
-            }
-        }
-    }
-
-    /// How long IDA* may go on without the layers. If they have filled the memory, it must show that it can do better.
-    fn seconds_alone(&mut self, ida_bound: u32, selector: &Selector<S>) -> Result<f64, Stop> {
-        let (Task { instance, limits, .. }, clocks) = (self.task, &mut self.clocks);
-        if clocks.layers == 0.0 {
+    /// How long IDA* may go on alone. If breadth-first search has filled the memory, IDA* must show that it does better.
+    fn seconds_for_ida_alone(&mut self) -> Result<f64, Stop> {
+        let (Task { instance, limits, .. }, ledger) = (self.task, &mut self.ledger);
+        let Some((ida, selector)) = self.ida.as_ref().filter(|_| ledger.bfs_seconds > 0.0) else {
             return Ok(f64::INFINITY);
+        };
+        if ledger.ida_seconds < GRACE * ledger.bfs_seconds {
+            return Ok(GRACE * ledger.bfs_seconds - ledger.ida_seconds);
         }
-        if clocks.ida < GRACE * clocks.layers {
-            return Ok(GRACE * clocks.layers - clocks.ida);
-        }
-        if ida_bound <= clocks.layers_bound || selector.lacks_exact(limits) {
+        if ida.lower_bound() <= ledger.bfs_bound || selector.lacks_exact(&limits) {
             return Err(Stop::Memory);
         }
-        if !instance.solvable && !std::mem::replace(&mut clocks.is_endless, true) {
+        if !instance.solvable && !std::mem::replace(&mut ledger.has_warned, true) {
             limits.warn(
                 "the memory is too small to try every position, so if there is no solution, this search may never end",
             );
@@ -163,113 +221,151 @@ impl<S: Space> Contest<'_, S> {
         Ok(f64::INFINITY)
     }
 
-    /// Says whether the answer is complete.
-    fn ida_turn(
-        &mut self,
-        ida: &mut dyn Search<S::State>,
-        selector: &mut Selector<S>,
-        seconds: f64,
-        limits: &Limits<'_>,
-    ) -> Result<bool, Stop> {
-        let (limits, before) = (limits.beside(self.layers.as_ref().map_or(0, Search::bytes)), ida.expanded());
-        let finished = self.turn(ida, Engine::Ida, (seconds / selector.candidate.node_seconds).ceil() as u64, &limits);
-        let seconds = (ida.expanded() - before) as f64 * selector.candidate.node_seconds;
-        selector.spend(seconds);
-        (self.clocks.ida, self.clocks.ida_bound) = (self.clocks.ida + seconds, ida.lower_bound());
-        finished
-    }
-
-    fn climb(&mut self, selector: &mut Selector<S>, ida_bytes: u64) -> Result<(), Stop> {
-        let Some((candidate, bytes)) = selector.choose(&self.task.limits) else { return Ok(()) };
-        let layers_bytes = |layers: &Option<Bidirectional<'_, _>>| layers.as_ref().map_or(0, Search::bytes);
-        if bytes + ida_bytes + layers_bytes(&self.layers) > self.task.limits.memory {
-            self.retire_layers(true);
-        }
-        let (began, limits) = (Instant::now(), self.task.limits.beside(ida_bytes + layers_bytes(&self.layers)));
-        let aside = || limits.interlude.map_or(0.0, |other| other.seconds_taken());
-        let before = aside();
-        let climbed = selector.climb(candidate, self.task.options.cache.as_deref(), &limits);
-        self.answer.stats.table_seconds += (began.elapsed().as_secs_f64() + before - aside()).max(0.0);
-        climbed.inspect_err(|_| self.retire_layers(false))
-    }
-
-    /// Says whether the answer is complete.
-    fn layers_turn(&mut self, limits: &Limits<'_>) -> Result<bool, Stop> {
-        let mut layers = self.layers.take().expect("the layers have a turn only while they last");
-        let engine = if self.task.options.engine == Engine::Bfs { Engine::Bfs } else { Engine::Bidirectional };
-        let finished = self.turn(&mut layers, engine, u64::MAX, limits);
-        self.clocks.layers = (1 + layers.expanded()) as f64 * self.layers_node_seconds;
-        self.clocks.layers_ahead = self.clocks.layers + layers.forecast() as f64 * self.layers_node_seconds;
-        self.clocks.layers_bound = layers.lower_bound();
-        self.layers = Some(layers);
-        if finished != Ok(false) && self.task.options.engine != Engine::Auto {
-            self.retire_layers(false);
-        }
-        finished
-    }
-
-    /// Ends the layers' part. The goal's side is kept for the next start, unless its memory is needed.
-    fn retire_layers(&mut self, needs_memory: bool) {
-        let Some(mut layers) = self.layers.take() else { return };
-        if self.task.options.explain {
-            self.answer.explanation.extend(layers.explain());
-        }
-        if needs_memory {
-            layers.release();
+    /// About how long `work` goes on before it can pause. The engines can pause at once, but a table is built whole.
+    fn unbroken_seconds(&self, work: &Work) -> f64 {
+        match (work, &self.ida) {
+            (Work::Table(upgrade), Some((_, selector))) => {
+                selector.step_seconds(upgrade, self.task.options.cache.as_deref())
+            }
+            _ => 0.0,
         }
     }
 
-    fn raise(&mut self, lower_bound: u32) {
-        if lower_bound < UNREACHABLE {
-            self.answer.lower_bound = self.answer.lower_bound.max(Some(lower_bound.into()));
-            self.task.limits.interlude.inspect(|other| other.raise(lower_bound.into(), false));
+    fn search(&mut self, which: Which, mut quota: Quota, pause: Option<Instant>) -> Result<Next, Stop> {
+        let Self { space, start, task, sink, answer, .. } = self;
+        let tables = self.ida.as_ref().map_or(0, |(_, selector)| selector.bytes());
+        let bfs = self.bfs.as_mut().map(|bfs| bfs as &mut dyn Search<T>);
+        let ida = self.ida.as_mut().map(|(ida, _)| ida as &mut dyn Search<T>);
+        let (engine, other, name) = match (which, self.plan) {
+            (Which::Ida, _) => (ida, bfs, Engine::Ida),
+            (Which::Bfs, Plan::Bfs) => (bfs, ida, Engine::Bfs),
+            (Which::Bfs, _) => (bfs, ida, Engine::Bidirectional),
+        };
+        let engine = engine.expect("only an engine that is there gets a step");
+        let (limits, before) = (task.limits.beside(tables + other.map_or(0, |other| other.bytes())), engine.expanded());
+        answer.stats.engine = Some(name);
+        if quota.used == 0 {
+            let lower_bound = answer.lower_bound.unwrap_or(0);
+            limits.report(Progress::Searching { lower_bound, expanded: answer.stats.expanded });
         }
-    }
 
-    /// Says whether the answer is complete.
-    fn turn(
-        &mut self,
-        search: &mut dyn Search<S::State>,
-        engine: Engine,
-        budget: u64,
-        limits: &Limits<'_>,
-    ) -> Result<bool, Stop> {
-        let before = search.expanded();
-        self.answer.stats.engine = Some(engine);
-        let lower_bound = self.answer.lower_bound.unwrap_or(0);
-        limits.report(Progress::Searching { lower_bound, expanded: self.answer.stats.expanded });
-        let turn = search.advance(budget, limits);
-        self.raise(search.lower_bound());
-        let finished = turn.and_then(|turn| match turn {
-            Turn::Going => limits.check().map(|()| false),
-            Turn::Found => self.gather(search, limits).map(|()| true),
-            Turn::Exhausted(reason) => {
-                self.answer.refute(reason);
-                Ok(true)
+        let outcome = engine.advance(Slice { expansions: quota.allowed - quota.used, end: pause }, &limits);
+        quota.used += engine.expanded() - before;
+        let next = outcome.and_then(|outcome| match outcome {
+            Outcome::Paused if quota.used < quota.allowed => Ok(Next::Resume(Work::Search(which, quota))),
+            Outcome::Paused | Outcome::Deeper => Ok(Next::Choose),
+            Outcome::Found => gather(*space, start, engine, task, &limits, *sink, answer).map(|()| Next::Answered),
+            Outcome::Exhausted(reason) => {
+                answer.refute(reason);
+                Ok(Next::Answered)
             }
         });
-        self.answer.stats.expanded += search.expanded() - before;
-        finished
+        answer.stats.expanded += engine.expanded() - before;
+        self.note_lower_bound();
+        // A step is charged only when it is over, so that the sums do not depend on where the clock has paused it.
+        if !matches!(next, Ok(Next::Resume(_))) {
+            self.charge(which, quota.used);
+        }
+        if !matches!(next, Ok(Next::Answered)) {
+            limits.check()?;
+        }
+        next
     }
 
-    /// Lists before it counts, so that a limit leaves a solution if it can. A list that fills the memory is still counted.
-    fn gather(&mut self, search: &mut dyn Search<S::State>, limits: &Limits<'_>) -> Result<(), Stop> {
-        let (Task { options, replay, .. }, answer) = (self.task, &mut *self.answer);
-        let length = search.lower_bound();
-        limits.interlude.inspect(|other| other.raise(length.into(), true));
-        limits.report(Progress::Gathering { length: length.into() });
-        let (room, each) = (limits.beside(search.bytes()), replay.bytes(length as usize));
-        let listed = solutions::list(self.space, self.start, search, limits, |steps| {
-            room.allow(answer.solutions.len() as u64 * each * 8 / 7 + if options.steps { each } else { 0 })?;
-            let solution = replay.solution(steps, limits)?;
-            (answer.status, answer.length) = (Status::Optimal, Some(length.into()));
-            answer.solutions.extend((options.limit > 0).then_some(solution));
-            Ok(answer.solutions.len() < options.limit)
-        });
-        if options.count && answer.status == Status::Optimal {
-            let limits = limits.beside(answer.solutions.len() as u64 * each);
-            answer.count = Some(solutions::count(self.space, self.start, search, &limits)?.to_string());
+    fn charge(&mut self, which: Which, expansions: u64) {
+        let Some((_, selector)) = &mut self.ida else { return };
+        if which == Which::Ida {
+            let seconds = expansions as f64 * selector.current.node_seconds;
+            self.ledger.ida_seconds += seconds;
+            selector.spend(seconds);
+        } else {
+            // Every step counts for something, even the one that only stores the start.
+            let seconds = expansions.max(1) as f64 * self.ledger.bfs_node_seconds;
+            self.ledger.bfs_seconds += seconds;
+            // Tables do not speed this engine up, but they may let IDA* overtake it, so its time earns them slowly.
+            selector.spend(seconds / LEAD);
         }
-        listed
     }
+
+    fn get_table(&mut self, mut upgrade: Upgrade) -> Result<Next, Stop> {
+        let Task { options, limits, .. } = self.task;
+        if upgrade.peak_bytes + self.engines_bytes() > limits.memory {
+            self.retire_bfs(true);
+        }
+        let (began, limits) = (Instant::now(), limits.beside(self.engines_bytes()));
+        let (_, selector) = self.ida.as_mut().expect("only IDA* has tables");
+        let has_all = selector.step(&mut upgrade, options.cache.as_deref(), &limits);
+        let next = match has_all {
+            Ok(false) => Ok(Next::Resume(Work::Table(upgrade))),
+            Ok(true) => {
+                self.explain_ida();
+                let (ida, selector) = self.ida.as_mut().expect("only IDA* has tables");
+                selector.finish(upgrade);
+                ida.set_heuristic(selector.heuristic.clone());
+                self.ledger.has_new_tables = true;
+                Ok(Next::Choose)
+            }
+            // The search goes on with the heuristic that it has.
+            Err(Stop::Memory) if selector.pinned.is_none() => Ok(Next::Choose),
+            Err(stop) => Err(stop),
+        };
+        self.answer.stats.table_seconds += began.elapsed().as_secs_f64();
+        next
+    }
+
+    fn engines_bytes(&self) -> u64 {
+        self.bfs.as_ref().map_or(0, Search::bytes) + self.ida.as_ref().map_or(0, |(ida, _)| ida.bytes())
+    }
+
+    fn note_lower_bound(&mut self) {
+        self.ledger.bfs_bound = self.bfs.as_ref().map_or(self.ledger.bfs_bound, Search::lower_bound);
+        let ida_bound = self.ida.as_ref().map(|(ida, _)| ida.lower_bound()).filter(|&bound| bound < UNREACHABLE);
+        if let Some(known) = &mut self.answer.lower_bound {
+            *known = u64::from(self.ledger.bfs_bound.max(ida_bound.unwrap_or(0))).max(*known);
+        }
+    }
+
+    fn explain_ida(&mut self) {
+        let Some((ida, selector)) = self.ida.as_ref().filter(|_| self.task.options.explain) else { return };
+        let lines = ida.explain();
+        if !lines.is_empty() {
+            self.answer.explanation.push(format!("IDA*, guided by {}:", selector.current.description));
+            self.answer.explanation.extend(lines);
+        }
+    }
+
+    /// Ends breadth-first search. Its side of the goal is kept for the next start, unless its memory is needed.
+    fn retire_bfs(&mut self, needs_memory: bool) {
+        let Some(mut bfs) = self.bfs.take() else { return };
+        if self.task.options.explain {
+            self.answer.explanation.extend(bfs.explain());
+        }
+        if needs_memory {
+            bfs.release();
+        }
+    }
+}
+
+/// Takes the solutions from an `engine` that has found their length. It lists before it counts, so that a limit leaves
+/// a solution if it can. A list that fills the memory is still counted.
+fn gather<T: State>(
+    space: &dyn Space<State = T>,
+    start: &T,
+    engine: &mut dyn Search<T>,
+    task: &Task<'_>,
+    limits: &Limits<'_>,
+    sink: &mut dyn Sink,
+    answer: &mut Answer,
+) -> Result<(), Stop> {
+    let (length, room) = (u64::from(engine.lower_bound()), limits.beside(engine.bytes()));
+    limits.report(Progress::Gathering { length });
+    let listed = solutions::list(space, start, engine, limits, &mut |steps| {
+        let wants_more = sink.take(steps, &room)?;
+        (answer.status, answer.length) = (Status::Optimal, Some(length));
+        Ok(wants_more)
+    });
+    if task.options.count && answer.status == Status::Optimal {
+        answer.count = Some(solutions::count(space, start, engine, &limits.beside(sink.bytes()))?.to_string());
+    }
+    listed
 }

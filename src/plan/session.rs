@@ -1,40 +1,45 @@
-//! What the starts of one setting share: the space, the tables, and the goal's side of a two-sided search.
+//! What the exact searches from the starts of one setting share: the space, the tables and the goal's side of a
+//! breadth-first search. Here the width of a state is chosen, and from here on the code is generic over it.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
+use super::answer::Answer;
+use super::anytime::Anytime;
 use super::instance::{Instance, Setting};
-use super::replay::Replay;
-use super::scheduler::Contest;
-use super::selector::{Selector, Stock};
-use super::{Answer, Engine, Options};
+use super::options::Options;
+use super::planner::{Kind, Plan, Structure, plan};
+use super::scheduler::{self, Engines};
+use super::selector::Selector;
+use super::tables::{self, BuiltTables};
+use super::task::{Sink, Task};
 use crate::control::{Limits, Stop};
+use crate::error::Error;
 use crate::group::Model;
-use crate::heuristic::{self, Candidates, Gaps};
-use crate::search::{Bidirectional, Layers, TranspositionTable};
+use crate::heuristic::{self, Candidates, Gaps, blind};
+use crate::search::{Bidirectional, Ida, Layers, TranspositionTable};
 use crate::space::turns::measure;
-use crate::space::{AnySpace, Layout, Slots, Space, State, Turns};
+use crate::space::{self, AnySpace, Layout, Slots, Space, State, Turns};
+use crate::wording::quoted;
 
-/// A space of at most so many positions is searched whole sooner than a table is built.
-const SMALL: f64 = 1e6;
-/// In one of at most so many, layers meet within milliseconds.
-const SMALL_FROM_BOTH_ENDS: f64 = 1e8;
-/// With at most so many moves solutions are long, and sequences that lead to one position multiply.
-const FEW_MOVES: usize = 4;
-
-/// One start to solve.
-pub struct Task<'a> {
-    pub instance: &'a Instance,
-    pub later_starts: u64,
-    pub options: &'a Options,
-    pub replay: Replay<'a>,
-    pub limits: Limits<'a>,
-}
-
+/// A session with any width of state.
 pub trait AnySession: Send {
-    /// Writes what it finds into `answer`, which stays true if a limit comes.
-    fn solve(&mut self, task: &Task<'_>, answer: &mut Answer) -> Result<(), Stop>;
+    /// Chooses the heuristic that `options` name, if they name one. It fails if that does not suit the puzzle.
+    fn pin_heuristic(&mut self, options: &Options) -> Result<(), Error>;
 
-    fn stock(&self, options: &Options, limits: &Limits<'_>) -> Result<Stock, Stop>;
+    /// See [`scheduler::run`].
+    fn solve(
+        &mut self,
+        task: Task<'_>,
+        anytime: Option<&mut Anytime<'_>>,
+        sink: &mut dyn Sink,
+        answer: &mut Answer,
+    ) -> Result<(), Stop>;
+
+    /// Fills the cache for the heuristic that `options` name, or else for all.
+    fn build_tables(&self, options: &Options, limits: &Limits<'_>) -> BuiltTables;
 
     fn space(&self) -> Arc<dyn AnySpace>;
 
@@ -43,16 +48,6 @@ pub trait AnySession: Send {
 
     /// Frees all but its tables.
     fn shed(&mut self);
-}
-
-/// Which engine the structure speaks for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Favourite {
-    Neither,
-    /// They go on alone, and no table is built, while they have memory.
-    Layers,
-    /// It goes on alone, where there is sure to be a solution.
-    Ida,
 }
 
 pub fn open(instance: &Instance) -> Box<dyn AnySession> {
@@ -64,120 +59,141 @@ pub fn open(instance: &Instance) -> Box<dyn AnySession> {
             _ => on_board::<Box<[u64]>>(layout),
         },
         Setting::Group(model) => match measure(model) {
-            (false, ..=2) => in_group::<[u64; 2]>(model, instance),
-            (false, ..=4) => in_group::<[u64; 4]>(model, instance),
-            (false, ..=8) => in_group::<[u64; 8]>(model, instance),
-            _ => in_group::<Box<[u64]>>(model, instance),
+            (false, ..=2) => in_group::<[u64; 2]>(model),
+            (false, ..=4) => in_group::<[u64; 4]>(model),
+            (false, ..=8) => in_group::<[u64; 8]>(model),
+            _ => in_group::<Box<[u64]>>(model),
         },
     }
 }
 
 fn on_board<T: State>(layout: &Layout) -> Box<dyn AnySession> {
-    let (own, favourite) = (layout.clone(), if layout.is_tree_like() { Favourite::Ida } else { Favourite::Neither });
+    let (own, is_tree_like) = (layout.clone(), layout.is_tree_like());
     Session::open(
-        Slots::<T>::new(layout),
-        layout.packing().words(),
-        favourite,
+        Arc::new(Slots::<T>::new(layout)),
+        Kind::Board,
+        Box::new(move |_, _| is_tree_like),
         Box::new(move || heuristic::on_board(&own)),
     )
 }
 
-fn in_group<T: State>(model: &Arc<Model>, instance: &Instance) -> Box<dyn AnySession> {
-    let (own, gaps, space) = (model.clone(), Gaps::new(model), Turns::<T>::new(model));
-    let is_tree_like = || {
-        model.constraints.is_none()
-            && heuristic::has_tables(model)
-            && space.is_tree_like(&space.pack(&instance.start), instance.positions)
-    };
-    let favourite = match model.moves.len() {
-        moves if moves > FEW_MOVES && gaps.as_ref().is_some_and(|gaps| gaps.is_strong) => Favourite::Ida,
-        ..=FEW_MOVES if instance.positions <= SMALL_FROM_BOTH_ENDS => Favourite::Layers,
-        _ if instance.positions > SMALL && is_tree_like() => Favourite::Ida,
-        ..=FEW_MOVES => Favourite::Layers,
-        _ => Favourite::Neither,
-    };
-    Session::open(space, measure(model).1, favourite, Box::new(move || heuristic::in_group(&own, gaps.clone())))
+fn in_group<T: State>(model: &Arc<Model>) -> Box<dyn AnySession> {
+    let (own, gaps, space) = (model.clone(), Gaps::new(model), Arc::new(Turns::<T>::new(model)));
+    // Without move pruning or tables, IDA* gains nothing from a tree.
+    let suits_ida = model.constraints.is_none() && heuristic::has_tables(model);
+    Session::open(
+        space.clone(),
+        Kind::Group { moves: model.moves.len(), has_strong_gaps: gaps.as_ref().is_some_and(|gaps| gaps.is_strong) },
+        Box::new(move |start, positions| suits_ida && space.is_tree_like(start, positions)),
+        Box::new(move || heuristic::in_group(&own, gaps.clone())),
+    )
 }
 
-struct Session<S: Space> {
-    space: Arc<S>,
-    /// What a position takes.
-    words: usize,
-    favourite: Favourite,
-    bounds: Box<dyn Fn() -> Candidates<S> + Send>,
-    selector: Option<Selector<S>>,
-    backward: Layers<S::State>,
+/// Takes a start and the positions that it can reach. See [`Structure::is_tree_like`].
+type TreeTest<T> = Box<dyn Fn(&T, f64) -> bool + Send>;
+
+struct Session<T> {
+    space: Arc<dyn Space<State = T>>,
+    kind: Kind,
+    /// The test, and its result for the first start that needed it.
+    tree_test: TreeTest<T>,
+    is_tree_like: OnceCell<bool>,
+    candidates: Box<dyn Fn() -> Candidates<T> + Send>,
+    selector: Option<Selector<T>>,
+    backward: Layers<T>,
     /// One for each thread.
-    seen: Vec<TranspositionTable<S::State>>,
+    transpositions: Vec<TranspositionTable<T>>,
 }
 
-impl<S: Space + Send + 'static> Session<S> {
+impl<T: State> Session<T> {
     fn open(
-        space: S,
-        words: usize,
-        favourite: Favourite,
-        bounds: Box<dyn Fn() -> Candidates<S> + Send>,
+        space: Arc<dyn Space<State = T>>,
+        kind: Kind,
+        tree_test: TreeTest<T>,
+        candidates: Box<dyn Fn() -> Candidates<T> + Send>,
     ) -> Box<dyn AnySession> {
         Box::new(Self {
-            space: Arc::new(space),
-            words,
-            favourite,
-            bounds,
+            space,
+            kind,
+            tree_test,
+            is_tree_like: OnceCell::new(),
+            candidates,
             selector: None,
             backward: Layers::default(),
-            seen: Vec::new(),
+            transpositions: Vec::new(),
         })
     }
 }
 
-impl<S: Space + Send + 'static> AnySession for Session<S> {
-    fn solve(&mut self, task: &Task<'_>, answer: &mut Answer) -> Result<(), Stop> {
-        let Self { space, words, favourite, bounds, selector, backward, seen } = self;
-        let space = &**space;
-        let (engine, start) = (task.options.engine, space.pack(&task.instance.start));
-        // Every engine holds the successors of one position at once.
-        task.limits.allow((2.0 * space.most_moves() * (start.bytes() + 16) as f64) as u64)?;
-        let is_small = engine == Engine::Auto && task.instance.positions <= SMALL;
-        // Only layers are sure to end where there is no solution.
-        let sharers = match engine {
-            Engine::Bfs => Some(0),
-            Engine::Ida => None,
-            Engine::Auto if task.instance.solvable && !is_small && *favourite == Favourite::Ida => None,
-            Engine::Auto | Engine::Bidirectional => Some(1 + task.later_starts),
-        };
-        let has_tables = matches!(engine, Engine::Auto | Engine::Ida);
-        seen.resize_with(task.limits.threads, TranspositionTable::default);
-        let contest = Contest {
-            space,
-            start: &start,
-            task,
-            answer,
-            layers: sharers.map(|sharers| Bidirectional::new(space, &start, backward, sharers)),
-            layers_node_seconds: space.branching() * (2e-8 + 2e-9 * *words as f64),
-            is_small,
-            waits_for_layers: *favourite == Favourite::Layers
-                || (is_small && matches!(task.instance.setting, Setting::Group(_))),
-            clocks: Default::default(),
-        };
-        selector.take_if(|selector| has_tables && selector.exact_only != is_small);
-        contest.run(has_tables.then(|| selector.get_or_insert_with(|| Selector::new(bounds(), is_small))), seen)
+fn unsuitable(name: &str, suitable: Vec<(String, String)>) -> Error {
+    let lines =
+        suitable.iter().unique_by(|(name, _)| name).map(|(name, description)| format!("{name} ({description})"));
+    Error::new(format!("this puzzle has no heuristic {}. It has: {}", quoted(name), lines.format("; ")))
+}
+
+impl<T: State> AnySession for Session<T> {
+    fn pin_heuristic(&mut self, options: &Options) -> Result<(), Error> {
+        let wanted = options.heuristic.as_ref().map(|name| name.trim().to_lowercase());
+        self.selector.take_if(|selector| selector.pinned != wanted);
+        let Some(wanted) = wanted.filter(|_| self.selector.is_none()) else { return Ok(()) };
+        let (candidates, mut suitable) = ((self.candidates)(), Vec::new());
+        let node_seconds = candidates.first.node_seconds;
+        for candidate in [blind::candidate(node_seconds)].into_iter().chain(candidates.all()) {
+            if candidate.name == wanted {
+                self.selector = Some(Selector::pinned(blind::candidate(node_seconds), candidate));
+                return Ok(());
+            }
+            suitable.push((candidate.name, candidate.description));
+        }
+        Err(unsuitable(&wanted, suitable))
     }
 
-    fn stock(&self, options: &Options, limits: &Limits<'_>) -> Result<Stock, Stop> {
-        Selector::new((self.bounds)(), false).stock(options.cache.as_deref(), limits)
+    fn solve(
+        &mut self,
+        task: Task<'_>,
+        anytime: Option<&mut Anytime<'_>>,
+        sink: &mut dyn Sink,
+        answer: &mut Answer,
+    ) -> Result<(), Stop> {
+        let (space, &Instance { positions, solvable, .. }) = (&*self.space, task.instance);
+        let start = &space.pack(&task.instance.start);
+        // Every engine holds the successors of one position at once, each with its move.
+        task.limits.allow((2.0 * space.most_moves() * (start.bytes() + 16) as f64) as u64)?;
+
+        let is_tree_like = &|| *self.is_tree_like.get_or_init(|| (self.tree_test)(start, positions));
+        let plan = plan(&Structure { positions, is_solvable: solvable, kind: self.kind, is_tree_like }, task.options);
+        let sharers = if plan == Plan::Bfs { 0 } else { 1 + task.later_starts };
+        let bfs = (plan != Plan::Ida).then(|| Bidirectional::new(space, start, &mut self.backward, sharers));
+        let ida = (!matches!(plan, Plan::Bfs | Plan::Bidirectional)).then(|| {
+            let selector = self.selector.get_or_insert_with(|| Selector::new((self.candidates)()));
+            selector.new_start();
+            self.transpositions.resize_with(task.limits.threads, TranspositionTable::default);
+            (Ida::new(space, selector.heuristic.clone(), start, &mut self.transpositions), selector)
+        });
+        scheduler::run(Engines { space, start, plan, bfs, ida }, task, anytime, sink, answer)
+    }
+
+    fn build_tables(&self, options: &Options, limits: &Limits<'_>) -> BuiltTables {
+        let pinned = self.selector.as_ref().and_then(|selector| selector.pinned.as_ref());
+        let mut candidates = Vec::new();
+        for candidate in (self.candidates)().all().filter(|candidate| pinned.is_none_or(|name| *name == candidate.name))
+        {
+            candidate.insert_by_speed(&mut candidates);
+        }
+        tables::build_all(&candidates, options.cache.as_deref(), limits)
     }
 
     fn space(&self) -> Arc<dyn AnySpace> {
-        self.space.clone()
+        space::erase(self.space.clone())
     }
 
     fn bytes(&self) -> u64 {
         self.selector.as_ref().map_or(0, Selector::bytes)
             + self.backward.bytes()
-            + self.seen.iter().map(TranspositionTable::bytes).sum::<u64>()
+            + self.transpositions.iter().map(TranspositionTable::bytes).sum::<u64>()
     }
 
     fn shed(&mut self) {
-        (self.backward, self.seen) = Default::default();
+        (self.backward, self.transpositions) = Default::default();
     }
 }

@@ -1,76 +1,121 @@
-//! The exact engines, as `quick` has them solve the stages of a chain.
+//! The exact engines, at work on the stages of a chain of subgroups for the suboptimal search.
 
-use super::{Options, Solver};
-use crate::control::Stop;
+use super::answer::Answer;
+use super::instance::{Instance, Setting};
+use super::options::Options;
+use super::session::{self, AnySession};
+use super::task::{Sink, Task};
+use crate::control::{Limits, Stop};
+use crate::proof::Chains;
 use crate::puzzle::{Position, Puzzle};
-use crate::suboptimal::{Parts, Round};
+use crate::space::Step;
+use crate::suboptimal::{Round, StageSolver};
 
-/// The shortest solutions of a stage that are listed, to choose among.
+/// The shortest solutions of a stage that are listed, for the suboptimal search to choose among.
 const CHOICES: usize = 8;
 
-/// A solver for each stage, which keeps that stage's tables.
-pub struct Solvers {
+#[derive(Default)]
+pub struct ExactStages {
     options: Options,
-    solvers: Vec<Solver>,
+    stages: Vec<Stage>,
+    later_starts: u64,
+    /// Whether the user has named the one heuristic whose tables may be built.
+    builds_no_tables: bool,
+    /// What tables have taken for this start.
     pub table_seconds: f64,
-    pub later_starts: u64,
 }
 
-impl Solvers {
-    pub fn new(options: &Options) -> Self {
-        let options = Options { limit: CHOICES, cache: options.cache.clone(), ..Options::default() };
-        Self { options, solvers: Vec::new(), table_seconds: 0.0, later_starts: 0 }
+/// What is kept for one stage, above all its tables.
+#[derive(Default)]
+struct Stage {
+    chains: Chains,
+    session: Option<(Setting, Box<dyn AnySession>)>,
+}
+
+impl Stage {
+    fn bytes(&self) -> u64 {
+        self.session.as_ref().map_or(0, |(_, session)| session.bytes())
     }
 }
 
-impl Parts for Solvers {
+impl Sink for Vec<Vec<Step>> {
+    fn take(&mut self, steps: &[Step], _: &Limits<'_>) -> Result<bool, Stop> {
+        self.push(steps.to_vec());
+        Ok(self.len() < CHOICES)
+    }
+
+    fn bytes(&self) -> u64 {
+        0
+    }
+}
+
+impl ExactStages {
+    /// So many `later_starts` will need the stages too.
+    pub fn new_start(&mut self, options: &Options, later_starts: u64) {
+        self.options.cache.clone_from(&options.cache);
+        (self.later_starts, self.builds_no_tables, self.table_seconds) =
+            (later_starts, options.heuristic.is_some(), 0.0);
+    }
+}
+
+impl StageSolver for ExactStages {
     fn solve(
         &mut self,
         stage: usize,
         puzzle: &Puzzle,
         start: &Position,
         round: &mut Round<'_>,
-    ) -> Result<Vec<String>, Stop> {
-        self.solvers.resize_with(self.solvers.len().max(stage + 1), || Solver::new(self.options.clone()));
+    ) -> Result<Vec<Vec<Step>>, Stop> {
+        self.stages.resize_with(self.stages.len().max(stage + 1), Stage::default);
         if self.bytes() > round.limits.memory / 2 {
-            self.solvers.iter_mut().filter_map(|solver| solver.held.as_mut()).for_each(|held| held.session.shed());
+            self.stages.iter_mut().flat_map(|stage| &mut stage.session).for_each(|(_, session)| session.shed());
         }
-        let limits = round.limits.beside(self.bytes() - self.solvers[stage].bytes()).muted();
-        self.solvers[stage].foresee(2 + self.later_starts);
-        let answer =
-            self.solvers[stage].search(puzzle, start, &limits, false).expect("a stage's start is one of its positions");
-        (*round.expanded, self.table_seconds) =
-            (*round.expanded + answer.stats.expanded, self.table_seconds + answer.stats.table_seconds);
-        answer.stopped.map_or(Ok(answer.solutions.into_iter().map(|solution| solution.moves).collect()), Err)
+        let mut limits = round.limits.beside(self.bytes() - self.stages[stage].bytes()).muted();
+        if self.builds_no_tables {
+            limits.most_table_seconds = 0.0;
+        }
+        let Stage { chains, session } = &mut self.stages[stage];
+        let puzzle = &*puzzle.admit(start).expect("a stage's start is one of its positions");
+        let Ok(instance) = &Instance::new(puzzle, start, &puzzle.targets(start), chains, &limits) else {
+            return Ok(Vec::new());
+        };
+        session.take_if(|(setting, _)| *setting != instance.setting);
+        let (_, session) = session.get_or_insert_with(|| (instance.setting.clone(), session::open(instance)));
+        // A stage is solved at least once more for each start, when the suboptimal search tries to do better.
+        let (later_starts, limits) = (1 + self.later_starts, limits.beside(chains.bytes()));
+        let (mut solutions, mut answer) = (Vec::new(), Answer::unknown());
+        let task = Task { instance, later_starts, options: &self.options, limits };
+        let ended = session.solve(task, None, &mut solutions, &mut answer);
+        *round.expanded += answer.stats.expanded;
+        self.table_seconds += answer.stats.table_seconds;
+        ended.map(|()| solutions)
     }
 
     fn bytes(&self) -> u64 {
-        self.solvers.iter().map(Solver::bytes).sum()
+        self.stages.iter().map(Stage::bytes).sum()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::instance::{Instance, Setting};
-    use super::super::session;
     use super::*;
-    use crate::control::{Control, Limits};
+    use crate::control::Control;
     use crate::suboptimal::{GroupCache, SuboptimalSearch};
 
     /// Runs out of time in its next `failures` searches.
     struct Slow {
-        solvers: Solvers,
+        solvers: ExactStages,
         failures: usize,
     }
 
-    impl Parts for Slow {
+    impl StageSolver for Slow {
         fn solve(
             &mut self,
             stage: usize,
             puzzle: &Puzzle,
             start: &Position,
             round: &mut Round<'_>,
-        ) -> Result<Vec<String>, Stop> {
+        ) -> Result<Vec<Vec<Step>>, Stop> {
             if self.failures == 0 {
                 return self.solvers.solve(stage, puzzle, start, round);
             }
@@ -91,10 +136,10 @@ mod tests {
         let instance = Instance::new(&puzzle, &start, &puzzle.targets(&start), &mut Default::default(), &limits);
         let Ok(instance @ Instance { setting: Setting::Group(model), .. }) = &instance else { panic!("it is a group") };
         let (space, mut cache) = (session::open(instance).space(), GroupCache::default());
-        let mut parts = Slow { solvers: Solvers::new(&Options { cache: None, ..Options::default() }), failures: 0 };
+        let mut slow = Slow { solvers: ExactStages::default(), failures: 0 };
         let is_staged = |&failures: &usize| {
-            parts.failures = failures;
-            let mut search = SuboptimalSearch::in_group(&*space, model, &instance.start, (&mut cache, &mut parts));
+            slow.failures = failures;
+            let mut search = SuboptimalSearch::in_group(&*space, model, &instance.start, &mut cache, &mut slow);
             while !search.is_content() {
                 // Its seconds are many only so that a slow machine cannot fail an attempt.
                 search.round(if search.best.is_some() { 10.0 } else { 0.0 }, &limits).unwrap();

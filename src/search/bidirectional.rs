@@ -1,34 +1,36 @@
-//! Breadth-first search from the start and from the goals, a whole layer at a time, until they meet.
+//! Breadth-first search from the start and from the goals, a layer at a time, until the two sides meet.
 //!
-//! While the sides share nothing, every solution is longer than their depths together. So the
+//! While the sides share no position, every solution is longer than their depths together. So the
 //! first positions that they share are the middles of all shortest solutions (Pohl, 1969). Plain
-//! breadth-first search is this with no turn for the goals' side.
+//! breadth-first search is this with a goals' side that never grows.
 
 use hashbrown::HashSet;
 
-use super::layers::batch_size;
-use super::{Layers, Search, Turn};
+use super::engine::{Outcome, Search, Slice};
+use super::layers::{Layers, batch_size};
 use crate::control::{Limits, Pace, Stop};
 use crate::space::{Sense, Space, State, Step};
 use crate::wording::{counted, thousands};
 
-pub struct Bidirectional<'a, S: Space> {
-    space: &'a S,
-    start: &'a S::State,
-    forward: Layers<S::State>,
+pub struct Bidirectional<'a, T> {
+    space: &'a dyn Space<State = T>,
+    start: &'a T,
+    forward: Layers<T>,
     /// Outlives the search, for the next start. Until it has a layer, the goal test stands in for it.
-    backward: &'a mut Layers<S::State>,
+    backward: &'a mut Layers<T>,
     /// How many starts will use the backward side: none, in plain breadth-first search.
     sharers: u64,
+    /// The side whose next layer has been paused.
+    growing: Option<Sense>,
     /// The places of the forward positions that are on a shortest solution.
-    useful: HashSet<u32>,
+    on_solution: HashSet<u32>,
     shared: usize,
     lower_bound: u32,
     expanded: u64,
 }
 
-impl<'a, S: Space> Bidirectional<'a, S> {
-    pub fn new(space: &'a S, start: &'a S::State, backward: &'a mut Layers<S::State>, sharers: u64) -> Self {
+impl<'a, T: State> Bidirectional<'a, T> {
+    pub fn new(space: &'a dyn Space<State = T>, start: &'a T, backward: &'a mut Layers<T>, sharers: u64) -> Self {
         let forward = Layers::default();
         Self {
             space,
@@ -36,7 +38,8 @@ impl<'a, S: Space> Bidirectional<'a, S> {
             forward,
             backward,
             sharers,
-            useful: HashSet::new(),
+            growing: None,
+            on_solution: HashSet::new(),
             shared: 0,
             lower_bound: 0,
             expanded: 0,
@@ -48,7 +51,7 @@ impl<'a, S: Space> Bidirectional<'a, S> {
         (self.forward, *self.backward) = Default::default();
     }
 
-    fn distance_to_goal(&self, state: &S::State) -> Option<usize> {
+    fn distance_to_goal(&self, state: &T) -> Option<usize> {
         match self.backward.depth() {
             Some(_) => self.backward.depth_of(state),
             None => self.space.is_goal(state).then_some(0),
@@ -62,29 +65,31 @@ impl<'a, S: Space> Bidirectional<'a, S> {
         size < self.forward.frontier().len() as f64 * sharers as f64
     }
 
-    fn grow_forward(&mut self, limits: &Limits<'_>) -> Result<(), Stop> {
+    /// This and the next say whether the side's next layer is finished.
+    fn grow_forward(&mut self, slice: Slice, limits: &Limits<'_>) -> Result<bool, Stop> {
         let (space, limits) = (self.space, limits.beside(self.backward.bytes()));
         if self.forward.depth().is_none() {
             self.forward.add(self.start.clone(), &mut Pace::default(), &limits)?;
             self.forward.finish_layer();
-            return Ok(());
+            return Ok(true);
         }
-        self.forward.grow(space, Sense::Forwards, &mut self.expanded, &limits)
+        self.forward.grow(space, Sense::Forwards, slice, &mut self.expanded, &limits)
     }
 
-    fn grow_backward(&mut self, limits: &Limits<'_>) -> Result<(), Stop> {
+    fn grow_backward(&mut self, slice: Slice, limits: &Limits<'_>) -> Result<bool, Stop> {
         let (space, limits) = (self.space, limits.beside(self.forward.bytes()));
-        // Taken out meanwhile, so that a stop leaves no half-made layer to the next start.
+        // The side is taken out meanwhile, so that an error leaves no broken layers to the next start.
         let mut side = std::mem::take(self.backward);
-        if side.depth().is_none() {
+        let is_finished = if side.depth().is_none() {
             let mut pace = Pace::default();
-            space.each_goal(|goal| side.add(goal, &mut pace, &limits))?;
+            space.each_goal(&mut |goal| side.add(goal, &mut pace, &limits))?;
             side.finish_layer();
+            true
         } else {
-            side.grow(space, Sense::Backwards, &mut self.expanded, &limits)?;
-        }
+            side.grow(space, Sense::Backwards, slice, &mut self.expanded, &limits)?
+        };
         *self.backward = side;
-        Ok(())
+        Ok(is_finished)
     }
 
     /// The positions of the forward frontier that the backward side has too.
@@ -111,23 +116,23 @@ impl<'a, S: Space> Bidirectional<'a, S> {
     /// Marks the forward positions that lead to `layer` without a detour.
     fn trace_back(&mut self, mut layer: Vec<usize>, limits: &Limits<'_>) -> Result<(), Stop> {
         let (forward, mut pace, mut found) = (&self.forward, Pace::default(), Vec::new());
-        self.useful = HashSet::from_iter(layer.iter().map(|&place| place as u32));
+        self.on_solution = HashSet::from_iter(layer.iter().map(|&place| place as u32));
         for depth in (0..forward.depth().unwrap_or(0)).rev() {
             let earlier = forward.layer(depth);
             for places in std::mem::take(&mut layer).chunks(batch_size(self.space, self.start)) {
-                let batch: Vec<S::State> = places.iter().map(|&place| forward.states()[place].clone()).collect();
+                let batch: Vec<T> = places.iter().map(|&place| forward.states()[place].clone()).collect();
                 self.space.neighbours(&batch, Sense::Backwards, &mut found);
                 pace.after(found.len() * self.start.bytes(), limits)?;
                 let parents = found.drain(..).filter_map(|from| forward.find(&from, earlier.start));
-                layer.extend(parents.filter(|&place| place < earlier.end && self.useful.insert(place as u32)));
+                layer.extend(parents.filter(|&place| place < earlier.end && self.on_solution.insert(place as u32)));
             }
         }
         Ok(())
     }
 
     fn exhausted(&self) -> Option<String> {
-        let is_spent = |side: &Layers<S::State>| side.depth().is_some() && side.frontier().is_empty();
-        let size = |side: &Layers<S::State>| self.space.counted(side.states().len());
+        let is_spent = |side: &Layers<T>| side.depth().is_some() && side.frontier().is_empty();
+        let size = |side: &Layers<T>| self.space.counted(side.states().len());
         if is_spent(&self.forward) {
             Some(format!("The start can reach only {}, and the goal is not among them.", size(&self.forward)))
         } else {
@@ -137,22 +142,29 @@ impl<'a, S: Space> Bidirectional<'a, S> {
     }
 }
 
-impl<S: Space> Search<S::State> for Bidirectional<'_, S> {
-    fn advance(&mut self, _budget: u64, limits: &Limits<'_>) -> Result<Turn, Stop> {
-        if self.forward.depth().is_some() && self.is_backward_cheaper(limits) {
-            self.grow_backward(limits)?;
-        } else {
-            self.grow_forward(limits)?;
+impl<T: State> Search<T> for Bidirectional<'_, T> {
+    fn advance(&mut self, slice: Slice, limits: &Limits<'_>) -> Result<Outcome, Stop> {
+        let sense = self.growing.take().unwrap_or_else(|| {
+            let is_backward = self.forward.depth().is_some() && self.is_backward_cheaper(limits);
+            if is_backward { Sense::Backwards } else { Sense::Forwards }
+        });
+        let is_finished = match sense {
+            Sense::Forwards => self.grow_forward(slice, limits)?,
+            Sense::Backwards => self.grow_backward(slice, limits)?,
+        };
+        if !is_finished {
+            self.growing = Some(sense);
+            return Ok(Outcome::Paused);
         }
         let (ahead, shared) = (self.forward.depth().unwrap_or(0), self.meeting(limits)?);
         let Some(behind) = shared.first().and_then(|&place| self.distance_to_goal(&self.forward.states()[place]))
         else {
             self.lower_bound = (ahead + self.backward.depth().unwrap_or(0) + 1) as u32;
-            return Ok(self.exhausted().map_or(Turn::Going, Turn::Exhausted));
+            return Ok(self.exhausted().map_or(Outcome::Deeper, Outcome::Exhausted));
         };
         (self.lower_bound, self.shared) = ((ahead + behind) as u32, shared.len());
         self.trace_back(shared, limits)?;
-        Ok(Turn::Found)
+        Ok(Outcome::Found)
     }
 
     fn lower_bound(&self) -> u32 {
@@ -163,25 +175,16 @@ impl<S: Space> Search<S::State> for Bidirectional<'_, S> {
         self.expanded
     }
 
-    /// The next layer is grown on the side where that takes fewer expansions.
-    fn forecast(&self) -> u64 {
-        let backward = match self.backward.depth() {
-            Some(_) => self.backward.frontier().len() as f64,
-            None => self.space.goal_count() / self.space.branching(),
-        };
-        (self.forward.frontier().len() as f64).min(backward) as u64
-    }
-
     fn bytes(&self) -> u64 {
-        self.forward.bytes() + self.backward.bytes() + self.useful.allocation_size() as u64
+        self.forward.bytes() + self.backward.bytes() + self.on_solution.allocation_size() as u64
     }
 
-    fn leads(&mut self, _: &S::State, _: Step, to: &S::State, depth: u32, _: &Limits<'_>) -> Result<bool, Stop> {
+    fn leads(&mut self, _: &T, _: Step, to: &T, depth: u32, _: &Limits<'_>) -> Result<bool, Stop> {
         Ok(if Some(depth as usize) <= self.forward.depth() {
             let layer = self.forward.layer(depth as usize);
             self.forward
                 .find(to, layer.start)
-                .is_some_and(|place| place < layer.end && self.useful.contains(&(place as u32)))
+                .is_some_and(|place| place < layer.end && self.on_solution.contains(&(place as u32)))
         } else {
             self.distance_to_goal(to) == Some((self.lower_bound - depth) as usize)
         })
@@ -189,7 +192,7 @@ impl<S: Space> Search<S::State> for Bidirectional<'_, S> {
 
     fn explain(&self) -> Vec<String> {
         let Some(ahead) = self.forward.depth() else { return Vec::new() };
-        let size = |side: &Layers<S::State>, depth: usize| {
+        let size = |side: &Layers<T>, depth: usize| {
             if Some(depth) <= side.depth() { thousands(side.layer(depth).len()) } else { String::new() }
         };
         let row =

@@ -1,13 +1,14 @@
-//! Positions by their distance from a source, each stored once.
+//! The layers of a breadth-first search: positions by their distance from a source, each stored once.
 //!
-//! They are found through chains, one for each hash, which run from the newest position to the
+//! Duplicates are found through a chained hash table. It has chains, one for each hash, which run from the newest position to the
 //! oldest. Where moves can be taken back, a new position can repeat only one of the last two layers.
 //! A lookup then stops at the first older link, so it stays among what the processor has in its cache.
 
 use std::ops::Range;
 
+use super::engine::Slice;
 use crate::control::{Limits, Pace, Stop};
-use crate::platform::{accelerated, prefer_huge_pages, prefetch};
+use crate::platform::{prefer_huge_pages, prefetch};
 use crate::space::{Sense, Space, State};
 
 /// One more than a position's place, or 0 for none.
@@ -22,16 +23,18 @@ pub struct Layers<T> {
     chains: Vec<Link>,
     /// Where each finished layer ends.
     ends: Vec<usize>,
+    /// How many positions of the last finished layer have been expanded.
+    expanded: usize,
 }
 
 impl<T: State> Default for Layers<T> {
     fn default() -> Self {
-        Self { states: Vec::new(), older: Vec::new(), chains: vec![0], ends: Vec::new() }
+        Self { states: Vec::new(), older: Vec::new(), chains: vec![0], ends: Vec::new(), expanded: 0 }
     }
 }
 
 /// How many positions to expand at once, so that their neighbours fit the processor's cache.
-pub fn batch_size<S: Space>(space: &S, sample: &S::State) -> usize {
+pub fn batch_size<T: State>(space: &dyn Space<State = T>, sample: &T) -> usize {
     ((1 << 15) as f64 / (sample.bytes() as f64 * space.branching())).clamp(1.0, 256.0) as usize
 }
 
@@ -65,10 +68,10 @@ impl<T: State> Layers<T> {
         prefetch(&self.chains, self.chain(state));
     }
 
-    /// The place of `state`, if that is `floor` or later.
+    /// The place of `state`, if that is `floor` or later, and in a finished layer.
     #[inline(always)]
     pub fn find(&self, state: &T, floor: usize) -> Option<usize> {
-        self.find_along(self.chain(state), state, floor)
+        self.find_along(self.chain(state), state, floor).filter(|&place| Some(&place) < self.ends.last())
     }
 
     #[inline(always)]
@@ -109,40 +112,41 @@ impl<T: State> Layers<T> {
 
     pub fn finish_layer(&mut self) {
         self.ends.push(self.states.len());
+        self.expanded = 0;
     }
 
-    /// Makes the next layer, of the neighbours of the last. After an error the layers are of no more use.
-    pub fn grow<S: Space<State = T>>(
+    /// Goes on making the next layer, of the neighbours of the last, and says whether it is finished. It adds its
+    /// expansions to `expanded`. After an error the layers are of no more use.
+    pub fn grow(
         &mut self,
-        space: &S,
+        space: &dyn Space<State = T>,
         sense: Sense,
+        slice: Slice,
         expanded: &mut u64,
         limits: &Limits<'_>,
-    ) -> Result<(), Stop> {
-        let (frontier, depth) = (self.frontier(), self.ends.len() - 1);
+    ) -> Result<bool, Stop> {
+        let (frontier, depth, before) = (self.frontier(), self.ends.len() - 1, *expanded);
         let floor = if space.is_reversible() { self.layer(depth.saturating_sub(1)).start } else { 0 };
         let size = batch_size(space, &self.states[0]);
         let (mut pace, mut found, mut doubtful) = (Pace::default(), Vec::new(), Vec::new());
-        accelerated(
-            #[inline(always)]
-            |_| {
-                for first in frontier.clone().step_by(size) {
-                    let batch = &self.states[first..frontier.end.min(first + size)];
-                    *expanded += batch.len() as u64;
-                    found.clear();
-                    space.neighbours(batch, sense, &mut found);
-                    let Some(sample) = found.first() else { continue };
-                    self.make_room(found.len(), sample, floor, &mut pace, limits)?;
-                    let kept = self.sift(&found, floor, &mut doubtful);
-                    for &(index, chain) in &doubtful[..kept] {
-                        self.insert(chain as usize, &found[index as usize], floor);
-                    }
-                }
-                Ok(())
-            },
-        )?;
+        for first in (frontier.start + self.expanded..frontier.end).step_by(size) {
+            if *expanded > before && slice.is_over(*expanded - before) {
+                return Ok(false);
+            }
+            let batch = &self.states[first..frontier.end.min(first + size)];
+            *expanded += batch.len() as u64;
+            self.expanded += batch.len();
+            found.clear();
+            space.neighbours(batch, sense, &mut found);
+            let Some(sample) = found.first() else { continue };
+            self.make_room(found.len(), sample, floor, &mut pace, limits)?;
+            let kept = self.sift(&found, floor, &mut doubtful);
+            for &(index, chain) in &doubtful[..kept] {
+                self.insert(chain as usize, &found[index as usize], floor);
+            }
+        }
         self.finish_layer();
-        Ok(())
+        Ok(true)
     }
 
     /// Lists the index and chain of each position that does not head its chain already, and counts them.
@@ -165,7 +169,7 @@ impl<T: State> Layers<T> {
         kept
     }
 
-    /// Looks at the limits, and prepares for so many `more` positions like `sample`.
+    /// Checks the limits, and prepares for so many `more` positions like `sample`.
     #[inline(always)]
     fn make_room(
         &mut self,

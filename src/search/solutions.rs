@@ -3,23 +3,23 @@
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use super::Search;
+use super::engine::Search;
 use crate::control::{Limits, Pace, Stop};
 use crate::space::{Space, State, Step};
 
-fn successors<S: Space>(space: &S, state: &S::State) -> std::vec::IntoIter<(Step, S::State)> {
+fn successors<T: State>(space: &dyn Space<State = T>, state: &T) -> std::vec::IntoIter<(Step, T)> {
     let mut moves = Vec::with_capacity(space.branching() as usize);
     space.successors(state, &mut |step, next| moves.push((step, next)));
     moves.into_iter()
 }
 
 /// Hands the solutions to `take` in order, for as long as it asks for more.
-pub fn list<S: Space>(
-    space: &S,
-    start: &S::State,
-    search: &mut dyn Search<S::State>,
+pub fn list<T: State>(
+    space: &dyn Space<State = T>,
+    start: &T,
+    search: &mut dyn Search<T>,
     limits: &Limits<'_>,
-    mut take: impl FnMut(&[Step]) -> Result<bool, Stop>,
+    take: &mut dyn FnMut(&[Step]) -> Result<bool, Stop>,
 ) -> Result<(), Stop> {
     let length = search.lower_bound();
     if length == 0 {
@@ -27,7 +27,7 @@ pub fn list<S: Space>(
     }
     // Most callers want no more than this.
     let mut is_known = search.first().is_some();
-    if !search.first().map_or(Ok(true), &mut take)? {
+    if !search.first().map_or(Ok(true), &mut *take)? {
         return Ok(());
     }
     let (mut path, mut forks) = (Vec::new(), vec![(start.clone(), successors(space, start))]);
@@ -56,16 +56,16 @@ pub fn list<S: Space>(
 }
 
 /// Counts the ways to each position on a shortest solution, a layer at a time.
-pub fn count<S: Space>(
-    space: &S,
-    start: &S::State,
-    search: &mut dyn Search<S::State>,
+pub fn count<T: State>(
+    space: &dyn Space<State = T>,
+    start: &T,
+    search: &mut dyn Search<T>,
     limits: &Limits<'_>,
 ) -> Result<BigUint, Stop> {
     let mut pace = Pace::default();
     let mut layer = HashMap::from([(start.clone(), BigUint::from(1_u8))]);
     for depth in 1..=search.lower_bound() {
-        let mut next: HashMap<S::State, BigUint> = HashMap::new();
+        let mut next: HashMap<T, BigUint> = HashMap::new();
         for (from, ways) in &layer {
             for (step, to) in successors(space, from) {
                 if pace.is_due(8 * to.bytes()) {

@@ -11,16 +11,24 @@ struct Entry<T> {
     state: T,
     depth: u32,
     /// Zero where it is unused.
-    round: u16,
+    iteration: u16,
     /// The lower it is, the larger the subtree that the position is likely to stand for.
     rank: u16,
 }
 
-/// How much a move of slack counts in a rank, beside a move of depth.
-const SLACK_WEIGHT: u32 = 16;
+/// A node's rank is its f times this weight, plus its depth.
+const F_WEIGHT: u32 = 16;
 
-/// A table grows by so many pairs between looks at the limits.
+/// A table grows by so many pairs between checks of the limits.
 const STRIDE: usize = 1 << 16;
+
+/// A table of fewer pairs fits the processor's cache, and one of more has long outgrown it. Growing costs speed only in
+/// between, so there a table must show that positions come again.
+const SMALL: usize = 1 << 13;
+const LARGE: usize = 1 << 17;
+/// A table has at most so many bytes, and keeps at most so many for the next start.
+const MOST_BYTES: u64 = 1 << 29;
+const MOST_KEPT_BYTES: u64 = 1 << 22;
 
 /// One thread's table. It is kept from start to start only for its memory.
 pub struct TranspositionTable<T> {
@@ -31,31 +39,31 @@ pub struct TranspositionTable<T> {
     /// Positions stored, and positions found again, since `active` was last reviewed.
     stored: usize,
     found: usize,
-    /// Counts bounded searches. Entries before `first_round` are of another start.
-    round: u16,
-    first_round: u16,
+    /// Counts iterations. Entries before `first_iteration` are of another start.
+    iteration: u16,
+    first_iteration: u16,
 }
 
 impl<T: State> Default for TranspositionTable<T> {
     fn default() -> Self {
-        Self { pairs: Vec::new(), active: 0, stored: 0, found: 0, round: 0, first_round: 1 }
+        Self { pairs: Vec::new(), active: 0, stored: 0, found: 0, iteration: 0, first_iteration: 1 }
     }
 }
 
 impl<T: State> TranspositionTable<T> {
     pub fn new_start(&mut self) {
         // A hard start must not leave the next one short of memory.
-        if self.round > u16::MAX / 2 || self.bytes() > 1 << 22 {
+        if self.iteration > u16::MAX / 2 || self.bytes() > MOST_KEPT_BYTES {
             *self = Self::default();
         }
-        (self.first_round, self.active) = (self.round + 1, self.active.min(1 << 12));
+        (self.first_iteration, self.active) = (self.iteration + 1, self.active.min(SMALL / 2));
     }
 
-    pub fn new_round(&mut self) {
-        if self.round == u16::MAX {
+    pub fn new_iteration(&mut self) {
+        if self.iteration == u16::MAX {
             *self = Self::default();
         }
-        self.round += 1;
+        self.iteration += 1;
     }
 
     pub fn bytes(&self) -> u64 {
@@ -66,12 +74,11 @@ impl<T: State> TranspositionTable<T> {
         2 * (state.bytes() as u64 + 8)
     }
 
-    /// Grows once it has been filled, within the limits of `limits`: the sooner, the more positions come again.
+    /// Grows once it has been filled, within `limits`: the sooner, the more positions come again.
     #[inline(always)]
     pub fn make_room(&mut self, sample: &T, limits: &Limits<'_>) {
-        let is_busy = self.active < 1 << 13 || self.found > self.stored / 4;
-        // Once it has outgrown the processor's cache, a larger one is no slower.
-        let is_useful = self.active >= 1 << 17 && self.found > self.stored / 64;
+        let is_busy = self.active < SMALL || self.found > self.stored / 4;
+        let is_useful = self.active >= LARGE && self.found > self.stored / 64;
         let fillings = if is_busy {
             1
         } else if is_useful {
@@ -88,10 +95,10 @@ impl<T: State> TranspositionTable<T> {
     fn enlarge(&mut self, sample: &T, limits: &Limits<'_>) {
         (self.stored, self.found) = (0, 0);
         let (old, new) = (self.active, (self.active * 2).max(1));
-        if old > 0 && new as u64 * Self::pair_bytes(sample) > limits.memory.min(1 << 29) {
+        if old > 0 && new as u64 * Self::pair_bytes(sample) > limits.memory.min(MOST_BYTES) {
             return;
         }
-        let unused = Entry { state: sample.clone(), depth: 0, round: 0, rank: 0 };
+        let unused = Entry { state: sample.clone(), depth: 0, iteration: 0, rank: 0 };
         self.pairs.reserve_exact(new.saturating_sub(self.pairs.len()));
         for first in (old..new).step_by(STRIDE) {
             // Stopping halfway only forgets positions, and the search meets the same limit next.
@@ -104,7 +111,7 @@ impl<T: State> TranspositionTable<T> {
             let (lower, upper) = self.pairs[first - old..end].split_at_mut(old);
             for (low, high) in lower.as_flattened_mut().iter_mut().zip(upper.as_flattened_mut()) {
                 high.clone_from(low);
-                if low.state.hash64() as usize & old == 0 { high } else { low }.round = 0;
+                if low.state.hash64() as usize & old == 0 { high } else { low }.iteration = 0;
             }
         }
         self.active = new;
@@ -122,26 +129,26 @@ impl<T: State> TranspositionTable<T> {
 
     /// Notes a position, and says whether it is worth expanding.
     ///
-    /// It is not if it was ever reached in fewer moves, as no shortest solution then passes it here;
-    /// nor if this round has reached it in as many, as those moves come first in the order.
-    /// `least` is the shortest solution that its bound allows through it.
+    /// It is not if any iteration has reached it in fewer moves, since no shortest solution then passes it at this
+    /// depth. Nor is it if this iteration has reached it in as many: that path comes earlier in the order of moves, so
+    /// any solution through this node has a twin of the same length that comes before it.
     #[inline(always)]
-    pub fn is_new(&mut self, state: &T, depth: u32, least: u32) -> bool {
-        let rank = least.saturating_mul(SLACK_WEIGHT).saturating_add(depth).min(u16::MAX.into()) as u16;
-        let (round, place) = (self.round, self.place(state));
+    pub fn is_new(&mut self, state: &T, depth: u32, f: u32) -> bool {
+        let rank = f.saturating_mul(F_WEIGHT).saturating_add(depth).min(u16::MAX.into()) as u16;
+        let (iteration, place) = (self.iteration, self.place(state));
         let pair = &mut self.pairs[place];
         for entry in pair.iter_mut() {
-            if entry.state == *state && entry.round >= self.first_round {
-                if entry.depth < depth || (entry.depth == depth && entry.round == round) {
+            if entry.state == *state && entry.iteration >= self.first_iteration {
+                if entry.depth < depth || (entry.depth == depth && entry.iteration == iteration) {
                     self.found += 1;
                     return false;
                 }
-                (entry.depth, entry.round, entry.rank) = (depth, round, rank);
+                (entry.depth, entry.iteration, entry.rank) = (depth, iteration, rank);
                 return true;
             }
         }
-        let is_lesser = (pair[0].round >= self.first_round) & (pair[0].rank < rank);
-        pair[usize::from(is_lesser)] = Entry { state: state.clone(), depth, round, rank };
+        let is_lesser = (pair[0].iteration >= self.first_iteration) & (pair[0].rank < rank);
+        pair[usize::from(is_lesser)] = Entry { state: state.clone(), depth, iteration, rank };
         self.stored += 1;
         true
     }
@@ -153,49 +160,49 @@ mod tests {
 
     #[test]
     fn growing_keeps_each_position_once() {
-        let mut seen = TranspositionTable::<[u64; 1]>::default();
-        seen.new_start();
-        seen.new_round();
-        let kept = |seen: &TranspositionTable<[u64; 1]>| -> Vec<_> {
-            seen.pairs.as_flattened().iter().filter(|entry| entry.round > 0).map(|entry| entry.state).collect()
+        let mut table = TranspositionTable::<[u64; 1]>::default();
+        table.new_start();
+        table.new_iteration();
+        let kept = |table: &TranspositionTable<[u64; 1]>| -> Vec<_> {
+            table.pairs.as_flattened().iter().filter(|entry| entry.iteration > 0).map(|entry| entry.state).collect()
         };
         for word in 0..1000 {
-            seen.make_room(&[0], &Limits::unlimited());
-            assert!(seen.is_new(&[word], 3, 9));
+            table.make_room(&[0], &Limits::unlimited());
+            assert!(table.is_new(&[word], 3, 9));
         }
-        let before = kept(&seen);
-        seen.enlarge(&[0], &Limits::unlimited());
+        let before = kept(&table);
+        table.enlarge(&[0], &Limits::unlimited());
         assert!(before.len() > 100);
-        assert_eq!(kept(&seen).len(), before.len());
-        assert!(before.iter().all(|state| !seen.is_new(state, 3, 9)));
+        assert_eq!(kept(&table).len(), before.len());
+        assert!(before.iter().all(|state| !table.is_new(state, 3, 9)));
     }
 
     #[test]
     fn a_large_table_stops_growing_when_cancelled() {
-        let (mut seen, control) = (TranspositionTable::<[u64; 1]>::default(), crate::Control::new());
+        let (mut table, control) = (TranspositionTable::<[u64; 1]>::default(), crate::Control::new());
         let limits = Limits::new(&control, None, u64::MAX, 1);
-        seen.new_start();
-        seen.new_round();
-        seen.enlarge(&[0], &limits);
-        assert!(seen.is_new(&[7], 3, 9));
-        while seen.active < 4 * STRIDE {
-            seen.enlarge(&[0], &limits);
+        table.new_start();
+        table.new_iteration();
+        table.enlarge(&[0], &limits);
+        assert!(table.is_new(&[7], 3, 9));
+        while table.active < 4 * STRIDE {
+            table.enlarge(&[0], &limits);
         }
-        assert!(!seen.is_new(&[7], 3, 9));
+        assert!(!table.is_new(&[7], 3, 9));
         control.cancel();
-        seen.enlarge(&[0], &limits);
-        assert_eq!((seen.active, seen.pairs.len()), (4 * STRIDE, 5 * STRIDE));
+        table.enlarge(&[0], &limits);
+        assert_eq!((table.active, table.pairs.len()), (4 * STRIDE, 5 * STRIDE));
     }
 
     #[test]
-    fn no_round_is_taken_for_an_earlier_one() {
-        let mut seen = TranspositionTable::<[u64; 1]>::default();
-        seen.new_start();
+    fn no_iteration_is_taken_for_an_earlier_one() {
+        let mut table = TranspositionTable::<[u64; 1]>::default();
+        table.new_start();
         for _ in 0..200_000 {
-            seen.new_round();
-            seen.make_room(&[0], &Limits::unlimited().with_memory(1 << 10));
-            assert!(seen.is_new(&[0], 3, 9));
-            assert!(!seen.is_new(&[0], 3, 9));
+            table.new_iteration();
+            table.make_room(&[0], &Limits::unlimited().with_memory(1 << 10));
+            assert!(table.is_new(&[0], 3, 9));
+            assert!(!table.is_new(&[0], 3, 9));
         }
     }
 }

@@ -1,228 +1,207 @@
-//! One thread's depth-first search for a solution of a given length.
+//! One thread's depth-first search for a solution within a threshold.
 //!
-//! It expands the top few positions of its stack together, so that their table lookups overlap.
-//! The stack stays in the order of solutions, with no position deeper than one above it. Hence
-//! the positions of each depth are generated in that order, and the first goal met is the first solution.
+//! It expands the top few nodes of its stack together, so that their table lookups overlap. It still finds the
+//! lexicographically first solution: the stack stays in the order of paths, and no node is deeper than one above it.
+//! So the nodes of each depth are generated in the order of their paths, and so are the goals at the threshold.
+//!
+//! Move pruning and a transposition table can together lose every shortest path (Akagi, Kishimoto and Fukunaga, 2010).
+//! Here they cannot: both keep the lexicographically first shortest path to a position, and each prefix of that path
+//! is such a path too.
 
-use super::parent_links::{Mark, ParentLinks, ROOT};
-use super::{Heuristic, TranspositionTable, UNREACHABLE};
+use super::evaluator::{Evaluator, Snapshot, Unpruned};
+use super::heuristic::UNREACHABLE;
+use super::parent_links::{ParentLinks, Path, ROOT};
+use super::transposition::TranspositionTable;
 use crate::control::Limits;
-use crate::platform::accelerated;
-use crate::space::{NO_STEP, Space, State, Step};
+use crate::space::{Children, NO_STEP, Space, State, Step};
 
+/// The root of a search, or of one thread's part of it.
 #[derive(Clone)]
-pub struct Node<T, M> {
+pub struct Node<T> {
     pub state: T,
-    pub incremental: M,
+    pub incremental: Snapshot,
     pub depth: u32,
-    /// The shortest solution that the bound allows through it. Only a hopeful child's is set.
-    least: u32,
-    /// The move that led here, and the path before it.
+    /// The move that led here, which move pruning goes by, or [`NO_STEP`].
     pub step: Step,
-    pub path: Mark,
 }
 
-impl<T, M> Node<T, M> {
-    pub fn root(state: T, incremental: M, depth: u32) -> Self {
-        Self { state, incremental, depth, least: 0, step: NO_STEP, path: ROOT }
+/// The nodes that wait to be expanded, with the next one last. The evaluator has their incremental states.
+struct Stack<T> {
+    states: Vec<T>,
+    depths: Vec<u32>,
+    /// The move that led to each node, and the path before that move.
+    steps: Vec<Step>,
+    paths: Vec<Path>,
+}
+
+impl<T> Stack<T> {
+    fn truncate(&mut self, height: usize) {
+        self.states.truncate(height);
+        self.depths.truncate(height);
+        self.steps.truncate(height);
+        self.paths.truncate(height);
     }
 }
 
-pub struct Worker<'a, S: Space, B: Heuristic<S::State>> {
-    space: &'a S,
-    bound: &'a B,
-    /// Takes the place of `bound`, and so many bytes.
-    own_bound: Option<(B, u64)>,
-    pub seen: &'a mut TranspositionTable<S::State>,
-    /// The last comes first.
-    pub stack: Vec<Node<S::State, B::Incremental>>,
-    /// As many count as there are `steps`.
-    children: Vec<Node<S::State, B::Incremental>>,
-    /// The children's moves, each after its parent's place.
-    steps: Vec<(u32, Step)>,
-    /// The places of the children that are not yet ruled out.
-    hopeful: Vec<usize>,
-    trail: ParentLinks,
-    /// The least length that a position cut off in this round might still make.
-    pub next_length: u32,
+pub struct Worker<'a, T> {
+    space: &'a dyn Space<State = T>,
+    pub evaluator: Box<dyn Evaluator<T>>,
+    pub transpositions: &'a mut TranspositionTable<T>,
+    stack: Stack<T>,
+    links: ParentLinks,
+    /// The batch that is being expanded: its parents' paths, its children, and those of them that are still alive.
+    parent_paths: Vec<Path>,
+    children: Children<T>,
+    unpruned: Vec<Unpruned>,
+    /// The least f of the nodes that this iteration has pruned.
+    pub next_threshold: u32,
+    /// The number of the subtree that is on its stack, once the iteration is shared among threads.
+    pub subtree: usize,
     pub expanded: u64,
 }
 
-impl<'a, S: Space, B: Heuristic<S::State>> Worker<'a, S, B> {
-    pub fn new(space: &'a S, bound: &'a B, seen: &'a mut TranspositionTable<S::State>) -> Self {
-        seen.new_start();
-        let (stack, children, steps, hopeful, trail) = Default::default();
-        let (own_bound, next_length) = (None, UNREACHABLE);
-        Self { space, bound, own_bound, seen, stack, children, steps, hopeful, trail, next_length, expanded: 0 }
-    }
-
-    /// Makes it ready to run beside the first dive, with a bound of its own if that takes at most `room`.
-    pub fn detach(&mut self, room: u64) {
-        if self.own_bound.is_none() {
-            self.own_bound = self.bound.for_another_thread().filter(|&(_, bytes)| bytes <= room);
+impl<'a, T: State> Worker<'a, T> {
+    pub fn new(
+        space: &'a dyn Space<State = T>,
+        evaluator: Box<dyn Evaluator<T>>,
+        transpositions: &'a mut TranspositionTable<T>,
+    ) -> Self {
+        transpositions.new_start();
+        Self {
+            space,
+            evaluator,
+            transpositions,
+            stack: Stack { states: Vec::new(), depths: Vec::new(), steps: Vec::new(), paths: Vec::new() },
+            links: ParentLinks::default(),
+            parent_paths: Vec::new(),
+            children: Children::default(),
+            unpruned: Vec::new(),
+            next_threshold: UNREACHABLE,
+            subtree: 0,
+            expanded: 0,
         }
     }
 
-    pub fn new_round(&mut self) {
-        self.seen.new_round();
-        self.next_length = UNREACHABLE;
+    pub fn new_iteration(&mut self) {
+        self.transpositions.new_iteration();
+        self.stack.truncate(0);
+        self.next_threshold = UNREACHABLE;
     }
 
-    pub fn enter(&mut self, root: Node<S::State, B::Incremental>) {
-        self.trail.clear();
-        self.stack.clear();
-        self.stack.push(Node { path: ROOT, ..root });
+    /// Makes `root` the only node on the stack.
+    pub fn enter(&mut self, root: Node<T>) {
+        self.links.clear();
+        self.stack.truncate(0);
+        self.stack.states.push(root.state);
+        self.stack.depths.push(root.depth);
+        self.stack.steps.push(root.step);
+        self.stack.paths.push(ROOT);
+        self.evaluator.enter(&root.incremental);
     }
 
-    /// The moves to `node`, beginning with the one that led to the root if there was one.
-    pub fn steps_to(&self, node: &Node<S::State, B::Incremental>) -> Vec<Step> {
-        let mut steps = self.trail.steps(node.path);
-        steps.push(node.step);
+    /// How many nodes wait on the stack.
+    pub fn height(&self) -> usize {
+        self.stack.states.len()
+    }
+
+    /// Empties the stack into the roots of subtrees, in order, each with the moves that lead to it.
+    pub fn split(&mut self) -> Vec<(Node<T>, Vec<Step>)> {
+        let Stack { states, depths, steps, paths } = &self.stack;
+        let subtree = |place: usize| {
+            let (state, incremental) = (states[place].clone(), self.evaluator.snapshot(place));
+            let root = Node { state, incremental, depth: depths[place], step: steps[place] };
+            (root, self.moves(paths[place], steps[place]))
+        };
+        let subtrees = (0..self.height()).rev().map(subtree).collect();
+        self.stack.truncate(0);
+        (self.children, self.unpruned) = Default::default();
+        self.evaluator.shed();
+        subtrees
+    }
+
+    /// The moves of `path` and then `last`, beginning with the move that led to the root if there was one.
+    fn moves(&self, path: Path, last: Step) -> Vec<Step> {
+        let mut steps = self.links.steps(path);
+        steps.push(last);
         steps.retain(|&step| step != NO_STEP);
         steps
     }
 
+    /// The memory of the stack and the batch.
     pub fn stack_bytes(&self) -> u64 {
-        let each =
-            size_of::<Node<S::State, B::Incremental>>() + self.stack.first().map_or(0, |node| node.state.bytes());
-        ((self.stack.len() + self.children.len()) * each) as u64
+        let each = self.stack.states.first().map_or(0, State::bytes) + size_of::<Node<()>>();
+        ((self.height() + self.children.moves().len()) * each) as u64
     }
 
     pub fn bytes(&self) -> u64 {
-        self.seen.bytes() + self.stack_bytes() + self.own_bound.as_ref().map_or(0, |(_, bytes)| *bytes)
+        self.transpositions.bytes() + self.stack_bytes() + self.evaluator.bytes()
     }
 
-    /// Frees the room that a wide expansion has taken.
-    pub fn shed(&mut self) {
-        (self.children, self.steps, self.hopeful) = Default::default();
-    }
-
-    /// Expands about `nodes` positions, `width` at a time, and returns the solution if it meets one.
-    pub fn run(&mut self, length: u32, width: usize, nodes: u64, table_limits: &Limits<'_>) -> Option<Vec<Step>> {
-        let (end, own_bound) = (self.expanded + nodes, self.own_bound.take());
-        let bound = own_bound.as_ref().map_or(self.bound, |(bound, _)| bound);
-        let solution = accelerated(
-            #[inline(always)]
-            |_| {
-                while let Some(top) = self.stack.last().filter(|_| self.expanded < end) {
-                    self.seen.make_room(&top.state, table_limits);
-                    if self.trail.is_cluttered() {
-                        self.trail.tidy(&mut self.stack.iter_mut().map(|node| &mut node.path));
-                    }
-                    let rest = self.stack.len().saturating_sub(width);
-                    self.expand(bound, rest, length);
-                    let hopeful = self.cut_off(bound, length);
-                    if let Some(goal) = self.descend(rest, hopeful, length) {
-                        return Some(self.steps_to(&self.children[goal]));
-                    }
-                }
-                None
-            },
-        );
-        self.own_bound = own_bound;
-        solution
-    }
-
-    /// Makes the children of the stack's positions from `rest` on.
-    #[inline(always)]
-    fn expand(&mut self, bound: &B, rest: usize, length: u32) {
-        let Self { space, stack, children, trail, steps, hopeful, .. } = self;
-        let (space, parents) = (*space, &mut stack[rest..]);
-        steps.clear();
-        for (place, parent) in parents.iter_mut().enumerate().rev() {
-            parent.path = trail.extend(parent.path, parent.step);
-            // Both this and `seen` keep the first of the shortest ways to a position, so they can be used together.
-            space.canonical_successors(&parent.state, parent.step, place as u32, steps);
-        }
-        if children.len() < steps.len() {
-            children.resize(steps.len(), parents[0].clone());
-            hopeful.resize(steps.len(), 0);
-        }
-        let children = &mut children[..steps.len()];
-        for (child, &(place, step)) in children.iter_mut().zip(&*steps) {
-            let parent = &parents[place as usize];
-            child.incremental = parent.incremental;
-            child.state = space.apply(&parent.state, step);
-            (child.depth, child.step, child.path) = (parent.depth + 1, step, parent.path);
-        }
-        for child in children.iter_mut() {
-            if !bound.is_idle(length - child.depth) {
-                bound.request(0, &mut child.incremental, child.step, &child.state);
+    /// Expands about `nodes` nodes, `batch` at a time, and returns the solution if it meets one.
+    pub fn run(&mut self, threshold: u32, batch: usize, nodes: u64, table_limits: &Limits<'_>) -> Option<Vec<Step>> {
+        let end = self.expanded + nodes;
+        while let Some(top) = self.stack.states.last().filter(|_| self.expanded < end) {
+            self.transpositions.make_room(top, table_limits);
+            if self.links.has_much_garbage() {
+                self.links.collect_garbage(&mut self.stack.paths);
             }
-        }
-        for child in children.iter_mut() {
-            bound.prefetch(0, &mut child.incremental);
-        }
-        self.expanded += parents.len() as u64;
-    }
-
-    /// Says how many children are hopeful: their bound does not show that they cannot make `length`.
-    #[inline(always)]
-    fn cut_off(&mut self, bound: &B, length: u32) -> usize {
-        let (children, hopeful) = (&mut self.children[..self.steps.len()], &mut self.hopeful[..]);
-        // Less `length + 1`, the lengths that are within reach wrap round to the greatest numbers.
-        let (mut excess, mut kept) = (self.next_length.wrapping_sub(length + 1), 0);
-        // Without branches, which would go either way at random.
-        let mut is_hopeful = |least: u32| {
-            excess = excess.min(least.wrapping_sub(length + 1));
-            usize::from(least <= length)
-        };
-        for (place, child) in children.iter_mut().enumerate() {
-            hopeful[kept] = place;
-            child.least = child.depth
-                + if bound.is_idle(length - child.depth) { 0 } else { bound.read(0, &mut child.incremental) };
-            kept += is_hopeful(child.least);
-        }
-        for stage in 1..bound.stages() {
-            let hopeful = &mut hopeful[..std::mem::take(&mut kept)];
-            for &place in hopeful.iter() {
-                let child = &mut children[place];
-                bound.request(stage, &mut child.incremental, child.step, &child.state);
+            let below = self.height().saturating_sub(batch);
+            self.expand(below, threshold);
+            if let Some(goal) = self.drop_transpositions(threshold) {
+                let (parent, step) = self.children.moves()[goal];
+                return Some(self.moves(self.parent_paths[parent as usize], step));
             }
-            for &place in hopeful.iter() {
-                bound.prefetch(stage, &mut children[place].incremental);
-            }
-            for index in 0..hopeful.len() {
-                hopeful[kept] = hopeful[index];
-                let child = &mut children[hopeful[index]];
-                child.least = child.least.max(child.depth + bound.read(stage, &mut child.incremental));
-                kept += is_hopeful(child.least);
-            }
-        }
-        for &place in &hopeful[..kept] {
-            self.seen.request(&children[place].state);
-        }
-        self.next_length = excess + length + 1;
-        kept
-    }
-
-    /// Stacks the hopeful children that are new in place of their parents, or returns the first that is a goal.
-    #[inline(always)]
-    fn descend(&mut self, rest: usize, hopeful: usize, length: u32) -> Option<usize> {
-        let (children, hopeful, mut kept) = (&self.children[..], &mut self.hopeful[..hopeful], 0);
-        for index in 0..hopeful.len() {
-            let place = hopeful[index];
-            let child = &children[place];
-            if child.depth < length {
-                hopeful[kept] = place;
-                kept += usize::from(self.seen.is_new(&child.state, child.depth, child.least));
-            } else if self.space.is_goal(&child.state) {
-                return Some(place);
-            } else {
-                self.next_length = length + 1;
-            }
-        }
-        if self.stack.len() < rest + kept {
-            self.stack.resize(rest + kept, children[0].clone());
-        }
-        self.stack.truncate(rest + kept);
-        // Field by field: a whole node would go by way of the call stack, and stall.
-        for (node, &place) in self.stack[rest..].iter_mut().rev().zip(&*hopeful) {
-            let child = &children[place];
-            node.incremental = child.incremental;
-            node.state.clone_from(&child.state);
-            (node.depth, node.step, node.path) = (child.depth, child.step, child.path);
+            self.descend(below);
         }
         None
+    }
+
+    /// Generates the children of the nodes above the lowest `below`, and prunes them by the heuristic.
+    fn expand(&mut self, below: usize, threshold: u32) {
+        let Self { space, evaluator, stack, links, parent_paths, children, unpruned, .. } = self;
+        let steps = &stack.steps[below..];
+        space.expand(&stack.states[below..], steps, children);
+        let least_pruned = evaluator.prune(&stack.depths[below..], children, threshold, unpruned);
+        for kept in unpruned.iter() {
+            self.transpositions.request(&children.states()[kept.child as usize]);
+        }
+        parent_paths.clear();
+        parent_paths.extend(links.extend_each(&stack.paths[below..], steps));
+        self.next_threshold = self.next_threshold.min(least_pruned);
+        self.expanded += steps.len() as u64;
+    }
+
+    /// Keeps the unpruned children that are worth expanding, or returns the place of the first that is a goal.
+    ///
+    /// Only a child at the threshold can be a goal, since the earlier iterations have ruled out shorter solutions.
+    fn drop_transpositions(&mut self, threshold: u32) -> Option<usize> {
+        let (states, unpruned, mut kept) = (self.children.states(), &mut self.unpruned[..], 0);
+        for index in 0..unpruned.len() {
+            let node @ Unpruned { child, depth, f } = unpruned[index];
+            let state = &states[child as usize];
+            if depth < threshold {
+                unpruned[kept] = node;
+                kept += usize::from(self.transpositions.is_new(state, depth, f));
+            } else if self.space.is_goal(state) {
+                return Some(child as usize);
+            } else {
+                self.next_threshold = threshold + 1;
+            }
+        }
+        self.unpruned.truncate(kept);
+        None
+    }
+
+    /// Puts the children that are left in the place of their parents.
+    fn descend(&mut self, below: usize) {
+        let Self { evaluator, stack, parent_paths, children, unpruned, .. } = self;
+        let (moves, states) = (children.moves(), children.states());
+        let last_first = || unpruned.iter().rev().map(|kept| kept.child as usize);
+        stack.truncate(below);
+        stack.states.extend(last_first().map(|child| states[child].clone()));
+        stack.depths.extend(unpruned.iter().rev().map(|kept| kept.depth));
+        stack.steps.extend(last_first().map(|child| moves[child].1));
+        stack.paths.extend(last_first().map(|child| parent_paths[moves[child].0 as usize]));
+        evaluator.descend(below, unpruned);
     }
 }

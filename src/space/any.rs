@@ -1,37 +1,49 @@
-//! A space of any type, whose positions are runs of words. Code that is not bound by the speed of a move is then
-//! compiled once.
+//! A [`Space`] whose type of state is erased: a position is a slice of words.
+//!
+//! The census, the suboptimal search and the scrambler are not limited by the speed of a single move. They use this
+//! form, and so are compiled once rather than once for each width of state.
+
+use std::sync::Arc;
 
 use super::{Class, Sense, Space, State, Step};
 use crate::control::Stop;
-use crate::platform::accelerated;
 
-/// See [`Space`] for what each method means.
+/// Each method means what it does in [`Space`].
 pub trait AnySpace: Send + Sync {
-    /// What a position takes.
+    /// The words that a position takes.
     fn words(&self) -> usize;
 
-    fn packed(&self, slots: &[Class]) -> Vec<u64>;
+    fn pack(&self, slots: &[Class]) -> Vec<u64>;
 
     fn unpack(&self, state: &[u64], slots: &mut [Class]);
 
-    fn each_move(&self, state: &[u64], visit: &mut dyn FnMut(Step, &[u64]));
+    fn successors(&self, state: &[u64], visit: &mut dyn FnMut(Step, &[u64]));
 
     /// `states` and `found` hold positions one after another.
-    fn around(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>);
+    fn neighbours(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>);
 
-    fn make(&self, state: &mut [u64], step: Step);
+    fn apply(&self, state: &mut [u64], step: Step);
 
-    fn is_solved(&self, state: &[u64]) -> bool;
+    fn is_goal(&self, state: &[u64]) -> bool;
 
-    fn solved_count(&self) -> f64;
+    fn goal_count(&self) -> f64;
 
-    fn each_solved(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop>;
+    fn each_goal(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop>;
 
-    fn can_undo(&self) -> bool;
+    fn is_reversible(&self) -> bool;
 
-    fn usual_moves(&self) -> f64;
+    fn branching(&self) -> f64;
 
-    fn may_stop(&self, state: &[u64]) -> bool;
+    fn may_end(&self, state: &[u64]) -> bool;
+}
+
+pub fn erase<T: State>(space: Arc<dyn Space<State = T>>) -> Arc<dyn AnySpace> {
+    Arc::new(Erased { words: space.pack(&[]).as_ref().len(), space })
+}
+
+struct Erased<T> {
+    space: Arc<dyn Space<State = T>>,
+    words: usize,
 }
 
 fn typed<T: State>(words: &[u64]) -> T {
@@ -40,59 +52,55 @@ fn typed<T: State>(words: &[u64]) -> T {
     state
 }
 
-impl<S: Space + Send> AnySpace for S {
+impl<T: State> AnySpace for Erased<T> {
     fn words(&self) -> usize {
-        self.pack(&[]).as_ref().len()
+        self.words
     }
 
-    fn packed(&self, slots: &[Class]) -> Vec<u64> {
-        self.pack(slots).as_ref().to_vec()
+    fn pack(&self, slots: &[Class]) -> Vec<u64> {
+        self.space.pack(slots).as_ref().to_vec()
     }
 
     fn unpack(&self, state: &[u64], slots: &mut [Class]) {
-        let state = typed(state);
-        slots.iter_mut().enumerate().for_each(|(slot, class)| *class = self.get(&state, slot));
+        self.space.unpack(&typed(state), slots);
     }
 
-    fn each_move(&self, state: &[u64], visit: &mut dyn FnMut(Step, &[u64])) {
-        self.successors(&typed(state), &mut |step, next| visit(step, next.as_ref()));
+    fn successors(&self, state: &[u64], visit: &mut dyn FnMut(Step, &[u64])) {
+        self.space.successors(&typed(state), &mut |step, next| visit(step, next.as_ref()));
     }
 
-    fn around(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>) {
-        let states: Vec<S::State> = states.chunks_exact(self.words()).map(typed).collect();
+    fn neighbours(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>) {
+        let states: Vec<T> = states.chunks_exact(self.words).map(typed).collect();
         let mut near = Vec::with_capacity(states.len() * self.branching() as usize);
-        accelerated(
-            #[inline(always)]
-            |_| self.neighbours(&states, sense, &mut near),
-        );
+        self.space.neighbours(&states, sense, &mut near);
         near.iter().for_each(|state| found.extend_from_slice(state.as_ref()));
     }
 
-    fn make(&self, state: &mut [u64], step: Step) {
-        state.copy_from_slice(self.apply(&typed(state), step).as_ref());
+    fn apply(&self, state: &mut [u64], step: Step) {
+        state.copy_from_slice(self.space.apply(&typed(state), step).as_ref());
     }
 
-    fn is_solved(&self, state: &[u64]) -> bool {
-        self.is_goal(&typed(state))
+    fn is_goal(&self, state: &[u64]) -> bool {
+        self.space.is_goal(&typed(state))
     }
 
-    fn each_solved(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
-        self.each_goal(|goal| visit(goal.as_ref()))
+    fn goal_count(&self) -> f64 {
+        self.space.goal_count()
     }
 
-    fn solved_count(&self) -> f64 {
-        self.goal_count()
+    fn each_goal(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
+        self.space.each_goal(&mut |goal| visit(goal.as_ref()))
     }
 
-    fn can_undo(&self) -> bool {
-        self.is_reversible()
+    fn is_reversible(&self) -> bool {
+        self.space.is_reversible()
     }
 
-    fn usual_moves(&self) -> f64 {
-        self.branching()
+    fn branching(&self) -> f64 {
+        self.space.branching()
     }
 
-    fn may_stop(&self, state: &[u64]) -> bool {
-        self.may_end(&typed(state))
+    fn may_end(&self, state: &[u64]) -> bool {
+        self.space.may_end(&typed(state))
     }
 }

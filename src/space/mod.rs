@@ -8,6 +8,7 @@
 
 mod any;
 mod bitboards;
+mod children;
 mod compile;
 mod grid;
 mod layout;
@@ -23,7 +24,8 @@ mod state;
 mod store;
 pub mod turns;
 
-pub use any::AnySpace;
+pub use any::{AnySpace, erase};
+pub use children::Children;
 pub use compile::Compiled;
 pub use grid::{Grid, Hop, NOWHERE};
 pub use layout::{ANY, Class, EMPTY, Layout, Moves};
@@ -51,14 +53,14 @@ pub enum Sense {
 }
 
 /// Positions, and the moves between them.
-pub trait Space: Sync {
+pub trait Space: Send + Sync {
     type State: State;
 
     /// The position with these classes or values in its slots.
     fn pack(&self, slots: &[Class]) -> Self::State;
 
-    /// The class or value in one slot.
-    fn get(&self, state: &Self::State, slot: usize) -> Class;
+    /// The reverse of [`pack`](Self::pack).
+    fn unpack(&self, state: &Self::State, slots: &mut [Class]);
 
     /// Visits each legal move and its result, in the order that sorts solutions.
     fn successors(&self, state: &Self::State, visit: &mut dyn FnMut(Step, Self::State));
@@ -77,9 +79,12 @@ pub trait Space: Sync {
     /// Whether one move can take back any other.
     fn is_reversible(&self) -> bool;
 
-    /// Appends the legal moves in order, each with `tag`. It may leave out any that, with the `last` move that led to
-    /// `state`, does what one move or none could, or what an earlier pair does.
-    fn canonical_successors(&self, state: &Self::State, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>);
+    /// Generates the canonical successors of `parents`, those of the last parent first, each parent's in order.
+    ///
+    /// These are the legal moves, less any that makes a redundant pair with the move in `last_steps` that led to the
+    /// parent: a pair that does what one move or none could, or what an earlier pair does. The lexicographically first
+    /// shortest path to a position has no such pair, since replacing it would give a shorter or an earlier path.
+    fn expand(&self, parents: &[Self::State], last_steps: &[Step], children: &mut Children<Self::State>);
 
     /// The result of a legal move.
     fn apply(&self, state: &Self::State, step: Step) -> Self::State;
@@ -90,7 +95,7 @@ pub trait Space: Sync {
     fn goal_count(&self) -> f64;
 
     /// Visits every goal, some perhaps twice.
-    fn each_goal(&self, visit: impl FnMut(Self::State) -> Result<(), Stop>) -> Result<(), Stop>;
+    fn each_goal(&self, visit: &mut dyn FnMut(Self::State) -> Result<(), Stop>) -> Result<(), Stop>;
 
     /// Whether the moves that led to `state` may stop there. They may not halfway through a power that must go on.
     fn may_end(&self, _state: &Self::State) -> bool {

@@ -58,50 +58,50 @@ impl AnySpace for ReducedTwists {
         self.inner.words()
     }
 
-    fn packed(&self, slots: &[Class]) -> Vec<u64> {
-        self.reduced(&self.inner.packed(slots))
+    fn pack(&self, slots: &[Class]) -> Vec<u64> {
+        self.reduced(&self.inner.pack(slots))
     }
 
     fn unpack(&self, state: &[u64], slots: &mut [Class]) {
         self.inner.unpack(state, slots);
     }
 
-    fn each_move(&self, state: &[u64], visit: &mut dyn FnMut(Step, &[u64])) {
-        self.inner.each_move(state, &mut |step, next| visit(step, &self.reduced(next)));
+    fn successors(&self, state: &[u64], visit: &mut dyn FnMut(Step, &[u64])) {
+        self.inner.successors(state, &mut |step, next| visit(step, &self.reduced(next)));
     }
 
-    fn around(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>) {
+    fn neighbours(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>) {
         let before = found.len();
-        self.inner.around(states, sense, found);
+        self.inner.neighbours(states, sense, found);
         found[before..].chunks_exact_mut(self.words()).for_each(|state| self.reduce(state));
     }
 
-    fn make(&self, state: &mut [u64], step: Step) {
-        self.inner.make(state, step);
+    fn apply(&self, state: &mut [u64], step: Step) {
+        self.inner.apply(state, step);
         self.reduce(state);
     }
 
-    fn is_solved(&self, state: &[u64]) -> bool {
-        self.inner.is_solved(state)
+    fn is_goal(&self, state: &[u64]) -> bool {
+        self.inner.is_goal(state)
     }
 
-    fn solved_count(&self) -> f64 {
-        self.inner.solved_count()
+    fn goal_count(&self) -> f64 {
+        self.inner.goal_count()
     }
 
-    fn each_solved(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
-        self.inner.each_solved(&mut |goal| visit(&self.reduced(goal)))
+    fn each_goal(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
+        self.inner.each_goal(&mut |goal| visit(&self.reduced(goal)))
     }
 
-    fn can_undo(&self) -> bool {
-        self.inner.can_undo()
+    fn is_reversible(&self) -> bool {
+        self.inner.is_reversible()
     }
 
-    fn usual_moves(&self) -> f64 {
-        self.inner.usual_moves()
+    fn branching(&self) -> f64 {
+        self.inner.branching()
     }
 
-    fn may_stop(&self, state: &[u64]) -> bool {
-        self.inner.may_stop(state)
+    fn may_end(&self, state: &[u64]) -> bool {
+        self.inner.may_end(state)
     }
 }

@@ -4,8 +4,9 @@ use super::bitboards::Bitboards;
 use super::pushes::Pushes;
 use super::ranks::arrangements;
 use super::slides::Slides;
-use super::{ANY, Class, EMPTY, Hop, Layout, Moves, NOWHERE, Packing, Routes, Sense, Space, State, Step};
+use super::{ANY, Children, Class, EMPTY, Hop, Layout, Moves, NOWHERE, Packing, Routes, Sense, Space, State, Step};
 use crate::control::Stop;
+use crate::platform::accelerated;
 
 pub struct Slots<T> {
     pub packing: Packing,
@@ -85,6 +86,16 @@ impl<T: State> Slots<T> {
         let owners = routes.owners(self.packing, state);
         slots.iter().all(|&slot| owners[slot] == NOWHERE)
     }
+
+    /// Appends `tag` with each move that [`Space::expand`] makes after `last`.
+    #[inline(always)]
+    fn canonical_successors(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
+        match &self.mover {
+            Mover::Slides(slides) => slides.canonical_successors(self.packing, state, last, tag, steps),
+            Mover::Pushes(pushes) => pushes.canonical_successors(self.packing, state, last, tag, steps),
+            Mover::Routes(routes, _) => routes.canonical_successors(self.packing, state, last, tag, steps),
+        }
+    }
 }
 
 impl<T: State> Space for Slots<T> {
@@ -94,29 +105,31 @@ impl<T: State> Space for Slots<T> {
         self.packing.pack(classes.iter().copied())
     }
 
-    fn get(&self, state: &T, slot: usize) -> Class {
-        self.packing.get(state, slot)
+    fn unpack(&self, state: &T, slots: &mut [Class]) {
+        slots.iter_mut().enumerate().for_each(|(slot, own)| *own = self.packing.get(state, slot));
     }
 
     fn successors(&self, state: &T, visit: &mut dyn FnMut(Step, T)) {
         self.each_step(state, Sense::Forwards, |step| visit(step, self.apply(state, step)));
     }
 
-    #[inline(always)]
     fn neighbours(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
-        match &self.mover {
-            Mover::Routes(_, Some(bitboards)) => bitboards.neighbours(states, sense, found),
-            _ => {
-                for state in states {
-                    self.each_step(
-                        state,
-                        sense,
-                        #[inline(always)]
-                        |step| found.push(self.apply(state, step)),
-                    );
+        accelerated(
+            #[inline(always)]
+            |_| match &self.mover {
+                Mover::Routes(_, Some(bitboards)) => bitboards.neighbours(states, sense, found),
+                _ => {
+                    for state in states {
+                        self.each_step(
+                            state,
+                            sense,
+                            #[inline(always)]
+                            |step| found.push(self.apply(state, step)),
+                        );
+                    }
                 }
-            }
-        }
+            },
+        );
     }
 
     fn branching(&self) -> f64 {
@@ -134,13 +147,15 @@ impl<T: State> Space for Slots<T> {
         }
     }
 
-    #[inline(always)]
-    fn canonical_successors(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
-        match &self.mover {
-            Mover::Slides(slides) => slides.canonical_successors(self.packing, state, last, tag, steps),
-            Mover::Pushes(pushes) => pushes.canonical_successors(self.packing, state, last, tag, steps),
-            Mover::Routes(routes, _) => routes.canonical_successors(self.packing, state, last, tag, steps),
-        }
+    fn expand(&self, parents: &[T], last_steps: &[Step], children: &mut Children<T>) {
+        children.generate(
+            parents,
+            last_steps,
+            #[inline(always)]
+            |state, last, tag, steps| self.canonical_successors(state, last, tag, steps),
+            #[inline(always)]
+            |state, step| self.apply(state, step),
+        );
     }
 
     #[inline(always)]
@@ -168,7 +183,7 @@ impl<T: State> Space for Slots<T> {
         self.goal_count
     }
 
-    fn each_goal(&self, mut visit: impl FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn each_goal(&self, visit: &mut dyn FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
         for goal in &self.goals {
             let mut pieces = goal.unplaced.clone();
             loop {

@@ -38,7 +38,7 @@ impl<'a> BestFirst<'a> {
             estimate,
             is_trusted,
             slots: start.to_vec(),
-            start: space.packed(start),
+            start: space.pack(start),
             expanded: Store::new(space.words()),
             origins: Vec::new(),
             waiting: BinaryHeap::from([Reverse((0, 0, NO_STEP))]),
@@ -58,8 +58,8 @@ impl<'a> BestFirst<'a> {
         let Self { space, estimate, is_trusted, slots, expanded, waiting, met, .. } = self;
         let (number, mut solving, mut before) = (expanded.len() as u32 - 1, None, slots.clone());
         space.unpack(state, &mut before);
-        space.each_move(state, &mut |step, next| {
-            solving = solving.or(space.is_solved(next).then_some(step));
+        space.successors(state, &mut |step, next| {
+            solving = solving.or(space.is_goal(next).then_some(step));
             space.unpack(next, slots);
             let Some(distance) = estimate(slots).filter(|_| expanded.find(next).is_none()) else { return };
             let changed =
@@ -78,7 +78,7 @@ impl Finder for BestFirst<'_> {
         while let Some(Reverse((_, parent, step))) = self.waiting.pop() {
             if step != NO_STEP {
                 state.copy_from_slice(self.expanded.get(parent as usize));
-                self.space.make(&mut state, step);
+                self.space.apply(&mut state, step);
             }
             if !self.expanded.add(&state) {
                 continue;
@@ -91,7 +91,7 @@ impl Finder for BestFirst<'_> {
                 self.waiting.clear();
                 return Ok(Found::Solution(steps, "best-first search"));
             }
-            if pace.is_due(self.slots.len() * self.space.usual_moves() as usize) {
+            if pace.is_due(self.slots.len() * self.space.branching() as usize) {
                 round.limits.check()?;
                 round.limits.allow(self.bytes())?;
                 if began.elapsed().as_secs_f64() > round.seconds {

@@ -10,6 +10,7 @@ use super::{Finder, Found, Round};
 use crate::control::Stop;
 use crate::group::{Chain, Model, Point, Value};
 use crate::puzzle::{Position, Puzzle};
+use crate::space::Step;
 
 /// The most goals that are tried.
 const MOST_GOALS: usize = 16;
@@ -25,15 +26,15 @@ const STAGES_BYTES: u64 = 4 << 20;
 const WORK_A_SECOND: f64 = 4e8;
 
 /// Solves the stages of one chain.
-pub trait Parts: Send {
-    /// The first few shortest solutions of the stage with this number.
+pub trait StageSolver: Send {
+    /// The first few shortest solutions of the stage with this number. A step is a move's place in `puzzle`.
     fn solve(
         &mut self,
         stage: usize,
         puzzle: &Puzzle,
         start: &Position,
         round: &mut Round<'_>,
-    ) -> Result<Vec<String>, Stop>;
+    ) -> Result<Vec<Vec<Step>>, Stop>;
 
     fn bytes(&self) -> u64;
 }
@@ -51,7 +52,7 @@ pub struct Groups<'a> {
     model: &'a Model,
     start: &'a [Value],
     cache: &'a mut GroupCache,
-    parts: &'a mut dyn Parts,
+    solver: &'a mut dyn StageSolver,
     /// An element that takes the start to a goal, and the shortest word so far that does.
     fit: Option<Vec<Point>>,
     word: Option<Vec<Letter>>,
@@ -66,13 +67,13 @@ impl<'a> Groups<'a> {
         model: &'a Model,
         start: &'a [Value],
         cache: &'a mut GroupCache,
-        parts: &'a mut dyn Parts,
+        solver: &'a mut dyn StageSolver,
     ) -> Option<Self> {
         (model.constraints.is_none() && Chain::bytes(model).is_some()).then_some(Self {
             model,
             start,
             cache,
-            parts,
+            solver,
             fit: None,
             word: None,
             attempts: 0,
@@ -122,7 +123,7 @@ impl<'a> Groups<'a> {
         let mut position = then(&then(&pull_of(alphabet, &last), &target), &pull_of(alphabet, &found));
         self.attempts += 1;
         for (index, stage) in stages.iter().enumerate() {
-            let Some(more) = solve_stage(self.parts, (index, stage), self.model, alphabet, &position, round)? else {
+            let Some(more) = solve_stage(self.solver, (index, stage), self.model, alphabet, &position, round)? else {
                 return Ok(None);
             };
             position = then(&position, &pull_of(alphabet, &more));
@@ -154,23 +155,21 @@ impl<'a> Groups<'a> {
 }
 
 fn solve_stage(
-    parts: &mut dyn Parts,
+    solver: &mut dyn StageSolver,
     (index, stage): (usize, &Stage),
     model: &Model,
     alphabet: &Alphabet,
     position: &[Point],
     round: &mut Round<'_>,
 ) -> Result<Option<Vec<Letter>>, Stop> {
-    let letters = |moves: &str| {
-        moves.split_whitespace().map(|name| name.parse().expect("a move's name is its letter")).collect::<Vec<Letter>>()
-    };
-    let own = &stage.puzzle.rules.permutations().expect("a stage is a permutation puzzle").moves;
     for tried in 0..MOST_TRIES {
         let first: Vec<Letter> =
-            (0..tried.div_ceil(4)).flat_map(|_| letters(&own[round.random.random_range(0..own.len())].name)).collect();
+            (0..tried.div_ceil(4)).map(|_| stage.letters[round.random.random_range(0..stage.letters.len())]).collect();
         let start = stage.start(model, &then(position, &pull_of(alphabet, &first)));
-        let solutions = parts.solve(index, &stage.puzzle, &start, round)?;
-        let words = solutions.iter().map(|moves| [&first[..], &letters(moves)].concat());
+        let solutions = solver.solve(index, &stage.puzzle, &start, round)?;
+        let words = solutions.iter().map(|steps| {
+            first.iter().copied().chain(steps.iter().map(|&step| stage.letters[step as usize])).collect::<Vec<Letter>>()
+        });
         let mut words: Vec<_> = words.filter(|word| stage.next.has(then(position, &pull_of(alphabet, word)))).collect();
         if !words.is_empty() {
             return Ok(Some(words.swap_remove(round.random.random_range(0..words.len()))));
@@ -210,6 +209,6 @@ impl Finder for Groups<'_> {
     }
 
     fn bytes(&self) -> u64 {
-        self.cache.words.as_ref().map_or(0, Words::bytes) + self.parts.bytes()
+        self.cache.words.as_ref().map_or(0, Words::bytes) + self.solver.bytes()
     }
 }

@@ -12,7 +12,7 @@ mod words;
 
 use best_first::BestFirst;
 use groups::Groups;
-pub use groups::{GroupCache, Parts};
+pub use groups::{GroupCache, StageSolver};
 use rand::SeedableRng;
 use tiles::Tiles;
 
@@ -104,7 +104,8 @@ impl<'a> SuboptimalSearch<'a> {
         space: &'a dyn AnySpace,
         model: &'a Model,
         start: &'a [Value],
-        (cache, parts): (&'a mut GroupCache, &'a mut dyn Parts),
+        cache: &'a mut GroupCache,
+        solver: &'a mut dyn StageSolver,
     ) -> Self {
         let gaps = Gaps::new(model)
             .filter(|gaps| gaps.is_strong && model.moves.len() > model.slots() / 2 && model.goal_count() < 1.5);
@@ -116,16 +117,16 @@ impl<'a> SuboptimalSearch<'a> {
             gaps.as_ref().map(|gaps| gaps.count(|slot| values[slot])).or_else(|| model.goals.iter().map(unmet).min())
         };
         let mut search = Self::new(space, start, BestFirst::new(space, start, Box::new(estimate), is_trusted));
-        if let Some(groups) = Groups::new(model, start, cache, parts) {
+        if let Some(groups) = Groups::new(model, start, cache, solver) {
             search.finders.insert(usize::from(!is_trusted), Box::new(groups));
         }
         search
     }
 
     fn new(space: &'a dyn AnySpace, start: &[Class], last_resort: BestFirst<'a>) -> Self {
-        let start = space.packed(start);
+        let start = space.pack(start);
         Self {
-            best: space.is_solved(&start).then(Vec::new),
+            best: space.is_goal(&start).then(Vec::new),
             finders: vec![Box::new(last_resort)],
             starved: Vec::new(),
             random: Random::seed_from_u64(0),

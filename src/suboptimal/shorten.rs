@@ -9,7 +9,7 @@ const WINDOW: usize = 2000;
 
 /// About how long it takes for each position that it gathers.
 pub fn node_seconds(space: &dyn AnySpace) -> f64 {
-    3e-7 + space.usual_moves() * (4e-8 + 6e-9 * space.words() as f64)
+    3e-7 + space.branching() * (4e-8 + 6e-9 * space.words() as f64)
 }
 
 /// Gathers about so many `nodes` in all. If a limit comes, `steps` is still a solution.
@@ -29,7 +29,7 @@ pub fn shorten(
         let is_solved = shorter.1;
         // Windows overlap by half, so that no detour is cut in two each time.
         let passed = if end == steps.len() { shorter.0.len() } else { shorter.0.len().div_ceil(2) };
-        shorter.0[..passed].iter().for_each(|&step| space.make(&mut first, step));
+        shorter.0[..passed].iter().for_each(|&step| space.apply(&mut first, step));
         steps.splice(done..if is_solved { steps.len() } else { end }, shorter.0);
         done = if is_solved { steps.len() } else { done + passed };
     }
@@ -47,14 +47,14 @@ fn through_neighbours(
     let (mut near, mut last, mut pace) = (Store::new(space.words()), first.to_vec(), Pace::default());
     near.add(first);
     for &step in steps {
-        space.make(&mut last, step);
+        space.apply(&mut last, step);
         near.add(&last);
     }
-    let (mut done, mut found, work) = (0, Vec::new(), 8 * first.len() * space.usual_moves() as usize);
+    let (mut done, mut found, work) = (0, Vec::new(), 8 * first.len() * space.branching() as usize);
     while done < near.len() && near.len() < nodes {
         pace.after(work, limits)?;
-        for sense in [Sense::Forwards, Sense::Backwards].into_iter().take(if space.can_undo() { 1 } else { 2 }) {
-            space.around(near.get(done), sense, &mut found);
+        for sense in [Sense::Forwards, Sense::Backwards].into_iter().take(if space.is_reversible() { 1 } else { 2 }) {
+            space.neighbours(near.get(done), sense, &mut found);
         }
         found.chunks_exact(first.len()).for_each(|state| _ = near.add(state));
         found.clear();
@@ -64,7 +64,7 @@ fn through_neighbours(
     origins[0] = Some((0, NO_STEP));
     loop {
         let node = waiting.pop_front().expect("the window itself is a way to its end");
-        let is_solved = space.is_solved(near.get(node));
+        let is_solved = space.is_goal(near.get(node));
         if is_solved || near.get(node) == last {
             let back = std::iter::successors(origins[node], |&(parent, _)| origins[parent as usize]);
             let mut way: Vec<Step> = back.map(|(_, step)| step).take_while(|&step| step != NO_STEP).collect();
@@ -72,7 +72,7 @@ fn through_neighbours(
             return Ok((way, is_solved));
         }
         pace.after(work, limits)?;
-        space.each_move(near.get(node), &mut |step, next| {
+        space.successors(near.get(node), &mut |step, next| {
             if let Some(next) = near.find(next).filter(|&next| origins[next].is_none()) {
                 origins[next] = Some((node as u32, step));
                 waiting.push_back(next);

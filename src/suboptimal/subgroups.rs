@@ -25,8 +25,9 @@ type Letters = u128;
 
 /// From one subgroup into the next.
 pub struct Stage {
-    /// Its moves are named by their letters.
     pub puzzle: Puzzle,
+    /// The letter of each of its moves.
+    pub letters: Vec<Letter>,
     /// For each slot, the label and the twist that the piece which belongs there has.
     pieces: Vec<(Cell, u32)>,
     /// It tells the positions that are truly in the next subgroup, from those that only have its colours.
@@ -179,7 +180,13 @@ impl Stage {
             Vec::new(),
         )));
         let (seconds, _) = effort(above.generators.iter().map(|letter| 1 << letter).sum(), above.size - below.size);
-        Self { puzzle: Puzzle::new(rules, None, goal), pieces, next: below.chain(model, alphabet), seconds }
+        Self {
+            puzzle: Puzzle::new(rules, None, goal),
+            letters: above.generators.clone(),
+            pieces,
+            next: below.chain(model, alphabet),
+            seconds,
+        }
     }
 
     /// The element `pull`, as this stage sees it.

@@ -16,6 +16,8 @@ mod sets;
 mod tile_set;
 mod view;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use pattern::Pattern;
 use race::MOST_SETS;
@@ -25,10 +27,11 @@ use view::{NO_SET, View};
 
 use super::manhattan::Manhattan;
 use super::tile_sets::{Frame, LARGEST_TABLE, partition};
-use super::{AnyGuide, Candidate, CandidateGenerator, Table, TableSpec};
-use crate::search::{Heuristic, UNREACHABLE};
+use super::{Candidate, CandidateGenerator, Table, TableSpec};
+use crate::cost;
+use crate::search::{AnyHeuristic, Heuristic, UNREACHABLE};
 use crate::space::ranks::order;
-use crate::space::{Grid, Layout, Packing, Slots, State, Step};
+use crate::space::{Grid, Layout, Packing, State, Step};
 use crate::wording::listed;
 
 /// About what choosing a collection takes.
@@ -52,7 +55,7 @@ fn wants_collection<T: State>(layout: &Layout, frame: &Frame) -> bool {
     T::ROOM > 2 && is_large && suits_collection(layout, frame)
 }
 
-pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>> {
+pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
     let frame = Frame::new(layout, layout.grid()?, 0..8)?;
     let mut partitions: Vec<Vec<u32>> = sizes(&frame).map(|size| partition::split(&frame, size)).collect();
     if wants_collection::<T>(layout, &frame) {
@@ -63,38 +66,41 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>>
         candidate(layout, &frame, groups, 1, |layout, frame, patterns, tables| {
             // Each of these is a whole search to compile, so a size of state gets only those that it often needs.
             if const { T::ROOM == 1 } && tables.len() <= 2 {
-                return Box::new(Additive::<2>::new(layout, frame, patterns, tables));
+                return Arc::new(Additive::<2>::new(layout, frame, patterns, tables));
             }
             if const { T::ROOM != 2 } && tables.len() <= 3 {
-                return Box::new(Additive::<3>::new(layout, frame, patterns, tables));
+                return Arc::new(Additive::<3>::new(layout, frame, patterns, tables));
             }
-            Box::new(Additive::<7>::new(layout, frame, patterns, tables))
+            Arc::new(Additive::<7>::new(layout, frame, patterns, tables))
         })
     };
     Some(partitions.into_iter().map(single).collect())
 }
 
 /// Finds the rung above those of [`candidates`], if there is one.
-pub fn generator<T: State>(layout: &Layout) -> Option<(f64, CandidateGenerator<Slots<T>>)> {
+pub fn generator<T: State>(layout: &Layout) -> Option<CandidateGenerator<T>> {
     if const { T::ROOM > 2 && T::ROOM <= 4 }
         && wants_collection::<T>(layout, &Frame::new(layout, layout.grid()?, 0..8)?)
     {
         let layout = layout.clone();
-        return Some((GENERATOR_SECONDS, Box::new(move || Vec::from_iter(collection(&layout)))));
+        return Some(CandidateGenerator {
+            seconds: GENERATOR_SECONDS,
+            generate: Box::new(move || Vec::from_iter(collection(&layout))),
+        });
     }
     None
 }
 
 /// Many partitions into small groups.
-pub fn collection<T: State>(layout: &Layout) -> Option<Candidate<Slots<T>>> {
+pub fn collection<T: State>(layout: &Layout) -> Option<Candidate<T>> {
     let frame = Frame::new(layout, layout.grid()?, 0..8).filter(|frame| suits_collection(layout, frame))?;
     let groups = collection::tables(&frame);
     let sets = collection::sets(&collection::lookups(&frame, &groups), frame.homes).len().min(MOST_SETS);
-    let assemble: Assemble<T> = |layout, frame, patterns, tables| Box::new(Sets::new(layout, frame, patterns, tables));
+    let assemble: Assemble<T> = |layout, frame, patterns, tables| Arc::new(Sets::new(layout, frame, patterns, tables));
     Some(candidate(layout, &frame, groups, sets, assemble))
 }
 
-type Assemble<T> = fn(&Layout, &Frame, &[Pattern], &[Table]) -> AnyGuide<Slots<T>>;
+type Assemble<T> = fn(&Layout, &Frame, &[Pattern], &[Table]) -> Arc<dyn AnyHeuristic<T>>;
 
 /// `groups` make so many `sets`, each a partition. Where those are several, the first is of four.
 fn candidate<T: State>(
@@ -103,17 +109,22 @@ fn candidate<T: State>(
     groups: Vec<u32>,
     sets: usize,
     assemble: Assemble<T>,
-) -> Candidate<Slots<T>> {
+) -> Candidate<T> {
     let patterns: Vec<Pattern> = groups.into_iter().map(|homes| Pattern::new(frame, homes)).collect();
     let sizes = listed(patterns.iter().take(if sets > 1 { 4 } else { usize::MAX }).map(Pattern::tiles));
     let (layout, frame) = (layout.clone(), frame.clone());
     let mirrored = if frame.views.len() > 1 { ", with a mirrored lookup" } else { "" };
     let several = if sets > 1 { format!("{sets} sets of ") } else { String::new() };
+    let entries = 8.0 * patterns.iter().map(|pattern| pattern.cost().bytes).max().unwrap_or(0) as f64;
     Candidate {
-        name: format!("{several}additive tables of {sizes} tiles{mirrored}"),
+        name: match sets {
+            1 => format!("additive-{}", patterns.iter().map(Pattern::tiles).format("-")),
+            _ => "additive-sets".into(),
+        },
+        description: format!("{several}additive tables of {sizes} tiles{mirrored}"),
         specs: patterns.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
         is_exact: false,
-        spared: None,
+        ln_pruning: cost::board_ln_pruning(entries, sets),
         node_seconds: if sets > 1 { 5e-8 } else { 2e-8 } * layout.branching(),
         assemble: Box::new(move |tables| assemble(&layout, &frame, &patterns, &tables)),
     }

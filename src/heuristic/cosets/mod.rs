@@ -25,8 +25,8 @@ use lookups::Lookups;
 
 use super::{Candidate, TableSpec};
 use crate::group::{GroupStructure, Model};
+use crate::space::State;
 use crate::space::turns::move_seconds;
-use crate::space::{State, Turns};
 use crate::wording::{counted, thousands};
 
 /// How long a search must have taken before it is worth choosing tables.
@@ -35,12 +35,12 @@ pub fn generator_seconds(model: &Model) -> f64 {
 }
 
 /// Those that reach about as far as the `gaps` do, or further. The values must be bytes, and the moves at most 256.
-pub fn candidates<T: State>(structure: &Arc<GroupStructure>, gaps: f64) -> Vec<Candidate<Turns<T>>> {
+pub fn candidates<T: State>(structure: &Arc<GroupStructure>, gaps: f64) -> Vec<Candidate<T>> {
     let candidates = choice::candidates(structure).into_iter();
-    candidates.filter(|choices| choices[0].design.reach() > gaps).map(candidate).collect()
+    candidates.filter(|choices| choices[0].design.reach() > gaps).zip(1..).map(candidate).collect()
 }
 
-fn name(choices: &[Choice]) -> String {
+fn description(choices: &[Choice]) -> String {
     let entries: f64 = choices.iter().map(|choice| choice.design.entries()).sum();
     let symmetries = choices.iter().map(|choice| choice.design.symmetries.len()).max().unwrap_or(1);
     let views: usize = choices.iter().map(|choice| choice.views.len()).sum();
@@ -58,17 +58,18 @@ fn name(choices: &[Choice]) -> String {
     parts.into_iter().flatten().join(", ")
 }
 
-fn candidate<T: State>(choices: Vec<Choice>) -> Candidate<Turns<T>> {
+fn candidate<T: State>((choices, number): (Vec<Choice>, u32)) -> Candidate<T> {
     let (first, views) = (&choices[0].design, choices.iter().map(|choice| choice.views.len()).sum());
     let each_move = 1.5 * move_seconds(&first.structure.model)
         + if first.entries() < 2e6 { 4e-8 } else { 6e-8 + 2e-12 * first.sizes[1].exp() };
-    let spared = first.sizes[2] + choice::worth_of_views(views) - 1.7 - (first.structure.goals.len() as f64).ln();
+    let ln_pruning = first.sizes[2] + choice::worth_of_views(views) - 1.7 - (first.structure.goals.len() as f64).ln();
     Candidate {
-        name: name(&choices),
+        name: format!("patterns-{number}"),
+        description: description(&choices),
         specs: choices.iter().map(|choice| Box::new(choice.design.clone()) as Box<dyn TableSpec>).collect(),
         is_exact: false,
         node_seconds: 1e-7 + 0.8 * first.structure.model.moves.len() as f64 * each_move,
-        spared: Some(if first.is_lossless() { spared + 10.0 } else { spared }),
-        assemble: Box::new(move |tables| Box::new(Lookups::new(&choices, tables))),
+        ln_pruning: if first.is_lossless() { ln_pruning + 10.0 } else { ln_pruning },
+        assemble: Box::new(move |tables| Arc::new(Lookups::new(&choices, tables))),
     }
 }

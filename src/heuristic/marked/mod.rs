@@ -5,19 +5,21 @@
 
 mod sweep;
 
+use std::sync::Arc;
+
 use super::table::Cost;
 use super::{Candidate, Table, TableSpec};
 use crate::control::{Limits, Stop};
 use crate::platform::prefetch;
 use crate::search::{Heuristic, UNREACHABLE};
 use crate::space::ranks::subsets::{binomial, rank};
-use crate::space::{ANY, Class, EMPTY, Layout, Packing, Slots, State, Step};
+use crate::space::{ANY, Class, EMPTY, Layout, Packing, State, Step};
 use crate::wording::counted;
 
 /// No path is known. Where the table's depth is one less, a longer one may exist.
 const UNSEEN: u8 = 255;
 
-pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>> {
+pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
     let grid = layout.grid().filter(|_| layout.slots() <= 64 && layout.counts.len() <= 3)?;
     let marked = (1..layout.counts.len()).find(|&class| layout.counts[class] == 1)? as Class;
     // Counted along the board's length, neighbours have near numbers, and so have the rows that a move joins.
@@ -46,13 +48,14 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>>
     }
     let (packing, lanes) = (layout.packing(), puzzle.lanes());
     Some(vec![Candidate {
-        name: "a table of exact distances".into(),
+        name: "exact".into(),
+        description: "a table of exact distances".into(),
         specs: vec![Box::new(puzzle)],
         is_exact: true,
-        spared: None,
+        ln_pruning: f64::INFINITY,
         node_seconds: 5e-8 * layout.branching(),
         assemble: Box::new(move |tables| {
-            Box::new(Marked { packing, marked, cells: cells.clone(), lanes, table: tables[0].clone() })
+            Arc::new(Marked { packing, marked, cells: cells.clone(), lanes, table: tables[0].clone() })
         }),
     }])
 }

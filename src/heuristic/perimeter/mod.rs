@@ -15,12 +15,12 @@ pub use symmetry::SymmetryReduction;
 use symmetry::hash;
 
 use super::gaps::Gaps;
-use super::{Candidate, Table};
+use super::{Candidate, Table, blind};
 use crate::group::{Model, Value};
 use crate::platform::prefetch;
 use crate::search::Heuristic;
 use crate::space::turns::{MovePruning, measure, move_seconds, value_in};
-use crate::space::{State, Step, Turns};
+use crate::space::{State, Step};
 use crate::wording::counted;
 
 const MOST_POSITIONS: f64 = 1e10;
@@ -29,15 +29,17 @@ const STEP: f64 = 2.5;
 const NESTING: f64 = 6.0;
 
 /// The bound of the gaps alone, or no bound.
-pub fn without_filter<T: State>(model: &Model, gaps: Option<Gaps>) -> Candidate<Turns<T>> {
+pub fn without_filter<T: State>(model: &Model, gaps: Option<Gaps>) -> Candidate<T> {
     let (is_wide, branching) = (measure(model).0, 0.8 * model.moves.len() as f64);
+    let blind = blind::candidate(4e-8 + branching * (1e-8 + 1.5 * move_seconds(model)));
+    let Some(gaps) = gaps else { return blind };
     Candidate {
-        name: gaps.as_ref().map_or("no bound".into(), Gaps::name),
-        specs: Vec::new(),
-        is_exact: false,
-        node_seconds: 4e-8 + branching * (1e-8 + 1.5 * move_seconds(model)),
-        spared: Some(0.0),
-        assemble: Box::new(move |_| Box::new(Near { gaps: gaps.clone(), is_wide, filter: None, reduction: None })),
+        name: "gaps".into(),
+        description: gaps.name(),
+        assemble: Box::new(move |_| {
+            Arc::new(Near { gaps: Some(gaps.clone()), is_wide, filter: None, reduction: None })
+        }),
+        ..blind
     }
 }
 
@@ -46,7 +48,7 @@ pub fn candidates<T: State>(
     goals: &[Vec<Value>],
     gaps: Option<&Gaps>,
     reduction: Option<SymmetryReduction>,
-) -> Vec<Candidate<Turns<T>>> {
+) -> Vec<Candidate<T>> {
     let (symmetries, inverts, hash_seconds) = reduction
         .as_ref()
         .map_or((1, false, 0.0), |reduction| (reduction.renamings.len(), reduction.inverts, reduction.seconds));
@@ -92,15 +94,19 @@ pub fn candidates<T: State>(
             if symmetries > 1 { format!(", reduced by {symmetries} symmetries{inverse}") } else { String::new() };
         let and_gaps = gaps.as_ref().map_or(String::new(), |gaps| format!(", and {}", gaps.name()));
         Candidate {
-            name: format!("a filter of the positions within {} of the goal{folded}{and_gaps}", counted(radius, "move")),
+            name: format!("perimeter-{radius}{}", if symmetries > 1 { "-symmetric" } else { "" }),
+            description: format!(
+                "a filter of the positions within {} of the goal{folded}{and_gaps}",
+                counted(radius, "move")
+            ),
             node_seconds: plain_node_seconds
                 + model.moves.len() as f64 * (0.7 * hash_seconds + 2e-9 * (words as f64 / 1e5).ln().max(0.0)),
-            spared: Some((within[radius] / within[0]).ln()),
+            ln_pruning: (within[radius] / within[0]).ln(),
             specs: vec![Box::new(filter)],
             is_exact: false,
             assemble: Box::new(move |tables| {
                 let filter = Some((tables[0].part(0..tables[0].len()), radii.clone()));
-                Box::new(Near { gaps: gaps.clone(), is_wide, filter, reduction: reduction.clone() })
+                Arc::new(Near { gaps: gaps.clone(), is_wide, filter, reduction: reduction.clone() })
             }),
         }
     };

@@ -6,22 +6,25 @@
 
 mod table;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use table::{Lines, UNSEEN};
 
 use super::tile_sets::{Frame, LARGEST_TABLE, MOST_CELLS, partition};
 use super::{Candidate, Table, TableSpec};
+use crate::cost;
 use crate::platform::prefetch;
 use crate::puzzle::Direction;
 use crate::search::{Heuristic, UNREACHABLE};
 use crate::space::ranks::order;
 use crate::space::ranks::subsets::{members, small_rank};
-use crate::space::{EMPTY, Hop, Layout, Moves, Packing, Slots, State, Step};
+use crate::space::{EMPTY, Hop, Layout, Moves, Packing, State, Step};
 use crate::wording::counted;
 
 const MOST_GROUPS: usize = 4;
 
-pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>> {
+pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
     let Moves::Pushes(grid) = &layout.moves else { return None };
     if !grid.is_plain() || grid.directions != Direction::ALL || grid.extent(0).min(grid.extent(1)) < 2 {
         return None;
@@ -45,19 +48,20 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<Slots<T>>>>
         }
         let (layout, views) = (layout.clone(), frames.each_ref().map(|frame| frame.views[0].clone()));
         Some(Candidate {
-            name: format!("{} of {} each", counted(specs.len(), "push table"), counted(size, "tile")),
+            name: format!("pushes-{size}"),
+            description: format!("{} of {} each", counted(specs.len(), "push table"), counted(size, "tile")),
             specs: specs.iter().map(|lines| Box::new(lines.clone()) as _).collect(),
             is_exact: false,
-            spared: None,
+            ln_pruning: cost::board_ln_pruning(specs.iter().map(|lines| lines.cost().bytes).max()? as f64, 1),
             node_seconds: 2e-8 * layout.branching(),
             assemble: Box::new(move |tables| {
                 let table =
                     |lines: &Lines| tables[specs.iter().position(|own| own == lines).expect("it is listed")].clone();
                 let axes = [0, 1].map(|axis| Axis::new(&layout, &views[axis], &lines[axis], table));
                 if const { T::ROOM == 1 } && layout.slots() <= 16 {
-                    Box::new(Pushes::<16> { packing: layout.packing(), axes })
+                    Arc::new(Pushes::<16> { packing: layout.packing(), axes })
                 } else {
-                    Box::new(Pushes::<MOST_CELLS> { packing: layout.packing(), axes })
+                    Arc::new(Pushes::<MOST_CELLS> { packing: layout.packing(), axes })
                 }
             }),
         })

@@ -34,7 +34,7 @@ struct Merged<'a> {
 impl Merged<'_> {
     /// The words that are made to expand one position.
     fn expansion_words(&self) -> f64 {
-        self.space.words() as f64 * self.space.usual_moves().max(1.0)
+        self.space.words() as f64 * self.space.branching().max(1.0)
     }
 
     /// Any of the positions that `state` stands for. Each state stands for equally many, so a uniform draw stays so.
@@ -72,7 +72,7 @@ impl Merged<'_> {
     /// The states from which one move leads to `state`, one after another.
     fn predecessors(&self, state: &[u64]) -> Vec<u64> {
         let mut found = Vec::new();
-        self.space.around(state, Sense::Backwards, &mut found);
+        self.space.neighbours(state, Sense::Backwards, &mut found);
         found
     }
 
@@ -80,7 +80,7 @@ impl Merged<'_> {
     fn is_start(&self, state: &[u64]) -> bool {
         let mut slots = self.instance.start.clone();
         self.space.unpack(state, &mut slots);
-        self.space.packed(&slots) == state
+        self.space.pack(&slots) == state
     }
 }
 
@@ -134,7 +134,7 @@ impl Sampler<'_, '_> {
     /// The solved positions and whether those are all of them, which they are not if there are more than `most`.
     fn solved_positions(&self, merged: &Merged<'_>, most: usize) -> Result<(Store, bool), Stop> {
         let (space, mut found, mut is_full) = (merged.space, Store::new(merged.space.words()), false);
-        let count = space.solved_count();
+        let count = space.goal_count();
         let most = if count.is_finite() && count > most as f64 { SAMPLE_OF_GOALS.min(most) } else { most };
         let mut add = |state: &[u64]| {
             found.add(state);
@@ -143,9 +143,9 @@ impl Sampler<'_, '_> {
         };
         let listed = match &merged.instance.setting {
             Setting::Board(layout) if layout.has_blocks() => {
-                layout.each_solved_layout(&merged.instance.start, &self.limits, &mut |slots| add(&space.packed(slots)))
+                layout.each_solved_layout(&merged.instance.start, &self.limits, &mut |slots| add(&space.pack(slots)))
             }
-            _ => space.each_solved(&mut add),
+            _ => space.each_goal(&mut add),
         };
         if is_full { Ok((found, false)) } else { listed.map(|()| (found, true)) }
     }
@@ -159,7 +159,7 @@ impl Sampler<'_, '_> {
             self.limits.check()?;
             let end = found.len().min(expanded + 1 + (BATCH_WORDS / merged.expansion_words()) as usize);
             near.clear();
-            space.around(found.run(expanded..end), Sense::Backwards, &mut near);
+            space.neighbours(found.run(expanded..end), Sense::Backwards, &mut near);
             near.chunks_exact(space.words()).for_each(|state| _ = found.add(state));
             expanded = end;
         }
@@ -176,7 +176,7 @@ fn about(steps: f64, random: &mut Random) -> usize {
 fn walk_forwards(merged: &Merged<'_>, moves: usize, origin: &[u64], random: &mut Random) -> Vec<u64> {
     let mut state = origin.to_vec();
     for _ in 0..about(WORDS_TO_WALK / state.len() as f64, random) {
-        merged.space.make(&mut state, random.random_range(0..moves as u32));
+        merged.space.apply(&mut state, random.random_range(0..moves as u32));
     }
     state
 }
@@ -193,7 +193,7 @@ fn walk_backwards(merged: &Merged<'_>, origin: &[u64], random: &mut Random) -> O
             break;
         };
         beyond.clear();
-        merged.space.around(next, Sense::Backwards, &mut beyond);
+        merged.space.neighbours(next, Sense::Backwards, &mut beyond);
         // No move leads to an illegal position, so the walk could not go on from one.
         if !beyond.is_empty() {
             state.copy_from_slice(next);

@@ -14,7 +14,7 @@ use legality::LegalityCheck;
 pub use move_pruning::MovePruning;
 pub use mover::Mover;
 
-use super::{Sense, Space, State, Step};
+use super::{Children, Sense, Space, State, Step};
 use crate::control::Stop;
 use crate::group::{Model, Orbit, Value};
 use crate::platform::accelerated;
@@ -145,6 +145,17 @@ impl<T: State> Turns<T> {
             found.extend(each.filter(|before| self.is_legal(legality, before, step)));
         }
     }
+
+    /// Appends `tag` with each move that [`Space::expand`] makes after `last`.
+    #[inline(always)]
+    fn canonical_successors(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
+        if let Some(legality) = &self.legality {
+            // One pair of moves may be legal where another with its effect is not.
+            return steps
+                .extend(self.steps().filter(|&step| self.is_legal(legality, state, step)).map(|step| (tag, step)));
+        }
+        steps.extend(self.pairs().after(last).iter().map(|&step| (tag, step)));
+    }
 }
 
 impl<T: State> Space for Turns<T> {
@@ -156,8 +167,8 @@ impl<T: State> Space for Turns<T> {
         state
     }
 
-    fn get(&self, state: &T, slot: usize) -> Value {
-        value_in(state, slot, self.is_wide)
+    fn unpack(&self, state: &T, slots: &mut [Value]) {
+        slots.iter_mut().enumerate().for_each(|(slot, own)| *own = value_in(state, slot, self.is_wide));
     }
 
     fn successors(&self, state: &T, visit: &mut dyn FnMut(Step, T)) {
@@ -173,17 +184,21 @@ impl<T: State> Space for Turns<T> {
         );
     }
 
-    #[inline(always)]
     fn neighbours(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
-        if let Some(legality) = &self.legality {
-            return states.iter().for_each(|state| self.restricted_neighbours(legality, state, sense, found));
-        }
-        let mover = &self.movers[sense as usize];
-        for step in self.steps() {
-            for state in states {
-                found.push(mover.apply(state, step, self.is_wide));
-            }
-        }
+        accelerated(
+            #[inline(always)]
+            |_| {
+                if let Some(legality) = &self.legality {
+                    return states.iter().for_each(|state| self.restricted_neighbours(legality, state, sense, found));
+                }
+                let mover = &self.movers[sense as usize];
+                for step in self.steps() {
+                    for state in states {
+                        found.push(mover.apply(state, step, self.is_wide));
+                    }
+                }
+            },
+        );
     }
 
     fn branching(&self) -> f64 {
@@ -194,14 +209,15 @@ impl<T: State> Space for Turns<T> {
         self.is_reversible
     }
 
-    #[inline(always)]
-    fn canonical_successors(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
-        if let Some(legality) = &self.legality {
-            // One pair of moves may be legal where another with its effect is not.
-            return steps
-                .extend(self.steps().filter(|&step| self.is_legal(legality, state, step)).map(|step| (tag, step)));
-        }
-        steps.extend(self.pairs().after(last).iter().map(|&step| (tag, step)));
+    fn expand(&self, parents: &[T], last_steps: &[Step], children: &mut Children<T>) {
+        children.generate(
+            parents,
+            last_steps,
+            #[inline(always)]
+            |state, last, tag, steps| self.canonical_successors(state, last, tag, steps),
+            #[inline(always)]
+            |state, step| self.apply(state, step),
+        );
     }
 
     #[inline(always)]
@@ -225,7 +241,7 @@ impl<T: State> Space for Turns<T> {
         self.goal_count * self.last_memories().count() as f64
     }
 
-    fn each_goal(&self, mut visit: impl FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn each_goal(&self, visit: &mut dyn FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
         self.model.each_goal(&mut |goal| {
             self.last_memories().try_for_each(|memory| visit(self.remembering(self.pack(goal), memory)))
         })

@@ -1,0 +1,43 @@
+//! No heuristic: h = 0, which is admissible since no position needs fewer moves. IDA* is then iterative deepening.
+
+use std::sync::Arc;
+
+use super::Candidate;
+use crate::search::Heuristic;
+use crate::space::{State, Step};
+
+pub const NAME: &str = "none";
+
+pub fn candidate<T: State>(node_seconds: f64) -> Candidate<T> {
+    Candidate {
+        name: NAME.into(),
+        description: "no heuristic".into(),
+        specs: Vec::new(),
+        is_exact: false,
+        node_seconds,
+        ln_pruning: 0.0,
+        assemble: Box::new(|_| Arc::new(Blind)),
+    }
+}
+
+struct Blind;
+
+impl<T> Heuristic<T> for Blind {
+    type Incremental = ();
+
+    fn begin(&self, _: &T) -> ((), u32) {
+        ((), 0)
+    }
+
+    fn stages(&self) -> usize {
+        1
+    }
+
+    fn request(&self, _: usize, (): &mut (), _: Step, _: &T) {}
+
+    fn prefetch(&self, _: usize, (): &mut ()) {}
+
+    fn read(&self, _: usize, (): &mut ()) -> u32 {
+        0
+    }
+}

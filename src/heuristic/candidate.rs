@@ -1,0 +1,60 @@
+//! A heuristic that could be had, with what it would cost and what it would gain.
+
+use std::sync::Arc;
+
+use super::table::{Table, TableSpec};
+use crate::search::AnyHeuristic;
+
+pub struct Candidate<T> {
+    /// What a user calls it, in [`Options::heuristic`](crate::Options::heuristic).
+    pub name: String,
+    /// In words that complete "guided by …".
+    pub description: String,
+    /// The tables that it needs.
+    pub specs: Vec<Box<dyn TableSpec>>,
+    /// Whether it gives true distances, and so leaves nothing to search.
+    pub is_exact: bool,
+    /// About how long an expansion takes with it.
+    pub node_seconds: f64,
+    /// ln(nodes of a search with the space's first heuristic / nodes with this one), estimated.
+    pub ln_pruning: f64,
+    /// Makes the heuristic from the tables of `specs`.
+    pub assemble: Box<dyn Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send>,
+}
+
+impl<T> Candidate<T> {
+    /// What its tables take to build.
+    pub fn build_seconds(&self) -> f64 {
+        self.specs.iter().map(|spec| spec.cost().seconds).sum()
+    }
+
+    /// ln(how fast a search is with it), up to a constant that all candidates of one space share.
+    pub fn ln_speed(&self) -> f64 {
+        self.ln_pruning - self.node_seconds.ln()
+    }
+
+    /// Puts it into a list that has the slowest candidate first.
+    pub fn insert_by_speed(self, list: &mut Vec<Self>) {
+        list.insert(list.partition_point(|other| other.ln_speed() <= self.ln_speed()), self);
+    }
+}
+
+/// Derives more candidates from a puzzle's structure. That takes time, so it waits until a search has taken as long.
+pub struct CandidateGenerator<T> {
+    pub seconds: f64,
+    pub generate: Box<dyn FnOnce() -> Vec<Candidate<T>> + Send>,
+}
+
+/// The heuristics that suit a space.
+pub struct Candidates<T> {
+    /// The one that a search begins with. It has no tables.
+    pub first: Candidate<T>,
+    pub generators: Vec<CandidateGenerator<T>>,
+}
+
+impl<T> Candidates<T> {
+    /// The first, and then all that the generators give. Each generator runs only when it is reached.
+    pub fn all(self) -> impl Iterator<Item = Candidate<T>> {
+        [self.first].into_iter().chain(self.generators.into_iter().flat_map(|generator| (generator.generate)()))
+    }
+}

@@ -1,0 +1,192 @@
+//! The [`Solver`]: the library's entry to all searches.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use super::answer::{Answer, Solution, Status};
+use super::assumed::OtherGoals;
+use super::budget::Defaults;
+use super::instance::Instance;
+use super::listing::{Listing, Receiver};
+use super::options::Options;
+use super::replay::Replay;
+use super::solver_cache::SolverCache;
+use super::tables::BuiltTables;
+use super::task::Task;
+use crate::control::Limits;
+use crate::error::{Error, Result};
+use crate::format::moves::Player;
+use crate::platform::Instant;
+use crate::proof::Chains;
+use crate::puzzle::{Position, Puzzle};
+use crate::wording::counted;
+
+/// Solves puzzles. It keeps its tables from one start to the next, so use one for a whole batch.
+pub struct Solver {
+    pub(super) options: Options,
+    pub(super) defaults: Defaults,
+    /// Starts that are still to come.
+    expected: u64,
+    cache: Option<SolverCache>,
+    pub(super) chains: Chains,
+    other_goals: OtherGoals,
+}
+
+impl Solver {
+    /// A solver with no tables yet.
+    pub fn new(options: Options) -> Self {
+        Self {
+            options,
+            defaults: Defaults::default(),
+            expected: 0,
+            cache: None,
+            chains: Chains::default(),
+            other_goals: OtherGoals::default(),
+        }
+    }
+
+    /// The options for the next starts. The tables are kept, so after a cancel give it a new [`Control`](crate::Control).
+    pub fn options_mut(&mut self) -> &mut Options {
+        &mut self.options
+    }
+
+    /// A hint that the next so many calls of [`solve`](Self::solve) are for one puzzle, whose tables then pay sooner.
+    pub fn foresee(&mut self, starts: u64) {
+        self.expected = starts;
+    }
+
+    /// Finds the shortest solutions from `start`, or the reason why there are none.
+    ///
+    /// It fails if `start` is no position of this puzzle, if the notation or the [`heuristic`](Options::heuristic) does
+    /// not suit it, or if the options contradict each other, as [`quick`](Options::quick) does with a count.
+    pub fn solve(&mut self, puzzle: &Puzzle, start: &Position) -> Result<Answer> {
+        self.answer(puzzle, start, None)
+    }
+
+    /// Like [`solve`](Self::solve), but hands each solution to `receive` as soon as it is found, until that breaks or
+    /// the [`limit`](Options::limit) is reached. The answer lists none, so any number of them fit the memory.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use fewest::{Options, Puzzle, Solver};
+    ///
+    /// let puzzle = Puzzle::named("tiles:3x3")?;
+    /// let mut options = Options::default();
+    /// options.limit = usize::MAX;
+    /// let mut found = 0;
+    /// let answer = Solver::new(options).solve_each(&puzzle, &puzzle.position("8 7 6/5 4 3/2 1 0")?, |solution| {
+    ///     println!("{}", solution.moves);
+    ///     found += 1;
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!((answer.length, found), (Some(30), 10));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn solve_each(
+        &mut self,
+        puzzle: &Puzzle,
+        start: &Position,
+        mut receive: impl FnMut(Solution) -> ControlFlow<()>,
+    ) -> Result<Answer> {
+        self.answer(puzzle, start, Some(&mut receive))
+    }
+
+    fn answer(&mut self, puzzle: &Puzzle, start: &Position, receiver: Option<Receiver<'_>>) -> Result<Answer> {
+        self.options.check()?;
+        let budget = self.defaults.budget(&self.options, puzzle, 1);
+        let mut answer = match budget.limits() {
+            Ok(limits) => self.search(puzzle, start, receiver, &limits)?,
+            Err(stop) => {
+                Player::new(&*puzzle.admit(start)?, start, self.options.notation)?;
+                Answer { stopped: Some(stop), ..Answer::unknown() }
+            }
+        };
+        if let Some(stop) = answer.stopped {
+            answer.reason = Some(why_stopped(&budget.cause(stop), &answer, &self.options));
+        }
+        if answer.status == Status::Impossible && puzzle.is_goal_assumed {
+            answer.reason = answer.reason.map(|reason| reason + " " + self.other_goals.advice(puzzle, start));
+        }
+        answer.exit = puzzle.goal.exit(start).map(ToString::to_string);
+        Ok(answer)
+    }
+
+    fn search(
+        &mut self,
+        puzzle: &Puzzle,
+        start: &Position,
+        receiver: Option<Receiver<'_>>,
+        limits: &Limits<'_>,
+    ) -> Result<Answer> {
+        let (began, Self { options, expected, cache, chains, .. }) = (Instant::now(), self);
+        *expected = expected.saturating_sub(1);
+        let puzzle = &*puzzle.admit(start)?;
+        let (player, targets) = (Player::new(puzzle, start, options.notation)?, puzzle.targets(start));
+        let mut answer = Answer::unknown();
+        match &Instance::new(puzzle, start, &targets, chains, limits) {
+            Err(reason) => {
+                answer.refute(reason.clone());
+                answer
+                    .explanation
+                    .extend(options.explain.then(|| "The reason is a proof: nothing was searched.".into()));
+            }
+            Ok(instance) => {
+                let cache = SolverCache::enter(cache, instance);
+                cache.session.pin_heuristic(options)?;
+                let replay = Replay { player, instance, targets: &targets, keeps_positions: options.steps };
+                let mut listing = Listing::new(replay, options.limit, receiver);
+                let task = Task { instance, later_starts: *expected, options, limits: limits.beside(chains.bytes()) };
+                answer.stopped = cache.solve(task, &mut listing, &mut answer);
+                answer.solutions = listing.kept;
+                // The group is explained afterwards, so that this takes none of the search's time.
+                answer.explanation.splice(..0, options.explain.then(|| instance.explain(chains, limits)).flatten());
+            }
+        }
+        if answer.status == Status::Impossible && options.count {
+            answer.count = Some("0".into());
+        }
+        answer.stats.seconds = began.elapsed().as_secs_f64();
+        Ok(answer)
+    }
+
+    /// Puts into the [`cache`](Options::cache) every table for `puzzle` that fits the memory, so that later searches
+    /// need not build them. With a [`heuristic`](Options::heuristic), it builds only that one's tables.
+    ///
+    /// It fails if the puzzle has no position to take its pieces from, or if a proof shows that it cannot be solved.
+    pub fn build_tables(&mut self, puzzle: &Puzzle) -> Result<BuiltTables> {
+        let sample = puzzle.pieces()?;
+        let puzzle = &*puzzle.admit(sample)?;
+        let budget = self.defaults.budget(&self.options, puzzle, 1);
+        let limits = match budget.limits() {
+            Ok(limits) => limits,
+            Err(stop) => return Ok(BuiltTables { stopped: Some(stop), ..BuiltTables::default() }),
+        };
+        let instance = Instance::new(puzzle, sample, &puzzle.targets(sample), &mut self.chains, &limits)
+            .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
+        let session = &mut SolverCache::enter(&mut self.cache, &instance).session;
+        session.pin_heuristic(&self.options)?;
+        Ok(session.build_tables(&self.options, &limits))
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Solver").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
+fn why_stopped(cause: &str, answer: &Answer, options: &Options) -> String {
+    match (answer.status, answer.lower_bound) {
+        _ if answer.lacks_positions => format!("{cause}, so the positions are left out."),
+        (Status::Feasible, _) => format!("{cause} before a solution was proved shortest."),
+        (Status::Optimal, _) if !options.count && options.limit <= 1 => {
+            format!("{cause} before the first shortest solution in the order of moves was found.")
+        }
+        (Status::Optimal, _) if answer.count.is_some() => {
+            format!("{cause} before the shortest solutions were all listed.")
+        }
+        (Status::Optimal, _) => format!("{cause} before the shortest solutions were all listed and counted."),
+        (_, None | Some(0)) => format!("{cause} before anything was ruled out."),
+        (_, Some(bound)) => format!("{cause}; no solution has fewer than {}.", counted(bound, "move")),
+    }
+}

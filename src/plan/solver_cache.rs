@@ -1,0 +1,113 @@
+//! What a solver keeps for the starts of one setting, and how the exact and the suboptimal search share one of them.
+
+use super::answer::{Answer, Status};
+use super::anytime::Anytime;
+use super::instance::{Instance, Setting};
+use super::listing::Listing;
+use super::session::{self, AnySession};
+use super::stages::ExactStages;
+use super::task::Task;
+use crate::control::Stop;
+use crate::space::AnySpace;
+use crate::suboptimal::{GroupCache, SuboptimalSearch};
+use crate::wording::counted;
+
+/// The memory is divided by these to give the suboptimal search's share, for a proved answer and for a quick one.
+const MEMORY_SHARE: u64 = 16;
+const QUICK_MEMORY_SHARE: u64 = 2;
+/// It may have so many bytes even if its share is less.
+const LEAST_MEMORY: u64 = 2 << 20;
+
+pub struct SolverCache {
+    setting: Setting,
+    pub session: Box<dyn AnySession>,
+    group: GroupCache,
+    stages: ExactStages,
+}
+
+fn suboptimal_search<'a>(
+    space: &'a dyn AnySpace,
+    instance: &'a Instance,
+    group: &'a mut GroupCache,
+    stages: &'a mut ExactStages,
+) -> SuboptimalSearch<'a> {
+    match &instance.setting {
+        Setting::Board(layout) => SuboptimalSearch::on_board(space, layout, &instance.start),
+        Setting::Group(model) => SuboptimalSearch::in_group(space, model, &instance.start, group, stages),
+    }
+}
+
+impl SolverCache {
+    /// The cache for the setting of `instance`, which takes the place of any other setting's.
+    pub fn enter<'a>(cache: &'a mut Option<Self>, instance: &Instance) -> &'a mut Self {
+        cache.take_if(|cache| cache.setting != instance.setting);
+        cache.get_or_insert_with(|| Self {
+            setting: instance.setting.clone(),
+            session: session::open(instance),
+            group: GroupCache::default(),
+            stages: ExactStages::default(),
+        })
+    }
+
+    /// Runs both searches, and falls back on the best unproved solution. Returns the limit that left the answer short.
+    pub fn solve(&mut self, task: Task<'_>, listing: &mut Listing<'_, '_>, answer: &mut Answer) -> Option<Stop> {
+        let (Self { session, group, stages, .. }, Task { instance, options, limits, later_starts }) = (self, task);
+        stages.new_start(options, if options.quick { later_starts } else { 0 });
+        let share = limits.memory / if options.quick { QUICK_MEMORY_SHARE } else { MEMORY_SHARE };
+        let space = session.space();
+        let (space, stage_solver) = (&*space, &mut *stages);
+        let make: Box<dyn FnOnce() -> _> = Box::new(move || suboptimal_search(space, instance, group, stage_solver));
+        let own_limits = limits.with_memory(share.max(limits.memory.min(LEAST_MEMORY)));
+        let mut anytime = Anytime::new(options, own_limits, listing.replay.clone(), make);
+
+        let exact = Task { limits: limits.beside(share), ..task };
+        let mut stopped = session.solve(exact, Some(&mut anytime), listing, answer).err();
+        if stopped == Some(Stop::Memory) && answer.status == Status::Unknown {
+            session.shed();
+            stopped = anytime.finish(&limits.beside(session.bytes())).err().or(stopped);
+        }
+        let found = anytime.into_search().and_then(|search| Some((search.best?, search.history, search.expanded)));
+        answer.stats.table_seconds += stages.table_seconds;
+        let Some((steps, history, expanded)) = found.filter(|_| answer.status == Status::Unknown) else {
+            return stopped;
+        };
+
+        if options.steps {
+            session.shed();
+        }
+        let has_positions = listing.take_anyway(&steps, limits.beside(session.bytes()).memory);
+        answer.length = Some(steps.len() as u64);
+        assert!(answer.lower_bound <= answer.length, "no solution is shorter than a lower bound");
+        answer.status = if answer.length == answer.lower_bound { Status::Optimal } else { Status::Feasible };
+        // These depend on the clock, so they count only where they have given the answer.
+        answer.stats.expanded += expanded;
+        let told =
+            history.iter().map(|(length, method)| format!("A solution of {}, by {method}.", counted(length, "move")));
+        answer.explanation.extend(told.filter(|_| options.explain));
+        answer.lacks_positions = !has_positions;
+        // A quick answer is complete with any solution.
+        stopped.filter(|&stop| !options.quick || stop == Stop::Cancelled).or((!has_positions).then_some(Stop::Memory))
+    }
+}
+
+/// The solution that the suboptimal search has after each of its rounds, with no exact search to get there first.
+#[cfg(test)]
+pub fn suboptimal_rounds(puzzle: &crate::Puzzle, rounds: usize) -> Vec<super::Solution> {
+    let (control, start, options) = (crate::Control::new(), puzzle.start().unwrap(), crate::Options::default());
+    let (limits, targets) = (crate::control::Limits::new(&control, None, 1 << 26, 1), puzzle.targets(start));
+    let Ok(instance) = Instance::new(puzzle, start, &targets, &mut Default::default(), &limits) else {
+        return Vec::new();
+    };
+    let player = crate::format::moves::Player::new(puzzle, start, options.notation).unwrap();
+    let replay = super::replay::Replay { player, instance: &instance, targets: &targets, keeps_positions: false };
+    let (space, mut group, mut stages) =
+        (session::open(&instance).space(), GroupCache::default(), ExactStages::default());
+    let (mut search, mut found) = (suboptimal_search(&*space, &instance, &mut group, &mut stages), Vec::new());
+    for _ in 0..200 {
+        if found.len() < rounds {
+            search.round(0.001, &limits).unwrap();
+            found.extend(search.best.iter().map(|steps| replay.solution(steps, &limits).unwrap()));
+        }
+    }
+    found
+}
