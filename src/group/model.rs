@@ -45,7 +45,8 @@ pub struct Orbit {
 /// Interchangeable pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Class {
-    /// Their label's number in this orbit. The labels that nothing names share the last.
+    /// The number of their label in this orbit. All labels that nothing names share the last kind. One kind has several
+    /// classes if its pieces' twists matter by different moduli.
     pub kind: u32,
     /// Their twist matters modulo this.
     pub modulus: u32,

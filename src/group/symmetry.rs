@@ -33,7 +33,7 @@ pub struct Symmetries {
     pub all: Vec<Symmetry>,
     /// `products[a][b]` is `b` and then `a`.
     pub products: Vec<Vec<u8>>,
-    /// For each point, its slot and turn; for each slot, its first point; for each orbit, its first face.
+    /// For each point, its slot and turn; for each slot, its first point; for each orbit, its first sticker.
     places: Vec<(usize, u32)>,
     first_points: Vec<usize>,
     first_stickers: Vec<usize>,

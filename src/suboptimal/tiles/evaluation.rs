@@ -89,7 +89,8 @@ pub struct Evaluation<'a> {
     focus: [i64; 2],
     disturbance: i64,
     reward: i64,
-    /// For each number of finished cells that has been met, what keeps the score from jumping with the focus.
+    /// For each number of finished cells that has occurred, an offset that keeps the score from rising when the focus
+    /// moves on to a tile that is far away.
     offsets: Vec<i64>,
 }
 

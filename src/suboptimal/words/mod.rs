@@ -31,6 +31,12 @@ const ATTEMPTS: usize = 6;
 const WORK_GROWTH: usize = 3;
 /// The most elements that a pass lists by breadth-first search. Longer words are found more cheaply by sifting.
 const MOST_SHORT_ELEMENTS: usize = 1 << 18;
+/// The work of a pass that pays for one more element in an entry. Less would fill the entries with poor words.
+const WORK_PER_ELEMENT: usize = 8000;
+/// A table that still has gaps when its limit has grown to this is given up.
+const GIVE_UP_LIMIT: u64 = 64 * MOST_MOVES;
+/// The beam's estimates are in fractions of a move, so many to the move.
+const ESTIMATE_SCALE: u64 = 8;
 /// The chance that a search for a better solution begins with a random move, so that it differs from the last.
 const RANDOM_FIRST_MOVE: f64 = 0.8;
 
@@ -139,26 +145,26 @@ impl Words {
     /// finding elements that move few pieces, half on their conjugates, and a quarter on sifting products.
     pub fn learn(&mut self, alphabet: &Alphabet, random: &mut Random, limits: &Limits<'_>) -> Result<(), Stop> {
         let Self { table, cycles, limit, .. } = self;
+        // The first pass is in proportion to the size of a full table, and to the work of multiplying the letters.
         let work = (WORK_GROWTH * self.work)
             .max(40 * alphabet.points.pow(2) + 400 * alphabet.points * alphabet.pulls.len().min(30));
-        let each = (100 + 2 * alphabet.points) as u64;
-        let affordable = limits.memory.saturating_sub(table.bytes) / 4 / (table.bytes / table.entry_size as u64 + each);
-        table.entry_size = (work / (8000 * table.entries.len().max(alphabet.points * 8)))
+        let element_bytes = (100 + 2 * alphabet.points) as u64;
+        let affordable =
+            limits.memory.saturating_sub(table.bytes) / 4 / (table.bytes / table.entry_size as u64 + element_bytes);
+        table.entry_size = (work / (WORK_PER_ELEMENT * table.entries.len().max(alphabet.points * 8)))
             .min(affordable as usize)
             .clamp(table.entry_size, MOST_ENTRY_SIZE);
-        let count = (work / 60 / each as usize).min((limits.memory / 8 / each) as usize).min(MOST_SHORT_ELEMENTS);
+        let count = (work / 60 / element_bytes as usize)
+            .min((limits.memory / 8 / element_bytes) as usize)
+            .min(MOST_SHORT_ELEMENTS);
         let short = shortest(alphabet, count);
         short.iter().for_each(|element| _ = table.offer(element));
         cycles.find_small_elements(alphabet, &short, work / 4, random, limits)?;
         drop(short);
         cycles.offer_conjugates(alphabet, table, work / 2, limits)?;
-        table.sift_products(
-            alphabet,
-            work / 4,
-            (*limit).max(table.longest_word() + table.longest_word() / 4),
-            random,
-            limits,
-        )?;
+        // Words a little longer than the table's worst may still improve a later level.
+        let longest = table.longest_word();
+        table.sift_products(alphabet, work / 4, (*limit).max(longest + longest / 4), random, limits)?;
         self.work = work;
         Ok(())
     }
@@ -199,7 +205,7 @@ impl Words {
                     break;
                 }
             }
-            if word.is_some() || self.limit >= 64 * MOST_MOVES {
+            if word.is_some() || self.limit >= GIVE_UP_LIMIT {
                 return Ok(word.filter(|word| alphabet.cost(word) <= MOST_MOVES));
             }
             let earlier = self.limit;
@@ -222,13 +228,13 @@ impl Words {
         let mut by_level = vec![Vec::new(); base.len()];
         entries.iter().for_each(|entry| by_level[entry.level].push(entry));
         // For each level and sticker, the cost still to come if that sticker is at the level's base point: nothing if
-        // it is right, and else the level's mean cost, in eighths.
+        // it is right, and else the level's mean cost.
         let values = stickers.iter().max().map_or(0, |&last| last + 1);
         let estimate = |(level, entries): (usize, &Vec<&minkwitz::TransversalEntry>)| {
-            let usual =
-                entries.iter().map(|entry| entry.elements[0].cost).sum::<u64>() * 8 / entries.len().max(1) as u64;
+            let usual = entries.iter().map(|entry| entry.elements[0].cost).sum::<u64>() * ESTIMATE_SCALE
+                / entries.len().max(1) as u64;
 
-            (0..values).map(|sticker| if meets(level, sticker) { 0 } else { usual.max(8) }).collect_vec()
+            (0..values).map(|sticker| if meets(level, sticker) { 0 } else { usual.max(ESTIMATE_SCALE) }).collect_vec()
         };
         let estimates = by_level.iter().enumerate().map(estimate).collect_vec();
         let moved = |stickers: &[Value], pull: &[Point]| pull.iter().map(|&from| stickers[from as usize]).collect_vec();
@@ -251,7 +257,7 @@ impl Words {
                         })
                         .sum();
                     // The estimate counts half, as later words will undo some of what is right by chance.
-                    children.push((16 * (node.cost + element.cost) + remaining, node, element));
+                    children.push((2 * ESTIMATE_SCALE * (node.cost + element.cost) + remaining, node, element));
                 }
                 if children.len() > 8 * width {
                     children.select_nth_unstable_by_key(2 * width, |child| child.0);
@@ -267,6 +273,7 @@ impl Words {
             let most_nodes =
                 limits.memory / 8 / (beam.first().map_or(0, |node| 4 * (node.word.len() + stickers.len())) as u64 + 64);
             beam = grown.unique_by(|node| node.stickers.clone()).take(width.min(most_nodes as usize + 1)).collect();
+            // The next level is as wide as its share of the time allows, at the speed of this one.
             let share = (seconds - began.elapsed().as_secs_f64()) / (base.len() - level) as f64;
             width = ((share / entered.elapsed().as_secs_f64() * held as f64) as usize).clamp(1, 2 * beam.len().max(4));
         }
