@@ -19,7 +19,7 @@ use super::question::{Measure, Question};
 use super::runs::{Run, Writer, sort_records};
 use super::snapshot::{Role, Snapshot, Stage};
 use crate::platform::share;
-use crate::space::Sense;
+use crate::space::Traversal;
 
 /// The last word of a record, where states remember the last move.
 const STATE: u64 = 0;
@@ -61,13 +61,13 @@ fn push_records(question: &Question<'_>, state: &[u64], slots: &mut [u32], recor
 }
 
 /// Appends the records of all successors of `records` to `found`.
-fn expand(question: &Question<'_>, sense: Sense, records: &[u64], found: &mut Vec<u64>) {
+fn expand(question: &Question<'_>, traversal: Traversal, records: &[u64], found: &mut Vec<u64>) {
     if !question.has_memory {
-        return question.space.neighbours(records, sense, found);
+        return question.space.neighbours(records, traversal, found);
     }
     let (words, mut successors, mut slots) = (question.space.words(), Vec::new(), question.origin.to_vec());
     let states = records.chunks(words + 1).filter(|record| record[words] == STATE).flat_map(|record| &record[..words]);
-    question.space.neighbours(&states.copied().collect_vec(), sense, &mut successors);
+    question.space.neighbours(&states.copied().collect_vec(), traversal, &mut successors);
     successors.chunks(words).for_each(|state| push_records(question, state, &mut slots, found));
 }
 
@@ -88,7 +88,7 @@ fn sort_into_runs(buffers: &mut [Vec<u64>], width: usize, open: &dyn Fn() -> Res
 }
 
 /// This rank's share of the records that are one move from the `frontier` of any rank, and that pass the `filter`.
-fn successors(frontier: &Run, sense: Sense, filter: Filter<'_>, context: &Context<'_>) -> Result<Run> {
+fn successors(frontier: &Run, traversal: Traversal, filter: Filter<'_>, context: &Context<'_>) -> Result<Run> {
     let Context { question, store, communicator, limits } = context;
     let (width, ranks, threads) = (frontier.width, communicator.size(), limits.threads);
     let buffer_words = buffer_bytes(limits.memory, threads) as usize / 2 / size_of::<u64>() / threads;
@@ -116,7 +116,7 @@ fn successors(frontier: &Run, sense: Sense, filter: Filter<'_>, context: &Contex
             let old_lengths = buffers.iter().map(Vec::len).collect_vec();
             let mut workers = vec![(); batches.len().div_ceil(batch_words).max(1)];
             share(&mut workers, batches.chunks(batch_words).zip(&mut buffers), |(), (batch, buffer)| {
-                expand(question, sense, batch, buffer);
+                expand(question, traversal, batch, buffer);
                 Ok(())
             })?;
             for (buffer, old_length) in buffers.iter_mut().zip(old_lengths).filter(|_| ranks > 1) {
@@ -171,9 +171,9 @@ pub fn next_layer(old: &mut Snapshot, context: &Context<'_>) -> Result<Snapshot>
         (old.runs(Role::Last).remove(0), old.runs(Role::Earlier), old.runs(Role::Reachable));
     let (mut goals, mut sample) = (old.runs(Role::Goals), old.runs(Role::Sample));
 
-    let sense = if is_finding_goals { Sense::Forwards } else { question.measure.sense() };
+    let traversal = if is_finding_goals { Traversal::Forwards } else { question.measure.traversal() };
     let visited = [std::slice::from_ref(&last), &earlier].concat();
-    let next = successors(&last, sense, Filter { without: &visited, within: &reachable, test: None }, context)?;
+    let next = successors(&last, traversal, Filter { without: &visited, within: &reachable, test: None }, context)?;
     let is_exhausted = communicator.sum(next.len) == 0;
 
     if is_finding_goals {

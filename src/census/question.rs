@@ -1,7 +1,7 @@
 //! What a census is asked to count.
 
 use super::ranked_pieces::RankedPieces;
-use crate::space::{AnySpace, Class, Sense};
+use crate::space::{AnySpace, Class, Traversal};
 
 pub struct Question<'a> {
     pub space: &'a dyn AnySpace,
@@ -31,7 +31,7 @@ pub enum Measure {
 
 impl Measure {
     /// Distances to a position are found by making the moves backwards from it.
-    pub(super) fn sense(self) -> Sense {
-        if self == Self::FromOrigin { Sense::Forwards } else { Sense::Backwards }
+    pub(super) fn traversal(self) -> Traversal {
+        if self == Self::FromOrigin { Traversal::Forwards } else { Traversal::Backwards }
     }
 }

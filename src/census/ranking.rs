@@ -153,7 +153,7 @@ impl<'a> Ranking<'a> {
             && block < blocks.len()
         {
             successors.clear();
-            space.neighbours(blocks.get(block), question.measure.sense(), &mut successors);
+            space.neighbours(blocks.get(block), question.measure.traversal(), &mut successors);
             for state in successors.chunks(space.words()) {
                 space.unpack(state, &mut slots);
                 let moved = minors.replace(&mut slots, &IDENTITY);

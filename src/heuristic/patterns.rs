@@ -14,7 +14,7 @@ use crate::cost;
 use crate::platform::{atomic_bytes, prefetch, zeroed};
 use crate::search::{Heuristic, UNREACHABLE};
 use crate::space::ranks::{self, arrangements};
-use crate::space::{ANY, Class, EMPTY, Layout, Moves, Packing, Sense, Slots, Space, State, Step};
+use crate::space::{ANY, Class, EMPTY, Layout, Moves, Packing, Slots, Space, State, Step, Traversal};
 use crate::sweep;
 use crate::wording::{counted, thousands};
 
@@ -177,7 +177,7 @@ impl TableSpec for AbstractBoard {
                 batch.extend(entries.map(|entry| {
                     packing.pack::<Pattern>(ranks::unrank(&self.layout.counts, entry as u64).map(Class::from))
                 }));
-                space.neighbours(batch, Sense::Backwards, near);
+                space.neighbours(batch, Traversal::Backwards, near);
                 found.clear();
                 found.extend(near.drain(..).map(|state| rank(&state)).inspect(|&entry| prefetch(shared, entry)));
                 // Threads that meet at an entry write the same distance.

@@ -2,7 +2,7 @@
 
 use super::manhattan::Manhattan;
 use crate::search::UNREACHABLE;
-use crate::space::{Class, Grid, Hop, Layout, Moves, Packing, Reach, Routes, Sense, State, Step};
+use crate::space::{Class, Displacement, Grid, Layout, Moves, Packing, Reach, Routes, State, Step, Traversal};
 
 /// A sum may be cut down to this, which keeps it a lower bound.
 const MOST: u32 = UNREACHABLE / 2;
@@ -67,15 +67,15 @@ impl Travel {
                 manhattan.moved(total, packing.get(state, to), from, to)
             }
             Self::Pushes(grid, manhattan, _) => {
-                let (Hop { way, mut from, to }, mut total) = (Hop::of(step), total);
+                let (Displacement { direction, mut from, to }, mut total) = (Displacement::of(step), total);
                 while from != to {
-                    let next = grid.beside[from][way as usize] as usize;
+                    let next = grid.beside[from][direction as usize] as usize;
                     total = manhattan.moved(total, packing.get(state, next), std::mem::replace(&mut from, next), next);
                 }
                 total
             }
             Self::Routes(distances) => {
-                let Hop { from, to, .. } = Hop::of(step);
+                let Displacement { from, to, .. } = Displacement::of(step);
                 match &distances[packing.get(state, to) as usize][..] {
                     [] => total,
                     distances => added(total.saturating_sub(distances[from].into()), distances[to]),
@@ -101,7 +101,7 @@ fn distances(layout: &Layout, routes: &Routes, class: Class) -> Vec<u16> {
     let is_home = |slot: &usize| layout.goals.iter().any(|goal| goal[*slot] == class);
     let (mut distances, mut queue) = (vec![NEVER; layout.slots()], Vec::from_iter((0..layout.slots()).filter(is_home)));
     queue.iter().for_each(|&home| distances[home] = 0);
-    let (mut done, mut hops) = (0, Vec::new());
+    let (mut done, mut displacements) = (0, Vec::new());
     while let Some(&from) = queue.get(done) {
         let moves = distances[from] + 1;
         // A slide goes on past a slot that another has reached in as many moves.
@@ -113,8 +113,8 @@ fn distances(layout: &Layout, routes: &Routes, class: Class) -> Vec<u16> {
             }
             is_new || (routes.reach == Reach::Slide && distances[to] == moves)
         };
-        routes.moves_of(class, from, Sense::Backwards, enters, &mut hops);
-        hops.clear();
+        routes.moves_of(class, from, Traversal::Backwards, enters, &mut displacements);
+        displacements.clear();
         done += 1;
     }
     distances

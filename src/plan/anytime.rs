@@ -134,7 +134,9 @@ impl<'a> Anytime<'a> {
     /// The longest that a table of the exact search may take now.
     pub fn most_table_seconds(&self) -> f64 {
         match self.time_limit {
-            _ if !self.is_quick || self.search.as_ref().is_some_and(SuboptimalSearch::is_groping) => f64::INFINITY,
+            _ if !self.is_quick || self.search.as_ref().is_some_and(SuboptimalSearch::is_on_last_resort) => {
+                f64::INFINITY
+            }
             Some(end) => QUICK_TABLE_SHARE * (end - self.elapsed()),
             None => QUICK_HEAD_START - self.elapsed(),
         }
@@ -167,11 +169,11 @@ impl<'a> Anytime<'a> {
 
     /// How long the next round should be, if another is worth making before `end`.
     fn next_round(&mut self, end: f64, memory: u64) -> Option<f64> {
-        let (least, is_content) = (self.search().least_seconds(memory), self.search().is_content());
+        let (least, has_good_solution) = (self.search().least_seconds(memory), self.search().has_good_solution());
         let (left, usual) = (self.seconds_until(end), (GROWTH * self.spent).max(FIRST_ROUND));
         if least.is_infinite() || self.best_length().is_some_and(|length| length <= self.lower_bound) {
             None
-        } else if !is_content {
+        } else if !has_good_solution {
             Some(usual.min(EARLY_GROWTH * self.spent + FIRST_ROUND).max(least))
         } else if self.is_quick && left < GROWTH * usual {
             Some(LAST_ROUND_SHARE * left).filter(|&seconds| seconds > least.max(LEAST_ROUND_SHARE * end))
@@ -182,14 +184,17 @@ impl<'a> Anytime<'a> {
 
     /// How many times as long as the rounds the exact search should have had.
     fn exact_share(&mut self) -> f64 {
-        let (is_groping, is_content) = (self.search().is_groping(), self.search().is_content());
+        let (is_on_last_resort, has_good_solution) =
+            (self.search().is_on_last_resort(), self.search().has_good_solution());
         let is_timed = self.time_limit.is_some();
         match self.is_quick {
             // Neither search is sure to find anything, so they share alike.
-            true if is_groping => 1.0,
-            true if is_timed && is_content => QUICK_EXACT_SHARE * 2_f64.powi(self.idle_rounds.min(MOST_DOUBLINGS)),
+            true if is_on_last_resort => 1.0,
+            true if is_timed && has_good_solution => {
+                QUICK_EXACT_SHARE * 2_f64.powi(self.idle_rounds.min(MOST_DOUBLINGS))
+            }
             true => 0.0,
-            false if self.best_length().is_none() && (is_timed || !is_groping) => {
+            false if self.best_length().is_none() && (is_timed || !is_on_last_resort) => {
                 EXACT_SHARE_UNSOLVED[usize::from(!is_timed)]
             }
             false => EXACT_SHARE[usize::from(!is_timed)],
@@ -220,7 +225,7 @@ impl<'a> Anytime<'a> {
     /// Goes on alone for a while, with the memory of `limits`, once the exact search has filled its own and ended.
     pub fn finish(&mut self, limits: &Limits<'_>) -> Result<(), Stop> {
         let end = if self.is_quick { self.end() } else { self.end().min(self.elapsed() + QUICK_SECONDS) };
-        self.search().revive();
+        self.search().retry_out_of_memory();
         while let Some(seconds) = self.next_round(end, limits.memory) {
             self.round(seconds, limits)?;
         }

@@ -140,7 +140,7 @@ mod tests {
         let is_staged = |&failures: &usize| {
             slow.failures = failures;
             let mut search = SuboptimalSearch::in_group(&*space, model, &instance.start, &mut cache, &mut slow);
-            while !search.is_content() {
+            while !search.has_good_solution() {
                 // Its seconds are many only so that a slow machine cannot fail an attempt.
                 search.round(if search.best.is_some() { 10.0 } else { 0.0 }, &limits).unwrap();
             }

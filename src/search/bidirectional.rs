@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use super::engine::{Outcome, Search, Slice};
 use super::layers::{Layers, batch_size};
 use crate::control::{Limits, Pace, Stop};
-use crate::space::{Sense, Space, State, Step};
+use crate::space::{Space, State, Step, Traversal};
 use crate::wording::{counted, thousands};
 
 pub struct Bidirectional<'a, T> {
@@ -21,7 +21,7 @@ pub struct Bidirectional<'a, T> {
     /// How many starts will use the backward side: none, in plain breadth-first search.
     sharers: u64,
     /// The side whose next layer has been paused.
-    growing: Option<Sense>,
+    growing: Option<Traversal>,
     /// The places of the forward positions that are on a shortest solution.
     on_solution: HashSet<u32>,
     shared: usize,
@@ -73,7 +73,7 @@ impl<'a, T: State> Bidirectional<'a, T> {
             self.forward.finish_layer();
             return Ok(true);
         }
-        self.forward.grow(space, Sense::Forwards, slice, &mut self.expanded, &limits)
+        self.forward.grow(space, Traversal::Forwards, slice, &mut self.expanded, &limits)
     }
 
     fn grow_backward(&mut self, slice: Slice, limits: &Limits<'_>) -> Result<bool, Stop> {
@@ -86,7 +86,7 @@ impl<'a, T: State> Bidirectional<'a, T> {
             side.finish_layer();
             true
         } else {
-            side.grow(space, Sense::Backwards, slice, &mut self.expanded, &limits)?
+            side.grow(space, Traversal::Backwards, slice, &mut self.expanded, &limits)?
         };
         *self.backward = side;
         Ok(is_finished)
@@ -121,7 +121,7 @@ impl<'a, T: State> Bidirectional<'a, T> {
             let earlier = forward.layer(depth);
             for places in std::mem::take(&mut layer).chunks(batch_size(self.space, self.start)) {
                 let batch: Vec<T> = places.iter().map(|&place| forward.states()[place].clone()).collect();
-                self.space.neighbours(&batch, Sense::Backwards, &mut found);
+                self.space.neighbours(&batch, Traversal::Backwards, &mut found);
                 pace.after(found.len() * self.start.bytes(), limits)?;
                 let parents = found.drain(..).filter_map(|from| forward.find(&from, earlier.start));
                 layer.extend(parents.filter(|&place| place < earlier.end && self.on_solution.insert(place as u32)));
@@ -144,16 +144,16 @@ impl<'a, T: State> Bidirectional<'a, T> {
 
 impl<T: State> Search<T> for Bidirectional<'_, T> {
     fn advance(&mut self, slice: Slice, limits: &Limits<'_>) -> Result<Outcome, Stop> {
-        let sense = self.growing.take().unwrap_or_else(|| {
+        let traversal = self.growing.take().unwrap_or_else(|| {
             let is_backward = self.forward.depth().is_some() && self.is_backward_cheaper(limits);
-            if is_backward { Sense::Backwards } else { Sense::Forwards }
+            if is_backward { Traversal::Backwards } else { Traversal::Forwards }
         });
-        let is_finished = match sense {
-            Sense::Forwards => self.grow_forward(slice, limits)?,
-            Sense::Backwards => self.grow_backward(slice, limits)?,
+        let is_finished = match traversal {
+            Traversal::Forwards => self.grow_forward(slice, limits)?,
+            Traversal::Backwards => self.grow_backward(slice, limits)?,
         };
         if !is_finished {
-            self.growing = Some(sense);
+            self.growing = Some(traversal);
             return Ok(Outcome::Paused);
         }
         let (ahead, shared) = (self.forward.depth().unwrap_or(0), self.meeting(limits)?);

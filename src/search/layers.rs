@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::engine::Slice;
 use crate::control::{Limits, Pace, Stop};
 use crate::platform::{prefer_huge_pages, prefetch};
-use crate::space::{Sense, Space, State};
+use crate::space::{Space, State, Traversal};
 
 /// One more than a position's place, or 0 for none.
 type Link = u32;
@@ -120,7 +120,7 @@ impl<T: State> Layers<T> {
     pub fn grow(
         &mut self,
         space: &dyn Space<State = T>,
-        sense: Sense,
+        traversal: Traversal,
         slice: Slice,
         expanded: &mut u64,
         limits: &Limits<'_>,
@@ -137,7 +137,7 @@ impl<T: State> Layers<T> {
             *expanded += batch.len() as u64;
             self.expanded += batch.len();
             found.clear();
-            space.neighbours(batch, sense, &mut found);
+            space.neighbours(batch, traversal, &mut found);
             let Some(sample) = found.first() else { continue };
             self.make_room(found.len(), sample, floor, &mut pace, limits)?;
             let kept = self.sift(&found, floor, &mut doubtful);

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Class, Sense, Space, State, Step};
+use super::{Class, Space, State, Step, Traversal};
 use crate::control::Stop;
 
 /// Each method means what it does in [`Space`].
@@ -20,7 +20,7 @@ pub trait AnySpace: Send + Sync {
     fn successors(&self, state: &[u64], visit: &mut dyn FnMut(Step, &[u64]));
 
     /// `states` and `found` hold positions one after another.
-    fn neighbours(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>);
+    fn neighbours(&self, states: &[u64], traversal: Traversal, found: &mut Vec<u64>);
 
     fn apply(&self, state: &mut [u64], step: Step);
 
@@ -69,10 +69,10 @@ impl<T: State> AnySpace for Erased<T> {
         self.space.successors(&typed(state), &mut |step, next| visit(step, next.as_ref()));
     }
 
-    fn neighbours(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>) {
+    fn neighbours(&self, states: &[u64], traversal: Traversal, found: &mut Vec<u64>) {
         let states: Vec<T> = states.chunks_exact(self.words).map(typed).collect();
         let mut near = Vec::with_capacity(states.len() * self.branching() as usize);
-        self.space.neighbours(&states, sense, &mut near);
+        self.space.neighbours(&states, traversal, &mut near);
         near.iter().for_each(|state| found.extend_from_slice(state.as_ref()));
     }
 

@@ -1,16 +1,19 @@
-//! The moves of `routes` for many positions at once, on a grid of up to 64 cells.
+//! Generates the moves of `routes` with bitboards, for many positions at once, on a grid of up to 64 cells.
 //!
-//! A set of cells is a word, and [`Sets`] has one for each of a few positions, or pieces. Each operation
-//! is on all of them, with no branch, and so becomes vector code.
+//! A *bitboard* is a set of cells in one word, and [`Sets`] has one for each of a few positions or pieces. Each
+//! operation works on all of them with no branch, and so becomes vector code. [`Bitboards`] unpacks positions into a
+//! bitboard for each [`Polyomino`], keeps the pieces that have room for some [`UnitMove`], and finds where each can go
+//! by a flood fill.
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
 use super::ranks::subsets::below;
-use super::routes::Floor;
-use super::{Class, Grid, NOWHERE, Packing, Reach, Routes, Sense, State};
+use super::routes::Topology;
+use super::{Class, Grid, NOWHERE, Packing, Reach, Routes, State, Traversal};
 use crate::platform::accelerated;
 use crate::puzzle::Direction;
 
+/// The positions that are handled together: two AVX2 vectors of words.
 const LANES: usize = 8;
 
 #[derive(Clone, Copy, Default)]
@@ -43,7 +46,7 @@ lanewise! {
     Shr shr u32, |other: &u32, _| other % 64;
 }
 
-/// So many bits up and so many down, of which one is zero.
+/// A shift by so many bits up and so many down, of which one is zero. Making both needs no branch.
 type Shift = [u32; 2];
 
 impl Sets {
@@ -61,30 +64,30 @@ impl Sets {
 pub struct Bitboards {
     packing: Packing,
     reach: Reach,
-    /// The shifts and masks that draw one bit of each field of a word together.
+    /// The shifts and masks that gather one bit from each field of a word, as the instruction `pext` would.
     gathering: Vec<(u32, u64)>,
-    /// The sets of slots whose cells lie equally far beyond them, and how far.
+    /// Takes a set of slots to a set of cells, which differ by the walls: runs of slots, each with its shift.
     spreading: Vec<(u64, u32)>,
-    /// For each cell.
+    /// The slot of each cell, and the set of the cells that have one.
     slots: [u8; 64],
     open: u64,
-    /// The bits that a class has.
+    /// The number of bits in a class.
     planes: usize,
-    bodies: Vec<Body>,
+    polyominoes: Vec<Polyomino>,
 }
 
 /// The pieces of one shape.
-struct Body {
+struct Polyomino {
     classes: Vec<Class>,
     /// How far each cell lies beyond the first, and the same as a set.
     offsets: Vec<u32>,
     cells: u64,
-    /// For each sense.
-    ways: [Vec<Way>; 2],
+    /// Its moves by one cell, for each traversal.
+    unit_moves: [Vec<UnitMove>; 2],
 }
 
 /// A move by one cell.
-struct Way {
+struct UnitMove {
     /// The first cells from which it stays on the board.
     from: u64,
     shift: Shift,
@@ -92,25 +95,32 @@ struct Way {
     front: Vec<Shift>,
 }
 
-impl Body {
+impl Polyomino {
     fn new(routes: &Routes, grid: &Grid, class: Class) -> Self {
         let (shape, cell) = (routes.shape(class), |[row, column]: [i32; 2]| row * grid.width as i32 + column);
         let shift = |cells: i32| [cells.max(0) as u32, (-cells).max(0) as u32];
         let fits = |slot: usize| routes.fits(class, slot, |_| true);
-        let way = |way: Direction| {
-            let [down, right] = way.offset();
-            let origins = (0..grid.places.len()).filter(|&slot| grid.next(slot, way).is_some_and(fits));
+        let unit_move = |direction: Direction| {
+            let [down, right] = direction.offset();
+            let origins = (0..grid.places.len()).filter(|&slot| grid.next(slot, direction).is_some_and(fits));
             let covered = shape.iter().map(|place| [place[0] + down, place[1] + right]);
-            Way {
+            UnitMove {
                 from: origins.map(|slot| 1 << cell(grid.places[slot])).sum(),
                 shift: shift(cell([down, right])),
                 front: covered.filter(|place| !shape.contains(place)).map(|place| shift(-cell(place))).collect(),
             }
         };
-        let ways = |sense| grid.ways(sense).filter(|&way| routes.may_go(class, way)).map(way).collect();
+        let unit_moves = |traversal| {
+            grid.directions_for(traversal).filter(|&direction| routes.may_go(class, direction)).map(unit_move).collect()
+        };
         let offsets: Vec<u32> = shape.iter().map(|&place| cell(place) as u32).collect();
         let cells = offsets.iter().map(|offset| 1 << offset).sum();
-        Self { classes: vec![class], offsets, cells, ways: [Sense::Forwards, Sense::Backwards].map(ways) }
+        Self {
+            classes: vec![class],
+            offsets,
+            cells,
+            unit_moves: [Traversal::Forwards, Traversal::Backwards].map(unit_moves),
+        }
     }
 }
 
@@ -128,7 +138,7 @@ fn compact(sets: &mut [u64], tags: &mut [u64], count: usize) -> usize {
 
 impl Bitboards {
     pub fn new(routes: &Routes, packing: Packing, classes: usize) -> Option<Self> {
-        let Floor::Grid(grid) = &routes.floor else { return None };
+        let Topology::Grid(grid) = &routes.topology else { return None };
         if grid.slots.len() > 64 {
             return None;
         }
@@ -145,21 +155,21 @@ impl Bitboards {
         let sizes = (0..6).map(|power| 1 << power).filter(|size| width > 1 && size * width < 64);
         let gathering = sizes.map(|size| ((size * (width - 1)) as u32, groups(2 * size))).collect();
 
-        let mut bodies: Vec<Body> = Vec::new();
+        let mut polyominoes: Vec<Polyomino> = Vec::new();
         for class in 1..classes as Class {
-            match bodies.iter_mut().find(|body| routes.shape(body.classes[0]) == routes.shape(class)) {
-                Some(body) => body.classes.push(class),
-                None => bodies.push(Body::new(routes, grid, class)),
+            match polyominoes.iter_mut().find(|polyomino| routes.shape(polyomino.classes[0]) == routes.shape(class)) {
+                Some(polyomino) => polyomino.classes.push(class),
+                None => polyominoes.push(Polyomino::new(routes, grid, class)),
             }
         }
         let planes = classes.next_power_of_two().ilog2() as usize;
-        Some(Self { packing, reach: routes.reach, gathering, spreading, slots, open, planes, bodies })
+        Some(Self { packing, reach: routes.reach, gathering, spreading, slots, open, planes, polyominoes })
     }
 
-    pub fn neighbours<T: State>(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
+    pub fn neighbours<T: State>(&self, states: &[T], traversal: Traversal, found: &mut Vec<T>) {
         let chunks = states.len().div_ceil(LANES);
-        let mut memory = vec![[0; LANES]; chunks * (self.bodies.len() + 4)];
-        let (working, firsts) = memory.split_at_mut(4 * chunks);
+        let mut scratch = vec![[0; LANES]; chunks * (self.polyominoes.len() + 4)];
+        let (working, firsts) = scratch.split_at_mut(4 * chunks);
         let Some([free, lanes, targets, tags]) =
             itertools::Itertools::next_array(&mut working.chunks_mut(chunks.max(1)))
         else {
@@ -171,10 +181,10 @@ impl Bitboards {
                 for (chunk, states) in states.chunks(LANES).enumerate() {
                     free[chunk] = self.locate(states, firsts[chunk..].iter_mut().step_by(chunks)).0;
                 }
-                for (body, movable) in self.bodies.iter().zip(firsts.chunks_mut(chunks)) {
-                    let ways = &body.ways[sense as usize];
+                for (polyomino, movable) in self.polyominoes.iter().zip(firsts.chunks_mut(chunks)) {
+                    let unit_moves = &polyomino.unit_moves[traversal as usize];
                     for (firsts, &free) in movable.iter_mut().zip(&*free) {
-                        *firsts = can_move(ways, Sets(*firsts), Sets(free)).0;
+                        *firsts = can_move(unit_moves, Sets(*firsts), Sets(free)).0;
                     }
                     lanes.as_flattened_mut().iter_mut().zip(0..).for_each(|(tag, lane)| *tag = lane);
                     // Each round takes one piece from every position that still has one to move.
@@ -186,10 +196,10 @@ impl Bitboards {
                                 let (lane, cells) = (lanes[chunk][index], &mut movable[chunk][index]);
                                 let cell = cells.trailing_zeros() % 64;
                                 (first.0[index], tags[chunk][index]) = (1 << cell, lane << 6 | u64::from(cell));
-                                room.0[index] = free.as_flattened()[lane as usize] | body.cells << cell;
+                                room.0[index] = free.as_flattened()[lane as usize] | polyomino.cells << cell;
                                 *cells &= cells.wrapping_sub(1);
                             }
-                            targets[chunk] = self.flood(body, ways, first, room).0;
+                            targets[chunk] = self.flood_fill(polyomino, unit_moves, first, room).0;
                         }
                         self.emit(states, targets.as_flattened_mut(), tags.as_flattened_mut(), count, found);
                         count = compact(movable.as_flattened_mut(), lanes.as_flattened_mut(), count);
@@ -199,7 +209,7 @@ impl Bitboards {
         );
     }
 
-    /// Writes each body's first cells, and returns the cells that are empty.
+    /// Writes the first cells of each polyomino's pieces to `firsts`, and returns the cells that are empty.
     #[inline(always)]
     fn locate<'a, T: State>(&self, states: &[T], firsts: impl Iterator<Item = &'a mut [u64; LANES]>) -> Sets {
         let (lowest, fields) = (u64::MAX / u64::from(self.packing.full()), 64 / self.packing.offset(1) as u32);
@@ -219,9 +229,9 @@ impl Bitboards {
             }
         }
         let mut covered = Sets::default();
-        for (body, firsts) in self.bodies.iter().zip(firsts) {
+        for (polyomino, firsts) in self.polyominoes.iter().zip(firsts) {
             let (mut slots, mut cells) = (Sets::default(), Sets::default());
-            for class in &body.classes {
+            for class in &polyomino.classes {
                 let mut matching = Sets([u64::MAX; LANES]);
                 for (&plane, bit) in planes[..self.planes].iter().zip(0..) {
                     matching = matching & (plane ^ u64::from(class >> bit & 1).wrapping_sub(1));
@@ -231,7 +241,7 @@ impl Bitboards {
             for &(run, shift) in &self.spreading {
                 cells = cells | (slots & run) << shift;
             }
-            for &offset in &body.offsets {
+            for &offset in &polyomino.offsets {
                 covered = covered | cells << offset;
             }
             *firsts = cells.0;
@@ -239,19 +249,19 @@ impl Bitboards {
         covered ^ self.open
     }
 
-    /// The cells that one move takes each piece to from its `first`, with `room` for it.
+    /// The cells to which one move can take each piece's `first` cell, while the piece stays within `room`.
     #[inline(always)]
-    fn flood(&self, body: &Body, ways: &[Way], first: Sets, room: Sets) -> Sets {
+    fn flood_fill(&self, polyomino: &Polyomino, unit_moves: &[UnitMove], first: Sets, room: Sets) -> Sets {
         let (mut fits, mut all) = (room, first);
-        for &offset in &body.offsets[1..] {
+        for &offset in &polyomino.offsets[1..] {
             fits = fits & room >> offset;
         }
-        for ways in ways.chunks(if self.reach == Reach::Path { 4 } else { 1 }) {
+        for unit_moves in unit_moves.chunks(if self.reach == Reach::Path { 4 } else { 1 }) {
             let mut reached = first;
             loop {
                 let before = reached;
-                for way in ways {
-                    reached = reached | (reached & way.from).shifted(way.shift) & fits;
+                for unit in unit_moves {
+                    reached = reached | (reached & unit.from).shifted(unit.shift) & fits;
                 }
                 if self.reach == Reach::Step || (reached ^ before).is_empty() {
                     break;
@@ -289,13 +299,13 @@ impl Bitboards {
     }
 }
 
-/// Those of `firsts` whose pieces have room to go one of the `ways`.
+/// Those of `firsts` whose pieces have room for one of the `unit_moves`.
 #[inline(always)]
-fn can_move(ways: &[Way], firsts: Sets, free: Sets) -> Sets {
+fn can_move(unit_moves: &[UnitMove], firsts: Sets, free: Sets) -> Sets {
     let mut movable = Sets::default();
-    for way in ways {
-        let mut able = firsts & way.from;
-        for &front in &way.front {
+    for unit in unit_moves {
+        let mut able = firsts & unit.from;
+        for &front in &unit.front {
             able = able & free.shifted(front);
         }
         movable = movable | able;

@@ -1,10 +1,16 @@
-//! From a puzzle's start to its layout, and from a step back to the puzzle's own move.
+//! Compiles a puzzle's start to its [`Layout`], and turns a step back into the puzzle's own move.
+//!
+//! Pieces are merged into one class if the goals do not tell them apart: those that are declared alike, and those of
+//! one shape that no goal names. Exchanging two such pieces changes neither which moves are legal nor which positions
+//! are goals. A step names slots and never a label, so the same sequences of steps solve the layout as solve the
+//! puzzle, and they sort in the same order. The first shortest solution is thus kept, while k merged pieces make up to
+//! k! times fewer positions.
 
 use hashbrown::HashMap;
 
 use super::grid::slots_of;
-use super::routes::Floor;
-use super::{ANY, Class, EMPTY, Grid, Hop, Layout, Moves, NOWHERE, Reach, Routes, Step};
+use super::routes::Topology;
+use super::{ANY, Class, Displacement, EMPTY, Grid, Layout, Moves, NOWHERE, Reach, Routes, Step};
 use crate::puzzle::{Board, Cell, Label, Metric, Move, Position, Rules, Shape, Targets};
 
 pub struct Compiled {
@@ -15,7 +21,8 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// `start` has all that each of the `open` goals names, and agrees with it on the fixed pieces.
+    /// The caller has made sure that `start` has every piece that the `open` goals name, and agrees with them on the
+    /// fixed pieces.
     pub fn new(board: &Board, metric: Metric, start: &Position, targets: &Targets<'_>, open: &[usize]) -> Self {
         let goals: Vec<&Position> = open.iter().map(|&goal| &targets.patterns[goal]).collect();
         let (still, start) = (board.still_cells(start), &*targets.comparable(start));
@@ -30,9 +37,9 @@ impl Compiled {
         let mut shapes = Vec::new();
         let of_blocks = (!board.has_only_tiles(start)).then(|| classify(board, start, targets, &named, &mut shapes));
         let classes = |position: &Position, covered: Class| -> Vec<Class> {
-            let mut met = hashbrown::HashSet::new();
+            let mut seen = hashbrown::HashSet::new();
             let class = |&cell: &usize| match (&position.cells[cell], &of_blocks) {
-                (Cell::Piece(label), Some(classes)) if met.insert(label) => classes[label],
+                (Cell::Piece(label), Some(classes)) if seen.insert(label) => classes[label],
                 (Cell::Piece(_), Some(_)) => covered,
                 (Cell::Piece(label), None) => {
                     named.get(targets.kind_of(label)).copied().unwrap_or(named.len() as Class + 1)
@@ -52,17 +59,21 @@ impl Compiled {
 }
 
 impl Layout {
-    /// What `step` is in `position`, given the board's cell for each slot.
+    /// The puzzle's own move for `step` in `position`. `cells` has the board's cell for each slot.
     pub fn meaning(&self, cells: &[usize], step: Step, rules: &Rules, position: &Position) -> Move {
         match &self.moves {
             Moves::Slides(grid) => Move::Route(<[usize; 2]>::from(grid.ends(step)).map(|slot| cells[slot]).into()),
             Moves::Pushes(grid) => {
-                let Hop { way, from, to } = Hop::of(step);
-                let tiles = grid.places[from][way.axis()].abs_diff(grid.places[to][way.axis()]) as usize;
-                Move::Push { front: cells[grid.beside[to][way.opposite() as usize] as usize], way, tiles }
+                let Displacement { direction, from, to } = Displacement::of(step);
+                let tiles = grid.places[from][direction.axis()].abs_diff(grid.places[to][direction.axis()]) as usize;
+                Move::Push {
+                    front: cells[grid.beside[to][direction.opposite() as usize] as usize],
+                    way: direction,
+                    tiles,
+                }
             }
             Moves::Routes(_) => {
-                let Hop { from, to, .. } = Hop::of(step);
+                let Displacement { from, to, .. } = Displacement::of(step);
                 let route = rules.board().and_then(|board| board.route(position, cells[from], cells[to]));
                 Move::Route(route.expect("an engine's moves are legal"))
             }
@@ -85,8 +96,8 @@ fn classify<'a>(
     let loose = start.blocks().into_iter().filter(|(label, _)| !board.fixed.contains(label));
     let mut blocks: Vec<(Shape, &Label)> =
         loose.map(|(label, cells)| (Shape::of(&cells, board.width), label)).collect();
-    // In an order that the start does not decide, so that the starts of a batch share a layout.
-    blocks.sort_by(|first, second| first.0.0.cmp(&second.0.0));
+    // Classes are numbered by shape and not by place, so that the starts of a batch share a layout.
+    blocks.sort_unstable_by(|first, second| first.0.0.cmp(&second.0.0));
     shapes.resize(named.len() + 1, Shape::tile());
     let class = |(shape, label): (Shape, &'a Label)| match named.get(targets.kind_of(label)) {
         Some(&class) => {
@@ -113,18 +124,18 @@ fn sliding(board: &Board, metric: Metric, start: &Position, cells: &[usize], sha
         Metric::Path => Reach::Path,
         _ => Reach::Step,
     };
-    let floor = if board.is_graph() {
+    let topology = if board.is_graph() {
         let slots = slots_of(board, cells);
         let links =
             |&cell: &usize| board.neighbours(cell).map(|next| slots[next]).filter(|&slot| slot != NOWHERE).collect();
-        Floor::Graph(cells.iter().map(links).collect())
+        Topology::Graph(cells.iter().map(links).collect())
     } else {
-        Floor::Grid(Grid::new(board, cells))
+        Topology::Grid(Grid::new(board, cells))
     };
-    match floor {
-        Floor::Grid(grid) if shapes.is_empty() && reach == Reach::Step => Moves::Slides(grid),
-        floor => Moves::Routes(Routes {
-            floor,
+    match topology {
+        Topology::Grid(grid) if shapes.is_empty() && reach == Reach::Step => Moves::Slides(grid),
+        topology => Moves::Routes(Routes {
+            topology,
             reach,
             shapes,
             lengthwise: board.blocks().is_some_and(|blocks| blocks.lengthwise),

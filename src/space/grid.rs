@@ -1,6 +1,7 @@
-//! Slots in reading order, between which pieces slide, and the numbers of their moves.
+//! A [`Grid`] of slots, numbered in reading order, and the two ways in which moves on it are numbered: by
+//! [`Grid::step`] for one tile and one cell, and as a [`Displacement`] for anything longer.
 
-use super::{Sense, Step};
+use super::{Step, Traversal};
 use crate::puzzle::{Board, Direction, MAX_ROUTED_CELLS};
 
 /// The slot beyond an edge or a wall.
@@ -15,7 +16,7 @@ pub struct Grid {
     pub places: Vec<[i32; 2]>,
     /// For each slot and direction, the next slot or [`NOWHERE`].
     pub beside: Vec<[u32; 4]>,
-    /// The ways that pieces may go, in order.
+    /// The directions in which pieces may move, in the order that sorts solutions.
     pub directions: Vec<Direction>,
 }
 
@@ -29,8 +30,9 @@ pub(super) fn slots_of(board: &Board, cells: &[usize]) -> Vec<u32> {
 impl Grid {
     pub(super) fn new(board: &Board, cells: &[usize]) -> Self {
         let slots = slots_of(board, cells);
-        let around =
-            |&cell: &usize| Direction::ALL.map(|way| board.beside(cell, way).map_or(NOWHERE, |next| slots[next]));
+        let around = |&cell: &usize| {
+            Direction::ALL.map(|direction| board.beside(cell, direction).map_or(NOWHERE, |next| slots[next]))
+        };
         Self {
             width: board.width,
             places: cells.iter().map(|cell| [(cell / board.width) as i32, (cell % board.width) as i32]).collect(),
@@ -51,14 +53,14 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub fn next(&self, slot: usize, way: Direction) -> Option<usize> {
-        Some(self.beside[slot][way as usize]).filter(|&next| next != NOWHERE).map(|next| next as usize)
+    pub fn next(&self, slot: usize, direction: Direction) -> Option<usize> {
+        Some(self.beside[slot][direction as usize]).filter(|&next| next != NOWHERE).map(|next| next as usize)
     }
 
     /// The slots after `slot`, up to the next edge or wall.
     #[inline(always)]
-    pub fn ray(&self, slot: usize, way: Direction) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.next(slot, way), move |&slot| self.next(slot, way))
+    pub fn ray(&self, slot: usize, direction: Direction) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.next(slot, direction), move |&slot| self.next(slot, direction))
     }
 
     /// The slot that lies so many rows down and columns right of `slot`.
@@ -70,13 +72,15 @@ impl Grid {
         (found != NOWHERE).then_some(found as usize)
     }
 
-    /// The ways that pieces go, or come back.
-    pub fn ways(&self, sense: Sense) -> impl Iterator<Item = Direction> + Clone {
-        self.directions.iter().map(move |&way| if sense == Sense::Forwards { way } else { way.opposite() })
+    /// The directions in which pieces move, or in which those moves are taken back.
+    pub fn directions_for(&self, traversal: Traversal) -> impl Iterator<Item = Direction> + Clone {
+        self.directions
+            .iter()
+            .map(move |&direction| if traversal == Traversal::Forwards { direction } else { direction.opposite() })
     }
 
     pub fn is_reversible(&self) -> bool {
-        self.ways(Sense::Backwards).all(|way| self.directions.contains(&way))
+        self.directions_for(Traversal::Backwards).all(|direction| self.directions.contains(&direction))
     }
 
     /// The number of one tile's move by one cell.
@@ -94,32 +98,36 @@ impl Grid {
 
     /// Every such step that the board has room for and the puzzle allows.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
-        let from = |slot: usize| self.directions.iter().map(move |&way| Self::step(slot, way));
+        let from = |slot: usize| self.directions.iter().map(move |&direction| Self::step(slot, direction));
         (0..self.places.len()).flat_map(from).filter(|&step| self.ends(step).1 != NOWHERE as usize)
     }
 }
 
-/// A move of any length: the slot that it empties, the slot that it fills, and the way that it sets out.
+/// A move of any length: the slot that it empties, the slot that it fills, and the direction in which it sets out.
 #[derive(Clone, Copy)]
-pub struct Hop {
-    pub way: Direction,
+pub struct Displacement {
+    pub direction: Direction,
     pub from: usize,
     pub to: usize,
 }
 
 const SLOT_BITS: u32 = 15;
 const SLOT_MASK: usize = (1 << SLOT_BITS) - 1;
-const _: () = assert!(MAX_ROUTED_CELLS < SLOT_MASK, "no hop may be numbered NO_STEP");
+const _: () = assert!(MAX_ROUTED_CELLS < SLOT_MASK, "no move may be numbered NO_STEP");
 
-impl Hop {
+impl Displacement {
     #[inline(always)]
     pub fn of(step: Step) -> Self {
         let step = step as usize;
-        Self { way: Direction::ALL[step >> (2 * SLOT_BITS)], from: step >> SLOT_BITS & SLOT_MASK, to: step & SLOT_MASK }
+        Self {
+            direction: Direction::ALL[step >> (2 * SLOT_BITS)],
+            from: step >> SLOT_BITS & SLOT_MASK,
+            to: step & SLOT_MASK,
+        }
     }
 
     #[inline(always)]
     pub fn step(self) -> Step {
-        ((self.way as usize) << (2 * SLOT_BITS) | self.from << SLOT_BITS | self.to) as Step
+        ((self.direction as usize) << (2 * SLOT_BITS) | self.from << SLOT_BITS | self.to) as Step
     }
 }

@@ -1,18 +1,11 @@
-//! What matters of a puzzle: walls and fixed pieces are dropped, and pieces that no goal names are merged.
+//! What a search needs to know of a board: a [`Layout`] has its slots, its classes of pieces, its [`Moves`] and its
+//! goals. Walls and fixed pieces have no slot, and interchangeable pieces share a class.
 
 use serde_json::json;
 
 use super::ranks::arrangements;
-use super::routes::Floor;
-use super::{Grid, Packing, Reach, Routes};
-
-/// A kind of piece. Pieces of one class are interchangeable. A block's class stands in its first slot alone.
-pub type Class = u32;
-
-pub const EMPTY: Class = 0;
-
-/// In a goal: any class will do.
-pub const ANY: Class = Class::MAX;
+use super::routes::Topology;
+use super::{ANY, Class, Grid, Packing, Reach, Routes};
 
 /// Starts with equal layouts share their tables, whatever their labels.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,9 +21,9 @@ pub struct Layout {
 pub enum Moves {
     /// One tile, one cell. Its steps are those of [`Grid::step`].
     Slides(Grid),
-    /// A line of tiles, one cell. Its steps are [`Hop`](super::Hop)s.
+    /// A line of tiles, one cell. Its steps are [`Displacement`](super::Displacement)s.
     Pushes(Grid),
-    /// One piece of any shape, on a grid or a graph. Its steps are hops too.
+    /// One piece of any shape, on a grid or a graph. Its steps are displacements too.
     Routes(Routes),
 }
 
@@ -53,13 +46,14 @@ impl Layout {
         matches!(&self.moves, Moves::Routes(routes) if routes.has_blocks())
     }
 
-    /// Whether few sequences of moves lead to one position, as with distinct tiles and one blank on an open board.
+    /// Whether few sequences of moves lead to any one position, as with distinct tiles and one blank on an open board.
+    /// Depth-first search then repeats little work.
     pub fn is_tree_like(&self) -> bool {
         let is_open = matches!(&self.moves, Moves::Slides(grid) | Moves::Pushes(grid) if grid.is_plain());
         is_open && self.counts[0] == 1 && self.counts.len() == self.slots()
     }
 
-    /// About how many moves a position has.
+    /// An estimate of the branching factor: the number of moves that a position has.
     pub fn branching(&self) -> f64 {
         let pieces = self.slots() - self.counts[0];
         let scarcer = |empty: usize| empty.min(pieces).max(1) as f64;
@@ -73,13 +67,13 @@ impl Layout {
         }
     }
 
-    /// No position has more moves.
+    /// An upper bound on the number of moves that a position has.
     pub fn most_moves(&self) -> f64 {
         let (empty, pieces) = (self.counts[0] as f64, (self.slots() - self.counts[0]) as f64);
         match &self.moves {
             Moves::Slides(_) => 4.0 * empty.min(pieces),
             Moves::Routes(routes) if routes.reach == Reach::Path => empty * pieces,
-            Moves::Routes(Routes { floor: Floor::Graph(links), .. }) => {
+            Moves::Routes(Routes { topology: Topology::Graph(links), .. }) => {
                 (empty * pieces).min(links.iter().map(Vec::len).sum::<usize>() as f64)
             }
             Moves::Routes(routes) if routes.reach == Reach::Step => 4.0 * pieces,
@@ -87,25 +81,26 @@ impl Layout {
         }
     }
 
-    /// How many positions the pieces can be put in, or more.
+    /// An upper bound on the number of positions.
     pub fn arrangements(&self) -> f64 {
         arrangements(&self.counts)
     }
 
     /// Text that differs between layouts that search differently. Checkpoints depend on it.
     pub fn fingerprint(&self) -> String {
-        let grid =
-            |grid: &Grid| json!([grid.places, grid.directions.iter().map(|way| way.letter()).collect::<String>()]);
+        let grid = |grid: &Grid| {
+            json!([grid.places, grid.directions.iter().map(|direction| direction.letter()).collect::<String>()])
+        };
         let moves = match &self.moves {
             Moves::Slides(own) => json!(["slides", grid(own)]),
             Moves::Pushes(own) => json!(["pushes", grid(own)]),
-            Moves::Routes(Routes { floor, reach, shapes, lengthwise }) => {
-                let floor = match floor {
-                    Floor::Grid(own) => grid(own),
-                    Floor::Graph(links) => json!(links),
+            Moves::Routes(Routes { topology, reach, shapes, lengthwise }) => {
+                let topology = match topology {
+                    Topology::Grid(own) => grid(own),
+                    Topology::Graph(links) => json!(links),
                 };
                 let shapes: Vec<_> = shapes.iter().map(|shape| &shape.0).collect();
-                json!(["routes", floor, [*reach == Reach::Slide, *reach == Reach::Path], shapes, lengthwise])
+                json!(["routes", topology, [*reach == Reach::Slide, *reach == Reach::Path], shapes, lengthwise])
             }
         };
         json!([self.counts, moves, self.goals]).to_string()

@@ -1,10 +1,10 @@
-//! A puzzle compiled for speed.
+//! A puzzle compiled for speed. A [`Space`] is what the searches see of it: packed positions, and the moves between
+//! them, which are numbered as [`Step`]s. An [`AnySpace`] is the same with its type of position erased, for code that
+//! need not be compiled once for each.
 //!
-//! A [`Layout`] is what matters of a board: slots, classes of pieces, moves and goals. [`Slots`]
-//! packs its positions into words, and is the [`Space`] that the engines search. Each kind of
-//! move has a file: `slides` (one cell), `pushes` and `routes` (with `bitboards`).
-//!
-//! [`Turns`] is the space of a permutation puzzle's model.
+//! - A board is [`Compiled`] to a [`Layout`] of slots, classes of pieces, moves and goals, whose space is [`Slots`].
+//!   Each kind of move has a file: `slides`, `pushes`, and `routes` with its `bitboards`.
+//! - A permutation puzzle is reduced to a [`Model`](crate::group::Model), whose space is [`Turns`].
 
 mod any;
 mod bitboards;
@@ -12,9 +12,9 @@ mod children;
 mod compile;
 mod grid;
 mod layout;
-mod layouts;
 mod links;
 mod moduli;
+mod placements;
 mod pushes;
 pub mod ranks;
 mod routes;
@@ -27,8 +27,8 @@ pub mod turns;
 pub use any::{AnySpace, erase};
 pub use children::Children;
 pub use compile::Compiled;
-pub use grid::{Grid, Hop, NOWHERE};
-pub use layout::{ANY, Class, EMPTY, Layout, Moves};
+pub use grid::{Displacement, Grid, NOWHERE};
+pub use layout::{Layout, Moves};
 pub use links::Shift;
 pub use moduli::ReducedTwists;
 pub use routes::{Reach, Routes};
@@ -39,15 +39,23 @@ pub use turns::Turns;
 
 use crate::control::Stop;
 
+/// A kind of piece. Pieces of one class are interchangeable. A block's class stands in its first slot alone.
+pub type Class = u32;
+
+pub const EMPTY: Class = 0;
+
+/// In a goal: any class will do.
+pub const ANY: Class = Class::MAX;
+
 /// A move, as its space numbers it.
 pub type Step = u32;
 
-/// What comes before the first move.
+/// Stands for the last move where there has been none.
 pub const NO_STEP: Step = Step::MAX;
 
-/// Whether moves are made, or taken back.
+/// Whether a search follows moves forwards, or takes them back from a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sense {
+pub enum Traversal {
     Forwards,
     Backwards,
 }
@@ -66,12 +74,12 @@ pub trait Space: Send + Sync {
     fn successors(&self, state: &Self::State, visit: &mut dyn FnMut(Step, Self::State));
 
     /// Appends every position that is one move from one of `states`, in any order.
-    fn neighbours(&self, states: &[Self::State], sense: Sense, found: &mut Vec<Self::State>);
+    fn neighbours(&self, states: &[Self::State], traversal: Traversal, found: &mut Vec<Self::State>);
 
     /// About how many moves a position has.
     fn branching(&self) -> f64;
 
-    /// No position has more.
+    /// An upper bound on the number of moves that a position has.
     fn most_moves(&self) -> f64 {
         self.branching()
     }

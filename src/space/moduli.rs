@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::turns::measure;
-use super::{AnySpace, Class, Sense, Step};
+use super::{AnySpace, Class, Step, Traversal};
 use crate::control::Stop;
 use crate::group::{Model, Orbit, Value};
 
@@ -70,9 +70,9 @@ impl AnySpace for ReducedTwists {
         self.inner.successors(state, &mut |step, next| visit(step, &self.reduced(next)));
     }
 
-    fn neighbours(&self, states: &[u64], sense: Sense, found: &mut Vec<u64>) {
+    fn neighbours(&self, states: &[u64], traversal: Traversal, found: &mut Vec<u64>) {
         let before = found.len();
-        self.inner.neighbours(states, sense, found);
+        self.inner.neighbours(states, traversal, found);
         found[before..].chunks_exact_mut(self.words()).for_each(|state| self.reduce(state));
     }
 

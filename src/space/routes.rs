@@ -1,19 +1,23 @@
 //! Moves of one piece of any shape, on a grid or a graph of any size.
+//!
+//! [`Routes`] holds the board's [`Topology`], the shapes of the pieces, and the [`Reach`] of one move. A piece is known
+//! by its first cell in reading order, so a move takes a class from one slot to another.
 
-use super::{Class, EMPTY, Grid, Hop, NO_STEP, NOWHERE, Packing, Sense, State, Step};
+use super::{Class, Displacement, EMPTY, Grid, NO_STEP, NOWHERE, Packing, State, Step, Traversal};
 use crate::puzzle::{Direction, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Routes {
-    pub(super) floor: Floor,
+    pub(super) topology: Topology,
     pub reach: Reach,
-    /// For each class, or empty if all pieces are tiles.
+    /// The shape of each class. It is empty if all pieces are tiles.
     pub(super) shapes: Vec<Shape>,
+    /// Whether blocks move only along their length, as the cars of Rush Hour do.
     pub(super) lengthwise: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Floor {
+pub(super) enum Topology {
     Grid(Grid),
     /// Each slot's neighbours.
     Graph(Vec<Vec<u32>>),
@@ -22,8 +26,11 @@ pub(super) enum Floor {
 /// How far one move takes a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
+    /// One cell.
     Step,
+    /// Any number of cells in a straight line.
     Slide,
+    /// Any number of cells, round corners too.
     Path,
 }
 
@@ -41,22 +48,22 @@ impl Routes {
         counts.iter().zip(0..).skip(1).map(|(count, class)| count * self.shape(class).len()).sum()
     }
 
-    pub(super) fn may_go(&self, class: Class, way: Direction) -> bool {
+    pub(super) fn may_go(&self, class: Class, direction: Direction) -> bool {
         // The second cell of a bar lies along its length.
-        !self.lengthwise || self.shape(class).get(1).is_some_and(|second| second[way.axis()] != 0)
+        !self.lengthwise || self.shape(class).get(1).is_some_and(|second| second[direction.axis()] != 0)
     }
 
     pub(super) fn is_reversible(&self) -> bool {
-        !matches!(&self.floor, Floor::Grid(grid) if !grid.is_reversible())
+        !matches!(&self.topology, Topology::Grid(grid) if !grid.is_reversible())
     }
 
     /// Whether a piece with its first cell in `slot` would lie on the board, on slots that `is_free` accepts.
     pub fn fits(&self, class: Class, slot: usize, mut is_free: impl FnMut(usize) -> bool) -> bool {
-        match &self.floor {
-            Floor::Grid(grid) => {
+        match &self.topology {
+            Topology::Grid(grid) => {
                 self.shape(class).iter().all(|&cell| grid.offset(slot, cell).is_some_and(&mut is_free))
             }
-            Floor::Graph(_) => is_free(slot),
+            Topology::Graph(_) => is_free(slot),
         }
     }
 
@@ -75,35 +82,36 @@ impl Routes {
         owners
     }
 
-    /// Appends a piece's moves, each direction's by their first shortest routes. `enters` says whether the piece may
-    /// stand in a slot; for a path, it must refuse `from` and any slot that it has accepted before.
+    /// Appends a piece's moves by a breadth-first search from `from`. Each is filed under the direction in which its
+    /// first shortest route sets out. `enters` says whether the piece may stand in a slot; for a path, it must refuse
+    /// `from` and any slot that it has accepted before.
     pub fn moves_of(
         &self,
         class: Class,
         from: usize,
-        sense: Sense,
+        traversal: Traversal,
         mut enters: impl FnMut(usize) -> bool,
-        hops: &mut Vec<Hop>,
+        displacements: &mut Vec<Displacement>,
     ) {
-        let (mut done, mut last) = (hops.len(), None::<Hop>);
+        let (mut done, mut last) = (displacements.len(), None::<Displacement>);
         loop {
             let slot = last.map_or(from, |last| last.to);
-            let mut offer = |way: Direction, to: usize| {
-                let way = last.map_or(way, |last| last.way);
-                hops.extend(enters(to).then_some(Hop { way, from, to }));
+            let mut offer = |direction: Direction, to: usize| {
+                let direction = last.map_or(direction, |last| last.direction);
+                displacements.extend(enters(to).then_some(Displacement { direction, from, to }));
             };
-            match (&self.floor, last) {
-                (Floor::Graph(links), _) => links[slot].iter().for_each(|&to| offer(Direction::Up, to as usize)),
-                (Floor::Grid(grid), Some(Hop { way, .. })) if self.reach == Reach::Slide => {
-                    grid.next(slot, way).into_iter().for_each(|to| offer(way, to));
+            match (&self.topology, last) {
+                (Topology::Graph(links), _) => links[slot].iter().for_each(|&to| offer(Direction::Up, to as usize)),
+                (Topology::Grid(grid), Some(Displacement { direction, .. })) if self.reach == Reach::Slide => {
+                    grid.next(slot, direction).into_iter().for_each(|to| offer(direction, to));
                 }
-                (Floor::Grid(grid), _) => {
-                    for way in grid.ways(sense).filter(|&way| self.may_go(class, way)) {
-                        grid.next(slot, way).into_iter().for_each(|to| offer(way, to));
+                (Topology::Grid(grid), _) => {
+                    for direction in grid.directions_for(traversal).filter(|&direction| self.may_go(class, direction)) {
+                        grid.next(slot, direction).into_iter().for_each(|to| offer(direction, to));
                     }
                 }
             }
-            (last, done) = (hops.get(done).copied(), done + 1);
+            (last, done) = (displacements.get(done).copied(), done + 1);
             if last.is_none() || self.reach == Reach::Step {
                 return;
             }
@@ -115,9 +123,10 @@ impl Routes {
         &self,
         packing: Packing,
         state: &T,
-        sense: Sense,
+        traversal: Traversal,
     ) -> impl Iterator<Item = Step> + use<T> {
-        let (owners, mut visitors, mut hops) = (self.owners(packing, state), vec![NOWHERE; packing.slots], Vec::new());
+        let (owners, mut visitors, mut displacements) =
+            (self.owners(packing, state), vec![NOWHERE; packing.slots], Vec::new());
         for from in (0..packing.slots).filter(|&slot| owners[slot] == slot as u32) {
             let (class, own) = (packing.get(state, from), from as u32);
             visitors[from] = own;
@@ -125,13 +134,19 @@ impl Routes {
                 std::mem::replace(&mut visitors[to], own) != own
                     && self.fits(class, to, |slot| [NOWHERE, own].contains(&owners[slot]))
             };
-            self.moves_of(class, from, sense, enters, &mut hops);
+            self.moves_of(class, from, traversal, enters, &mut displacements);
         }
-        match self.floor {
-            Floor::Grid(_) => hops.sort_by_key(|hop| hop.way as usize),
-            Floor::Graph(_) => hops.sort_unstable_by_key(|hop| hop.step()),
+        self.sort(&mut displacements);
+        displacements.into_iter().map(Displacement::step)
+    }
+
+    /// Puts moves into the order that sorts solutions. This is apart from [`Self::steps`] so that the sorts are compiled
+    /// once, and not for each type of state.
+    fn sort(&self, displacements: &mut [Displacement]) {
+        match self.topology {
+            Topology::Grid(_) => displacements.sort_by_key(|displacement| displacement.direction as usize),
+            Topology::Graph(_) => displacements.sort_unstable_by_key(|displacement| displacement.step()),
         }
-        hops.into_iter().map(Hop::step)
     }
 
     #[inline(never)]
@@ -143,18 +158,22 @@ impl Routes {
         tag: u32,
         steps: &mut Vec<(u32, Step)>,
     ) {
-        let legal = self.steps(packing, state, Sense::Forwards);
+        let legal = self.steps(packing, state, Traversal::Forwards);
         steps.extend(legal.filter(|&step| !self.is_redundant(last, step)).map(|step| (tag, step)));
     }
 
-    /// Whether `step` after `last` does what one move or none could.
+    /// Whether `step` is pruned after `last`: it moves the same piece again, and the two together are one move or none.
+    ///
+    /// That is so for a step straight back, for two slides along one axis, and for any two paths. Nothing else has
+    /// moved in between, so the joined move is legal. A solution with such a pair can be shortened, and so every
+    /// shortest solution is kept.
     fn is_redundant(&self, last: Step, step: Step) -> bool {
-        let (before, hop) = (Hop::of(last), Hop::of(step));
+        let (before, displacement) = (Displacement::of(last), Displacement::of(step));
         let is_same_move = match self.reach {
-            Reach::Step => hop.to == before.from,
-            Reach::Slide => hop.way.axis() == before.way.axis(),
+            Reach::Step => displacement.to == before.from,
+            Reach::Slide => displacement.direction.axis() == before.direction.axis(),
             Reach::Path => true,
         };
-        last != NO_STEP && hop.from == before.to && is_same_move
+        last != NO_STEP && displacement.from == before.to && is_same_move
     }
 }

@@ -1,10 +1,13 @@
-//! The space of a layout: its goals, and whichever kind of move it has.
+//! [`Slots`] is the [`Space`] of a [`Layout`]. It packs a position with a [`Packing`], leaves the moves to the `Mover`
+//! for the layout's kind of move, and tests a goal by comparing the packed words with a masked `Pattern`.
 
 use super::bitboards::Bitboards;
 use super::pushes::Pushes;
 use super::ranks::arrangements;
 use super::slides::Slides;
-use super::{ANY, Children, Class, EMPTY, Hop, Layout, Moves, NOWHERE, Packing, Routes, Sense, Space, State, Step};
+use super::{
+    ANY, Children, Class, Displacement, EMPTY, Layout, Moves, NOWHERE, Packing, Routes, Space, State, Step, Traversal,
+};
 use crate::control::Stop;
 use crate::platform::accelerated;
 
@@ -24,6 +27,7 @@ enum Mover {
     Routes(Routes, Option<Box<Bitboards>>),
 }
 
+/// One goal. A position meets it if its words under `mask` equal `value`, and the `clear` slots are not covered.
 struct Pattern<T> {
     mask: T,
     value: T,
@@ -72,11 +76,11 @@ impl<T: State> Slots<T> {
 
     /// Visits the legal moves in order.
     #[inline(always)]
-    fn each_step(&self, state: &T, sense: Sense, visit: impl FnMut(Step)) {
+    fn each_step(&self, state: &T, traversal: Traversal, visit: impl FnMut(Step)) {
         match &self.mover {
-            Mover::Slides(slides) => slides.each(self.packing, state, sense, visit),
-            Mover::Pushes(pushes) => pushes.each(self.packing, state, sense, visit),
-            Mover::Routes(routes, _) => routes.steps(self.packing, state, sense).for_each(visit),
+            Mover::Slides(slides) => slides.each(self.packing, state, traversal, visit),
+            Mover::Pushes(pushes) => pushes.each(self.packing, state, traversal, visit),
+            Mover::Routes(routes, _) => routes.steps(self.packing, state, traversal).for_each(visit),
         }
     }
 
@@ -110,19 +114,19 @@ impl<T: State> Space for Slots<T> {
     }
 
     fn successors(&self, state: &T, visit: &mut dyn FnMut(Step, T)) {
-        self.each_step(state, Sense::Forwards, |step| visit(step, self.apply(state, step)));
+        self.each_step(state, Traversal::Forwards, |step| visit(step, self.apply(state, step)));
     }
 
-    fn neighbours(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
+    fn neighbours(&self, states: &[T], traversal: Traversal, found: &mut Vec<T>) {
         accelerated(
             #[inline(always)]
             |_| match &self.mover {
-                Mover::Routes(_, Some(bitboards)) => bitboards.neighbours(states, sense, found),
+                Mover::Routes(_, Some(bitboards)) => bitboards.neighbours(states, traversal, found),
                 _ => {
                     for state in states {
                         self.each_step(
                             state,
-                            sense,
+                            traversal,
                             #[inline(always)]
                             |step| found.push(self.apply(state, step)),
                         );
@@ -166,7 +170,7 @@ impl<T: State> Space for Slots<T> {
                 self.packing.moved(state, from, to)
             }
             Mover::Pushes(pushes) => pushes.apply(self.packing, state, step),
-            Mover::Routes(..) => self.packing.moved(state, Hop::of(step).from, Hop::of(step).to),
+            Mover::Routes(..) => self.packing.moved(state, Displacement::of(step).from, Displacement::of(step).to),
         }
     }
 
@@ -199,7 +203,7 @@ impl<T: State> Space for Slots<T> {
     }
 }
 
-/// Steps to the next order in a dictionary's, if there is one.
+/// Steps to the next permutation in lexicographic order (Knuth's Algorithm L). Returns false after the last.
 pub fn next_arrangement<T: Copy + Ord>(pieces: &mut [T]) -> bool {
     let Some(rise) = pieces.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     let larger = pieces.iter().rposition(|&piece| piece > pieces[rise]).expect("the piece after the rise is larger");

@@ -1,11 +1,12 @@
-//! Positions packed into words, a field of bits for each slot.
+//! Positions packed into words. A [`State`] is the words: an array where the size is known at compile time, and else a
+//! boxed slice. A [`Packing`] says which field of bits holds each slot.
 
 use std::hash::Hash;
 
 use super::Class;
 
 pub trait State: Clone + Eq + Hash + Send + Sync + AsRef<[u64]> + AsMut<[u64]> + 'static {
-    /// The most words that it can have. Code for layouts that need fewer or more is then not compiled for it.
+    /// The most words that it can have. Code for layouts of other sizes is then not compiled for it.
     const ROOM: usize;
 
     /// All zero, with at least so many words.

@@ -1,4 +1,4 @@
-//! A set of positions of an [`AnySpace`](super::AnySpace), numbered as they came.
+//! A hash set of positions of an [`AnySpace`](super::AnySpace), numbered in the order in which they were added.
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -24,7 +24,7 @@ impl Store {
         &self.states[number * self.words..][..self.words]
     }
 
-    /// Several, one after another.
+    /// The words of several positions, one after another.
     pub fn run(&self, numbers: std::ops::Range<usize>) -> &[u64] {
         &self.states[numbers.start * self.words..numbers.end * self.words]
     }
@@ -33,7 +33,7 @@ impl Store {
         self.numbers.find(hash64(state), |&number| self.get(number as usize) == state).map(|&number| number as usize)
     }
 
-    /// Says whether the position is new.
+    /// Adds a position unless it is there already. Returns whether it was new.
     pub fn add(&mut self, state: &[u64]) -> bool {
         let Self { words, states, numbers } = self;
         let (next, held) = (numbers.len() as u32, |number: &u32| &states[*number as usize * *words..][..*words]);
@@ -44,7 +44,8 @@ impl Store {
         true
     }
 
-    /// With room for the table to double once. Numbers end before memory may.
+    /// The memory that it takes, with room for its table to double once. When its 32-bit numbers are about to run out,
+    /// it reports more than any limit allows.
     pub fn bytes(&self) -> u64 {
         let bytes = size_of_val(&*self.states) + 3 * self.numbers.allocation_size();
         if self.len() > 1 << 31 { u64::MAX / 4 } else { bytes as u64 }

@@ -1,34 +1,37 @@
-//! Greedy best-first search, for any space. It prefers a position that has some piece where none as near the goal had
-//! it (Lipovetzky and Geffner, 2017), which gets it across the plateaus of a weak estimate.
+//! Greedy best-first search, for any space.
+//!
+//! A weak estimate has wide plateaus. To cross them, the search prefers a *novel* position: one that has some piece in
+//! a slot where no earlier position with the same estimate had it. This is best-first width search (Lipovetzky and
+//! Geffner, 2017). Its closed list is a [`Store`].
 
 use hashbrown::HashSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Finder, Found, Round};
+use super::{Algorithm, Found, Round};
 use crate::control::{Pace, Stop};
 use crate::platform::Instant;
 use crate::space::{AnySpace, Class, NO_STEP, Step, Store};
 
-/// About how far a position is from the goal, or none if it cannot get there.
+/// About how far a position is from the goal, or `None` if it cannot get there. It need not be admissible.
 pub type Estimate<'a> = Box<dyn FnMut(&[Class]) -> Option<u32> + Send + 'a>;
 
-/// A position is stored only when it is expanded. Until then it is its rank, its parent and a move.
-type Waiting = Reverse<(u64, u32, Step)>;
+/// An entry of the open list: its priority, its parent and a move. A position is stored only when it is expanded.
+type OpenNode = Reverse<(u64, u32, Step)>;
 
 pub struct BestFirst<'a> {
     space: &'a dyn AnySpace,
     estimate: Estimate<'a>,
-    /// Whether the estimate leads to the goal by itself.
+    /// Whether the estimate leads to the goal by itself, so that novelty is not needed.
     is_trusted: bool,
     slots: Vec<Class>,
     start: Vec<u64>,
     expanded: Store,
-    /// For each of those, its parent and move.
+    /// The parent and the move of each expanded position.
     origins: Vec<(u32, Step)>,
-    waiting: BinaryHeap<Waiting>,
-    /// Each estimate with each slot and what it has held.
-    met: HashSet<(u32, u32, Class)>,
+    open: BinaryHeap<OpenNode>,
+    /// Each estimate, slot and class that have occurred together.
+    seen_features: HashSet<(u32, u32, Class)>,
 }
 
 impl<'a> BestFirst<'a> {
@@ -41,8 +44,8 @@ impl<'a> BestFirst<'a> {
             start: space.pack(start),
             expanded: Store::new(space.words()),
             origins: Vec::new(),
-            waiting: BinaryHeap::from([Reverse((0, 0, NO_STEP))]),
-            met: HashSet::new(),
+            open: BinaryHeap::from([Reverse((0, 0, NO_STEP))]),
+            seen_features: HashSet::new(),
         }
     }
 
@@ -55,7 +58,7 @@ impl<'a> BestFirst<'a> {
 
     /// Returns the move to a goal, if one of the position's moves leads to one.
     fn expand(&mut self, state: &[u64]) -> Option<Step> {
-        let Self { space, estimate, is_trusted, slots, expanded, waiting, met, .. } = self;
+        let Self { space, estimate, is_trusted, slots, expanded, open, seen_features, .. } = self;
         let (number, mut solving, mut before) = (expanded.len() as u32 - 1, None, slots.clone());
         space.unpack(state, &mut before);
         space.successors(state, &mut |step, next| {
@@ -64,18 +67,18 @@ impl<'a> BestFirst<'a> {
             let Some(distance) = estimate(slots).filter(|_| expanded.find(next).is_none()) else { return };
             let changed =
                 (0..).zip(slots.iter().zip(&before)).filter(|(_, (now, before))| !*is_trusted && now != before);
-            let is_novel =
-                changed.fold(false, |is_novel, (slot, (&class, _))| met.insert((distance, slot, class)) | is_novel);
-            waiting.push(Reverse((u64::from(!is_novel) << 32 | u64::from(distance), number, step)));
+            let is_novel = changed
+                .fold(false, |is_novel, (slot, (&class, _))| seen_features.insert((distance, slot, class)) | is_novel);
+            open.push(Reverse((u64::from(!is_novel) << 32 | u64::from(distance), number, step)));
         });
         solving
     }
 }
 
-impl Finder for BestFirst<'_> {
+impl Algorithm for BestFirst<'_> {
     fn find(&mut self, round: &mut Round<'_>) -> Result<Found, Stop> {
         let (began, mut pace, mut state) = (Instant::now(), Pace::default(), self.start.clone());
-        while let Some(Reverse((_, parent, step))) = self.waiting.pop() {
+        while let Some(Reverse((_, parent, step))) = self.open.pop() {
             if step != NO_STEP {
                 state.copy_from_slice(self.expanded.get(parent as usize));
                 self.space.apply(&mut state, step);
@@ -87,8 +90,8 @@ impl Finder for BestFirst<'_> {
             *round.expanded += 1;
             if let Some(step) = self.expand(&state) {
                 let steps = self.steps_to((self.expanded.len() as u32 - 1, step));
-                self.shed();
-                self.waiting.clear();
+                self.free_memory();
+                self.open.clear();
                 return Ok(Found::Solution(steps, "best-first search"));
             }
             if pace.is_due(self.slots.len() * self.space.branching() as usize) {
@@ -99,17 +102,18 @@ impl Finder for BestFirst<'_> {
                 }
             }
         }
-        Ok(Found::Spent)
+        Ok(Found::Exhausted)
     }
 
-    fn shed(&mut self) {
-        self.waiting = BinaryHeap::from([Reverse((0, 0, NO_STEP))]);
-        (self.expanded, self.origins, self.met) = (Store::new(self.start.len()), Vec::new(), HashSet::new());
+    fn free_memory(&mut self) {
+        self.open = BinaryHeap::from([Reverse((0, 0, NO_STEP))]);
+        (self.expanded, self.origins, self.seen_features) = (Store::new(self.start.len()), Vec::new(), HashSet::new());
     }
 
     fn bytes(&self) -> u64 {
-        let lists =
-            size_of_val(&*self.origins) + size_of::<Waiting>() * self.waiting.len() + 3 * self.met.allocation_size();
+        let lists = size_of_val(&*self.origins)
+            + size_of::<OpenNode>() * self.open.len()
+            + 3 * self.seen_features.allocation_size();
         self.expanded.bytes() + lists as u64
     }
 }

@@ -1,28 +1,33 @@
-//! Good solutions for a permutation puzzle whose moves are always legal: first by `words`, and then, where it has a
-//! chain of `subgroups`, by solving each stage exactly.
+//! Good solutions for a permutation puzzle whose moves are always legal.
+//!
+//! [`Groups`] gets its first solution from a Minkwitz table (`words`). If the group has a chain of `subgroups` with
+//! small steps, later rounds solve one [`Stage`] after another in the fewest moves, as the algorithms of Thistlethwaite
+//! and Kociemba do for the cube. The exact searches are the caller's, behind [`StageSolver`]. A [`GroupCache`] keeps
+//! the table and the stages from one start to the next.
 
 use rand::RngExt;
 
 use super::subgroups::{Stage, stages};
 use super::words::alphabet::{Alphabet, Letter, inverted, then};
-use super::words::{Words, pull_of};
-use super::{Finder, Found, Round};
+use super::words::{WORK_GROWTH, Words, pull_of};
+use super::{Algorithm, Found, Round};
 use crate::control::Stop;
 use crate::group::{Chain, Model, Point, Value};
 use crate::puzzle::{Position, Puzzle};
 use crate::space::Step;
 
-/// The most goals that are tried.
+/// The most goals that are tried, as each needs a stabiliser chain of its own.
 const MOST_GOALS: usize = 16;
-/// A stage is solved from so many starts at most, until it ends in its subgroup.
+/// A stage's goal only approximates its subgroup. So it is solved up to so many times, after more and more random
+/// moves, until a solution ends in the subgroup itself.
 const MOST_TRIES: usize = 40;
-/// Stages that have served are forgiven so many failed attempts in a row.
+/// Stages that have once given a solution are kept through so many failed attempts in a row.
 const SPARE_FAILURES: u32 = 2;
 /// A stage's table may take this long, or as long as the round. Larger ones save a quick answer hardly a move.
 const TABLE_SECONDS: f64 = 1.0;
-/// What the search for stages takes, beside its chains.
+/// The memory that the search for stages takes, beside its chains.
 const STAGES_BYTES: u64 = 4 << 20;
-/// The points that a lesson of `words` handles in a second.
+/// The points that a pass over the Minkwitz table looks at in a second.
 const WORK_A_SECOND: f64 = 4e8;
 
 /// Solves the stages of one chain.
@@ -53,7 +58,7 @@ pub struct Groups<'a> {
     start: &'a [Value],
     cache: &'a mut GroupCache,
     solver: &'a mut dyn StageSolver,
-    /// An element that takes the start to a goal, and the shortest word so far that does.
+    /// An element that takes the start to a goal, and the first word that was found to do so.
     fit: Option<Vec<Point>>,
     word: Option<Vec<Letter>>,
     /// The attempts by stages, and whether one has succeeded.
@@ -62,7 +67,7 @@ pub struct Groups<'a> {
 }
 
 impl<'a> Groups<'a> {
-    /// It is none if the group has restrictions, or is too large for a chain.
+    /// Returns `None` if the puzzle has restrictions, or its group is too large for a stabiliser chain.
     pub fn new(
         model: &'a Model,
         start: &'a [Value],
@@ -81,6 +86,8 @@ impl<'a> Groups<'a> {
         })
     }
 
+    /// Solves by the Minkwitz table. The first solution is taken as it comes. Later rounds spend half their time on
+    /// improving the table, and half on searching it.
     fn by_words(&mut self, round: &mut Round<'_>) -> Result<Option<Vec<Letter>>, Stop> {
         let (model, start, limits) =
             (self.model, self.start, round.limits.beside(Chain::bytes(self.model).unwrap_or(0)));
@@ -96,8 +103,8 @@ impl<'a> Groups<'a> {
         }
         let (Some(words), Some(fit)) = (words, &self.fit) else { return Ok(None) };
         if self.word.is_some() {
-            while 3.0 * words.work as f64 <= round.seconds / 2.0 * WORK_A_SECOND {
-                words.learn(alphabet, round.random, &limits)?;
+            while (WORK_GROWTH * words.work) as f64 <= round.seconds / 2.0 * WORK_A_SECOND {
+                words.improve(alphabet, round.random, &limits)?;
             }
         }
         words.solve(
@@ -109,7 +116,8 @@ impl<'a> Groups<'a> {
         )
     }
 
-    /// Another word for the element of `word`. Each attempt begins or ends with other moves, or solves the inverse.
+    /// Another word for the element of `word`, stage by stage. Shortest stages need not add up to a short solution, so
+    /// attempts must differ: each begins or ends with other random moves, or solves the inverse.
     fn by_stages(&mut self, word: &[Letter], round: &mut Round<'_>) -> Result<Option<Vec<Letter>>, Stop> {
         let GroupCache { alphabet: Some(alphabet), stages: Some(stages), .. } = &*self.cache else { return Ok(None) };
         let is_inverted = self.attempts % 2 == 1 && alphabet.costs.iter().all(|&cost| cost == 1);
@@ -154,6 +162,7 @@ impl<'a> Groups<'a> {
     }
 }
 
+/// A word that takes `position` into the stage's subgroup, if one is found.
 fn solve_stage(
     solver: &mut dyn StageSolver,
     (index, stage): (usize, &Stage),
@@ -178,7 +187,7 @@ fn solve_stage(
     Ok(None)
 }
 
-impl Finder for Groups<'_> {
+impl Algorithm for Groups<'_> {
     fn find(&mut self, round: &mut Round<'_>) -> Result<Found, Stop> {
         if let (Some(_), None, Some(alphabet)) = (&self.word, &self.cache.stages, &self.cache.alphabet) {
             let fits =
@@ -193,7 +202,7 @@ impl Finder for Groups<'_> {
             _ => (self.by_words(round)?, "a stabiliser chain with short sequences"),
         };
         let (Some(word), Some(alphabet)) = (word, &self.cache.alphabet) else {
-            return Ok(if self.word.is_some() { Found::Nothing } else { Found::Spent });
+            return Ok(if self.word.is_some() { Found::Nothing } else { Found::Exhausted });
         };
         let steps = alphabet.spell(&word);
         self.word.get_or_insert(word);
@@ -204,7 +213,7 @@ impl Finder for Groups<'_> {
         self.stages().iter().map(|stage| stage.seconds).sum()
     }
 
-    fn is_owed(&self) -> bool {
+    fn promises_large_gain(&self) -> bool {
         self.word.is_some() && (self.cache.stages.is_none() || !(self.is_staged || self.stages().is_empty()))
     }
 

@@ -1,7 +1,9 @@
-//! Good solutions without proof.
+//! Good solutions, with no proof that they are shortest.
 //!
-//! A [`SuboptimalSearch`] works in rounds, each as long as it is told. A `Finder` that suits the puzzle's structure gives
-//! solutions: `tiles`, `groups`, or for anything else `best_first`. `shorten` then takes out their detours.
+//! A [`SuboptimalSearch`] is an anytime search: it works in [`Round`]s, each about as long as it is told, and always
+//! has its best solution so far. The solutions come from an `Algorithm` that suits the puzzle's structure: `tiles` for
+//! one-cell tiles, `groups` for permutation puzzles without restrictions, and `best_first` for anything else or when
+//! those fail. `shorten` then takes out their detours.
 
 mod best_first;
 mod groups;
@@ -23,15 +25,21 @@ use crate::platform::Instant;
 use crate::search::UNREACHABLE;
 use crate::space::{AnySpace, Class, Layout, Step};
 
-/// No longer solution is made.
+/// The longest solution that is made. A longer one would take too much memory to hold and to print.
 pub const MOST_MOVES: u64 = 20_000_000;
+
+/// The share of a round for finding a solution. The rest allows for shortening it, and for an overrun.
+const FINDING_SHARE: f64 = 0.9;
+/// A better solution is shortened at once, for the round's time divided by this. More would be wasted if the next round
+/// replaces it.
+const SHORTENING_DIVISOR: f64 = 20.0;
 
 pub type Random = rand::rngs::Xoshiro256PlusPlus;
 
-/// Each better solution's length, and its method.
+/// The length of each solution that was better than the one before, and the method that found it.
 pub type History = Vec<(usize, &'static str)>;
 
-/// What a finder has for one attempt.
+/// What an algorithm is given for one attempt.
 pub struct Round<'a> {
     /// About how long it should take.
     seconds: f64,
@@ -40,31 +48,34 @@ pub struct Round<'a> {
     pub limits: Limits<'a>,
 }
 
+/// The result of one attempt.
 enum Found {
-    /// With its method, in words that complete "found by …".
+    /// A solution and its method, in words that complete "found by …".
     Solution(Vec<Step>, &'static str),
     Nothing,
-    /// It has nothing more to give.
-    Spent,
+    /// Further attempts would find nothing either.
+    Exhausted,
 }
 
-trait Finder: Send {
+/// One way to find solutions. It keeps what it has learnt from one attempt to the next.
+trait Algorithm: Send {
     fn find(&mut self, round: &mut Round<'_>) -> Result<Found, Stop>;
 
-    /// Its next attempt cannot be made in less.
+    /// The least time in which its next attempt can be made.
     fn least_seconds(&self) -> f64 {
         0.0
     }
 
-    /// Whether its next attempt is so much better than the last that it is worth any time.
-    fn is_owed(&self) -> bool {
+    /// Whether its next attempt is likely to be so much better than the last that it is worth making, however long it
+    /// takes.
+    fn promises_large_gain(&self) -> bool {
         false
     }
 
-    /// Frees what it can.
-    fn shed(&mut self) {}
+    /// Frees the memory that it can do without.
+    fn free_memory(&mut self) {}
 
-    /// What it holds between attempts.
+    /// The memory that it holds between attempts.
     fn bytes(&self) -> u64 {
         0
     }
@@ -74,16 +85,17 @@ trait Finder: Send {
 pub struct SuboptimalSearch<'a> {
     space: &'a dyn AnySpace,
     start: Vec<u64>,
-    /// The last is tried first. The others are there in case it finds nothing.
-    finders: Vec<Box<dyn Finder + 'a>>,
-    /// Those that had too little memory.
-    starved: Vec<Box<dyn Finder + 'a>>,
+    /// A stack: the last is in use, and the others take over if it finds nothing.
+    algorithms: Vec<Box<dyn Algorithm + 'a>>,
+    /// The algorithms that ran out of memory, and may be tried again when there is more.
+    out_of_memory: Vec<Box<dyn Algorithm + 'a>>,
     random: Random,
     pub best: Option<Vec<Step>>,
     pub history: History,
     pub expanded: u64,
-    /// The most positions that the best solution has been shortened among, and what each took.
+    /// The largest neighbourhood, in positions, in which the best solution has been shortened.
     gathered: usize,
+    /// The time that shortening takes for each position.
     node_seconds: f64,
 }
 
@@ -96,7 +108,7 @@ impl<'a> SuboptimalSearch<'a> {
                 .filter(|&total| total < UNREACHABLE)
         };
         let mut search = Self::new(space, start, BestFirst::new(space, start, Box::new(estimate), false));
-        search.finders.extend(Tiles::new(layout, start).map(|tiles| Box::new(tiles) as _));
+        search.algorithms.extend(Tiles::new(layout, start).map(|tiles| Box::new(tiles) as _));
         search
     }
 
@@ -107,6 +119,8 @@ impl<'a> SuboptimalSearch<'a> {
         cache: &'a mut GroupCache,
         solver: &'a mut dyn StageSolver,
     ) -> Self {
+        // With one goal and about as many moves as slots, as with pancakes, some move nearly always closes a gap.
+        // Greedy search on the gaps then beats the group's methods, and goes first.
         let gaps = Gaps::new(model)
             .filter(|gaps| gaps.is_strong && model.moves.len() > model.slots() / 2 && model.goal_count() < 1.5);
         let is_trusted = gaps.is_some();
@@ -118,7 +132,7 @@ impl<'a> SuboptimalSearch<'a> {
         };
         let mut search = Self::new(space, start, BestFirst::new(space, start, Box::new(estimate), is_trusted));
         if let Some(groups) = Groups::new(model, start, cache, solver) {
-            search.finders.insert(usize::from(!is_trusted), Box::new(groups));
+            search.algorithms.insert(usize::from(!is_trusted), Box::new(groups));
         }
         search
     }
@@ -127,8 +141,8 @@ impl<'a> SuboptimalSearch<'a> {
         let start = space.pack(start);
         Self {
             best: space.is_goal(&start).then(Vec::new),
-            finders: vec![Box::new(last_resort)],
-            starved: Vec::new(),
+            algorithms: vec![Box::new(last_resort)],
+            out_of_memory: Vec::new(),
             random: Random::seed_from_u64(0),
             history: Vec::new(),
             expanded: 0,
@@ -139,28 +153,28 @@ impl<'a> SuboptimalSearch<'a> {
         }
     }
 
-    /// The least that a round can gain anything in. It is infinite when nothing is left to try.
+    /// The shortest round that can gain anything. It is infinite when nothing is left to try.
     pub fn least_seconds(&self, memory: u64) -> f64 {
-        let finding = self.finders.last().map_or(f64::INFINITY, |finder| finder.least_seconds());
+        let finding = self.algorithms.last().map_or(f64::INFINITY, |algorithm| algorithm.least_seconds());
         let nodes = (2 * self.gathered).max(self.best.as_ref().map_or(usize::MAX, Vec::len));
-        let fits = self.finders.is_empty() && (self.gathered * (8 * self.start.len() + 48)) as u64 / 4 < memory;
+        let fits = self.algorithms.is_empty() && (self.gathered * (8 * self.start.len() + 48)) as u64 / 4 < memory;
         finding.min(if fits && self.best.is_some() { nodes as f64 * self.node_seconds } else { f64::INFINITY })
     }
 
     /// Whether it has a solution, and no far better one is within easy reach.
-    pub fn is_content(&self) -> bool {
-        self.best.is_some() && !self.finders.last().is_some_and(|finder| finder.is_owed())
+    pub fn has_good_solution(&self) -> bool {
+        self.best.is_some() && !self.algorithms.last().is_some_and(|algorithm| algorithm.promises_large_gain())
     }
 
-    /// Whether it is down to a search that may never find anything.
-    pub fn is_groping(&self) -> bool {
-        self.best.is_none() && self.finders.len() <= 1
+    /// Whether it has no solution and is down to its last algorithm, which may never find one.
+    pub fn is_on_last_resort(&self) -> bool {
+        self.best.is_none() && self.algorithms.len() <= 1
     }
 
-    /// Tries again the finders that had too little memory, if it still has no solution.
-    pub fn revive(&mut self) {
+    /// Gives the algorithms that ran out of memory another try, if there is still no solution.
+    pub fn retry_out_of_memory(&mut self) {
         if self.best.is_none() {
-            self.finders.extend(self.starved.drain(..).rev());
+            self.algorithms.extend(self.out_of_memory.drain(..).rev());
         }
     }
 
@@ -177,24 +191,24 @@ impl<'a> SuboptimalSearch<'a> {
             return Ok(());
         }
         let limits = limits.beside(self.best.as_deref().map_or(0, size_of_val) as u64);
-        let Self { finders, random, expanded, .. } = self;
-        let Some(finder) = finders.last_mut() else { return self.shorten(seconds, &limits) };
-        match finder.find(&mut Round { seconds: 0.9 * seconds, random, expanded, limits }) {
+        let Self { algorithms, random, expanded, .. } = self;
+        let Some(algorithm) = algorithms.last_mut() else { return self.shorten(seconds, &limits) };
+        match algorithm.find(&mut Round { seconds: FINDING_SHARE * seconds, random, expanded, limits }) {
             Ok(Found::Solution(steps, method)) => {
-                let (held, had_none) = (finder.bytes(), self.best.is_none());
-                self.finders.drain(..self.finders.len() - 1);
+                let (held, had_none) = (algorithm.bytes(), self.best.is_none());
+                self.algorithms.drain(..self.algorithms.len() - 1);
                 let known = self.history.len();
                 self.offer(steps, method);
                 if self.history.len() > known && !had_none {
                     self.gathered = 0;
-                    self.shorten(seconds / 20.0, &limits.beside(held))?;
+                    self.shorten(seconds / SHORTENING_DIVISOR, &limits.beside(held))?;
                 }
             }
             Ok(Found::Nothing) => {}
-            Ok(Found::Spent) => _ = self.finders.pop(),
-            Err(Stop::Memory) => self.starved.extend(self.finders.pop().map(|mut finder| {
-                finder.shed();
-                finder
+            Ok(Found::Exhausted) => _ = self.algorithms.pop(),
+            Err(Stop::Memory) => self.out_of_memory.extend(self.algorithms.pop().map(|mut algorithm| {
+                algorithm.free_memory();
+                algorithm
             })),
             Err(stop) => return Err(stop),
         }

@@ -1,10 +1,12 @@
-//! Shortens a solution: it gathers the positions near a window of it, and takes the shortest way through those
-//! (Nakhost and Müller, 2010).
+//! Shortens a solution by plan neighbourhood graph search (Nakhost and Müller, 2010).
+//!
+//! It gathers the positions near a window of the solution, and takes the shortest path through those. The window's own
+//! positions are among them, so the result is never longer.
 
 use crate::control::{Limits, Pace, Stop};
-use crate::space::{AnySpace, NO_STEP, Sense, Step, Store};
+use crate::space::{AnySpace, NO_STEP, Step, Store, Traversal};
 
-/// The most moves of a window.
+/// The most moves in a window. A longer one could cut longer detours, and needs more memory.
 const WINDOW: usize = 2000;
 
 /// About how long it takes for each position that it gathers.
@@ -12,7 +14,7 @@ pub fn node_seconds(space: &dyn AnySpace) -> f64 {
     3e-7 + space.branching() * (4e-8 + 6e-9 * space.words() as f64)
 }
 
-/// Gathers about so many `nodes` in all. If a limit comes, `steps` is still a solution.
+/// Shortens `steps`, gathering about so many `nodes` in all. If a limit stops it, `steps` is still a solution.
 pub fn shorten(
     space: &dyn AnySpace,
     start: &[u64],
@@ -36,7 +38,8 @@ pub fn shorten(
     Ok(())
 }
 
-/// The shortest way among so many `nodes` round `steps`, to their end or to a goal, and whether it is to a goal.
+/// The shortest path within so many `nodes` around `steps`, to their end or to a goal. Also returns whether it ends at
+/// a goal.
 fn through_neighbours(
     space: &dyn AnySpace,
     first: &[u64],
@@ -53,29 +56,31 @@ fn through_neighbours(
     let (mut done, mut found, work) = (0, Vec::new(), 8 * first.len() * space.branching() as usize);
     while done < near.len() && near.len() < nodes {
         pace.after(work, limits)?;
-        for sense in [Sense::Forwards, Sense::Backwards].into_iter().take(if space.is_reversible() { 1 } else { 2 }) {
-            space.neighbours(near.get(done), sense, &mut found);
+        for traversal in
+            [Traversal::Forwards, Traversal::Backwards].into_iter().take(if space.is_reversible() { 1 } else { 2 })
+        {
+            space.neighbours(near.get(done), traversal, &mut found);
         }
         found.chunks_exact(first.len()).for_each(|state| _ = near.add(state));
         found.clear();
         done += 1;
     }
-    let (mut origins, mut waiting) = (vec![None; near.len()], std::collections::VecDeque::from([0]));
+    let (mut origins, mut queue) = (vec![None; near.len()], std::collections::VecDeque::from([0]));
     origins[0] = Some((0, NO_STEP));
     loop {
-        let node = waiting.pop_front().expect("the window itself is a way to its end");
+        let node = queue.pop_front().expect("the window itself is a way to its end");
         let is_solved = space.is_goal(near.get(node));
         if is_solved || near.get(node) == last {
             let back = std::iter::successors(origins[node], |&(parent, _)| origins[parent as usize]);
-            let mut way: Vec<Step> = back.map(|(_, step)| step).take_while(|&step| step != NO_STEP).collect();
-            way.reverse();
-            return Ok((way, is_solved));
+            let mut path: Vec<Step> = back.map(|(_, step)| step).take_while(|&step| step != NO_STEP).collect();
+            path.reverse();
+            return Ok((path, is_solved));
         }
         pace.after(work, limits)?;
         space.successors(near.get(node), &mut |step, next| {
             if let Some(next) = near.find(next).filter(|&next| origins[next].is_none()) {
                 origins[next] = Some((node as u32, step));
-                waiting.push_back(next);
+                queue.push_back(next);
             }
         });
     }

@@ -19,7 +19,7 @@ use crate::puzzle::Direction;
 use crate::search::{Heuristic, UNREACHABLE};
 use crate::space::ranks::order;
 use crate::space::ranks::subsets::{members, small_rank};
-use crate::space::{EMPTY, Hop, Layout, Moves, Packing, State, Step};
+use crate::space::{Displacement, EMPTY, Layout, Moves, Packing, State, Step};
 use crate::wording::counted;
 
 const MOST_GROUPS: usize = 4;
@@ -168,14 +168,14 @@ impl<T: State, const CLASSES: usize> Heuristic<T> for Pushes<CLASSES> {
         if stage > 0 {
             return;
         }
-        let Hop { way, from, to } = Hop::of(step);
+        let Displacement { direction, from, to } = Displacement::of(step);
         let ends = |axis: usize| [from, to].map(|slot| self.axes[axis].cells[slot % MOST_CELLS]);
         // In the other axis's frame the push is along a row, so its tiles have a run of cells.
-        let (axis, [first, last]) = (way.axis(), ends(way.axis() ^ 1));
+        let (axis, [first, last]) = (direction.axis(), ends(direction.axis() ^ 1));
         let (low, length, along) = (first.min(last), first.abs_diff(last), incremental.cells[axis ^ 1]);
         for (index, cells) in incremental.cells.iter_mut().enumerate() {
             let [vacated, filled] = ends(index);
-            let stride = self.axes[index].strides[way as usize];
+            let stride = self.axes[index].strides[direction as usize];
             for class in 0..CLASSES {
                 let shift = if class == EMPTY as usize { vacated.wrapping_sub(filled) } else { stride };
                 cells[class] =

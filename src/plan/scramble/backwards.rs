@@ -10,7 +10,7 @@ use crate::control::Stop;
 use crate::plan::instance::{Instance, Setting};
 use crate::plan::session;
 use crate::puzzle::{Position, Puzzle};
-use crate::space::{AnySpace, Sense, Store};
+use crate::space::{AnySpace, Store, Traversal};
 use crate::suboptimal::Random;
 
 /// The most words of positions that are made to list them all, and to walk to one.
@@ -72,7 +72,7 @@ impl Merged<'_> {
     /// The states from which one move leads to `state`, one after another.
     fn predecessors(&self, state: &[u64]) -> Vec<u64> {
         let mut found = Vec::new();
-        self.space.neighbours(state, Sense::Backwards, &mut found);
+        self.space.neighbours(state, Traversal::Backwards, &mut found);
         found
     }
 
@@ -159,7 +159,7 @@ impl Sampler<'_, '_> {
             self.limits.check()?;
             let end = found.len().min(expanded + 1 + (BATCH_WORDS / merged.expansion_words()) as usize);
             near.clear();
-            space.neighbours(found.run(expanded..end), Sense::Backwards, &mut near);
+            space.neighbours(found.run(expanded..end), Traversal::Backwards, &mut near);
             near.chunks_exact(space.words()).for_each(|state| _ = found.add(state));
             expanded = end;
         }
@@ -193,7 +193,7 @@ fn walk_backwards(merged: &Merged<'_>, origin: &[u64], random: &mut Random) -> O
             break;
         };
         beyond.clear();
-        merged.space.neighbours(next, Sense::Backwards, &mut beyond);
+        merged.space.neighbours(next, Traversal::Backwards, &mut beyond);
         // No move leads to an illegal position, so the walk could not go on from one.
         if !beyond.is_empty() {
             state.copy_from_slice(next);

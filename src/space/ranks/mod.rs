@@ -1,13 +1,14 @@
-//! Numbers positions without gaps. An arrangement is a choice of `subsets`, one for each class of pieces.
+//! Ranking: a perfect hash that numbers positions from 0 without gaps, so that a table needs no keys.
 //!
-//! `order` numbers the order of a few distinct tiles so that a move changes it by one addition.
+//! An arrangement of pieces is one choice of `subsets` for each class, among the slots that the earlier classes leave.
+//! `order` ranks the order of a few distinct tiles in such a way that a move changes the rank by one addition.
 
 pub mod order;
 pub mod subsets;
 
 use subsets::{below, binomial, members};
 
-/// In how many orders pieces can stand, given how many there are of each class. It may be infinite.
+/// The multinomial coefficient: the number of orders of pieces, given how many each class has. It may be infinite.
 pub fn arrangements(counts: &[usize]) -> f64 {
     let pieces = counts.iter().flat_map(|&count| 1..=count);
     pieces.zip(1..).fold(1.0, |orders, (alike, all)| orders * f64::from(all) / alike as f64)
@@ -27,7 +28,7 @@ pub fn rank(counts: &[usize], slots: usize, class_in: impl Fn(usize) -> usize) -
     rank as usize
 }
 
-/// The class in each slot.
+/// The inverse of [`rank`]: the class in each slot.
 pub fn unrank(counts: &[usize], mut rank: u64) -> impl Iterator<Item = u8> + use<> {
     let last = counts.len() - 1;
     // From the last class back, each is threaded in among the later ones.

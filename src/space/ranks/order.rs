@@ -1,13 +1,15 @@
-//! Ranks the order in which a group's tiles, numbered from 0, stand when the board is read row by row.
+//! Ranks the order in which a pattern's tiles, numbered from 0, stand when the board is read row by row.
 //!
-//! Each tile has a digit: how many lower tiles come after it. A tile that passes another changes
-//! one digit by one. The five lowest tiles, the minors, make the low 7 bits of a rank; so the 128
-//! bits of a *lane* hold all their orders, for given places of the others.
+//! The rank is the permutation's inversion table, read as a factorial number: tile t has a digit from 0 to t, the
+//! number of lower tiles that come after it. A tile that passes another changes one digit by one. The five lowest
+//! tiles, the *minors*, have 120 orders, which are padded to make the low 7 bits of a rank. So the 128 bits of a *lane*
+//! hold all their orders, for one order of the others.
 
 pub const MOST_TILES: usize = 8;
 pub const MINORS: usize = 5;
 pub const LANE_BITS: usize = 128;
 
+/// What one unit of each tile's digit adds to the rank: t!, with 5! padded to 128.
 pub const WEIGHTS: [usize; MOST_TILES + 1] =
     [1, 1, 2, 6, 24, LANE_BITS, 6 * LANE_BITS, 42 * LANE_BITS, 336 * LANE_BITS];
 

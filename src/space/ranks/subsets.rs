@@ -1,4 +1,5 @@
-//! Sets of up to 64 slots as bit masks. Those of one size are ranked in ascending order of their masks.
+//! Sets of up to 64 slots as bit masks. Those of one size are ranked in ascending order of their masks, by the
+//! combinatorial number system: the set c₁ < c₂ < … has the rank C(c₁, 1) + C(c₂, 2) + ….
 
 static BINOMIALS: [[u64; 65]; 65] = {
     let mut table = [[0; 65]; 65];

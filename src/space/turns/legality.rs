@@ -1,4 +1,7 @@
-//! Which moves the restrictions allow.
+//! Checks a move against a model's [`MoveConstraints`].
+//!
+//! Illegal positions and glued pieces depend on the position alone. Forbidden sequences depend on the moves before, and
+//! are recognised by a finite automaton, whose state the search keeps as a part of the position.
 
 use itertools::Itertools;
 
@@ -7,7 +10,7 @@ use crate::space::Step;
 
 pub struct LegalityCheck {
     constraints: MoveConstraints,
-    /// For each memory, which is a state of the banned sequences, the moves that may lead to it.
+    /// For each state of the automaton, the moves that may lead to it.
     arrivals: Vec<Vec<usize>>,
 }
 
@@ -17,21 +20,24 @@ impl LegalityCheck {
         Some(Self { arrivals: constraints.banned.arrivals(model.moves.len()), constraints })
     }
 
-    pub fn memories(&self) -> Value {
+    pub fn automaton_states(&self) -> Value {
         self.arrivals.len() as Value
     }
 
-    /// What is remembered after `step`, unless it may not follow.
-    pub fn memory_after(&self, memory: Value, step: Step) -> Option<Value> {
-        self.constraints.banned.after(memory as usize, step as usize).map(|memory| memory as Value)
+    /// The automaton's state after `step`, or `None` if that move is forbidden here.
+    pub fn state_after(&self, automaton_state: Value, step: Step) -> Option<Value> {
+        self.constraints
+            .banned
+            .after(automaton_state as usize, step as usize)
+            .map(|automaton_state| automaton_state as Value)
     }
 
-    pub fn steps_to(&self, memory: Value) -> impl Iterator<Item = Step> {
-        self.arrivals[memory as usize].iter().map(|&step| step as Step)
+    pub fn steps_to(&self, automaton_state: Value) -> impl Iterator<Item = Step> {
+        self.arrivals[automaton_state as usize].iter().map(|&step| step as Step)
     }
 
-    pub fn may_end(&self, memory: Value) -> bool {
-        self.constraints.banned.may_end(memory as usize)
+    pub fn may_end(&self, automaton_state: Value) -> bool {
+        self.constraints.banned.may_end(automaton_state as usize)
     }
 
     /// Whether `step` may be made in a position, whatever came before it.

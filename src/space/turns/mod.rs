@@ -1,6 +1,9 @@
-//! The space of a permutation puzzle: a value for each slot, and moves that rearrange and twist them all.
+//! [`Turns`] is the [`Space`] of a permutation puzzle: a value for each slot, and moves that permute and twist them
+//! all.
 //!
-//! `mover` makes a move, `constraints` says whether it is legal, and `pairs` which moves need not follow which.
+//! A [`Mover`] makes a move, a `LegalityCheck` says whether the puzzle's restrictions allow it, and [`MovePruning`]
+//! tells which moves need not follow which. Where sequences of moves are forbidden, a state also holds the state of the
+//! automaton that recognises them, so that the legal moves depend on the state alone.
 
 mod growth;
 mod legality;
@@ -14,7 +17,7 @@ use legality::LegalityCheck;
 pub use move_pruning::MovePruning;
 pub use mover::Mover;
 
-use super::{Children, Sense, Space, State, Step};
+use super::{Children, Space, State, Step, Traversal};
 use crate::control::Stop;
 use crate::group::{Model, Orbit, Value};
 use crate::platform::accelerated;
@@ -22,10 +25,10 @@ use crate::wording::counted;
 
 pub struct Turns<T> {
     model: Arc<Model>,
-    /// For each sense.
+    /// One that makes the moves, and one that takes them back.
     movers: [Mover; 2],
     legality: Option<LegalityCheck>,
-    pairs: OnceLock<MovePruning>,
+    move_pruning: OnceLock<MovePruning>,
     /// Whether a value takes four bytes, and not one.
     is_wide: bool,
     words: usize,
@@ -36,9 +39,9 @@ pub struct Turns<T> {
 
 /// Whether a value takes four bytes, and the words that a position takes.
 pub fn measure(model: &Model) -> (bool, usize) {
-    let memories = model.constraints.as_ref().map_or(1, |constraints| constraints.banned.states());
-    let is_wide = !model.fits_bytes() || memories > 256;
-    (is_wide, (model.slots() + usize::from(memories > 1)).div_ceil(if is_wide { 2 } else { 8 }).max(1))
+    let automaton_states = model.constraints.as_ref().map_or(1, |constraints| constraints.banned.states());
+    let is_wide = !model.fits_bytes() || automaton_states > 256;
+    (is_wide, (model.slots() + usize::from(automaton_states > 1)).div_ceil(if is_wide { 2 } else { 8 }).max(1))
 }
 
 /// About how long it takes to make a move.
@@ -54,7 +57,7 @@ pub fn bytes<T: State>(state: &T) -> &[u8] {
     bytemuck::cast_slice(state.as_ref())
 }
 
-/// Only a position of any length is ever wide.
+/// The value in one slot. Only a boxed state is ever wide, so the test is compiled away for the others.
 #[inline(always)]
 pub fn value_in<T: State>(state: &T, slot: usize, is_wide: bool) -> Value {
     if T::ROOM == usize::MAX && is_wide {
@@ -72,7 +75,7 @@ impl<T: State> Turns<T> {
         Self {
             movers: [Mover::new(model, &model.moves), Mover::new(model, inverses)],
             legality: LegalityCheck::new(model),
-            pairs: OnceLock::new(),
+            move_pruning: OnceLock::new(),
             // The inverse of a legal move need not be legal.
             is_reversible: model.constraints.is_none() && model.has_inverses(),
             goal_count: model.goal_count(),
@@ -88,8 +91,8 @@ impl<T: State> Turns<T> {
     }
 
     #[inline(always)]
-    fn pairs(&self) -> &MovePruning {
-        self.pairs.get_or_init(|| MovePruning::new(&self.model))
+    fn move_pruning(&self) -> &MovePruning {
+        self.move_pruning.get_or_init(|| MovePruning::new(&self.model))
     }
 
     fn put(&self, state: &mut T, slot: usize, value: Value) {
@@ -99,49 +102,54 @@ impl<T: State> Turns<T> {
         }
     }
 
-    /// `state`, with what it must remember of the last moves, which is kept after its slots.
-    fn remembering(&self, mut state: T, memory: Value) -> T {
-        if self.memories() > 1 {
-            self.put(&mut state, self.model.slots(), memory);
+    /// `state` with the automaton's state, which is kept after the slots.
+    fn with_automaton_state(&self, mut state: T, automaton_state: Value) -> T {
+        if self.automaton_states() > 1 {
+            self.put(&mut state, self.model.slots(), automaton_state);
         }
         state
     }
 
-    fn memories(&self) -> Value {
-        self.legality.as_ref().map_or(1, LegalityCheck::memories)
+    fn automaton_states(&self) -> Value {
+        self.legality.as_ref().map_or(1, LegalityCheck::automaton_states)
     }
 
-    fn memory(&self, state: &T) -> Value {
-        if self.memories() > 1 { value_in(state, self.model.slots(), self.is_wide) } else { 0 }
+    fn automaton_state(&self, state: &T) -> Value {
+        if self.automaton_states() > 1 { value_in(state, self.model.slots(), self.is_wide) } else { 0 }
     }
 
-    /// The memories that a solved position may have.
-    fn last_memories(&self) -> impl Iterator<Item = Value> {
-        (0..self.memories()).filter(|&memory| self.legality.as_ref().is_none_or(|legality| legality.may_end(memory)))
+    /// The states of the automaton in which a solution may end.
+    fn accepting_states(&self) -> impl Iterator<Item = Value> {
+        (0..self.automaton_states())
+            .filter(|&automaton_state| self.legality.as_ref().is_none_or(|legality| legality.may_end(automaton_state)))
     }
 
     #[inline(never)]
     fn is_legal(&self, legality: &LegalityCheck, state: &T, step: Step) -> bool {
-        legality.memory_after(self.memory(state), step).is_some()
+        legality.state_after(self.automaton_state(state), step).is_some()
             && legality.allows(&self.model, &|slot| value_in(state, slot, self.is_wide), step)
     }
 
     #[inline(never)]
-    fn apply_remembering(&self, legality: &LegalityCheck, state: &T, step: Step) -> T {
-        // A forbidden move is made only to get far from a position, where any memory will do.
-        let memory = legality.memory_after(self.memory(state), step).unwrap_or(0);
-        self.remembering(self.movers[0].apply(state, step, self.is_wide), memory)
+    fn apply_with_automaton(&self, legality: &LegalityCheck, state: &T, step: Step) -> T {
+        // A forbidden move is made only to walk away from a position, and then any state of the automaton will do.
+        let automaton_state = legality.state_after(self.automaton_state(state), step).unwrap_or(0);
+        self.with_automaton_state(self.movers[0].apply(state, step, self.is_wide), automaton_state)
     }
 
     #[inline(never)]
-    fn restricted_neighbours(&self, legality: &LegalityCheck, state: &T, sense: Sense, found: &mut Vec<T>) {
-        if sense == Sense::Forwards {
+    fn restricted_neighbours(&self, legality: &LegalityCheck, state: &T, traversal: Traversal, found: &mut Vec<T>) {
+        if traversal == Traversal::Forwards {
             return self.successors(state, &mut |_, next| found.push(next));
         }
-        for step in legality.steps_to(self.memory(state)) {
+        for step in legality.steps_to(self.automaton_state(state)) {
             let before = self.movers[1].apply(state, step, self.is_wide);
-            let leads_here = |&memory: &Value| legality.memory_after(memory, step) == Some(self.memory(state));
-            let each = (0..self.memories()).filter(leads_here).map(|memory| self.remembering(before.clone(), memory));
+            let leads_here = |&automaton_state: &Value| {
+                legality.state_after(automaton_state, step) == Some(self.automaton_state(state))
+            };
+            let each = (0..self.automaton_states())
+                .filter(leads_here)
+                .map(|automaton_state| self.with_automaton_state(before.clone(), automaton_state));
             found.extend(each.filter(|before| self.is_legal(legality, before, step)));
         }
     }
@@ -150,11 +158,11 @@ impl<T: State> Turns<T> {
     #[inline(always)]
     fn canonical_successors(&self, state: &T, last: Step, tag: u32, steps: &mut Vec<(u32, Step)>) {
         if let Some(legality) = &self.legality {
-            // One pair of moves may be legal where another with its effect is not.
+            // Move pruning would be unsound here: a pair of moves may be legal where the pair that replaces it is not.
             return steps
                 .extend(self.steps().filter(|&step| self.is_legal(legality, state, step)).map(|step| (tag, step)));
         }
-        steps.extend(self.pairs().after(last).iter().map(|&step| (tag, step)));
+        steps.extend(self.move_pruning().after(last).iter().map(|&step| (tag, step)));
     }
 }
 
@@ -184,14 +192,16 @@ impl<T: State> Space for Turns<T> {
         );
     }
 
-    fn neighbours(&self, states: &[T], sense: Sense, found: &mut Vec<T>) {
+    fn neighbours(&self, states: &[T], traversal: Traversal, found: &mut Vec<T>) {
         accelerated(
             #[inline(always)]
             |_| {
                 if let Some(legality) = &self.legality {
-                    return states.iter().for_each(|state| self.restricted_neighbours(legality, state, sense, found));
+                    return states
+                        .iter()
+                        .for_each(|state| self.restricted_neighbours(legality, state, traversal, found));
                 }
-                let mover = &self.movers[sense as usize];
+                let mover = &self.movers[traversal as usize];
                 for step in self.steps() {
                     for state in states {
                         found.push(mover.apply(state, step, self.is_wide));
@@ -224,7 +234,7 @@ impl<T: State> Space for Turns<T> {
     fn apply(&self, state: &T, step: Step) -> T {
         match &self.legality {
             None => self.movers[0].apply(state, step, self.is_wide),
-            Some(legality) => self.apply_remembering(legality, state, step),
+            Some(legality) => self.apply_with_automaton(legality, state, step),
         }
     }
 
@@ -234,16 +244,17 @@ impl<T: State> Space for Turns<T> {
     }
 
     fn may_end(&self, state: &T) -> bool {
-        self.legality.as_ref().is_none_or(|legality| legality.may_end(self.memory(state)))
+        self.legality.as_ref().is_none_or(|legality| legality.may_end(self.automaton_state(state)))
     }
 
     fn goal_count(&self) -> f64 {
-        self.goal_count * self.last_memories().count() as f64
+        self.goal_count * self.accepting_states().count() as f64
     }
 
     fn each_goal(&self, visit: &mut dyn FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
         self.model.each_goal(&mut |goal| {
-            self.last_memories().try_for_each(|memory| visit(self.remembering(self.pack(goal), memory)))
+            self.accepting_states()
+                .try_for_each(|automaton_state| visit(self.with_automaton_state(self.pack(goal), automaton_state)))
         })
     }
 
@@ -251,7 +262,7 @@ impl<T: State> Space for Turns<T> {
         // A state keeps a piece's whole twist, even where only its remainder matters.
         let has_modulus =
             |orbit: &Orbit| orbit.classes.iter().any(|class| class.modulus > 1 && class.modulus < orbit.orientations);
-        let apart = match (self.memories() > 1, self.model.orbits.iter().any(has_modulus)) {
+        let apart = match (self.automaton_states() > 1, self.model.orbits.iter().any(has_modulus)) {
             (true, true) => {
                 " (counting apart those that forbid different moves, and twists that a modulus makes equal)"
             }

@@ -1,8 +1,13 @@
-//! The pairs of moves that the first shortest solution cannot have.
+//! Move pruning: the pairs of moves that the first shortest solution cannot contain (Taylor and Korf, 1993; Burch and
+//! Holte, 2012).
 //!
-//! If a pair does what no move or one move does, a solution with it is not shortest. If it does what an earlier
-//! pair does, as one order of two commuting moves does, a solution with it is not the first. The other shortest
-//! solutions are still listed and counted, as that asks of each move in turn whether any solution goes on from it.
+//! Sequences are ordered by length, and then lexicographically by the order of moves. A pair is pruned if an earlier
+//! sequence is the same permutation: no move, one move, or an earlier pair, as with the later order of two commuting
+//! moves. Putting that sequence in the pair's place turns any solution into an earlier one. So the first shortest
+//! solution has no pruned pair. The same holds for a single move that changes nothing or equals an earlier move.
+//!
+//! The other shortest solutions are still listed and counted. That asks of every legal move in turn whether some
+//! solution goes on from it, and each such search keeps its own first solution.
 
 use hashbrown::HashSet;
 
@@ -10,10 +15,11 @@ use crate::group::Model;
 use crate::puzzle::Permutation;
 use crate::space::Step;
 
-/// The most slots in the products of all pairs.
+/// The most slots in the products of all pairs. Beyond this the table would take longer to build than a short search.
 const MOST_ENTRIES: usize = 1 << 20;
 
-/// For each move and last for none, the moves that may follow it; or only that last row, if the pairs are too many.
+/// A row for each move, with the moves that may follow it, and a last row with those that may come first. If the pairs
+/// are too many, there is only that last row, which then serves after every move.
 pub struct MovePruning(Vec<Vec<Step>>);
 
 impl MovePruning {
@@ -41,7 +47,7 @@ impl MovePruning {
         &self.0[self.row(last)]
     }
 
-    /// How many sequences of each length are left, from 0 on.
+    /// The number of canonical sequences of each length, from 0 on.
     pub fn sequences(&self) -> impl Iterator<Item = f64> {
         let longer = |by_last: &Vec<f64>| {
             let mut longer = vec![0.0; self.0.len()];

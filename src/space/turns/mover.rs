@@ -1,4 +1,7 @@
-//! Makes a permutation move: by byte shuffles where a position has at most 64 bytes, and else slot by slot.
+//! Makes a permutation move: by vector byte shuffles where a position has at most 64 bytes, and else slot by slot.
+//!
+//! A move fetches each slot's value from another slot and adds its twist, modulo the orbit's span. Values at or above
+//! the span have no twist, and stay as they are. See [`Orbit::span`](crate::group::Orbit::span).
 
 use std::borrow::Borrow;
 
@@ -21,11 +24,12 @@ pub struct Mover {
 
 type Bytes = [u8; 32];
 
-/// One move, for each half of a position.
+/// One move, as vectors for each 32-byte half of a position.
 #[repr(align(32))]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 struct Vectors {
-    /// For each run of 16 bytes, the one to take from it, or none if the top bit is set.
+    /// A shuffle reaches only 16 bytes, so there is one for each run of 16 in the old position. It gives the index of
+    /// the byte to take, or has its top bit set to take none.
     picks: [[Bytes; 4]; 2],
     adds: [Bytes; 2],
 }
@@ -63,7 +67,7 @@ impl Mover {
         }
     }
 
-    /// What lies after the slots becomes zero.
+    /// The position after `step`. Any bytes after the slots become zero.
     #[inline(always)]
     pub fn apply<T: State>(&self, state: &T, step: Step, is_wide: bool) -> T {
         #[cfg(target_arch = "x86_64")]

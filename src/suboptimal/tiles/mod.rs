@@ -23,7 +23,7 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Finder, Found, MOST_MOVES, Random, Round};
+use super::{Algorithm, Found, MOST_MOVES, Random, Round};
 use crate::control::{Limits, Stop};
 use crate::platform::Instant;
 use crate::space::{ANY, Class, EMPTY, Layout, Shift};
@@ -238,7 +238,7 @@ impl<'a> Tiles<'a> {
     }
 }
 
-impl Finder for Tiles<'_> {
+impl Algorithm for Tiles<'_> {
     fn find(&mut self, round: &mut Round<'_>) -> Result<Found, Stop> {
         let (shifts, method) = if let Some((goal, shifts)) = self.reached.clone() {
             (self.by_beam(&goal, shifts, round)?, "beam search")
@@ -256,7 +256,7 @@ impl Finder for Tiles<'_> {
             self.reached = shifts.as_ref().map(|shifts| (goal, shifts.len()));
             (shifts, "placing one tile after another")
         } else {
-            return Ok(Found::Spent);
+            return Ok(Found::Exhausted);
         };
         Ok(shifts.map_or(Found::Nothing, |shifts| Found::Solution(self.layout.steps_of(&shifts), method)))
     }

@@ -28,7 +28,7 @@ const MOST_ENTRY_SIZE: usize = 64;
 const ATTEMPTS: usize = 6;
 
 /// Each pass over the table does so many times the work of the last, so that the last pass is most of the total.
-const WORK_GROWTH: usize = 3;
+pub const WORK_GROWTH: usize = 3;
 /// The most elements that a pass lists by breadth-first search. Longer words are found more cheaply by sifting.
 const MOST_SHORT_ELEMENTS: usize = 1 << 18;
 /// The work of a pass that pays for one more element in an entry. Less would fill the entries with poor words.
@@ -143,7 +143,7 @@ impl Words {
 
     /// One pass that improves the table. It offers the shortest elements, and then spends a quarter of its work on
     /// finding elements that move few pieces, half on their conjugates, and a quarter on sifting products.
-    pub fn learn(&mut self, alphabet: &Alphabet, random: &mut Random, limits: &Limits<'_>) -> Result<(), Stop> {
+    pub fn improve(&mut self, alphabet: &Alphabet, random: &mut Random, limits: &Limits<'_>) -> Result<(), Stop> {
         let Self { table, cycles, limit, .. } = self;
         // The first pass is in proportion to the size of a full table, and to the work of multiplying the letters.
         let work = (WORK_GROWTH * self.work)
@@ -210,7 +210,7 @@ impl Words {
             }
             let earlier = self.limit;
             self.limit = 2 * earlier.max(self.table.longest_word()).max(4);
-            self.learn(alphabet, random, limits).inspect_err(|_| self.limit = earlier)?;
+            self.improve(alphabet, random, limits).inspect_err(|_| self.limit = earlier)?;
         }
     }
 
