@@ -3,23 +3,67 @@
 use std::fmt;
 use std::ops::Range;
 
-/// Input that Fewest cannot accept. It displays as one sentence, after the line's number if known.
+use serde::{Serialize, Serializer};
+
+use crate::wording::sentence;
+
+/// Input that Fewest cannot accept. It displays as one sentence, after its origin and its line's number if known.
+///
+/// It serializes as the object with which the server refuses a request: `error`, and perhaps `field` and `line`.
+///
+/// ```
+/// let error = fewest::Puzzle::from_text("kind = 'tiles'\nstrat = 'AB.'").unwrap_err();
+/// assert_eq!(error.to_string(), "line 2: there is no key `strat`; did you mean `start`?");
+/// assert_eq!(error.excerpt(), Some(("strat = 'AB.'", 0..5)));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     message: String,
     /// Bytes of the text being parsed, until `within` turns them into a place.
     span: Option<Range<usize>>,
-    pub(crate) place: Option<Box<Place>>,
-    /// The file or option that the text came from.
-    pub(crate) origin: Option<String>,
+    place: Option<Box<Place>>,
+    origin: Option<String>,
+    hints: Vec<Hint>,
+}
+
+/// An option that would help with an error, a warning or an incomplete answer.
+///
+/// Messages are whole without their hints, and name no flag or keyword, since each front end spells an option in its
+/// own way. The command turns the hint below into `--goal snail`.
+///
+/// ```
+/// let puzzle = fewest::Puzzle::from_text("0 1 3/8 2 4/7 6 5")?;
+/// let answer = fewest::Solver::new(Default::default()).solve(&puzzle, puzzle.start().unwrap())?;
+/// assert!(answer.reason.unwrap().ends_with("The start can reach the goal snail."));
+/// assert_eq!((answer.hints[0].option, answer.hints[0].value.as_deref()), ("goal", Some("snail")));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The name of a field of [`Setup`](crate::Setup), [`Options`](crate::Options) or
+    /// [`ExploreOptions`](crate::ExploreOptions), such as `exit`.
+    pub option: &'static str,
+    /// The value to give it, if one is known.
+    pub value: Option<String>,
+}
+
+impl Hint {
+    pub(crate) fn new(option: &'static str) -> Self {
+        Self { option, value: None }
+    }
+
+    pub(crate) fn with_value(option: &'static str, value: &str) -> Self {
+        Self { option, value: Some(value.into()) }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub line: usize,
-    pub text: String,
+struct Place {
+    line: usize,
+    text: String,
     /// The offending bytes of `text`.
-    pub bytes: Range<usize>,
+    bytes: Range<usize>,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -31,8 +75,14 @@ pub(crate) fn span_of(source: &str, part: &str) -> Option<Range<usize>> {
 }
 
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None, place: None, origin: None }
+    /// An error of the caller's own, to be shown as the library's are. A message has no capital and no full stop.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), span: None, place: None, origin: None, hints: Vec::new() }
+    }
+
+    pub(crate) fn hinting(mut self, hints: impl IntoIterator<Item = Hint>) -> Self {
+        self.hints.extend(hints);
+        self
     }
 
     /// Points at `part`, a slice of `source`, unless the error points somewhere already.
@@ -76,9 +126,15 @@ impl Error {
         Self { message: reword(&self.message), ..self }
     }
 
-    pub(crate) fn from(mut self, origin: impl fmt::Display) -> Self {
-        self.origin.get_or_insert_with(|| origin.to_string());
-        self
+    /// The same error, blamed on a file or an option of this name.
+    #[must_use]
+    pub fn with_origin(self, origin: impl fmt::Display) -> Self {
+        Self { origin: Some(origin.to_string()), ..self }
+    }
+
+    /// The file or the option that the text at fault came from, such as `start` for [`Setup::start`](crate::Setup::start).
+    pub fn origin(&self) -> Option<&str> {
+        self.origin.as_deref()
     }
 
     /// What is wrong, without the place.
@@ -89,6 +145,30 @@ impl Error {
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.line)
+    }
+
+    /// The text of that line, and the bytes of it that are at fault.
+    pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        self.place.as_ref().map(|place| (place.text.as_str(), place.bytes.clone()))
+    }
+
+    /// The options that would mend it.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Refusal<'a> {
+            error: String,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            field: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            line: Option<usize>,
+        }
+        Refusal { error: sentence(&self.message), field: self.origin(), line: self.line() }.serialize(out)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::catalog::{self, foxhole};
 use crate::control::{Control, Limits};
 use crate::format::moves::Player;
 use crate::format::{any, words};
-use crate::{Notation, Puzzle};
+use crate::{Notation, Puzzle, Setup, Source};
 
 /// The name of each parser that [`parse`] knows.
 pub const PARSERS: [&str; 8] = ["toml", "tws", "json", "board", "position", "moves", "batch", "other"];
@@ -33,7 +33,7 @@ pub fn parse(parser: &str, text: &str) {
         "toml" | "tws" | "json" | "board" => {
             // In this folder no word list can be found.
             let path = std::path::Path::new("/dev/null/puzzle").with_extension(parser);
-            any::read(text, Some(&path), any::Expected::default()).iter().for_each(read_back);
+            Setup::default().read_file(text, &path, |path| Source::open(path)).iter().for_each(read_back);
         }
         "position" => each(&|puzzle| {
             if let Ok(start) = puzzle.position(text) {
@@ -49,8 +49,8 @@ pub fn parse(parser: &str, text: &str) {
             }
         }),
         "batch" => each(&|puzzle| {
-            let batch = puzzle.batch(text, false);
-            assert_eq!(batch.entries.count(), batch.count);
+            let batch = puzzle.batch(text);
+            assert_eq!(batch.len(), batch.count());
         }),
         "other" => {
             let _ = (foxhole::read_orders(text), words::built_in_or_listed(text));

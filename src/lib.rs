@@ -17,19 +17,36 @@
 //! # Ok::<(), fewest::Error>(())
 //! ```
 //!
-//! A puzzle comes from the catalog, from [text](Puzzle::from_text), or from code: [`Puzzle::tiles`],
-//! [`Puzzle::blocks`] and [`Puzzle::permutation`]. A [`Control`] follows a search and cancels it.
+//! # Where to look
 //!
-//! The library neither prints nor exits. Turn off the default feature `cli` to leave out the command.
+//! | to | use |
+//! |---|---|
+//! | take a puzzle from the [`catalog`], from text or from a file | [`Puzzle::named`], [`Puzzle::from_text`], [`Puzzle::open`] |
+//! | make one in code | [`Puzzle::tiles`], [`Puzzle::blocks`], [`Puzzle::permutation`], [`PermutationBuilder`] |
+//! | apply a user's start, goal, metric and moves | [`Setup`] |
+//! | read many starts | [`Puzzle::batch`], [`BatchReader`] |
+//! | read a position's pieces | [`Position::cells`], [`Position::orientation`] |
+//! | list and make legal moves, or get a solution as typed moves | [`Game`], [`Move`] |
+//! | solve, list and count | [`Solver::solve`], [`Solver::solve_each`], [`Options`] |
+//! | follow or cancel a search | [`Control`] |
+//! | draw random positions | [`Solver::scramble`] |
+//! | count the positions at each distance | [`Solver::explore`] |
+//! | build, list and clear tables on disk | [`Solver::build_tables`], [`Cache`] |
+//! | get text, JSON, SVG and HTML | [`report`] |
+//! | answer JSON with JSON, as the server does | [`routes`] |
+//!
+//! The command `fewest` is built on this API alone, and the folder `examples` has short programs.
+//!
+//! The library neither prints nor exits. Bad input is an [`Error`], while a puzzle without a solution and a search
+//! that meets a limit are [`Answer`]s. No message names a flag of the command: a [`Hint`] says which option would help.
+//!
+//! # Features
+//!
+//! - `cli`, on by default, builds the command. Turn it off to leave out the dependencies that only the command has.
+//! - `mpi` lets a census share its work among the [`Ranks`] of a cluster.
 
-// Some of what the library can read and write is reached only through the command.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-mod catalog;
+pub mod catalog;
 mod census;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 mod control;
 mod cost;
 #[cfg(test)]
@@ -39,23 +56,33 @@ mod format;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
+mod game;
 mod group;
 mod heuristic;
 mod plan;
 mod platform;
 mod proof;
 mod puzzle;
-#[cfg(feature = "cli")]
-mod report;
+pub mod report;
+pub mod routes;
 mod search;
-mod sources;
 mod space;
 mod suboptimal;
 mod sweep;
-mod wording;
+mod tables;
+pub mod wording;
 
 pub use control::{Control, FoundMoves, Progress, Stop};
-pub use error::Error;
+pub use error::{Error, Hint};
+pub use format::batch::{Batch, BatchReader, Entry, More};
+pub use format::build::PermutationBuilder;
 pub use format::moves::{Notation, Verdict};
-pub use plan::{Answer, BuiltTables, Engine, Options, Solution, Solver, Stats, Status};
-pub use puzzle::{Metric, Position, Puzzle};
+pub use format::setup::Setup;
+pub use format::source::Source;
+pub use game::{Game, Move};
+pub use plan::{
+    Answer, BuiltTables, Census, Engine, ExploreOptions, Options, Ranks, ScrambleError, Solution, Solver, Stats, Status,
+};
+pub use platform::memory::spare_address_space;
+pub use puzzle::{Cell, Metric, Position, Puzzle, PuzzleKind, Trip, Words};
+pub use tables::{Cache, CachedTable};

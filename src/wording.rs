@@ -1,8 +1,14 @@
-//! Numbers, lists and suggestions as they stand in a sentence.
+//! Numbers as Fewest's sentences write them, for a program that adds sentences of its own.
+//!
+//! ```
+//! use fewest::wording::{counted, size};
+//!
+//! assert_eq!(format!("{} in {}", counted(1_202_248, "solution"), size(3 << 19)), "1,202,248 solutions in 1.5 MiB");
+//! ```
 
 use std::fmt::Display;
 
-/// `1,202,248`
+/// A number with its digits in groups of three: `1,202,248`.
 pub fn thousands(number: impl Display) -> String {
     let digits = number.to_string();
     let mut grouped = String::new();
@@ -15,14 +21,14 @@ pub fn thousands(number: impl Display) -> String {
     grouped
 }
 
-/// `1 move`, `2 moves`
+/// A number and its noun: `1 move`, `2 moves`.
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = thousands(number);
     let plural = if number == "1" { "" } else { "s" };
     format!("{number} {noun}{plural}")
 }
 
-/// `17.5 MiB`
+/// A number of bytes: `17.5 MiB`.
 pub fn size(bytes: u64) -> String {
     let units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
     let unit = (bytes.max(1).ilog(1024) as usize).min(units.len() - 1);
@@ -31,7 +37,7 @@ pub fn size(bytes: u64) -> String {
 }
 
 /// `a, b and c`, cut short after a few.
-pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     const MOST: usize = 10;
     let mut items = items.into_iter();
     let mut shown: Vec<String> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
@@ -46,13 +52,13 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// The user's text in quotes, cut short if long.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
     format!("`{shown}{}`", if text.chars().nth(40).is_some() { "…" } else { "" })
 }
 
 /// `; did you mean `goal`?`, or the choices where none is near.
-pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let typed: String = typed.chars().take(40).collect::<String>().to_lowercase();
     let distances = known.iter().map(|name| (strsim::damerau_levenshtein(&typed, &name.to_lowercase()), name));
@@ -65,7 +71,7 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
 }
 
 /// An error's message, standing alone.
-pub fn sentence(message: &str) -> String {
+pub(crate) fn sentence(message: &str) -> String {
     let mut letters = message.chars();
     let end = if message.ends_with('?') { "" } else { "." };
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(end.chars()).collect()

@@ -1,15 +1,23 @@
 //! The foxhole: soldiers in a passage, and a side passage along its middle third.
+//!
+//! It is a contest's problem, whose input is a list of orders:
+//!
+//! ```
+//! let orders = fewest::catalog::foxhole::read_orders("C 6\nH 9\nA 0\n")?;
+//! assert_eq!(orders[1].puzzle().start(), fewest::Puzzle::named("foxhole:H9")?.start());
+//! # Ok::<(), fewest::Error>(())
+//! ```
 
 use crate::error::{Error, Result};
 use crate::format::{lines, without_comment};
 use crate::puzzle::Puzzle;
 use crate::wording::quoted;
 
-/// One case of the contest: bring this soldier, in a squad of this size, next to the sergeant.
+/// One case of the contest: bring this soldier, in a squad of this size, next to the sergeant. Orders sort by squad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Order {
-    pub squad: usize,
-    pub soldier: char,
+    squad: usize,
+    soldier: char,
 }
 
 fn names(squad: usize) -> impl Iterator<Item = char> {
@@ -41,6 +49,17 @@ impl Order {
         }
     }
 
+    /// The number of soldiers: 3, 6, … or 24.
+    pub fn squad(self) -> usize {
+        self.squad
+    }
+
+    /// The letter of the soldier who must come.
+    pub fn soldier(self) -> char {
+        self.soldier
+    }
+
+    /// The puzzle that the order sets, with its start.
     pub fn puzzle(self) -> Puzzle {
         let Self { soldier, squad } = self;
         let third = |cell: &str| cell.repeat(squad / 3);

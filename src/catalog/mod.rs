@@ -1,8 +1,18 @@
 //! The catalog of built-in puzzles. Most are ordinary puzzle files, and the rest are families that take a size.
+//!
+//! ```
+//! for entry in fewest::catalog::ENTRIES {
+//!     let puzzle = fewest::Puzzle::named(entry.example)?;
+//!     println!("{} ({:?}): {}", entry.example, puzzle.kind(), entry.summary);
+//! }
+//! # Ok::<(), fewest::Error>(())
+//! ```
 
-pub(crate) mod foxhole;
+pub mod foxhole;
 mod rows;
 mod sized;
+
+use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::format::any::{Expected, bare_board};
@@ -10,10 +20,16 @@ use crate::format::{board, lot};
 use crate::puzzle::Puzzle;
 use crate::wording::{quoted, suggestion};
 
-pub(crate) struct Entry {
-    /// The puzzle's name. For a family it includes an example of the argument, as in `pancake:10`.
+/// A puzzle or a family of puzzles. It serializes as an object with `name` and `about`.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Entry {
+    /// A name that [`Puzzle::named`] takes. That of a family has an example of its argument, as in `tiles:4x4`.
+    #[serde(rename = "name")]
     pub example: &'static str,
+    /// What it is, in one line.
+    #[serde(rename = "about")]
     pub summary: &'static str,
+    #[serde(skip)]
     make: fn(&str) -> Result<Puzzle>,
 }
 
@@ -24,7 +40,8 @@ macro_rules! from_file {
     };
 }
 
-pub(crate) const ENTRIES: &[Entry] = &[
+/// The whole catalog, in the order of its names.
+pub const ENTRIES: &[Entry] = &[
     Entry {
         example: "burnt-pancake:8",
         summary: "sort a stack of any height by flips, burnt sides down",
@@ -33,11 +50,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
     from_file!("century", "blocks: Conway's harder layout on Klotski's board"),
     from_file!("century-and-a-half", "blocks: turn the Century puzzle upside down"),
     from_file!("climb12", "blocks: bring a T up through eleven others"),
-    Entry {
-        example: "cube:3",
-        summary: "Rubik's Cube, and with cube:2 the Pocket Cube; give a --scramble",
-        make: cube,
-    },
+    Entry { example: "cube:3", summary: "Rubik's Cube, and with cube:2 the Pocket Cube; give a scramble", make: cube },
     from_file!("dads-puzzler", "blocks: the Pennant Puzzle of 1909"),
     from_file!("flamingoes", "ten letters and two one-way moves: make an English word"),
     from_file!("floyd", "the 8-puzzle, from backwards to forwards"),
@@ -51,9 +64,9 @@ pub(crate) const ENTRIES: &[Entry] = &[
     from_file!("mas-puzzle", "blocks: join two L shapes"),
     from_file!("mini-ma", "blocks: two L shapes, on a smaller board"),
     Entry { example: "pancake:10", summary: "sort a stack of any height by flips", make: rows::pancakes },
-    from_file!("pyraminx", "the twisting tetrahedron, with its tips; give a --scramble"),
-    from_file!("rush-hour", "cars in a lot; --start and --batch take boards of 36 characters"),
-    from_file!("skewb", "the cube that turns about its corners; give a --scramble"),
+    from_file!("pyraminx", "the twisting tetrahedron, with its tips; give a scramble"),
+    from_file!("rush-hour", "cars in a lot; a start is a board of 36 characters, alone or in a batch"),
+    from_file!("skewb", "the cube that turns about its corners; give a scramble"),
     Entry { example: "store:4x4", summary: "one item out of a full store of any width and height", make: sized::store },
     Entry {
         example: "tiles:4x4",
@@ -73,13 +86,14 @@ fn cube(size: &str) -> Result<Puzzle> {
 }
 
 impl Entry {
+    /// The name without an argument, such as `tiles`.
     pub fn name(&self) -> &'static str {
         self.example.split_once(':').map_or(self.example, |(name, _)| name)
     }
 }
 
 /// The entry that `name` belongs to, whatever its argument.
-pub(crate) fn entry(name: &str) -> Option<&'static Entry> {
+pub fn entry(name: &str) -> Option<&'static Entry> {
     let family = name.split_once(':').map_or(name, |(family, _)| family);
     ENTRIES.iter().find(|entry| entry.name().eq_ignore_ascii_case(family.trim()))
 }

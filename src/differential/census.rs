@@ -65,7 +65,7 @@ fn explore(puzzle: &Puzzle, hardest: bool, run: Run<'_>) -> Census {
         let site = Site { folder: run.folder, communicator: &Member { rank, boxes, barrier }, on_layer: &on_layer };
         let (memory, threads, control) = (Some(run.memory), NonZeroUsize::new(2), control.clone());
         Solver::new(Options { limit: 3, memory, threads, control, ..Options::default() })
-            .explore(puzzle, hardest, &site)
+            .explore_at(puzzle, hardest, &site)
             .unwrap()
     };
     std::thread::scope(|scope| {

@@ -18,7 +18,7 @@ const EXPECTED: usize = 18;
 
 fn scrambles(puzzle: &Puzzle, count: usize) -> Vec<Position> {
     let mut positions = Vec::new();
-    let _ = Solver::new(Options::default()).scramble(puzzle, 1, &mut |position| {
+    let _ = Solver::new(Options::default()).scramble_each(puzzle, Some(1), |position| {
         positions.push(position);
         if positions.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::source::Source;
 use super::{board, file, lines, lot, twisty};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::puzzle::Puzzle;
 
 impl Puzzle {
@@ -20,9 +21,16 @@ impl Puzzle {
     pub fn from_text(text: &str) -> Result<Self> {
         read(text.trim_start_matches('\u{feff}'), None, Expected::default())
     }
+
+    /// Reads a file that has any of the formats of [`from_text`](Self::from_text), and the word list that it may name.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let location = Location { path: path.as_ref(), open: &|path| Source::open(path) };
+        let text = Source::open(&path)?.text()?;
+        read(&text, Some(location), Expected::default()).map_err(|error| error.with_origin(location.path.display()))
+    }
 }
 
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
@@ -35,11 +43,19 @@ pub(crate) struct Expected<'a> {
     pub exit: Option<&'a str>,
 }
 
-/// Reads a puzzle in any format. It may refer to another file, such as a word list, only if it has a `path` of its own.
-pub(crate) fn read(text: &str, path: Option<&Path>, expected: Expected<'_>) -> Result<Puzzle> {
+/// Where a puzzle's text came from, and how to open the files that it names.
+#[derive(Clone, Copy)]
+pub(crate) struct Location<'a> {
+    pub path: &'a Path,
+    pub open: &'a dyn Fn(&Path) -> Result<Source<'static>>,
+}
+
+/// Reads a puzzle in any format. It may refer to another file, such as a word list, only if it has a `location`.
+pub(crate) fn read(text: &str, location: Option<Location<'_>>, expected: Expected<'_>) -> Result<Puzzle> {
+    let path = location.map(|location| location.path);
     let ends_in = |extension: &str| path.is_some_and(|path| has_extension(path, extension));
     if ends_in("toml") || has_kind(text) {
-        file::read(text, path.and_then(Path::parent))
+        file::read(text, location)
     } else if ends_in("tws") || ends_in("def") || twisty::is_definition(text) {
         Puzzle::from_tws(text, path)
     } else if twisty::is_object(text) || (ends_in("json") && !text.trim_start().starts_with('[')) {
@@ -47,7 +63,11 @@ pub(crate) fn read(text: &str, path: Option<&Path>, expected: Expected<'_>) -> R
     } else {
         bare_board(text, expected, board::read_file).map_err(|error| {
             let is_a_board = expected.goal.is_some() || expected.exit.is_some() || board::looks_numbered(text);
-            if is_a_board || text.trim().is_empty() { error } else { Error::new(UNKNOWN_FORMAT) }
+            if is_a_board || text.trim().is_empty() {
+                error
+            } else {
+                Error::new(UNKNOWN_FORMAT).hinting(["goal", "batch"].map(Hint::new))
+            }
         })
     }
 }
@@ -67,7 +87,7 @@ pub(crate) fn bare_board(
 
 const UNKNOWN_FORMAT: &str = "this is in no format that Fewest knows. It reads a puzzle file (TOML, with a `kind`), a \
     numbered board, a Rush Hour board, a definition of twsearch or ksolve+, and a KPuzzle in JSON. A board of other \
-    tiles needs a goal, and a file of many boards goes after `--batch`";
+    tiles needs a goal, and a file of many boards must be given as a batch";
 
 /// Whether a line gives the `kind` that every puzzle file has.
 fn has_kind(text: &str) -> bool {

@@ -1,45 +1,195 @@
 //! Reads a batch of starts, which is either a list of positions or a file of scrambles.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use itertools::Itertools;
 
 use super::drawing::{spreadsheet_error, spreadsheet_fault};
 use super::numbers::{IN_DOUBT, InDoubt, MARGINS, Margins, settle};
 use super::rows::{Cutter, Record};
+use super::source::{STRETCH_BYTES, Source};
 use super::twisty::scrambles;
 use crate::error::{Error, Result};
 use crate::puzzle::{Position, Puzzle};
 
+/// The starts of a text that has many: positions one below another, or a file of scrambles for twsearch or ksolve+.
+///
+/// It is an iterator of [`Entry`]. A start that is not valid is an entry too, and does not end the batch.
+///
+/// ```
+/// let puzzle = fewest::Puzzle::named("tiles:2x2")?;
+/// let entries: Vec<_> = puzzle.batch("1 2/0 3\n\n# a remark\n1 1/0 3\n").collect();
+/// assert_eq!((entries[0].line, entries[0].start.is_ok()), (1, true));
+/// assert_eq!((entries[1].line, entries[1].start.is_ok()), (4, false));
+/// # Ok::<(), fewest::Error>(())
+/// ```
 pub struct Batch<'a> {
-    pub count: usize,
-    /// One sentence for each thing in the file that is not honoured, or that looks wrong.
+    /// What the text asks for and does not get, in a sentence each.
     pub warnings: Vec<String>,
-    pub entries: Box<dyn Iterator<Item = Entry<'a>> + 'a>,
+    entries: Box<dyn ExactSizeIterator<Item = Entry<'a>> + 'a>,
 }
 
+/// One start of a [`Batch`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Entry<'a> {
+    /// The line on which it begins, counted from 1.
     pub line: usize,
+    /// The name that a file of scrambles gives it.
     pub name: Option<&'a str>,
-    /// The start, with the puzzle to solve it in. A scramble may have a goal or a metric of its own.
+    /// The start and its puzzle, to which a file of scrambles may give another goal, metric or choice of moves.
     pub start: Result<(Cow<'a, Puzzle>, Position)>,
 }
 
+impl<'a> Batch<'a> {
+    pub(crate) fn new(warnings: Vec<String>, entries: impl ExactSizeIterator<Item = Entry<'a>> + 'a) -> Self {
+        Self { warnings, entries: Box::new(entries) }
+    }
+}
+
+impl<'a> Iterator for Batch<'a> {
+    type Item = Entry<'a>;
+
+    fn next(&mut self) -> Option<Entry<'a>> {
+        self.entries.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.entries.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Batch<'_> {}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Batch").field("warnings", &self.warnings).finish_non_exhaustive()
+    }
+}
+
 impl Puzzle {
-    pub(crate) fn is_scrambles(&self, text: &str) -> bool {
+    /// Reads the starts in `text`. A [`BatchReader`] reads a long file or a pipe.
+    pub fn batch<'a>(&'a self, text: &'a str) -> Batch<'a> {
+        self.read_batch(text, false)
+    }
+
+    /// A file of scrambles may choose a metric, unless the caller `keeps_metric`.
+    pub(crate) fn read_batch<'a>(&'a self, text: &'a str, keeps_metric: bool) -> Batch<'a> {
+        match self.rules.permutations().filter(|_| self.is_scrambles(text)) {
+            Some(permutations) => scrambles::read(self, &permutations.sets, text, keeps_metric),
+            None => Lines::default().read(self, text, true).0,
+        }
+    }
+
+    fn is_scrambles(&self, text: &str) -> bool {
         self.rules.permutations().is_some() && scrambles::is_scrambles(text)
     }
+}
 
-    /// Reads all the starts in `text`. A file of scrambles may choose its own metric, unless the metric `is_fixed`.
-    pub(crate) fn batch<'a>(&'a self, text: &'a str, is_fixed: bool) -> Batch<'a> {
-        if let Some(permutations) = self.rules.permutations().filter(|_| self.is_scrambles(text)) {
-            return scrambles::read(self, &permutations.sets, text, is_fixed);
+/// Reads the starts of a file or a pipe as they arrive, a [`Batch`] at a time, so that it needs little memory and a
+/// pipe's lines can be answered one by one.
+///
+/// ```
+/// use fewest::{BatchReader, Puzzle, Source};
+///
+/// let puzzle = Puzzle::named("pancake:3")?;
+/// let mut reader = BatchReader::new(&puzzle, Source::new("stacks", "3 2 1\n2 1 3\n".as_bytes()))?;
+/// let mut lines = Vec::new();
+/// while let Some((batch, _)) = reader.read()? {
+///     lines.extend(batch.map(|entry| entry.line));
+/// }
+/// assert_eq!(lines, [1, 2]);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+pub struct BatchReader<'a> {
+    /// Whether the puzzle's metric holds, whichever a file of scrambles asks for. By default the file's does.
+    pub keeps_metric: bool,
+    puzzle: &'a Puzzle,
+    source: Source<'a>,
+    lines: Lines,
+    is_scrambles: bool,
+    /// The text of the latest batch.
+    stretch: String,
+    /// The end of that text, if it is the beginning of a start. It is none until the first batch has been read.
+    unfinished: Option<String>,
+    has_ended: bool,
+}
+
+/// Whether more starts follow those that a [`BatchReader`] has just read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum More {
+    /// The source has ended.
+    No,
+    /// The source had little ready: a file is at its end, but a pipe may yet bring more.
+    Perhaps,
+    /// The source had plenty ready.
+    Likely,
+}
+
+impl<'a> BatchReader<'a> {
+    /// It waits until enough has arrived to tell positions from scrambles.
+    pub fn new(puzzle: &'a Puzzle, mut source: Source<'a>) -> Result<Self> {
+        // A pipe may bring a title sooner than what tells the format.
+        let tells_format = |text: &str| {
+            puzzle.rules.permutations().is_none()
+                || puzzle.is_scrambles(text)
+                || puzzle.batch(text).any(|entry| entry.start.is_ok())
+        };
+        let mut stretch = String::new();
+        loop {
+            let more = source.stretch()?;
+            stretch += &more;
+            if more.is_empty() || stretch.len() > STRETCH_BYTES / 2 || tells_format(&more) {
+                break;
+            }
         }
-        self.batch_of_lines(text)
+        // A file of scrambles is read whole, since one scramble may change what all the others mean.
+        let is_scrambles = puzzle.is_scrambles(&stretch);
+        if is_scrambles {
+            stretch += &source.text()?;
+        }
+        let lines = Lines::default();
+        Ok(Self {
+            keeps_metric: false,
+            puzzle,
+            source,
+            lines,
+            is_scrambles,
+            stretch,
+            unfinished: None,
+            has_ended: false,
+        })
     }
 
-    pub(crate) fn batch_of_lines<'a>(&'a self, text: &'a str) -> Batch<'a> {
-        Lines::default().read(self, text, true).0
+    /// Waits for the next starts, of which there may be none in a batch. It gives no batch after the last.
+    pub fn read(&mut self) -> Result<Option<(Batch<'_>, More)>> {
+        if self.has_ended {
+            return Ok(None);
+        }
+        if self.is_scrambles {
+            self.has_ended = true;
+            return Ok(Some((self.puzzle.read_batch(&self.stretch, self.keeps_metric), More::No)));
+        }
+        if let Some(unfinished) = &self.unfinished {
+            let arrived = self.source.stretch()?;
+            (self.has_ended, self.stretch) = (arrived.is_empty(), unfinished.clone() + &arrived);
+        }
+        let (batch, unfinished) = self.lines.read(self.puzzle, &self.stretch, self.has_ended);
+        self.unfinished = Some(unfinished.into());
+        let more = match (self.has_ended, self.stretch.len() > STRETCH_BYTES / 4) {
+            (true, _) => More::No,
+            (false, false) => More::Perhaps,
+            (false, true) => More::Likely,
+        };
+        Ok(Some((batch, more)))
+    }
+}
+
+impl fmt::Debug for BatchReader<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("BatchReader").field("source", &self.source).finish_non_exhaustive()
     }
 }
 
@@ -48,7 +198,7 @@ const VOTERS: usize = 32;
 
 /// Reads a batch of positions as it arrives, in stretches of whole lines. It does not read files of scrambles.
 #[derive(Default)]
-pub struct Lines {
+struct Lines {
     cutter: Cutter,
     /// How many extra numbers stand before and after each board, once that is known. A single line may be ambiguous, as
     /// when its index equals its last tile, so all lines are read in the same way.
@@ -58,7 +208,7 @@ pub struct Lines {
 impl Lines {
     /// Returns the starts in `text`, and the unfinished end of `text`, which the caller must put before the next
     /// stretch. If the stretch `is_last`, nothing is left unfinished.
-    pub fn read<'a>(&mut self, puzzle: &'a Puzzle, text: &'a str, is_last: bool) -> (Batch<'a>, &'a str) {
+    fn read<'a>(&mut self, puzzle: &'a Puzzle, text: &'a str, is_last: bool) -> (Batch<'a>, &'a str) {
         let (records, rest) = self.cutter.cut(puzzle, text, is_last);
         let voted = self.margins.map_or_else(|| vote(puzzle, &records), |margins| Ok(Some(margins)));
         let is_in_doubt = voted.is_err();
@@ -75,8 +225,7 @@ impl Lines {
             self.cutter.stated_count.filter(|&(_, count)| is_last && count != starts).map(|(line, count)| {
                 format!("line {line} was taken for the count of starts, but it says {count} and the file has {starts}")
             });
-        let (count, entries) = (records.len(), Box::new(records.into_iter().map(entry)));
-        (Batch { count, warnings: miscount.into_iter().collect(), entries }, rest)
+        (Batch::new(miscount.into_iter().collect(), records.into_iter().map(entry)), rest)
     }
 }
 

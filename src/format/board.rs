@@ -3,7 +3,7 @@
 use super::drawing::{Drawing, Extras, has_word, is_blank, is_number, is_numeric, spreadsheet_error};
 use super::position::{Role, check_room, tiles};
 use super::{lines, numbers, without_comment};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::puzzle::{Board, Cell, Direction, Goal, Position, Puzzle, Rules, Style, mismatch};
 use crate::wording::{quoted, suggestion};
 
@@ -61,7 +61,9 @@ pub(crate) fn read(text: &str, goal: Option<&str>, comments: bool) -> Result<Puz
         Ok(Puzzle { is_goal_assumed: true, ..puzzle })
     };
     let hinted = |error: Error| match Drawing::among(text, extras).is_ok_and(|drawing| has_several_boards(&drawing)) {
-        true => error.reworded(|fault| format!("{fault}; for many boards, use `tiles:WxH --batch FILE`")),
+        true => error
+            .reworded(|fault| format!("{fault}; for many boards, name the puzzle `tiles:WxH` and give them as a batch"))
+            .hinting([Hint::new("batch")]),
         false => error,
     };
     read().map_err(|error| hinted(error).within(text))

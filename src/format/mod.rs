@@ -1,6 +1,7 @@
 //! Reads puzzles, positions and moves from text, and writes them back.
 //!
-//! `any` detects a text's format and calls its reader, and `changes` then applies the user's options to the puzzle.
+//! `any` detects a text's format and calls its reader, and `setup` then applies the user's options to the puzzle.
+//! `source` decodes the bytes of a file or a pipe, and `build` makes puzzles in code.
 //!
 //! Positions: `drawing` splits text into rows of cells, and `position` and `sets` fit those cells to a puzzle. `board`
 //! makes a whole puzzle of a numbered board, and `lot` of a Rush Hour board (a parking lot).
@@ -15,8 +16,7 @@
 pub(crate) mod any;
 pub(crate) mod batch;
 pub(crate) mod board;
-mod build;
-pub(crate) mod changes;
+pub(crate) mod build;
 mod definitions;
 mod drawing;
 mod file;
@@ -28,9 +28,10 @@ mod position;
 mod rows;
 mod sequence;
 mod sets;
+pub(crate) mod setup;
 mod show;
 mod slides;
-pub(crate) mod text;
+pub(crate) mod source;
 mod twisty;
 pub(crate) mod words;
 

@@ -1,14 +1,18 @@
 //! Reads, plays and writes moves. How a sliding move is written depends on the position, so a [`Player`] keeps track of
 //! the position from move to move.
 
+use std::borrow::Cow;
+use std::str::FromStr;
+
 use super::sequence;
 use super::slides::Slides;
 use crate::control::Limits;
 use crate::error::{Error, Result};
 use crate::puzzle::{Move, Permutations, Position, Puzzle, Rules};
-use crate::wording::{listed, quoted};
+use crate::wording::{listed, quoted, suggestion};
 
 /// How a move is written on a grid of one-cell tiles with one empty cell. Other puzzles have only one notation.
+/// It parses from its name in lower case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {
@@ -21,7 +25,18 @@ pub enum Notation {
     Piece,
 }
 
-/// What [`Puzzle::check`] found.
+impl FromStr for Notation {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let names = [("tile", Self::Tile), ("blank", Self::Blank), ("piece", Self::Piece)];
+        let found = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, notation)| notation);
+        let choices = || suggestion(text, names.map(|(name, _)| name));
+        found.ok_or_else(|| Error::new(format!("there is no notation {}{}", quoted(text), choices())))
+    }
+}
+
+/// What [`Puzzle::check`] found. It displays as the command's text, and serializes as its JSON.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Verdict {
@@ -83,17 +98,18 @@ impl Puzzle {
 }
 
 /// A callback for each move that is played strictly. It is given the move, its text and the position after it.
-pub(crate) type Onlooker<'a> = dyn FnMut(&Move, &str, &Position) + 'a;
+pub(crate) type Observer<'a> = dyn FnMut(&Move, &str, &Position) + 'a;
 
 #[derive(Clone)]
 pub(crate) struct Player<'a> {
-    pub puzzle: &'a Puzzle,
+    /// The puzzle, on the board of the start.
+    pub puzzle: Cow<'a, Puzzle>,
     pub position: Position,
-    speech: Speech<'a>,
+    spelling: Spelling<'a>,
 }
 
 #[derive(Clone)]
-enum Speech<'a> {
+enum Spelling<'a> {
     Slides(Slides<'a>),
     Permutations(&'a Permutations, Past),
 }
@@ -110,38 +126,59 @@ struct Past {
 type Illegal<'t> = (&'t str, String);
 
 impl<'a> Player<'a> {
-    pub fn new(puzzle: &'a Puzzle, start: &'a Position, notation: Notation) -> Result<Self> {
-        let speech = match &puzzle.rules {
-            Rules::Sliding(board) => Speech::Slides(Slides::new(board, start, notation)),
-            Rules::Permutation(permutations) => Speech::Permutations(permutations, Past::default()),
+    pub fn new(puzzle: &'a Puzzle, start: &Position, notation: Notation) -> Result<Self> {
+        let fitted = puzzle.fitted(start);
+        let spelling = match &puzzle.rules {
+            Rules::Sliding(own) => {
+                let other = if let Cow::Owned(fitted) = &fitted { fitted.rules.board().cloned() } else { None };
+                Spelling::Slides(Slides::new(other.map_or(Cow::Borrowed(own), Cow::Owned), start, notation))
+            }
+            Rules::Permutation(permutations) => Spelling::Permutations(permutations, Past::default()),
         };
-        if notation == Notation::Blank && !matches!(&speech, Speech::Slides(slides) if slides.is_by_letter()) {
+        if notation == Notation::Blank && !matches!(&spelling, Spelling::Slides(slides) if slides.is_by_letter()) {
             return Err(Error::new("the notation `blank` needs a grid of one-cell tiles with exactly one empty cell"));
         }
-        Ok(Self { puzzle, position: start.clone(), speech })
+        Ok(Self { puzzle: fitted, position: start.clone(), spelling })
     }
 
     /// How `step` is written in the present position.
     pub fn spell(&self, step: &Move) -> String {
-        match (&self.speech, step) {
-            (Speech::Permutations(permutations, _), &Move::Permutation(index)) => {
+        match (&self.spelling, step) {
+            (Spelling::Permutations(permutations, _), &Move::Permutation(index)) => {
                 permutations.moves[index].name.clone()
             }
-            (Speech::Slides(slides), step) => slides.spell(&self.position, step),
+            (Spelling::Slides(slides), step) => slides.spell(&self.position, step),
             _ => unreachable!("a move of another kind of puzzle"),
+        }
+    }
+
+    /// The move that [`spell`](Self::spell) writes as `word` in the present position, or why there is none.
+    pub fn resolve(&self, word: &str) -> Result<Move, String> {
+        match &self.spelling {
+            Spelling::Slides(slides) => {
+                slides.resolve(&self.position, &slides.read(word).map_err(|error| error.message().to_owned())?)
+            }
+            Spelling::Permutations(permutations, _) => {
+                let index = permutations.moves.iter().position(|named| named.name == word);
+                index.map(Move::Permutation).ok_or_else(|| "the puzzle has no such move".into())
+            }
         }
     }
 
     /// Makes a move, or says why it is not legal. If `strict`, the move must also obey the metric and the puzzle's
     /// choice of moves.
     pub fn play(&mut self, step: &Move, strict: bool) -> Result<(), String> {
-        if let (Speech::Permutations(permutations, past), &Move::Permutation(next)) = (&mut self.speech, step) {
+        // A move that is not legal must change nothing, so the past is replaced only afterwards.
+        let mut next_past = Past::default();
+        if let (Spelling::Permutations(permutations, past), &Move::Permutation(next)) = (&self.spelling, step) {
             let forbidden = || format!("it is forbidden straight after {}", permutations.moves[past.last_move].name);
-            *past = Past { state: permutations.banned.after(past.state, next).ok_or_else(forbidden)?, last_move: next };
+            next_past =
+                Past { state: permutations.banned.after(past.state, next).ok_or_else(forbidden)?, last_move: next };
         }
         self.puzzle.play(&mut self.position, step, strict)?;
-        if let Speech::Slides(slides) = &mut self.speech {
-            slides.follow(step);
+        match &mut self.spelling {
+            Spelling::Slides(slides) => slides.follow(step),
+            Spelling::Permutations(_, past) => *past = next_past,
         }
         Ok(())
     }
@@ -149,7 +186,7 @@ impl<'a> Player<'a> {
     /// Whether a solution may stop here. It may not if the last run of moves is forbidden as it stands, and is allowed
     /// only as the beginning of a higher power.
     pub fn may_end(&self) -> bool {
-        !matches!(&self.speech, Speech::Permutations(permutations, past) if !permutations.banned.may_end(past.state))
+        !matches!(&self.spelling, Spelling::Permutations(permutations, past) if !permutations.banned.may_end(past.state))
     }
 
     /// The moves that may come next.
@@ -170,9 +207,9 @@ impl<'a> Player<'a> {
         text: &str,
         strict: bool,
         limits: &Limits<'_>,
-        onlooker: &mut Onlooker<'_>,
+        observer: &mut Observer<'_>,
     ) -> Result<()> {
-        let (made, fault) = self.play_text(text, strict, limits, onlooker).map_err(|error| error.within(text))?;
+        let (made, fault) = self.play_text(text, strict, limits, observer).map_err(|error| error.within(text))?;
         let Some((word, fault)) = fault else { return Ok(()) };
         Err(Error::new(format!("move {}, {}, is not legal: {fault}", made + 1, quoted(word)))
             .at(text, word)
@@ -186,24 +223,24 @@ impl<'a> Player<'a> {
         text: &'t str,
         strict: bool,
         limits: &Limits<'_>,
-        onlooker: &mut Onlooker<'_>,
+        observer: &mut Observer<'_>,
     ) -> Result<(u64, Option<Illegal<'t>>)> {
         let mut play = |player: &mut Self, step: Move, word: &str| {
-            player.play(&step, strict).map(|()| onlooker(&step, word, &player.position))
+            player.play(&step, strict).map(|()| observer(&step, word, &player.position))
         };
-        match &self.speech {
-            Speech::Slides(slides) => {
+        match &self.spelling {
+            Spelling::Slides(slides) => {
                 let read = |word| Ok((slides.read(word).map_err(|error| error.at(text, word))?, word));
                 let written = words(slides, text).into_iter().map(read).collect::<Result<Vec<_>>>()?;
                 let in_metric =
                     |(written, word)| slides.in_metric(written, self.puzzle.metric).map(move |step| (step, word));
                 play_each(written.into_iter().flat_map(in_metric).collect(), limits, |written, word| {
-                    let Speech::Slides(slides) = &self.speech else { unreachable!("the speech is still the board's") };
+                    let Spelling::Slides(slides) = &self.spelling else { unreachable!("a board stays a board") };
                     let step = slides.resolve(&self.position, &written)?;
                     play(self, step, word)
                 })
             }
-            &Speech::Permutations(permutations, _) if strict => {
+            &Spelling::Permutations(permutations, _) if strict => {
                 play_each(sequence::read(text, permutations)?, limits, |power, word| {
                     let names = || listed(permutations.moves.iter().map(|named| &named.name));
                     let index = permutations.move_of(power).ok_or_else(|| {
@@ -212,7 +249,7 @@ impl<'a> Player<'a> {
                     play(self, Move::Permutation(index), word)
                 })
             }
-            &Speech::Permutations(permutations, _) => {
+            &Spelling::Permutations(permutations, _) => {
                 let moves = sequence::read(text, permutations)?;
                 let powers = moves.iter().map(|&(power, _)| power).take_while(|_| limits.check().is_ok());
                 self.position.permute(&permutations.first_grip(powers), &permutations.orientations);

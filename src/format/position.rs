@@ -14,7 +14,7 @@ pub enum Role {
 }
 
 impl Puzzle {
-    /// Reads a start for this puzzle, in any form that `fewest solve --start` takes, or from the text of a KPuzzle pattern.
+    /// Reads a start for this puzzle, in any of the manual's forms, or from the text of a KPuzzle pattern.
     pub fn position(&self, text: &str) -> Result<Position> {
         self.read_start(text).map_err(|error| error.within(text))
     }

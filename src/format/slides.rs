@@ -2,7 +2,9 @@
 //!
 //! Other tools' forms are read too: slidy's `R2U2L`, Michael Fogleman's `B+2`, and ThinkFun's `XR3`.
 
+use std::borrow::Cow;
 use std::iter::RepeatN;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 
@@ -16,12 +18,12 @@ const MOST_STEPS: usize = 100;
 
 #[derive(Clone)]
 pub struct Slides<'a> {
-    board: &'a Board,
+    board: Cow<'a, Board>,
     notation: Notation,
     /// The empty cell, on a grid of tiles that has just one.
     blank: Option<usize>,
     /// How many cells have each label.
-    copies: HashMap<&'a Label, usize>,
+    copies: Arc<HashMap<Label, usize>>,
 }
 
 /// A parsed move that has not yet been matched to a position.
@@ -48,11 +50,11 @@ enum Going {
 }
 
 impl<'a> Slides<'a> {
-    pub fn new(board: &'a Board, start: &'a Position, notation: Notation) -> Self {
+    pub fn new(board: Cow<'a, Board>, start: &Position, notation: Notation) -> Self {
         let blank = start.only_empty_cell().filter(|_| !board.is_graph() && board.has_only_tiles(start));
         let mut copies = HashMap::new();
-        start.labels().for_each(|label| *copies.entry(label).or_insert(0) += 1);
-        Self { board, notation, blank, copies }
+        start.labels().for_each(|label| *copies.entry(label.clone()).or_insert(0) += 1);
+        Self { board, notation, blank, copies: Arc::new(copies) }
     }
 
     pub fn is_by_letter(&self) -> bool {
@@ -73,7 +75,7 @@ impl<'a> Slides<'a> {
     }
 
     pub fn spell(&self, position: &Position, step: &Move) -> String {
-        let board = self.board;
+        let board = &*self.board;
         let piece = |cell: usize| match position.cells[cell].label() {
             Some(label) if self.copies[label] == 1 || board.blocks().is_some() => label.to_string(),
             _ => format!("{}@{},{}", position.symbol(cell), cell / board.width + 1, cell % board.width + 1),
@@ -120,7 +122,7 @@ impl<'a> Slides<'a> {
     }
 
     pub fn read<'t>(&self, word: &'t str) -> Result<Written<'t>> {
-        let (board, noun) = (self.board, self.board.piece_noun());
+        let (board, noun) = (&*self.board, self.board.piece_noun());
         let form = match (self.blank, self.notation) {
             _ if board.is_graph() => "write a tile and its cells, such as B:4-5".into(),
             (None, _) => format!("write a {noun} and its route, such as B:R"),
@@ -196,7 +198,7 @@ impl<'a> Slides<'a> {
 
     /// Finds the move that `written` means in `position`, or says why there is none.
     pub fn resolve(&self, position: &Position, written: &Written<'_>) -> Result<Move, String> {
-        let (board, label) = (self.board, written.label.unwrap_or_default());
+        let (board, label) = (&*self.board, written.label.unwrap_or_default());
         let is_meant = |&cell: &usize| {
             position.cells[cell].label().is_some_and(|other| written.label.is_none_or(|label| label == &**other))
                 && written.place.is_none_or(|place| place == (cell / board.width + 1, cell % board.width + 1))

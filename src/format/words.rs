@@ -1,9 +1,7 @@
 //! Word lists as people keep them: plain words, tables such as frequency lists, and Hunspell's dictionaries.
 
-use std::fs::File;
-use std::path::Path;
-
-use super::text::Text;
+use super::any::Location;
+use super::source::Source;
 use super::{lines, without_comment};
 use crate::error::{Error, Result};
 use crate::puzzle::{Goal, Puzzle, Words};
@@ -17,27 +15,44 @@ impl Puzzle {
     }
 }
 
-/// The built-in list, or the file of that name in `folder`. Without a folder no file is read.
-pub(crate) fn named(name: &str, folder: Option<&Path>) -> Result<Words> {
-    if is_english(name) {
-        return Ok(Words::english());
+impl Words {
+    /// Reads a list as people keep them: plain words, a table such as a frequency list, or a dictionary of Hunspell.
+    ///
+    /// ```
+    /// let mut setup = fewest::Setup::default();
+    /// setup.words = Some(fewest::Words::read(fewest::Source::new("mine", "word,count\ncat,7\ndog,3".as_bytes()))?);
+    /// let puzzle = setup.puzzle("kind = 'permutation'\nstart = 'ACT'\nmoves = { swap = '(1 2)' }")?;
+    /// assert!(puzzle.check(puzzle.start().unwrap(), "swap", setup.notation)?.solved);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn read(mut source: Source<'_>) -> Result<Self> {
+        let text = source.text().map_err(about_the_list)?;
+        listed(&text).map_err(|error| error.reworded(|fault| format!("the word list {} {fault}", source.name())))
     }
-    let folder = folder.ok_or_else(|| Error::new("words must be \"english\" or a list of words"))?;
-    let path = folder.join(name);
-    let about = |error: Error| Error::new(format!("the word list {} {}", path.display(), error.message()));
-    Text::open(File::open(&path)).and_then(|mut text| text.rest()).and_then(|text| listed(&text)).map_err(about)
+
+    /// The built-in list of this name, which is `english` in any case.
+    pub fn named(name: &str) -> Option<Self> {
+        name.trim().eq_ignore_ascii_case("english").then(Self::english)
+    }
 }
 
-/// The built-in list if `text` names it, or else the list that `text` holds.
+fn about_the_list(error: Error) -> Error {
+    error.reworded(|fault| format!("the word list {fault}"))
+}
+
+/// The built-in list, or the file of that name beside the puzzle's. A puzzle that has no `location` can name no file.
+pub(crate) fn built_in_or_file(name: &str, location: Option<Location<'_>>) -> Result<Words> {
+    if let Some(words) = Words::named(name) {
+        return Ok(words);
+    }
+    let no_file = || Error::new("words must be \"english\" or a list of words");
+    let Location { path, open } = location.ok_or_else(no_file)?;
+    Words::read(open(&path.parent().ok_or_else(no_file)?.join(name)).map_err(about_the_list)?)
+}
+
+/// The built-in list, or the text of another.
 pub(crate) fn built_in_or_listed(text: &str) -> Result<Words> {
-    if is_english(text) {
-        return Ok(Words::english());
-    }
-    listed(text).map_err(|error| error.reworded(|fault| format!("the word list {fault}")))
-}
-
-fn is_english(name: &str) -> bool {
-    name.trim().eq_ignore_ascii_case("english")
+    Words::named(text).map_or_else(|| listed(text).map_err(about_the_list), Ok)
 }
 
 /// The headings that tables give to their column of words, and to other columns of text.

@@ -1,5 +1,7 @@
 use super::options::Engine;
 use crate::control::Stop;
+use crate::error::Hint;
+use crate::format::moves::Notation;
 use crate::puzzle::Position;
 
 /// What a [`Solver`](crate::Solver) found for one start.
@@ -14,11 +16,15 @@ pub struct Answer {
     pub lower_bound: Option<u64>,
     /// Solutions of that length. Unless the answer was quick or stopped, they are the first in the order of moves.
     pub solutions: Vec<Solution>,
+    /// How their moves are written.
+    pub notation: Notation,
     /// How many shortest solutions there are, in decimal digits, if they were to be counted and no limit came first.
     pub count: Option<String>,
     /// Why there is no solution, or why the answer is not complete, in one sentence. If the goal was assumed, more
     /// sentences name it, and any other usual goal that can be reached.
     pub reason: Option<String>,
+    /// The options that would help with that reason.
+    pub hints: Vec<Hint>,
     /// The label of the block that had to reach the right edge, where that is the goal.
     pub exit: Option<String>,
     /// The limit that cut the work short, if one did. That may be after the length was proved.
@@ -49,7 +55,8 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution {
-    /// Separated by spaces, as [`Puzzle::check`](crate::Puzzle::check) takes them.
+    /// Separated by spaces, as [`Puzzle::check`](crate::Puzzle::check) takes them. [`Game::replay`](crate::Game::replay)
+    /// gives them as typed moves.
     pub moves: String,
     /// The position that they reach.
     pub end: Position,
@@ -79,8 +86,10 @@ impl Answer {
             length: None,
             lower_bound: Some(0),
             solutions: Vec::new(),
+            notation: Notation::default(),
             count: None,
             reason: None,
+            hints: Vec::new(),
             exit: None,
             stopped: None,
             stats: Stats::default(),

@@ -1,14 +1,16 @@
 //! Turns a puzzle into a census's question, and its answer back into positions.
 
+use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::instance::{Instance, Setting};
 use super::{Solver, session};
-use crate::census::{self, Measure, Question, RankedPieces, Site};
+use crate::census::{self, Alone, Communicator, Measure, Question, RankedPieces, Site};
 use crate::control::{Limits, Stop};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::group::Chain;
 use crate::puzzle::{Position, Puzzle};
 use crate::space::{AnySpace, ReducedTwists};
@@ -17,26 +19,92 @@ use crate::wording::counted;
 /// Spaces with fewer arrangements are counted sooner than their group is measured.
 const SMALL: f64 = 1e5;
 
-#[derive(Debug)]
+/// What [`Solver::explore`] measures, and where it works. Start from the default, and set fields.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct ExploreOptions<'a> {
+    /// Whether to measure each position's distance to the nearest goal, and not its distance from the start.
+    pub hardest: bool,
+    /// A folder for the layers that do not fit in memory, and for a checkpoint from which a later call resumes.
+    pub work_dir: Option<&'a Path>,
+    /// The processes that share the work. Each must make the same call, and gets the same census.
+    pub ranks: Option<&'a Ranks>,
+    /// It is called after each layer, with the sizes of all layers so far.
+    pub on_layer: Option<&'a OnLayer<'a>>,
+}
+
+type OnLayer<'a> = dyn Fn(&[u64]) + 'a;
+
+impl fmt::Debug for ExploreOptions<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut out = out.debug_struct("ExploreOptions");
+        out.field("hardest", &self.hardest).field("work_dir", &self.work_dir).finish_non_exhaustive()
+    }
+}
+
+/// The processes that share a census. By default this one is alone; with the feature `mpi` it can `join` others.
+pub struct Ranks(Box<dyn Communicator>);
+
+impl Ranks {
+    /// The ranks that an MPI launcher has started. A process can join them once only, and dropping this waits for them.
+    #[cfg(feature = "mpi")]
+    pub fn join() -> Result<Self> {
+        Ok(Self(Box::new(census::Cluster::join().ok_or_else(|| Error::new("MPI cannot be started"))?)))
+    }
+
+    /// The number of this process, from 0.
+    pub fn rank(&self) -> usize {
+        self.0.rank()
+    }
+
+    /// Whether the MPI library lets this process have other threads. If not, set
+    /// [`Options::threads`](crate::Options::threads) to 1.
+    pub fn allows_threads(&self) -> bool {
+        self.0.allows_threads()
+    }
+}
+
+impl Default for Ranks {
+    fn default() -> Self {
+        Self(Box::new(Alone))
+    }
+}
+
+impl fmt::Debug for Ranks {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Ranks").field("rank", &self.rank()).finish_non_exhaustive()
+    }
+}
+
+/// How many positions lie at each distance, as [`Solver::explore`] has counted them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Census {
     /// The positions at each distance. It is empty where no goal can be reached, or none has been yet.
     pub layers: Vec<u64>,
+    /// Positions of the last layer of a complete census, up to [`Options::limit`](crate::Options::limit).
     pub farthest: Vec<Position>,
-    /// Whether the limit, and not memory, has cut that list short.
+    /// Whether that list has reached the limit. If it is shorter than its layer and has not, memory has cut it short.
     pub is_limited: bool,
     /// Whether distances are to the nearest goal.
     pub is_to_goal: bool,
+    /// The limit that ended the census before its last layer, if one did.
     pub stopped: Option<Stop>,
     /// Why it stopped, or has no layers.
     pub reason: Option<String>,
+    /// The options that would help with that reason.
+    pub hints: Vec<Hint>,
+    /// The depth of the checkpoint from which it resumed, if it did.
     pub resumed_at: Option<usize>,
 }
 
 impl Census {
+    /// The distance of the last layer.
     pub fn depth(&self) -> usize {
         self.layers.len().saturating_sub(1)
     }
 
+    /// The positions in all layers.
     pub fn positions(&self) -> u64 {
         self.layers.iter().sum()
     }
@@ -58,9 +126,25 @@ fn only_goal(instance: &Instance, space: &dyn AnySpace) -> Option<Vec<u32>> {
 }
 
 impl Solver {
-    /// Counts the positions at each distance from the start, or else from the solved position. If `hardest`, it counts
-    /// those that the start can reach, by their distance to the nearest goal.
-    pub(crate) fn explore(&mut self, puzzle: &Puzzle, hardest: bool, site: &Site<'_>) -> Result<Census> {
+    /// Counts the positions at each distance from the puzzle's start, or from its solved position if it has no start.
+    /// For the [`hardest`](ExploreOptions::hardest), it counts those positions by their distance to the nearest goal.
+    ///
+    /// ```
+    /// let puzzle = fewest::Puzzle::named("pancake:4")?;
+    /// let census = fewest::Solver::new(Default::default()).explore(&puzzle, Default::default())?;
+    /// assert_eq!((census.positions(), &census.layers[..]), (24, &[1, 3, 6, 11, 3][..]));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn explore(&mut self, puzzle: &Puzzle, options: ExploreOptions<'_>) -> Result<Census> {
+        let site = Site {
+            folder: options.work_dir,
+            communicator: options.ranks.map_or(&Alone, |ranks| &*ranks.0),
+            on_layer: options.on_layer.unwrap_or(&|_| {}),
+        };
+        self.explore_at(puzzle, options.hardest, &site)
+    }
+
+    pub(crate) fn explore_at(&mut self, puzzle: &Puzzle, hardest: bool, site: &Site<'_>) -> Result<Census> {
         let start = puzzle.start().map_or_else(|| puzzle.pieces(), Ok)?;
         let (puzzle, budget) =
             (&*puzzle.admit(start)?, self.defaults.budget(&self.options, puzzle, site.communicator.neighbours()));
@@ -68,7 +152,7 @@ impl Solver {
         let has_memory = puzzle.rules.permutations().is_some_and(|permutations| !permutations.banned.is_empty());
         if hardest && has_memory {
             return Err(Error::new(
-                "--hardest does not suit forbidden pairs of moves, as a distance then depends on the last move",
+                "the hardest positions cannot be found where pairs of moves are forbidden, as a distance then depends on the last move",
             ));
         }
         let mut census = Census {
@@ -78,6 +162,7 @@ impl Solver {
             is_to_goal: hardest,
             stopped: None,
             reason: None,
+            hints: Vec::new(),
             resumed_at: None,
         };
         let limits = match site.communicator.all(budget.limits()) {
@@ -90,7 +175,7 @@ impl Solver {
                 });
             }
         };
-        // The proofs have no limit of time, as the members of a team and a resumed run must all ask the same question.
+        // The proofs have no limit of time, as all ranks and a resumed run must all ask the same question.
         let patient = Limits::new(&self.options.control, None, 1 << 28, 1);
         let is_solvable =
             match hardest.then(|| Instance::new(puzzle, start, &targets, &mut Default::default(), &patient)) {
@@ -148,7 +233,11 @@ impl Solver {
             census.farthest.push(instance.position(puzzle, start, &slots));
         }
         census.reason = match tally.stopped {
-            Some(stop) => Some(why_stopped(stop, &budget.cause(stop), &tally.layers, site)),
+            Some(stop) => {
+                let (reason, hint) = why_stopped(stop, &budget.cause(stop), &tally.layers, site);
+                census.hints.extend(hint);
+                Some(reason)
+            }
             None => tally.layers.is_empty().then(|| "No position that the start can reach is solved.".into()),
         };
         census.is_limited = census.farthest.len() == self.options.limit;
@@ -156,12 +245,13 @@ impl Solver {
     }
 }
 
-fn why_stopped(stop: Stop, cause: &str, layers: &[u64], site: &Site<'_>) -> String {
-    let advice = match (stop, site.folder) {
-        (Stop::Memory, None) => " With --work-dir DIR, what does not fit goes to disk.",
-        (Stop::Memory, Some(_)) => " With more --memory, the same command goes on from there.",
-        (_, Some(_)) => " The same command goes on from there.",
-        (_, None) => "",
+/// The sentences that say why a census has stopped and how it can go on, and the option that they speak of.
+fn why_stopped(stop: Stop, cause: &str, layers: &[u64], site: &Site<'_>) -> (String, Option<Hint>) {
+    let (advice, option) = match (stop, site.folder) {
+        (Stop::Memory, None) => (" With a folder to work in, what does not fit goes to disk.", Some("work_dir")),
+        (Stop::Memory, Some(_)) => (" With more memory, the same census goes on from there.", Some("memory")),
+        (_, Some(_)) => (" The same census goes on from there.", None),
+        (_, None) => ("", None),
     };
-    format!("{cause} after {}.{advice}", counted(layers.len(), "layer"))
+    (format!("{cause} after {}.{advice}", counted(layers.len(), "layer")), option.map(Hint::new))
 }

@@ -28,9 +28,9 @@ mod tables;
 mod task;
 
 pub use answer::{Answer, Solution, Stats, Status};
-pub(crate) use explore::Census;
+pub use explore::{Census, ExploreOptions, Ranks};
 pub use options::{Engine, Options};
-pub(crate) use scramble::Unscrambled;
+pub use scramble::ScrambleError;
 pub use solver::Solver;
 #[cfg(test)]
 pub(crate) use solver_cache::suboptimal_rounds;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::moves::Notation;
+use crate::platform::memory::Allowance;
 
 /// It holds the tables of several large puzzles, and a laptop can spare it.
 const DEFAULT_CACHE_SIZE: u64 = 4 << 30;
@@ -52,6 +53,26 @@ pub struct Options {
     pub cache_size: u64,
     /// Follows and cancels the work.
     pub control: Control,
+}
+
+impl Options {
+    /// So many solutions are listed where all are asked for, unless a limit is given too.
+    pub const USUAL_LIMIT: usize = 1000;
+
+    /// Sets [`limit`](Self::limit) and [`count`](Self::count) as the command's options of these names do: `all` or a
+    /// `limit` lists and counts the shortest solutions, and `count` alone lists none.
+    pub fn set_listing(&mut self, all: bool, count: bool, limit: Option<usize>) {
+        (self.limit, self.count) = match limit.or(all.then_some(Self::USUAL_LIMIT)) {
+            Some(limit) => (limit, true),
+            None => (usize::from(!count), count),
+        };
+    }
+
+    /// The bytes that a search would be allowed now: [`memory`](Self::memory) or its default, within what the system
+    /// allows. A program that runs several solvers at once can divide it among them.
+    pub fn memory_limit(&self) -> u64 {
+        Allowance::ask().limit(self.memory, 1)
+    }
 }
 
 impl Default for Options {

@@ -105,8 +105,10 @@ impl Solver {
             answer.reason = Some(why_stopped(&budget.cause(stop), &answer, &self.options));
         }
         if answer.status == Status::Impossible && puzzle.is_goal_assumed {
-            answer.reason = answer.reason.map(|reason| reason + " " + self.other_goals.advice(puzzle, start));
+            let (advice, hints) = self.other_goals.advice(puzzle, start);
+            (answer.reason, answer.hints) = (answer.reason.map(|reason| reason + " " + &advice), hints);
         }
+        answer.notation = self.options.notation;
         answer.exit = puzzle.goal.exit(start).map(ToString::to_string);
         Ok(answer)
     }

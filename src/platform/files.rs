@@ -2,9 +2,6 @@
 
 pub use std::fs;
 
-/// An open file that can be compared with another, to tell whether two names lead to the same file.
-pub type Handle = same_file::Handle;
-
 /// A file that is deleted when it is dropped, unless it has been given a lasting name.
 pub type TemporaryFile = tempfile::NamedTempFile;
 

@@ -5,7 +5,7 @@
 //! moves along its length never leaves its row, so every position that a start can reach has the same red car.
 
 use super::{Goal, Kind, Label, Position, Puzzle, Rules};
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::wording::listed;
 
 /// The text that stands in place of a label to mean the red car. No piece can have this label.
@@ -51,9 +51,10 @@ impl Puzzle {
         let in_exit_row = cars_across(start).into_iter().filter(|&(_, row)| row == exit_row(start));
         let Some((other, _)) = in_exit_row.rev().find(|&(car, _)| car != label) else { return Ok(()) };
         Err(Error::new(format!(
-            "the file's `exit` is {label}, but this start has {other} in the exit row: say which car must get out with \
-             `--exit {other}` or `--exit {label}`, or write exit = \"{RED_CAR}\" in the file"
-        )))
+            "the file's `exit` is {label}, but this start has {other} in the exit row: say which car must get out, \
+             or write exit = \"{RED_CAR}\" in the file"
+        ))
+        .hinting([other, label].map(|car| Hint::with_value("exit", car))))
     }
 }
 
@@ -103,8 +104,9 @@ pub fn red_car(start: &Position) -> Result<&Label> {
         let elsewhere = [foglemans, thinkfuns].into_iter().flatten().find(|usual| !in_row.contains(usual));
         let rival = elsewhere.map_or(String::new(), |usual| format!(", and {usual} lies along another row"));
         Error::new(format!(
-            "the red car is in doubt: the exit row, row {}, has {holds}{rival}; name it with `--exit LABEL`",
+            "the red car is in doubt: the exit row, row {}, has {holds}{rival}; say which car must get out",
             row + 1
         ))
+        .hinting([Hint::new("exit")])
     })
 }

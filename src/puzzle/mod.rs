@@ -33,15 +33,16 @@ pub use metric::Metric;
 pub(crate) use permutation::Permutation;
 pub(crate) use permutations::{MAX_PLACES, Named, Permutations, Set, check_move_count};
 pub(crate) use pieces::mismatch;
-pub use position::Position;
-pub(crate) use position::{Cell, Label, Style};
+pub use position::{Cell, Position};
+pub(crate) use position::{Label, Style};
 pub(crate) use power::{PRIMES, Power};
 pub(crate) use regrips::Frame;
 pub(crate) use restrictions::Restrictions;
+pub use trips::Trip;
 pub(crate) use twist::{MAX_TWISTS, Twist};
-pub(crate) use words::Words;
+pub use words::Words;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Hint, Result};
 use crate::wording::listed;
 
 /// The greatest number of cells that a board may have.
@@ -62,6 +63,20 @@ pub struct Puzzle {
     /// The solved position of a permutation puzzle, if it differs from the goal. Scrambles start from it.
     pub(crate) solved: Option<Position>,
     pub(crate) warnings: Vec<String>,
+    /// Each with the index of its warning.
+    pub(crate) hints: Vec<(usize, Hint)>,
+}
+
+/// What a puzzle's pieces are, and how they move. It is the `kind` of a puzzle file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PuzzleKind {
+    /// Pieces of one cell slide on a grid or a graph.
+    Tiles,
+    /// Rigid pieces of any shape slide on a grid.
+    Blocks,
+    /// Each move permutes the pieces, and may twist them.
+    Permutation,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +108,7 @@ impl Puzzle {
             is_goal_assumed: false,
             solved: None,
             warnings: Vec::new(),
+            hints: Vec::new(),
         }
     }
 
@@ -100,6 +116,25 @@ impl Puzzle {
     /// surprise.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The options that would change what one of the [`warnings`](Self::warnings) tells of, given its index.
+    pub fn hints(&self, warning: usize) -> impl Iterator<Item = &Hint> {
+        self.hints.iter().filter(move |(index, _)| *index == warning).map(|(_, hint)| hint)
+    }
+
+    /// The `name` in its file.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Whether it has tiles, blocks or permutations.
+    pub fn kind(&self) -> PuzzleKind {
+        match &self.rules {
+            Rules::Sliding(board) if board.blocks().is_some() => PuzzleKind::Blocks,
+            Rules::Sliding(_) => PuzzleKind::Tiles,
+            Rules::Permutation(_) => PuzzleKind::Permutation,
+        }
     }
 
     /// The position that a scramble starts from: the solved position, or else the goal if that is complete.
@@ -130,6 +165,13 @@ impl Puzzle {
     /// The puzzle's own start, if it has one.
     pub fn start(&self) -> Option<&Position> {
         self.start.as_ref()
+    }
+
+    /// The same puzzle with another start, which must be one of its positions.
+    pub fn with_start(self, start: Position) -> Result<Self> {
+        self.admit(&start)?;
+        let fitted = self.fitted(&start).into_owned();
+        Ok(Self { start: Some(start), ..fitted })
     }
 
     /// What counts as one move.
@@ -180,6 +222,9 @@ impl Puzzle {
         match self.rules.board() {
             Some(board) if self.rules.follows_start() && start.rows.iter().all(|&row| row == start.rows[0]) => {
                 let Board { width, walls, .. } = Board::under(start);
+                if (width, &walls) == (board.width, &board.walls) {
+                    return Cow::Borrowed(self);
+                }
                 Cow::Owned(Self { rules: Rules::Sliding(Board { width, walls, ..board.clone() }), ..self.clone() })
             }
             _ => Cow::Borrowed(self),

@@ -9,11 +9,16 @@ use super::{Permutation, Set, Twist};
 
 pub(crate) type Label = Arc<str>;
 
+/// What is in one cell of a board, or in one place of a permutation puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Cell {
+#[non_exhaustive]
+pub enum Cell {
+    /// No piece can be here.
     Wall,
+    /// A piece can slide here.
     Empty,
-    Piece(Label),
+    /// The piece with this label. A block has its label in each of its cells.
+    Piece(Arc<str>),
     /// The `?` of a goal, which matches anything. A start never has it.
     Any,
 }
@@ -29,6 +34,18 @@ pub(crate) enum Style {
 }
 
 /// Where every piece is. It displays as one line, which [`Puzzle::position`](crate::Puzzle::position) reads back.
+///
+/// ```
+/// use fewest::{Cell, Puzzle};
+///
+/// let board = Puzzle::named("tiles:3x2")?.position("1 2 3/4 0 5")?;
+/// assert_eq!(board.row_lengths(), [3, 3]);
+/// assert_eq!(board.cells()[3..5], [Cell::Piece("4".into()), Cell::Empty]);
+///
+/// let stack = Puzzle::named("burnt-pancake:3")?.position("2+1 1 3")?;
+/// assert_eq!((stack.cells()[0].symbol(), stack.orientation(0)), ("2", Some(1)));
+/// # Ok::<(), fewest::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Position {
     /// The contents of the cells, in reading order.
@@ -41,6 +58,7 @@ pub struct Position {
 }
 
 impl Cell {
+    /// How a puzzle file draws it: its label, `.`, `#` or `?`.
     pub fn symbol(&self) -> &str {
         match self {
             Self::Wall => "#",
@@ -50,7 +68,8 @@ impl Cell {
         }
     }
 
-    pub fn label(&self) -> Option<&Label> {
+    /// The label, if this is a piece.
+    pub fn label(&self) -> Option<&Arc<str>> {
         match self {
             Self::Piece(label) => Some(label),
             _ => None,
@@ -59,6 +78,22 @@ impl Cell {
 }
 
 impl Position {
+    /// The cells of a board in reading order, or the places of a permutation puzzle, one set after another.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// How many of the [`cells`](Self::cells) each row of a board has, or each set of a permutation puzzle.
+    pub fn row_lengths(&self) -> &[usize] {
+        &self.rows
+    }
+
+    /// How far the piece in `place` is twisted, from 0. It is none in a puzzle without twists, for a twist that does
+    /// not matter, and past the last place.
+    pub fn orientation(&self, place: usize) -> Option<u32> {
+        self.twists.get(place).filter(|&&twist| twist != Twist::ANY).map(|twist| twist.turn)
+    }
+
     pub(crate) fn of_sets(sets: &[Set], pieces: Vec<(Cell, Twist)>) -> Self {
         // In a set without orientations, `?` has no twist to match. Storing `Twist::ANY` makes it print as `?` and not
         // as `?+0`.

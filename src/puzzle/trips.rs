@@ -5,10 +5,14 @@ use itertools::Itertools;
 
 use super::{Move, Position, Puzzle, Rules};
 
-/// What a move does to one piece.
+/// What a [`Move`](crate::Move) does to one piece.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Trip {
-    /// The cells or places that the piece's first cell visits, from the start of the move to its end.
+    /// The cells or places that the piece's first cell visits, from the start of the move to its end, as indices
+    /// into [`Position::cells`].
     pub route: Vec<usize>,
+    /// What the move adds to the piece's [orientation](Position::orientation).
     pub twist: u32,
 }
 

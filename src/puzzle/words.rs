@@ -4,20 +4,22 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// A word list.
+/// A word list, as the goal of a puzzle whose pieces are letters. Case does not matter.
 #[derive(Clone, Debug)]
 pub struct Words {
     /// The list's name, if it is built in.
-    pub name: Option<&'static str>,
+    pub(crate) name: Option<&'static str>,
     /// The words in lower case, each followed by a newline, sorted by their length in bytes.
     text: Cow<'static, str>,
 }
 
 impl Words {
+    /// The built-in list of English words.
     pub fn english() -> Self {
         Self { name: Some("english"), text: Cow::Borrowed(include_str!("english/words.txt")) }
     }
 
+    /// A list of these words.
     pub fn new<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
         let mut words: Vec<String> = words.into_iter().map(|word| fold(word) + "\n").collect();
         words.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
@@ -25,12 +27,12 @@ impl Words {
         Self { name: None, text: Cow::Owned(words.concat()) }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
         self.text.lines()
     }
 
     /// The words that are exactly `bytes` bytes long.
-    pub fn of_length(&self, bytes: usize) -> impl Iterator<Item = &str> {
+    pub(crate) fn of_length(&self, bytes: usize) -> impl Iterator<Item = &str> {
         let run = &self.text[self.first_of_at_least(bytes)..self.first_of_at_least(bytes + 1)];
         (0..run.len()).step_by(bytes + 1).map(move |start| &run[start..start + bytes])
     }

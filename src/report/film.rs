@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::picture::{Point, Scene};
-use super::{Report, replay, text};
+use super::{replay, text};
 use crate::format::moves::Notation;
+use crate::plan::{Answer, Status};
 use crate::puzzle::{Move, Position, Puzzle};
 use crate::wording::counted;
 
@@ -60,13 +61,12 @@ impl Motion {
 }
 
 impl Film {
-    pub fn new(report: &Report<'_>, start: &Position) -> Self {
-        let answer = report.outcome.ok();
-        let solutions = answer.iter().flat_map(|answer| &answer.solutions).map(|solution| solution.moves.as_str());
+    pub fn new(puzzle: &Puzzle, start: &Position, answer: &Answer) -> Self {
+        let solutions = answer.solutions.iter().map(|solution| solution.moves.as_str());
         Self {
-            summary: answer.map(text::summary).unwrap_or_default(),
-            is_proved: answer.is_some_and(|answer| answer.status == crate::Status::Optimal),
-            ..Self::of_moves(report.puzzle, start, report.notation, solutions)
+            summary: text::summary(answer),
+            is_proved: answer.status == Status::Optimal,
+            ..Self::of_moves(puzzle, start, answer.notation, solutions)
         }
     }
 

@@ -9,7 +9,6 @@ use serde_json::{Map, Value, json};
 use super::{Report, tree};
 use crate::format::moves::Verdict;
 use crate::plan::{Solution, Status};
-use crate::wording::sentence;
 
 pub fn without_nulls(value: Value) -> Map<String, Value> {
     let Value::Object(mut fields) = value else { unreachable!("every report is an object") };
@@ -17,7 +16,7 @@ pub fn without_nulls(value: Value) -> Map<String, Value> {
     fields
 }
 
-pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
+pub fn write_line(out: &mut dyn Write, report: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, report)?;
     writeln!(out)
 }
@@ -28,7 +27,7 @@ fn optional<M: SerializeMap>(object: &mut M, key: &str, value: Option<impl Seria
 
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let (mut object, answer) = (out.serialize_map(None)?, self.outcome.ok());
+        let (mut object, answer) = (out.serialize_map(None)?, self.answer());
         let status = answer.map_or("invalid", |answer| match answer.status {
             Status::Optimal => "optimal",
             Status::Feasible => "feasible",
@@ -43,10 +42,9 @@ impl Serialize for Report<'_> {
         optional(&mut object, "length", answer.and_then(|answer| answer.length))?;
         optional(&mut object, "lower_bound", answer.and_then(|answer| answer.lower_bound))?;
         object.serialize_entry("solutions", &Solutions(self))?;
-        optional(&mut object, "reason", self.outcome.err().map(sentence))?;
+        optional(&mut object, "count", answer.and_then(|answer| answer.count.as_ref()))?;
+        optional(&mut object, "reason", self.reason())?;
         let Some(answer) = answer else { return object.end() };
-        optional(&mut object, "count", answer.count.as_ref())?;
-        optional(&mut object, "reason", answer.reason.as_ref())?;
         optional(&mut object, "explanation", Some(&answer.explanation).filter(|lines| !lines.is_empty()))?;
         let [seconds, table_seconds] =
             [answer.stats.seconds, answer.stats.table_seconds].map(|seconds| (seconds * 1e6).round() / 1e6);
@@ -81,20 +79,22 @@ struct Solutions<'a>(&'a Report<'a>);
 impl Serialize for Solutions<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let Self(report) = self;
-        out.collect_seq(report.outcome.iter().flat_map(|answer| &answer.solutions).map(|solution: &Solution| Listed {
-            moves: &solution.moves,
-            end: solution.end.to_string(),
-            positions: solution.positions.iter().map(ToString::to_string).collect(),
-            tree_indices: report.tree_index.then(|| tree::indices(report.puzzle, solution)),
+        out.collect_seq(report.answer().into_iter().flat_map(|answer| &answer.solutions).map(|solution: &Solution| {
+            Listed {
+                moves: &solution.moves,
+                end: solution.end.to_string(),
+                positions: solution.positions.iter().map(ToString::to_string).collect(),
+                tree_indices: report.tree_index.then(|| tree::indices(report.puzzle, solution)),
+            }
         }))
     }
 }
 
-pub fn verdict(Verdict { legal, solved, length, end, reason }: &Verdict) -> Value {
-    let object = json!({"legal": legal, "solved": solved, "length": length, "end": end.to_string(), "reason": reason});
-    without_nulls(object).into()
-}
-
-pub fn catalog() -> impl Iterator<Item = Value> {
-    crate::catalog::ENTRIES.iter().map(|entry| json!({"name": entry.example, "about": entry.summary}))
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self { legal, solved, length, end, reason } = self;
+        let object =
+            json!({"legal": legal, "solved": solved, "length": length, "end": end.to_string(), "reason": reason});
+        without_nulls(object).serialize(out)
+    }
 }

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::census;
 use super::film::Film;
 use super::picture::{self, Scene, plot, title};
-use super::{Report, census};
-use crate::plan::Census;
+use crate::plan::{Answer, Census};
 use crate::puzzle::{Position, Puzzle};
 use crate::wording::thousands;
 
@@ -45,15 +45,15 @@ fn page(puzzle: &Puzzle, body: &Markup) -> String {
     page.into_string()
 }
 
-pub fn answer(report: &Report<'_>, start: &Position) -> String {
-    let film = serde_json::to_string(&Film::new(report, start)).expect("it is plain data");
+pub fn answer(puzzle: &Puzzle, start: &Position, answer: &Answer) -> String {
+    let film = serde_json::to_string(&Film::new(puzzle, start, answer)).expect("it is plain data");
     let script = bundle(&[&PLAYER[..], &[include_str!("web/exported.js")]].concat());
     let body = html! {
         div #film data-film=(film) {}
         noscript { "This page needs JavaScript to play its moves." }
         script type="module" { (PreEscaped(script)) }
     };
-    page(report.puzzle, &body)
+    page(puzzle, &body)
 }
 
 pub fn census(puzzle: &Puzzle, census: &Census) -> String {

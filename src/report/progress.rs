@@ -5,19 +5,22 @@ use std::fmt;
 use crate::control::Progress;
 use crate::wording::{counted, thousands};
 
-#[derive(Default)]
-pub struct Standing {
+/// What a search is doing, which displays as one line: `between 28 and 34 moves; searching`.
+#[derive(Clone, Debug, Default)]
+pub struct ProgressLine {
+    /// The second half of the line.
     pub work: String,
     /// The fewest moves not yet ruled out, and those of the best solution.
     bounds: (u64, Option<u64>),
 }
 
-impl Standing {
+impl ProgressLine {
+    /// The line of a search that has just begun.
     pub fn searching() -> Self {
         Self { work: "searching".into(), bounds: (0, None) }
     }
 
-    pub fn bounds(&self) -> Option<String> {
+    pub(crate) fn bounds(&self) -> Option<String> {
         match self.bounds {
             (least, Some(most)) => Some(format!("between {} and {}", thousands(least), counted(most, "move"))),
             (0, None) => None,
@@ -25,6 +28,7 @@ impl Standing {
         }
     }
 
+    /// Takes in what a [`Control`](crate::Control) has reported.
     pub fn follow(&mut self, progress: &Progress<'_>) {
         match *progress {
             Progress::Building { table, pass } => self.work = format!("building the {table}, pass {pass}"),
@@ -39,7 +43,7 @@ impl Standing {
     }
 }
 
-impl fmt::Display for Standing {
+impl fmt::Display for ProgressLine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.bounds().iter().try_for_each(|bounds| write!(out, "{bounds}; "))?;
         out.write_str(&self.work)

@@ -1,23 +1,31 @@
 //! Answers for a person, and bare ones for a script.
 
+use std::fmt;
 use std::io::{self, Write};
 
+use itertools::Itertools;
+
 use super::{Report, steps};
+use crate::control::Stop;
+use crate::error::Hint;
 use crate::format::moves::Verdict;
 use crate::plan::{Answer, Status};
-use crate::wording::{counted, sentence, thousands};
+use crate::wording::{counted, thousands};
 
 pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     if let Some(line) = report.line {
         write!(out, "line {line}{}: ", report.name.map_or(String::new(), |name| format!(" ({name})")))?;
     }
-    let answer = match report.outcome {
-        Ok(answer) => answer,
-        Err(reason) => return writeln!(out, "Invalid. {}", sentence(reason)),
+    let Some(answer) = report.answer() else {
+        return writeln!(out, "Invalid. {}", report.reason().unwrap_or_default());
     };
     match answer.length {
         Some(length) => solved(out, report, answer, length)?,
-        None => writeln!(out, "{}{}", summary(answer), exit(answer).map_or(String::new(), |exit| format!(" {exit}")))?,
+        None => writeln!(
+            out,
+            "{}",
+            [finding(answer) + "."].into_iter().chain(report.reason()).chain(exit(answer)).join(" ")
+        )?,
     }
     // The reason for an impossible start names the goal itself, and a batch names it once, in its summary.
     if let Some(goal) =
@@ -73,7 +81,8 @@ fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer, length: u64
     let listed = answer.solutions.len();
     match &answer.count {
         Some(count) if listed > 0 && *count != listed.to_string() && answer.stopped.is_none() => {
-            write!(out, "{}; --limit shows the first {}.", finding(answer), thousands(listed))?
+            let limit = report.spell_hint.map_or("the list".into(), |spell| spell(&Hint::new("limit")));
+            write!(out, "{}; {limit} shows the first {}.", finding(answer), thousands(listed))?
         }
         _ => write!(out, "{}.", finding(answer))?,
     }
@@ -99,12 +108,12 @@ fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer, length: u64
         steps::write(out, report, solution)?;
     }
     let exit = exit(answer).filter(|_| report.line.is_none());
-    answer.reason.iter().chain(&exit).try_for_each(|sentence| writeln!(out, "{sentence}"))
+    report.reason().iter().chain(&exit).try_for_each(|sentence| writeln!(out, "{sentence}"))
 }
 
 /// Each solution's moves, or the count if none is listed, or else one word.
 pub fn bare(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
-    let Ok(answer) = report.outcome else { return writeln!(out, "invalid") };
+    let Some(answer) = report.answer() else { return writeln!(out, "invalid") };
     match (&answer.solutions[..], &answer.count) {
         _ if answer.status == Status::Impossible => writeln!(out, "impossible"),
         ([], Some(count)) => writeln!(out, "{count}"),
@@ -113,10 +122,22 @@ pub fn bare(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
     }
 }
 
-pub fn verdict(out: &mut dyn Write, verdict: &Verdict) -> io::Result<()> {
-    let (moves, end) = (counted(verdict.length, "move"), &verdict.end);
-    match &verdict.reason {
-        None => writeln!(out, "Solved in {moves}, ending at {end}"),
-        Some(reason) => writeln!(out, "Not a solution. {reason}\nAfter {moves}: {end}"),
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (moves, end) = (counted(self.length, "move"), &self.end);
+        match &self.reason {
+            None => write!(out, "Solved in {moves}, ending at {end}"),
+            Some(reason) => write!(out, "Not a solution. {reason}\nAfter {moves}: {end}"),
+        }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Cancelled => "interrupted",
+            Self::Time => "the time limit was reached",
+            Self::Memory => "the memory limit was reached",
+        })
     }
 }

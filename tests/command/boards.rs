@@ -175,7 +175,10 @@ fn other_blanks_are_read_and_a_full_board_is_refused() {
 #[test]
 fn an_answer_names_the_goal_that_it_assumed() {
     let reason = |arguments: &str| solve(arguments)["reason"].as_str().unwrap().to_owned();
-    assert!(reason("013/824/765").ends_with("blank-last, 1 2 3/4 5 6/7 8 0. The start can reach `--goal snail`."));
+    assert!(
+        reason("013/824/765")
+            .ends_with("blank-last, 1 2 3/4 5 6/7 8 0. The start can reach the goal snail. Try `--goal snail`.")
+    );
     assert_eq!(solve("013/824/765 --goal snail")["length"], 2);
     assert!(reason("tiles:4x4 --start '1 0 2 3 4 5 6 7 8 9 10 11 12 13 14 15'").contains("`--goal blank-first`"));
     assert!(!reason("013/824/765 --goal blank-last").contains("taken"));

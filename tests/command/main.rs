@@ -5,6 +5,7 @@ mod browser;
 mod cache;
 mod classics;
 mod explore;
+mod heuristics;
 mod input;
 mod ksolve;
 mod limits;

@@ -66,7 +66,8 @@ fn routes_give_the_commands_answers() {
     let timeless = |mut answer: Value| answer.as_object_mut().unwrap().shift_remove("stats").map(|_| answer);
     for (fields, arguments) in [
         (json!({"puzzle": "floyd", "all": true, "steps": true}), "floyd --all --steps"),
-        (json!({"puzzle": "2 1 3/4 5 6/7 8 0"}), "'2 1 3/4 5 6/7 8 0'"),
+        (json!({"puzzle": "2 1/3 0", "goal": "1 2/3 0"}), "'2 1/3 0' --goal '1 2/3 0'"),
+        (json!({"puzzle": "floyd", "heuristic": "manhattan"}), "floyd --heuristic manhattan"),
         (
             json!({"puzzle": "cube:2", "scramble": "R2 U", "metric": "inverses", "count": true}),
             "cube:2 --scramble 'R2 U' --metric inverses --count",
@@ -100,6 +101,17 @@ fn routes_give_the_commands_answers() {
         server.post("moves", &json!({"puzzle": "1 2/0 3", "solution": "D"})).1,
         json!({"end": "0 2/1 3", "solved": false, "moves": [moves[1], moves[0]]})
     );
+}
+
+#[test]
+fn routes_name_no_flag_and_pin_a_heuristic() {
+    let server = Server::start("");
+    let (_, answer) = server.post("solve", &json!({"puzzle": "0 1 3/8 2 4/7 6 5"}));
+    assert!(answer["reason"].as_str().unwrap().ends_with("The start can reach the goal snail."), "{answer}");
+    let (_, answer) = server.post("solve", &json!({"puzzle": "1 2/0 3", "heuristic": "none"}));
+    assert_eq!(answer["stats"]["engine"], "ida");
+    let (status, answer) = server.post("solve", &json!({"puzzle": "floyd", "heuristic": "euclid"}));
+    assert!(status == 400 && answer["error"].as_str().unwrap().contains("manhattan"), "{answer}");
 }
 
 #[test]

@@ -4,12 +4,12 @@ mod board;
 mod permutation;
 
 use std::ops::Range;
-use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::any::Location;
 use super::board::default_goal;
 use super::position::{Role, check_room};
 use super::words;
@@ -60,14 +60,14 @@ impl Puzzle {
     pub(crate) fn from_keys(keys: &impl serde::Serialize) -> Result<Self> {
         let text = toml::to_string(keys)
             .map_err(|error| Error::new(format!("these are not the keys of a puzzle: {error}")))?;
-        read(&text, None).map_err(|error| Error::new(error.message()))
+        read(&text, None).map_err(|error| Error::new(error.message()).hinting(error.hints().to_vec()))
     }
 }
 
-/// Reads a puzzle file, whose word list may be a file in `folder`.
-pub(crate) fn read(text: &str, folder: Option<&Path>) -> Result<Puzzle> {
+/// Reads a puzzle file, whose word list may be another file, if its `location` is known.
+pub(crate) fn read(text: &str, location: Option<Location<'_>>) -> Result<Puzzle> {
     with_file(text, |file| {
-        let puzzle = file.puzzle(folder)?;
+        let puzzle = file.puzzle(location)?;
         if let (Rules::Sliding(_), Some(start), Some(value)) = (&puzzle.rules, &puzzle.start, file.get("start")) {
             check_room(start).map_err(|error| error.spanning(value.span()))?;
         }
@@ -140,7 +140,7 @@ impl<'a> File<'a> {
         parse(text).map_err(|error| error.quoted_in(self.source, value.span(), text))
     }
 
-    fn puzzle(&self, folder: Option<&Path>) -> Result<Puzzle> {
+    fn puzzle(&self, location: Option<Location<'_>>) -> Result<Puzzle> {
         let kind = self
             .get("kind")
             .ok_or_else(|| at(0..0, "the file needs kind = \"tiles\", \"blocks\" or \"permutation\"".into()))?;
@@ -164,7 +164,7 @@ impl<'a> File<'a> {
         let goals = goals.iter().map(read_goal).collect::<Result<Vec<_>>>()?;
         match (self.get("words"), &puzzle.rules, &puzzle.start) {
             _ if let Some(exit) = self.get("exit") => puzzle = self.exit(puzzle, exit)?,
-            (Some(words), ..) => puzzle.goal = Goal::Words(self.words(words, folder)?),
+            (Some(words), ..) => puzzle.goal = Goal::Words(self.words(words, location)?),
             (None, Rules::Sliding(board), Some(start))
                 if goals.is_empty() && start.style == Style::Numbered && board.has_only_tiles(start) =>
             {
@@ -221,9 +221,9 @@ impl<'a> File<'a> {
         }
     }
 
-    fn words(&self, value: &Value<'_>, folder: Option<&Path>) -> Result<Words> {
+    fn words(&self, value: &Value<'_>, location: Option<Location<'_>>) -> Result<Words> {
         if value.get_ref().is_str() {
-            return self.parse(value, |name| words::named(name, folder));
+            return self.parse(value, |name| words::built_in_or_file(name, location));
         }
         let words = non_empty("words", value)?.iter().map(string).collect::<Result<Vec<_>>>()?;
         Ok(Words::new(words.into_iter().flat_map(str::split_whitespace)))

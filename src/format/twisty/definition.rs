@@ -8,7 +8,7 @@ use super::blocks::{Line, Lines, Numbers};
 use super::dialect::{Dialect, is_rotation};
 use super::order::{self, MAX_PAIRS, too_many_pairs};
 use super::{declare, find_set, numbered};
-use crate::error::{Error, Result, span_of};
+use crate::error::{Error, Hint, Result, span_of};
 use crate::format::definitions::{Body, Definition, resolve};
 use crate::format::permutation;
 use crate::format::sets::read_twist;
@@ -62,12 +62,19 @@ struct Reader<'t> {
     sets: Vec<Set>,
     directives: Vec<Directive<'t>>,
     warnings: Vec<String>,
+    /// Each with the index of its warning.
+    hints: Vec<(usize, Hint)>,
 }
 
 impl<'t> Reader<'t> {
     fn read(text: &'t str, path: Option<&Path>) -> Result<Puzzle> {
-        let mut reader =
-            Self { lines: Lines::new(text), sets: Vec::new(), directives: Vec::new(), warnings: Vec::new() };
+        let mut reader = Self {
+            lines: Lines::new(text),
+            sets: Vec::new(),
+            directives: Vec::new(),
+            warnings: Vec::new(),
+            hints: Vec::new(),
+        };
         reader.split()?;
         reader.warnings.extend(reader.lines.unclosed.take());
         let (pieces, shift) = reader.solved()?;
@@ -79,7 +86,7 @@ impl<'t> Reader<'t> {
         reader.check_ignore()?;
         let name = reader.each(&["Name"]).next().map(|name| name.head.after(1).to_owned());
         let puzzle = Puzzle::new(Rules::Permutation(Box::new(permutations)), None, Goal::Positions(vec![solved]));
-        Puzzle { name, warnings: reader.warnings, ..puzzle }.with_metric(Metric::Powers)
+        Puzzle { name, warnings: reader.warnings, hints: reader.hints, ..puzzle }.with_metric(Metric::Powers)
     }
 
     fn leave_out_rotations(&mut self, permutations: &mut Permutations, path: Option<&Path>) -> Result<()> {
@@ -92,8 +99,9 @@ impl<'t> Reader<'t> {
             Some(Dialect::Twsearch) => {
                 let names = listed(rotations.iter().map(|&base| names[base]));
                 self.warnings.push(format!(
-                    "as in twsearch, a solution does not use the rotations of the whole puzzle ({names}), unless --moves names them"
+                    "as in twsearch, a solution does not use the rotations of the whole puzzle ({names}), unless they are among the moves that are chosen"
                 ));
+                self.hints.push((self.warnings.len() - 1, Hint::new("moves")));
                 permutations.chosen = turns.into_iter().map(Power::once).collect();
             }
             None => {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
 use super::{Numbering, declare, find_set};
-use crate::error::{Error, Result, span_of};
+use crate::error::{Error, Hint, Result, span_of};
 use crate::format::definitions::{Body, Definition, resolve};
 use crate::format::permutation;
 use crate::format::sets::read_twist;
@@ -116,7 +116,8 @@ impl<'t> Object<'t> {
 fn definition(text: &str) -> Result<Puzzle> {
     let (file, mut sets) = (Json::parse(text)?.object()?, Vec::new());
     if file.get("orbits").is_none() && text.contains("\"pieces\"") {
-        return Err(Error::new("this is a KPuzzle pattern, not a puzzle: give it to --start or --goal"));
+        let error = Error::new("this is a KPuzzle pattern, not a puzzle: give it as the start or the goal of one");
+        return Err(error.hinting(["start", "goal"].map(Hint::new)));
     }
     for orbit in file.need("orbits")?.list()? {
         let fields = orbit.object()?;

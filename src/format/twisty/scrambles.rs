@@ -55,13 +55,13 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
         let mut warn = |warning: String| warnings.push(format!("line {}: {warning}", head.number));
         match head.keyword(&KEYWORDS) {
             Some(keyword @ ("QTM" | "HTM")) if is_fixed => {
-                warn(format!("{keyword} is not honoured, as --metric is given"))
+                warn(format!("{keyword} is not honoured, as a metric is given"))
             }
             Some("QTM") => metric = Some(Metric::Inverses),
             Some("HTM") => metric = Some(Metric::Powers),
             // Neither changes which solutions are the shortest: they say when ksolve+ stops looking.
             Some("MaxDepth") => {
-                warn("the search goes on past MaxDepth, to a shortest solution. --time limits it".into())
+                warn("the search goes on past MaxDepth, to a shortest solution, unless a time limit ends it".into())
             }
             Some("Slack") => warn("Slack is not honoured: only shortest solutions are listed".into()),
             Some("MoveLimits") => {
@@ -85,7 +85,7 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
         }
     }
     warnings.extend(lines.unclosed.take());
-    let (count, reader) = (scrambles.len(), Reader { puzzle, sets, lines, numbering: Numbering::of(puzzle) });
+    let reader = Reader { puzzle, sets, lines, numbering: Numbering::of(puzzle) };
     let entry = move |scramble: Scramble<'a>| {
         let name =
             Some(scramble.head.after(1)).filter(|name| !name.is_empty() && !["CPOS", ""].contains(&scramble.keyword));
@@ -98,7 +98,7 @@ pub fn read<'a>(puzzle: &'a Puzzle, sets: &'a [Set], text: &'a str, is_fixed: bo
         });
         Entry { line: scramble.head.number, name, start }
     };
-    Batch { count, warnings, entries: Box::new(scrambles.into_iter().map(entry)) }
+    Batch::new(warnings, scrambles.into_iter().map(entry))
 }
 
 /// The listed moves that the body of `MoveLimits` rules out with all their powers. Any other limit is an error.
@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
         let solved = self.puzzle.scramble_origin().ok_or_else(|| Error::new("a scramble needs one complete goal"))?;
         let (start, goal) = match *keyword {
             "RandomScramble" => {
-                return Err(Error::new("RandomScramble is not honoured: `fewest scramble` prints random starts"));
+                return Err(Error::new("RandomScramble is not honoured: Fewest's own `scramble` gives random starts"));
             }
             "ScrambleAlg" => (self.played(body)?, None),
             "CPOS" => (self.compact(head.after(1), solved)?, None),

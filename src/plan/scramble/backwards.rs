@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::components::MOST_ORIGINS;
-use super::{Sampler, Unscrambled, is_decidable, no_solved_position};
+use super::{Sampler, ScrambleError, is_decidable, no_solved_position};
 use crate::control::Stop;
 use crate::plan::instance::{Instance, Setting};
 use crate::plan::session;
@@ -85,7 +85,7 @@ impl Merged<'_> {
 }
 
 impl Sampler<'_, '_> {
-    pub(super) fn by_backward_search(&mut self, puzzle: &Puzzle, pieces: &Position) -> Result<(), Unscrambled> {
+    pub(super) fn by_backward_search(&mut self, puzzle: &Puzzle, pieces: &Position) -> Result<(), ScrambleError> {
         let instance = &Instance::of_all_arrangements(puzzle, pieces, &puzzle.targets(pieces));
         let merged = Merged { puzzle, pieces, instance, space: &*session::open(instance).space() };
         let is_hopeless = matches!(&instance.setting, Setting::Group(model) if model.arrangements() > HOPELESS);

@@ -14,47 +14,95 @@ mod backwards;
 mod components;
 mod rejection;
 
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 
 use rand::SeedableRng;
 
 use super::Solver;
 use crate::control::{Limits, Stop};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::proof::{around_fixed, no_word};
 use crate::puzzle::{Direction, Goal, Position, Puzzle, Rules, mismatch};
 use crate::suboptimal::Random;
 
 type Take<'a> = dyn FnMut(Position) -> ControlFlow<()> + 'a;
 
-/// Why there are no scrambles, or no more.
-pub enum Unscrambled {
+/// Why there are no random positions, or no more.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScrambleError {
+    /// The puzzle does not say which pieces it has, or they do not suit its goal.
+    Invalid(Error),
+    /// No position of these pieces is solved, for this reason.
     Impossible(String),
+    /// A limit came first.
     Stopped(Stop),
 }
 
-impl From<Stop> for Unscrambled {
+impl From<Stop> for ScrambleError {
     fn from(stop: Stop) -> Self {
         Self::Stopped(stop)
     }
 }
 
+impl From<ScrambleError> for Error {
+    fn from(error: ScrambleError) -> Self {
+        if let ScrambleError::Invalid(error) = error { error } else { Self::new(error.to_string()) }
+    }
+}
+
+impl fmt::Display for ScrambleError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(error) => error.fmt(out),
+            Self::Impossible(reason) => {
+                write!(out, "there is no solved position to scramble. {}", reason.trim_end_matches('.'))
+            }
+            Self::Stopped(stop) => stop.fmt(out),
+        }
+    }
+}
+
+impl std::error::Error for ScrambleError {}
+
 impl Solver {
-    /// Hands random positions that can be solved to `take`, until it has enough.
-    pub(crate) fn scramble(
+    /// A random position that can be solved. The same `seed` gives the same one, and no seed a new one each time.
+    ///
+    /// Each such position has the same chance, unless a [`Progress::Warning`](crate::Progress::Warning) says otherwise.
+    ///
+    /// ```
+    /// let (puzzle, mut solver) = (fewest::Puzzle::named("tiles:3x2")?, fewest::Solver::new(Default::default()));
+    /// let start = solver.scramble(&puzzle, Some(1))?;
+    /// assert_eq!(solver.solve(&puzzle, &start)?.status, fewest::Status::Optimal);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn scramble(&mut self, puzzle: &Puzzle, seed: Option<u64>) -> Result<Position, ScrambleError> {
+        let mut first = None;
+        self.scramble_each(puzzle, seed, |position| {
+            first = Some(position);
+            ControlFlow::Break(())
+        })?;
+        Ok(first.expect("only a break ends the positions without an error"))
+    }
+
+    /// Hands such positions to `take` until it breaks, which is faster than asking for them one by one.
+    pub fn scramble_each(
         &mut self,
         puzzle: &Puzzle,
-        seed: u64,
-        take: &mut Take<'_>,
-    ) -> Result<Result<(), Unscrambled>> {
+        seed: Option<u64>,
+        mut take: impl FnMut(Position) -> ControlFlow<()>,
+    ) -> Result<(), ScrambleError> {
+        self.sample(puzzle, seed.unwrap_or_else(|| RandomState::new().hash_one(())), &mut take)
+    }
+
+    fn sample(&mut self, puzzle: &Puzzle, seed: u64, take: &mut Take<'_>) -> Result<(), ScrambleError> {
         let budget = self.defaults.budget(&self.options, puzzle, 1);
-        let limits = match budget.limits() {
-            Ok(limits) => limits,
-            Err(stop) => return Ok(Err(stop.into())),
-        };
-        let pieces = puzzle.pieces()?;
-        let puzzle = &*puzzle.admit(pieces)?;
-        Ok(Sampler { random: Random::seed_from_u64(seed), take, limits }.run(puzzle, pieces))
+        let limits = budget.limits()?;
+        let pieces = puzzle.pieces().map_err(ScrambleError::Invalid)?;
+        let puzzle = &*puzzle.admit(pieces).map_err(ScrambleError::Invalid)?;
+        Sampler { random: Random::seed_from_u64(seed), take, limits }.run(puzzle, pieces)
     }
 }
 
@@ -65,12 +113,12 @@ struct Sampler<'a, 't> {
 }
 
 impl Sampler<'_, '_> {
-    fn run(&mut self, puzzle: &Puzzle, pieces: &Position) -> Result<(), Unscrambled> {
+    fn run(&mut self, puzzle: &Puzzle, pieces: &Position) -> Result<(), ScrambleError> {
         if let Some(solved) = self.solved_position(puzzle, pieces) {
             return self.run(&with_goals(puzzle, vec![solved.clone()]), solved);
         }
         let targets = puzzle.targets(pieces);
-        no_word(puzzle, pieces, &targets).map_or(Ok(()), |reason| Err(Unscrambled::Impossible(reason)))?;
+        no_word(puzzle, pieces, &targets).map_or(Ok(()), |reason| Err(ScrambleError::Impossible(reason)))?;
         if puzzle.rules.board().is_some_and(|board| around_fixed(board, pieces, &targets).is_empty()) {
             return Err(no_solved_position());
         }
@@ -122,6 +170,6 @@ fn with_goals(puzzle: &Puzzle, goals: Vec<Position>) -> Puzzle {
     puzzle
 }
 
-fn no_solved_position() -> Unscrambled {
-    Unscrambled::Impossible("No arrangement of these pieces meets the goal.".into())
+fn no_solved_position() -> ScrambleError {
+    ScrambleError::Impossible("No arrangement of these pieces meets the goal.".into())
 }

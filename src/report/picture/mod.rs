@@ -24,7 +24,8 @@ const CELL: i32 = 100;
 const MOST_CELLS: usize = 20_000;
 pub const STYLE: &str = include_str!("../web/picture.css");
 
-pub fn check_size(puzzle: &Puzzle) -> Result<()> {
+/// Fails for a puzzle of more than 20,000 cells or places, which gets no picture. Ask before a search that may be long.
+pub fn check_drawable(puzzle: &Puzzle) -> Result<()> {
     match puzzle.rules.sets().iter().sum() {
         ..=MOST_CELLS => Ok(()),
         _ => Err(Error::new(format!("this is past the limit of {} cells for a picture", thousands(MOST_CELLS)))),

@@ -4,8 +4,9 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{Point, Scene, document, middle, printable, title};
-use crate::puzzle::{Move, Position, Shape};
-use crate::report::{Report, text};
+use crate::plan::Answer;
+use crate::puzzle::{Move, Position, Puzzle, Shape};
+use crate::report::{replay, text};
 use crate::wording::thousands;
 
 const WIDTH: i32 = 960;
@@ -17,21 +18,21 @@ const MOST_FRAMES: usize = 2001;
 const MOST_CELLS: usize = 200_000;
 
 /// The first solution, or else the start and the reason why there is none.
-pub fn sheet(report: &Report<'_>, start: &Position) -> String {
-    let (scene, answer) = (Scene::new(report.puzzle, start), report.outcome.ok());
+pub fn sheet(puzzle: &Puzzle, start: &Position, answer: &Answer) -> String {
+    let scene = Scene::new(puzzle, start);
     let most = MOST_FRAMES.min(MOST_CELLS / start.cells.len());
     let (mut frames, mut all) = (vec![("Start".to_owned(), scene.pieces(start, &[]))], 1);
-    if let Some(solution) = answer.and_then(|answer| answer.solutions.first()) {
-        report.replay(solution, &mut |step, name, after| {
+    if let Some(solution) = answer.solutions.first() {
+        replay(puzzle, start, answer.notation, &solution.moves, &mut |step, name, after| {
             frames.extend((all < most).then(|| {
-                let pieces = scene.pieces(after, &report.puzzle.moved_cells(step, after));
+                let pieces = scene.pieces(after, &puzzle.moved_cells(step, after));
                 (format!("{}. {name}", thousands(all)), html! { (pieces) (arrows(&scene, step, after)) })
             }));
             all += 1;
         });
     }
     let cut = (all > most).then(|| format!("This sheet has the first {}.", thousands(most - 1)));
-    let about = answer.map(text::summary).into_iter().chain(cut).join(" ");
+    let about = [text::summary(answer)].into_iter().chain(cut).join(" ");
     let lines = textwrap::wrap(&about, 110);
 
     let [width, height] = scene.floor.size;
@@ -43,7 +44,7 @@ pub fn sheet(report: &Report<'_>, start: &Position) -> String {
     let (top, pitch) = (88 + 20 * lines.len() as i32, [room / across, (f64::from(height) * scale) as i32 + GAP[1]]);
     let body = html! {
         defs { g #floor { (scene.floor.markup) } }
-        text.heading x=(MARGIN) y="44" { (title(report.puzzle)) }
+        text.heading x=(MARGIN) y="44" { (title(puzzle)) }
         @for (line, y) in lines.iter().zip((68..).step_by(20)) { text.note x=(MARGIN) y=(y) { (printable(line)) } }
         @for (index, (caption, pieces)) in (0..).zip(&frames) {
             @let [x, y] = [MARGIN + index % across * pitch[0], top + index / across * pitch[1]];
@@ -52,7 +53,7 @@ pub fn sheet(report: &Report<'_>, start: &Position) -> String {
         }
     };
     let bands = frames.len().div_ceil(across as usize) as i32;
-    document(&title(report.puzzle), [WIDTH, top + bands * pitch[1]], &body).into_string()
+    document(&title(puzzle), [WIDTH, top + bands * pitch[1]], &body).into_string()
 }
 
 /// The way that each piece on a board has come, which stops short of its label.

@@ -1,0 +1,134 @@
+//! The options that change a puzzle, applied in one order for the command, the routes and any other program.
+
+use std::path::Path;
+
+use super::any::{self, Expected, Location};
+use super::moves::Notation;
+use super::source::Source;
+use crate::catalog;
+use crate::control::Limits;
+use crate::error::{Error, Hint, Result};
+use crate::puzzle::{Goal, Metric, Position, Puzzle, Words};
+
+/// What a user asks to change about a puzzle, as yet unchecked. Start from the default, and set fields.
+///
+/// The methods of [`Puzzle`] make one change each. This makes several that depend on each other, such as a new start
+/// with a new goal, and lets them decide what a bare board means: with a goal, its tiles may have any labels.
+///
+/// ```
+/// let mut setup = fewest::Setup::default();
+/// setup.scramble = Some("R U2".into());
+/// setup.moves = Some("R,U".into());
+/// let puzzle = setup.puzzle("cube:3")?;
+/// assert!(puzzle.check(puzzle.start().unwrap(), "U2 R'", setup.notation)?.solved);
+///
+/// setup.scramble = Some("R Q".into());
+/// assert_eq!(setup.puzzle("cube:3").unwrap_err().origin(), Some("scramble"));
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// What counts as one move.
+    pub metric: Option<Metric>,
+    /// The only moves that a solution may use, separated by commas or spaces.
+    pub moves: Option<String>,
+    /// Another start, as [`Puzzle::position`] reads it.
+    pub start: Option<String>,
+    /// Moves that make the start from the solved puzzle, in place of [`start`](Self::start).
+    pub scramble: Option<String>,
+    /// Another goal, as [`Puzzle::with_goal`] reads it.
+    pub goal: Option<String>,
+    /// The goal of spelling any of these words, in place of [`goal`](Self::goal).
+    pub words: Option<Words>,
+    /// The car that must reach the right edge, in place of any other goal.
+    pub exit: Option<String>,
+    /// How the scramble is written.
+    pub notation: Notation,
+    /// Whether a [`Batch`](crate::Batch) will bring the starts, so that the puzzle's own need not suit the goal.
+    pub batch: bool,
+}
+
+impl Setup {
+    /// [Reads](Self::read) a puzzle and [applies](Self::apply) the changes.
+    pub fn puzzle(&self, text: &str) -> Result<Puzzle> {
+        self.apply(self.read(text)?)
+    }
+
+    /// Reads a name of the catalog, a board, or the text of a file, and does not change it yet. It opens no file.
+    pub fn read(&self, text: &str) -> Result<Puzzle> {
+        let text = text.trim_start_matches('\u{feff}');
+        match text.trim() {
+            trimmed if trimmed.contains(['\n', '\r', '{', '=']) => any::read(text, None, self.expected()),
+            line => catalog::name_or_board(line, self.expected()),
+        }
+    }
+
+    /// Reads the `text` of the file at `path`, whose extension may tell its format, and does not change it yet.
+    /// If the file names a word list, `open` is given that list's path; [`Source::open`] will do.
+    pub fn read_file(
+        &self,
+        text: &str,
+        path: &Path,
+        open: impl Fn(&Path) -> Result<Source<'static>>,
+    ) -> Result<Puzzle> {
+        any::read(text, Some(Location { path, open: &open }), self.expected())
+    }
+
+    /// Makes the changes. An error's [`origin`](Error::origin) is the name of the field at fault, if one is.
+    pub fn apply(&self, puzzle: Puzzle) -> Result<Puzzle> {
+        self.apply_within(puzzle, &Limits::unlimited())
+    }
+
+    fn expected(&self) -> Expected<'_> {
+        Expected { goal: self.goal.as_deref().or(self.words.as_ref().map(|_| "")), exit: self.exit.as_deref() }
+    }
+
+    pub(crate) fn apply_within(&self, mut puzzle: Puzzle, limits: &Limits<'_>) -> Result<Puzzle> {
+        let blame = |name: &'static str| move |error: Error| error.with_origin(name);
+        let keeps_start = !self.batch && self.start.is_none() && self.scramble.is_none();
+        if self.start.is_some() && self.scramble.is_some() {
+            return Err(blame("scramble")(Error::new("this takes the place of a start, so give one or the other")));
+        }
+        let goals = [self.goal.is_some(), self.words.is_some(), self.exit.is_some()];
+        if goals.iter().filter(|&&is_given| is_given).count() > 1 {
+            let blamed = blame(if self.exit.is_some() { "exit" } else { "words" });
+            return Err(blamed(Error::new("this takes the place of a goal, so give one or the other")));
+        }
+        if let Some(metric) = self.metric {
+            puzzle = puzzle.with_metric(metric).map_err(blame("metric"))?;
+        }
+        if let Some(moves) = &self.moves {
+            let names = moves.split(|c: char| c == ',' || c.is_whitespace()).filter(|name| !name.is_empty());
+            puzzle = puzzle.with_moves(&names.collect::<Vec<_>>()).map_err(blame("moves"))?;
+        }
+        if let Some(exit) = &self.exit {
+            puzzle = puzzle.with_exit(exit).map_err(blame("exit"))?;
+        }
+        if let Some(text) = self.start.as_ref().filter(|_| puzzle.rules.follows_start()) {
+            // The goal is read for the start's board.
+            let start = puzzle.read_lot(text).map_err(|error| blame("start")(error.within(text)))?;
+            puzzle = puzzle.fitted(&start).into_owned();
+        }
+        if let Some(text) = &self.goal {
+            let checked = |goal: Position| if keeps_start { puzzle.check_goal(&goal).map(|()| goal) } else { Ok(goal) };
+            let goal = puzzle.read_goal(text).and_then(checked).map_err(|error| blame("goal")(error.within(text)))?;
+            puzzle.set_goal(Goal::Positions(vec![goal]));
+        }
+        if let Some(words) = &self.words {
+            puzzle.set_goal(Goal::Words(words.clone()));
+        }
+        if matches!(&puzzle.goal, Goal::Positions(goals) if goals.is_empty()) {
+            let error = Error::new("the puzzle has no goal: give it a position or a word list as one");
+            return Err(error.hinting(["goal", "words"].map(Hint::new)));
+        }
+        if let Some(text) = &self.start {
+            puzzle.start = Some(puzzle.position(text).map_err(blame("start"))?);
+        } else if let Some(moves) = &self.scramble {
+            puzzle.start = Some(puzzle.scrambled_within(moves, self.notation, limits).map_err(blame("scramble"))?);
+        } else if let Some(start) = puzzle.start().filter(|_| keeps_start) {
+            puzzle.admit(start)?;
+        }
+        Ok(puzzle)
+    }
+}

@@ -1,5 +1,0 @@
-//! The `fewest` command.
-
-fn main() -> std::process::ExitCode {
-    fewest::cli::main()
-}

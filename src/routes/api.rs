@@ -1,0 +1,60 @@
+//! What each route of the API answers.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::Work;
+use crate::error::{Error, Result};
+use crate::format::moves::Player;
+use crate::puzzle::{Move, Position, Puzzle};
+use crate::report::Report;
+use crate::report::film::Motion;
+use crate::wording::thousands;
+
+const MOST_MOVES: usize = 10_000;
+
+pub fn start(puzzle: &Puzzle) -> Result<&Position> {
+    puzzle.start().ok_or_else(|| Error::new("this puzzle has no start: give a start or a scramble"))
+}
+
+pub fn legal_moves(player: &Player<'_>) -> Result<Vec<Move>> {
+    let moves = player.legal_moves().take(MOST_MOVES + 1).collect_vec();
+    if moves.len() > MOST_MOVES {
+        return Err(Error::new(format!("this is past the limit of {} legal moves", thousands(MOST_MOVES))));
+    }
+    Ok(moves)
+}
+
+pub fn show(Work { question, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let (puzzle, _) = question.puzzle(limits)?;
+    Ok(json!({"file": puzzle.to_toml(), "warnings": puzzle.warnings()}).to_string())
+}
+
+pub fn check(Work { question, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let (puzzle, _) = question.puzzle(limits)?;
+    let verdict = puzzle.check_within(start(&puzzle)?, &question.solution, question.notation()?, limits);
+    Ok(json!(verdict.map_err(|error| error.with_origin("solution"))?).to_string())
+}
+
+pub fn moves(Work { question, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let (puzzle, _) = question.puzzle(limits)?;
+    let mut player = Player::new(&puzzle, start(&puzzle)?, question.notation()?)?;
+    player
+        .play_all(&question.solution, true, limits, &mut |_, _, _| {})
+        .map_err(|error| error.with_origin("solution"))?;
+    let motion = |step| Motion::new(&puzzle, &step, player.spell(&step));
+    let moves = legal_moves(&player)?.into_iter().map(motion).collect_vec();
+    let solved = puzzle.targets(start(&puzzle)?).are_met_by(&player.position) && player.may_end();
+    Ok(json!({"end": player.position.to_string(), "solved": solved, "moves": moves}).to_string())
+}
+
+pub fn scramble(Work { question, solver, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let (puzzle, _) = question.puzzle(limits)?;
+    Ok(json!({"position": solver.scramble(&puzzle, question.seed)?.to_string()}).to_string())
+}
+
+pub fn solve(Work { question, solver, limits, .. }: &mut Work<'_>) -> Result<String> {
+    let (puzzle, _) = question.puzzle(limits)?;
+    let answer = solver.solve(&puzzle, start(&puzzle)?)?;
+    Ok(serde_json::to_string(&Report::new(&puzzle, start(&puzzle)?, &answer)).expect("it is plain data") + "\n")
+}

@@ -1,0 +1,94 @@
+//! The routes that only the page asks. Their answers change with it.
+
+use hashbrown::HashMap;
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Work;
+use super::api::{legal_moves, start};
+use super::drawing::Drawing;
+use crate::error::Result;
+use crate::format::moves::Player;
+use crate::report::film::{Film, Motion, Setting};
+use crate::report::picture::title;
+
+/// All that the page shows of a puzzle.
+pub fn open(work: &mut Work<'_>) -> Result<String> {
+    let (puzzle, starts) = work.question.puzzle(&work.limits)?;
+    let shown = puzzle.start().or(puzzle.scramble_origin()).map_or_else(|| start(&puzzle), Ok)?;
+    let opened = json!({
+        "name": title(&puzzle),
+        "about": puzzle.about,
+        "file": puzzle.to_toml(),
+        "isFile": work.question.keys().is_some(),
+        "warnings": puzzle.warnings(),
+        "metric": puzzle.metric.to_string(),
+        "metrics": puzzle.rules.metrics().iter().map(ToString::to_string).collect_vec(),
+        "start": shown.to_string(),
+        "hasStart": puzzle.start().is_some(),
+        "starts": starts,
+        "setting": Setting::new(&puzzle, shown),
+        "drawing": Drawing::of_puzzle(&puzzle, shown),
+    });
+    Ok(opened.to_string())
+}
+
+/// The drawing that wrote a file which is not yet a puzzle, or `null`.
+pub fn drawing(work: &mut Work<'_>) -> Result<String> {
+    Ok(json!(work.question.keys().and_then(Drawing::of_keys)).to_string())
+}
+
+/// A legal move, and what it comes to together with the game's last move.
+#[derive(Serialize)]
+struct Step {
+    #[serde(flatten)]
+    motion: Motion,
+    /// The one move that does what the two do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joined: Option<String>,
+    undoes: bool,
+}
+
+/// A game: the moves of `solution`, the position that they reach, and the moves that may follow.
+pub fn play(work: &mut Work<'_>) -> Result<String> {
+    let ((puzzle, _), text) = (work.question.puzzle(&work.limits)?, &work.question.solution);
+    let (mut player, mut steps) = (Player::new(&puzzle, start(&puzzle)?, work.question.notation()?)?, Vec::new());
+    let mut note = |step: &_, name: &str, _: &_| steps.push((Clone::clone(step), name.to_owned()));
+    player.clone().play_all(text, true, &work.limits, &mut note).map_err(|error| error.with_origin("solution"))?;
+    let mut before = None;
+    for (index, (step, _)) in steps.iter().enumerate() {
+        before = (index + 1 == steps.len()).then(|| player.clone());
+        player.play(step, true).expect("it has just been played");
+    }
+    let mut single_moves = HashMap::new();
+    if let Some(before) = &before {
+        for step in legal_moves(before)? {
+            single_moves.entry(puzzle.effect(&[&step])).or_insert_with(|| before.spell(&step));
+        }
+    }
+    let describe = |step| {
+        let effect = steps.last().map(|(last, _)| puzzle.effect(&[last, &step]));
+        Step {
+            motion: Motion::new(&puzzle, &step, player.spell(&step)),
+            undoes: effect.as_ref().is_some_and(Vec::is_empty),
+            joined: effect.and_then(|effect| single_moves.get(&effect).cloned()),
+        }
+    };
+    let game = json!({
+        "made": steps.iter().map(|(step, name)| Motion::new(&puzzle, step, name.clone())).collect_vec(),
+        "before": before.map(|before| before.position.to_string()),
+        "end": player.position.to_string(),
+        "solved": puzzle.targets(start(&puzzle)?).are_met_by(&player.position) && player.may_end(),
+        "moves": legal_moves(&player)?.into_iter().map(describe).collect_vec(),
+    });
+    Ok(game.to_string())
+}
+
+pub fn solve(work: &mut Work<'_>) -> Result<String> {
+    let ((puzzle, _), notation) = (work.question.puzzle(&work.limits)?, work.question.notation()?);
+    work.news.inspect(|news| news.film_solutions(&puzzle, notation));
+    let answer = work.solver.solve(&puzzle, start(&puzzle)?)?;
+    let film = Film::new(&puzzle, start(&puzzle)?, &answer);
+    Ok(serde_json::to_string(&film).expect("it is plain data"))
+}
