@@ -39,10 +39,8 @@ impl Stock {
     /// The first value that is in stock and meets `constraint`, among the choices numbered `first` or later. Returns
     /// its number too, so that backtracking can go on from there.
     fn choice(&self, orbit: &Orbit, constraint: &GoalConstraint, first: usize) -> Option<(usize, Value)> {
-        let (classes, turns) = (
-            constraint.kind.map_or(&self.spare, |kind| &self.kinds[&kind].1),
-            (orbit.orientations / constraint.modulus) as usize,
-        );
+        let classes = constraint.kind.map_or(&self.spare, |kind| &self.kinds[&kind].1);
+        let turns = (orbit.orientations / constraint.modulus) as usize;
         (first..classes.len() * turns).find_map(|number| {
             let (index, turn) = (classes[number / turns], (number % turns) as u32);
             let class = &orbit.classes[index];

@@ -172,12 +172,7 @@ impl Model {
         let orbits =
             self.orbits.iter().map(|orbit| (orbit.slots.len(), orbit.orientations, classes(orbit))).collect_vec();
         let moves = self.moves.iter().map(|permutation| (&permutation.pull, &permutation.twists)).collect_vec();
-        let goals = self
-            .goals
-            .iter()
-            .flatten()
-            .map(|constraint| (constraint.kind, constraint.turn, constraint.modulus))
-            .collect_vec();
+        let goals = self.goals.iter().flatten().map(|slot| (slot.kind, slot.turn, slot.modulus)).collect_vec();
         let constraints = self.constraints.as_ref().map(|constraints| {
             (&constraints.illegal, &constraints.glued, &constraints.touched, constraints.banned.fingerprint())
         });

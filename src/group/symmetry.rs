@@ -5,7 +5,7 @@
 //! every distance from the goal. Mirror images are included: a cube has 48.
 //!
 //! A `SymmetrySearch` backtracks over the moves to which the generators could be renamed. Given those, the image of one
-//! point forces the images of its whole orbit, which a `PartialSymmetry` collects until they clash or are complete.
+//! point forces the images of its whole orbit, which a `PartialMap` collects until they clash or are complete.
 //! Missing a symmetry only makes tables larger, so the search may give up.
 
 use hashbrown::HashMap;
@@ -64,24 +64,20 @@ impl Symmetries {
             let number = |generator| {
                 moves.iter().position(|&permutation| permutation == generator).expect("a generator is a move")
             };
-            let stickers = model.stickers(goal).into_iter().zip(&places);
+            let numbered =
+                |(value, &(slot, _)): (Value, &(usize, u32))| first_stickers[model.orbit_of[slot]] + value as usize;
             let mut search = SymmetrySearch {
                 generators: model.generators().into_iter().map(number).collect(),
                 moves: moves.iter().map(|permutation| model.on_points(permutation)).collect(),
-                goal: stickers
-                    .map(|(value, &(slot, _))| first_stickers[model.orbit_of[slot]] + value as usize)
-                    .collect(),
+                goal: model.stickers(goal).into_iter().zip(&places).map(numbered).collect(),
                 slots: places.iter().map(|&(slot, _)| slot).collect(),
                 pair_invariants: Vec::new(),
                 found: Vec::new(),
                 group: all,
                 work: 0,
             };
-            search.pair_invariants = search
-                .moves
-                .iter()
-                .map(|one| search.moves.iter().map(|other| pair_invariant(one, other)).collect())
-                .collect();
+            let row = |one: &Vec<Point>| search.moves.iter().map(|other| pair_invariant(one, other)).collect();
+            search.pair_invariants = search.moves.iter().map(row).collect();
             search.try_images(&mut Vec::new());
             all = search.group;
         }
@@ -199,7 +195,7 @@ impl SymmetrySearch {
 
     /// The symmetry that takes the generators to `images`, if one is found.
     fn with_images(&self, images: &[usize]) -> Option<Symmetry> {
-        let mut partial = PartialSymmetry {
+        let mut partial = PartialMap {
             points: vec![None; self.goal.len()],
             is_taken: vec![false; self.goal.len()],
             stickers: vec![None; self.group[0].stickers.len()],
@@ -223,13 +219,7 @@ impl SymmetrySearch {
     }
 
     /// `partial`, with all that follows if `point` shows what `source` did.
-    fn extended(
-        &self,
-        mut partial: PartialSymmetry,
-        point: usize,
-        source: usize,
-        images: &[usize],
-    ) -> Option<PartialSymmetry> {
+    fn extended(&self, mut partial: PartialMap, point: usize, source: usize, images: &[usize]) -> Option<PartialMap> {
         let mut pending = vec![(point, source)];
         while let Some((point, source)) = pending.pop() {
             if let Some(known) = partial.points[point] {
@@ -266,7 +256,7 @@ impl SymmetrySearch {
 
 /// A symmetry whose points and stickers are not all decided yet.
 #[derive(Clone)]
-struct PartialSymmetry {
+struct PartialMap {
     points: Vec<Option<Point>>,
     is_taken: Vec<bool>,
     stickers: Vec<Option<usize>>,

@@ -76,14 +76,11 @@ impl Component {
             component.depths[vertex] = component.depths[parent] + 1;
             component.blocks[vertex] = if lowpoint >= parent { vertex } else { component.blocks[parent] };
             if lowpoint == vertex {
-                let index = component.corridor_of[parent]
-                    .filter(|_| component.is_inner(parent))
-                    .unwrap_or(component.corridors.len());
-                component.corridors.extend((index == component.corridors.len()).then_some(Corridor {
-                    top: parent,
-                    bottom: parent,
-                    length: 0,
-                }));
+                let continued = component.corridor_of[parent].filter(|_| component.is_inner(parent));
+                let index = continued.unwrap_or(component.corridors.len());
+                if continued.is_none() {
+                    component.corridors.push(Corridor { top: parent, bottom: parent, length: 0 });
+                }
                 let corridor = &mut component.corridors[index];
                 (corridor.bottom, corridor.length, component.corridor_of[vertex]) =
                     (vertex, corridor.length + 1, Some(index));

@@ -41,11 +41,7 @@ impl Chains {
         let most_chains = chains as usize;
         if self.group.0 != model.moves || self.group.1 != model.orientations {
             *self = Self {
-                group: if most_chains > 0 {
-                    (model.moves.clone(), model.orientations.clone())
-                } else {
-                    Default::default()
-                },
+                group: if chains > 0 { (model.moves.clone(), model.orientations.clone()) } else { Default::default() },
                 chains: Vec::new(),
                 bytes_each: Chain::bytes(model).unwrap_or(0),
             };

@@ -88,11 +88,7 @@ impl<'a> Invariants<'a> {
     fn missing_piece(&self, index: usize, goal: &[GoalConstraint]) -> Option<String> {
         let (orbit, start) = (self.orbit(index), &self.reduced.start);
         let (tie, offsets) = &self.of_orbit(index).tie;
-        let moduli = goal[orbit.slots.clone()]
-            .iter()
-            .map(|constraint| constraint.modulus)
-            .filter(|&modulus| modulus > 1)
-            .unique();
+        let moduli = goal[orbit.slots.clone()].iter().map(|slot| slot.modulus).filter(|&modulus| modulus > 1).unique();
         for modulus in [1].into_iter().chain(moduli) {
             let residue = |slot: usize, turn: u32| (turn + tie - offsets[slot - orbit.slots.start]) % tie.gcd(&modulus);
             let mut supply: HashMap<(Option<u32>, u32), usize> = HashMap::new();
@@ -135,9 +131,8 @@ impl<'a> Invariants<'a> {
     fn twist_sum(&self, index: usize, goal: &[GoalConstraint]) -> Option<String> {
         let orbit = self.orbit(index);
         let constraints = &goal[orbit.slots.clone()];
-        let modulus = constraints
-            .iter()
-            .fold(self.of_orbit(index).sum_modulus, |modulus, constraint| modulus.gcd(&constraint.modulus));
+        let modulus =
+            constraints.iter().fold(self.of_orbit(index).sum_modulus, |modulus, slot| modulus.gcd(&slot.modulus));
         let found =
             self.reduced.start[orbit.slots.clone()].iter().map(|&value| orbit.piece(value).1).sum::<u32>() % modulus;
         let wanted = constraints.iter().map(|constraint| constraint.turn).sum::<u32>() % modulus;
@@ -170,10 +165,8 @@ impl<'a> Invariants<'a> {
     fn parity(&self, goal: &[GoalConstraint]) -> Option<String> {
         let model = &self.reduced.model;
         let orbits = model.orbits.iter().enumerate().filter(|(_, orbit)| orbit.slots.len() > 1);
-        let decided = orbits
-            .filter_map(|(index, orbit)| Some((index, self.is_odd(orbit, goal)?)))
-            .take(u128::BITS as usize)
-            .collect_vec();
+        let decided = orbits.filter_map(|(index, orbit)| Some((index, self.is_odd(orbit, goal)?)));
+        let decided = decided.take(u128::BITS as usize).collect_vec();
         let bits = |is_odd: &dyn Fn(usize, bool) -> bool| {
             decided.iter().rev().fold(0_u128, |bits, &(orbit, start)| bits << 1 | u128::from(is_odd(orbit, start)))
         };

@@ -39,10 +39,8 @@ impl Room<'_> {
         let edges = self.vertices[1..].iter().flat_map(|&vertex| {
             component.neighbours[vertex].iter().filter(move |&&next| next < vertex).map(move |&next| (vertex, next))
         });
-        let (count, is_bipartite) = (
-            edges.clone().count(),
-            edges.clone().all(|(one, other)| (component.depths[one] + component.depths[other]) % 2 == 1),
-        );
+        let count = edges.clone().count();
+        let is_bipartite = edges.clone().all(|(one, other)| (component.depths[one] + component.depths[other]) % 2 == 1);
         // A biconnected graph with as many edges as vertices is a ring.
         if count == size {
             return match self.rotates_to_goal(budget) {
@@ -111,12 +109,8 @@ impl Room<'_> {
         let home = |tile: &Token| homes.get_mut(tile).map_or_else(|| spare.take(), Option::take);
         let mut destinations: Vec<usize> = self.start.iter().map(home).collect::<Option<_>>()?;
         let blank = self.start.iter().position(|&tile| tile == EMPTY)?;
-        let odd_moves = [blank, destinations[blank]]
-            .iter()
-            .map(|&index| self.component.depths[self.vertices[index]])
-            .sum::<usize>()
-            % 2
-            == 1;
+        let colour = |index: usize| self.component.depths[self.vertices[index]] % 2;
+        let odd_moves = colour(blank) != colour(destinations[blank]);
         let mut odd_swaps = false;
         for place in 0..destinations.len() {
             while destinations[place] != place {

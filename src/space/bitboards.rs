@@ -115,12 +115,7 @@ impl Polyomino {
         };
         let offsets: Vec<u32> = shape.iter().map(|&place| cell(place) as u32).collect();
         let cells = offsets.iter().map(|offset| 1 << offset).sum();
-        Self {
-            classes: vec![class],
-            offsets,
-            cells,
-            unit_moves: [Traversal::Forwards, Traversal::Backwards].map(unit_moves),
-        }
+        Self { classes: vec![class], offsets, cells, unit_moves: Traversal::BOTH.map(unit_moves) }
     }
 }
 

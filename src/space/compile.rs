@@ -66,11 +66,8 @@ impl Layout {
             Moves::Pushes(grid) => {
                 let Displacement { direction, from, to } = Displacement::of(step);
                 let tiles = grid.places[from][direction.axis()].abs_diff(grid.places[to][direction.axis()]) as usize;
-                Move::Push {
-                    front: cells[grid.beside[to][direction.opposite() as usize] as usize],
-                    way: direction,
-                    tiles,
-                }
+                let front = cells[grid.beside[to][direction.opposite() as usize] as usize];
+                Move::Push { front, way: direction, tiles }
             }
             Moves::Routes(_) => {
                 let Displacement { from, to, .. } = Displacement::of(step);

@@ -74,9 +74,8 @@ impl Grid {
 
     /// The directions in which pieces move, or in which those moves are taken back.
     pub fn directions_for(&self, traversal: Traversal) -> impl Iterator<Item = Direction> + Clone {
-        self.directions
-            .iter()
-            .map(move |&direction| if traversal == Traversal::Forwards { direction } else { direction.opposite() })
+        let is_forwards = traversal == Traversal::Forwards;
+        self.directions.iter().map(move |&direction| if is_forwards { direction } else { direction.opposite() })
     }
 
     pub fn is_reversible(&self) -> bool {
@@ -119,11 +118,8 @@ impl Displacement {
     #[inline(always)]
     pub fn of(step: Step) -> Self {
         let step = step as usize;
-        Self {
-            direction: Direction::ALL[step >> (2 * SLOT_BITS)],
-            from: step >> SLOT_BITS & SLOT_MASK,
-            to: step & SLOT_MASK,
-        }
+        let direction = Direction::ALL[step >> (2 * SLOT_BITS)];
+        Self { direction, from: step >> SLOT_BITS & SLOT_MASK, to: step & SLOT_MASK }
     }
 
     #[inline(always)]

@@ -51,16 +51,9 @@ impl Layout {
             return displacements.map(|displacement| Grid::step(displacement.from, displacement.direction)).collect();
         }
         let mut steps: Vec<Step> = Vec::new();
-        for displacement in displacements {
-            let both = steps
-                .last()
-                .and_then(|&last| joined(Displacement::of(last), displacement))
-                .inspect(|_| _ = steps.pop());
-            steps.extend(
-                Some(both.unwrap_or(displacement))
-                    .filter(|displacement| displacement.from != displacement.to)
-                    .map(Displacement::step),
-            );
+        for next in displacements {
+            let both = steps.last().and_then(|&last| joined(Displacement::of(last), next)).inspect(|_| _ = steps.pop());
+            steps.extend(Some(both.unwrap_or(next)).filter(|made| made.from != made.to).map(Displacement::step));
         }
         steps
     }

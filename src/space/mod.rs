@@ -60,6 +60,10 @@ pub enum Traversal {
     Backwards,
 }
 
+impl Traversal {
+    pub const BOTH: [Self; 2] = [Self::Forwards, Self::Backwards];
+}
+
 /// Positions, and the moves between them.
 pub trait Space: Send + Sync {
     type State: State;

@@ -91,10 +91,8 @@ impl Pushes {
         steps: &mut Vec<(u32, Step)>,
     ) {
         let before = Displacement::of(last);
-        let is_redundant = |displacement: Displacement| {
-            last != NO_STEP
-                && displacement.to == before.from
-                && displacement.direction.axis() == before.direction.axis()
+        let is_redundant = |push: Displacement| {
+            last != NO_STEP && push.to == before.from && push.direction.axis() == before.direction.axis()
         };
         self.each(packing, state, Traversal::Forwards, |step| {
             steps.extend((!is_redundant(Displacement::of(step))).then_some((tag, step)))

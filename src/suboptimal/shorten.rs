@@ -56,9 +56,7 @@ fn through_neighbours(
     let (mut done, mut found, work) = (0, Vec::new(), 8 * first.len() * space.branching() as usize);
     while done < near.len() && near.len() < nodes {
         pace.after(work, limits)?;
-        for traversal in
-            [Traversal::Forwards, Traversal::Backwards].into_iter().take(if space.is_reversible() { 1 } else { 2 })
-        {
+        for traversal in Traversal::BOTH.into_iter().take(if space.is_reversible() { 1 } else { 2 }) {
             space.neighbours(near.get(done), traversal, &mut found);
         }
         found.chunks_exact(first.len()).for_each(|state| _ = near.add(state));

@@ -26,10 +26,7 @@ impl LegalityCheck {
 
     /// The automaton's state after `step`, or `None` if that move is forbidden here.
     pub fn state_after(&self, automaton_state: Value, step: Step) -> Option<Value> {
-        self.constraints
-            .banned
-            .after(automaton_state as usize, step as usize)
-            .map(|automaton_state| automaton_state as Value)
+        self.constraints.banned.after(automaton_state as usize, step as usize).map(|next| next as Value)
     }
 
     pub fn steps_to(&self, automaton_state: Value) -> impl Iterator<Item = Step> {

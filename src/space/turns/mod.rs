@@ -144,12 +144,9 @@ impl<T: State> Turns<T> {
         }
         for step in legality.steps_to(self.automaton_state(state)) {
             let before = self.movers[1].apply(state, step, self.is_wide);
-            let leads_here = |&automaton_state: &Value| {
-                legality.state_after(automaton_state, step) == Some(self.automaton_state(state))
-            };
-            let each = (0..self.automaton_states())
-                .filter(leads_here)
-                .map(|automaton_state| self.with_automaton_state(before.clone(), automaton_state));
+            let leads_here = |&from: &Value| legality.state_after(from, step) == Some(self.automaton_state(state));
+            let sources = (0..self.automaton_states()).filter(leads_here);
+            let each = sources.map(|from| self.with_automaton_state(before.clone(), from));
             found.extend(each.filter(|before| self.is_legal(legality, before, step)));
         }
     }

@@ -77,12 +77,8 @@ impl<'a> WorkingBoard<'a> {
     /// Moves a tile into `cell` if it is empty, and if an unfinished one can come.
     pub fn fill(&mut self, cell: Cell) {
         let Self { graph, classes, is_done, path_finder, .. } = self;
-        let path = path_finder.path(
-            graph,
-            (cell, None),
-            |cell| !is_done[cell as usize],
-            |cell| classes[cell as usize] != EMPTY,
-        );
+        let has_tile = |cell: Cell| classes[cell as usize] != EMPTY;
+        let path = path_finder.path(graph, (cell, None), |cell| !is_done[cell as usize], has_tile);
         path.iter().flat_map(|path| path.windows(2)).for_each(|edge| self.shift([edge[0], edge[1]]));
     }
 }

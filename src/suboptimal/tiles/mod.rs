@@ -105,12 +105,8 @@ impl<'a> Tiles<'a> {
             if is_seen[root] || goal[root] != ANY {
                 continue;
             }
-            let mut component = self
-                .graph
-                .breadth_first(&[root as Cell], usize::MAX)
-                .into_iter()
-                .map(|seen| seen.0 as usize)
-                .collect_vec();
+            let reached = self.graph.breadth_first(&[root as Cell], usize::MAX);
+            let mut component = reached.into_iter().map(|(cell, ..)| cell as usize).collect_vec();
             let mut left = component.iter().map(|&cell| self.start[cell]).counts();
             component.iter().for_each(|&cell| is_seen[cell] = true);
             let mut takes =
@@ -198,9 +194,9 @@ impl<'a> Tiles<'a> {
             asked.iter().zip(&*goal).map(|(&asked, &class)| if class == EMPTY { EMPTY } else { asked }).collect_vec();
         let mut board = WorkingBoard::new(&self.graph, self.start, &self.layout.counts);
         for root in loose.iter().positions(|&class| class == EMPTY) {
-            let tree = window::Window::new(&self.graph, root as Cell, usize::MAX);
-            let is_first = tree.cells.iter().all(|&cell| loose[cell as usize] != EMPTY || cell as usize >= root);
-            if is_first && !window::place_all(&mut board, &loose, &tree, round.random, &round.limits)? {
+            let whole = window::Window::new(&self.graph, root as Cell, usize::MAX);
+            let is_first = whole.cells.iter().all(|&cell| loose[cell as usize] != EMPTY || cell as usize >= root);
+            if is_first && !window::place_all(&mut board, &loose, &whole, round.random, &round.limits)? {
                 return Ok(None);
             }
         }

@@ -155,14 +155,12 @@ impl Cycles {
         work: usize,
         limits: &Limits<'_>,
     ) -> Result<(), Stop> {
-        let ranked = (0..TYPES_FOR_AN_ORBIT)
-            .flat_map(|rank| self.smallest.values().filter_map(move |cycle_types| cycle_types.get(rank)));
+        let ranked =
+            (0..TYPES_FOR_AN_ORBIT).flat_map(|rank| self.smallest.values().filter_map(move |types| types.get(rank)));
         let is_small =
-            |cycle_type: &CycleType| cycle_type.iter().map(|cycle| usize::from(cycle.1)).sum::<usize>() <= MOST_MOVED;
+            |cycles: &CycleType| cycles.iter().map(|cycle| usize::from(cycle.1)).sum::<usize>() <= MOST_MOVED;
         let (mut left, orbits) = (work, self.smallest.len());
-        for (done, (_, _, examples)) in
-            ranked.filter(|cycle_type| is_small(&cycle_type.1)).unique_by(|cycle_type| &cycle_type.1).enumerate()
-        {
+        for (done, (_, _, examples)) in ranked.filter(|kept| is_small(&kept.1)).unique_by(|kept| &kept.1).enumerate() {
             let share = left / (orbits + 1).saturating_sub(done).max(2);
             left -= search_conjugates(alphabet, examples, table, share, limits)?.min(share);
         }

@@ -251,11 +251,8 @@ impl Words {
                     by_level[level].iter().filter(|entry| is_wanted(entry.point)).flat_map(|entry| &entry.elements);
                 for element in is_wanted(base[level]).then_some(&identity).into_iter().chain(stored) {
                     let later = base.iter().zip(&estimates).skip(level + 1);
-                    let remaining: u64 = later
-                        .map(|(&point, estimates)| {
-                            estimates[node.stickers[element.pull[point as usize] as usize] as usize]
-                        })
-                        .sum();
+                    let sticker_at = |point: Point| node.stickers[element.pull[point as usize] as usize] as usize;
+                    let remaining: u64 = later.map(|(&point, estimates)| estimates[sticker_at(point)]).sum();
                     // The estimate counts half, as later words will undo some of what is right by chance.
                     children.push((2 * ESTIMATE_SCALE * (node.cost + element.cost) + remaining, node, element));
                 }
