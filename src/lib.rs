@@ -81,7 +81,8 @@ pub use format::setup::Setup;
 pub use format::source::Source;
 pub use game::{Game, Move};
 pub use plan::{
-    Answer, BuiltTables, Census, Engine, ExploreOptions, Options, Ranks, ScrambleError, Solution, Solver, Stats, Status,
+    Answer, BuiltTables, Census, Engine, ExploreOptions, HeuristicInfo, Options, Ranks, ScrambleError, Solution,
+    Solver, Stats, Status,
 };
 pub use platform::memory::spare_address_space;
 pub use puzzle::{Cell, Metric, Position, Puzzle, PuzzleKind, Trip, Words};

@@ -5,6 +5,7 @@
 mod blocks;
 mod census;
 mod classics;
+mod costs;
 mod process;
 mod quick;
 mod tiles;
@@ -40,6 +41,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("quick-twisty", quick::twisty),
     ("census", census::beside_peer),
     ("census-scale", census::scale),
+    ("costs", costs::model),
     // Last, as a process inherits the peak of the memory that this one has used.
     ("growth", tiles::growth),
 ];

@@ -12,6 +12,7 @@ mod anytime;
 mod assumed;
 mod budget;
 mod explore;
+mod heuristics;
 mod instance;
 mod listing;
 mod options;
@@ -29,6 +30,7 @@ mod task;
 
 pub use answer::{Answer, Solution, Stats, Status};
 pub use explore::{Census, ExploreOptions, Ranks};
+pub use heuristics::HeuristicInfo;
 pub use options::{Engine, Options};
 pub use scramble::ScrambleError;
 pub use solver::Solver;

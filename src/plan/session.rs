@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::answer::Answer;
 use super::anytime::Anytime;
+use super::heuristics::{HeuristicInfo, unsuitable};
 use super::instance::{Instance, Setting};
 use super::options::Options;
 use super::planner::{Kind, Plan, Structure, plan};
@@ -18,11 +19,10 @@ use super::task::{Sink, Task};
 use crate::control::{Limits, Stop};
 use crate::error::Error;
 use crate::group::Model;
-use crate::heuristic::{self, Candidates, Gaps, blind};
+use crate::heuristic::{self, Candidate, Candidates, Gaps, blind};
 use crate::search::{Bidirectional, Ida, Layers, TranspositionTable};
 use crate::space::turns::measure;
 use crate::space::{self, AnySpace, Layout, Slots, Space, State, Turns};
-use crate::wording::quoted;
 
 /// A session with any width of state.
 pub trait AnySession: Send {
@@ -37,6 +37,9 @@ pub trait AnySession: Send {
         sink: &mut dyn Sink,
         answer: &mut Answer,
     ) -> Result<(), Stop>;
+
+    /// The heuristics that suit the puzzle.
+    fn heuristics(&self) -> Vec<HeuristicInfo>;
 
     /// Fills the cache for the heuristic that `options` name, or else for all.
     fn build_tables(&self, options: &Options, limits: &Limits<'_>) -> BuiltTables;
@@ -123,12 +126,12 @@ impl<T: State> Session<T> {
             transpositions: Vec::new(),
         })
     }
-}
 
-fn unsuitable(name: &str, suitable: Vec<(String, String)>) -> Error {
-    let lines =
-        suitable.iter().unique_by(|(name, _)| name).map(|(name, description)| format!("{name} ({description})"));
-    Error::new(format!("this puzzle has no heuristic {}. It has: {}", quoted(name), lines.format("; ")))
+    /// Every heuristic that a user may name. Having none suits every puzzle, even where a better one is as cheap.
+    fn all_candidates(&self) -> impl Iterator<Item = Candidate<T>> + use<T> {
+        let candidates = (self.candidates)();
+        [blind::candidate(candidates.first.node_seconds)].into_iter().chain(candidates.all())
+    }
 }
 
 impl<T: State> AnySession for Session<T> {
@@ -136,16 +139,15 @@ impl<T: State> AnySession for Session<T> {
         let wanted = options.heuristic.as_ref().map(|name| name.trim().to_lowercase());
         self.selector.take_if(|selector| selector.pinned != wanted);
         let Some(wanted) = wanted.filter(|_| self.selector.is_none()) else { return Ok(()) };
-        let (candidates, mut suitable) = ((self.candidates)(), Vec::new());
-        let node_seconds = candidates.first.node_seconds;
-        for candidate in [blind::candidate(node_seconds)].into_iter().chain(candidates.all()) {
-            if candidate.name == wanted {
-                self.selector = Some(Selector::pinned(blind::candidate(node_seconds), candidate));
-                return Ok(());
-            }
-            suitable.push((candidate.name, candidate.description));
-        }
-        Err(unsuitable(&wanted, suitable))
+        let candidate = self.all_candidates().find(|candidate| candidate.name == wanted);
+        let candidate = candidate.ok_or_else(|| unsuitable(&wanted, &self.heuristics()))?;
+        self.selector = Some(Selector::pinned(blind::candidate(candidate.node_seconds), candidate));
+        Ok(())
+    }
+
+    fn heuristics(&self) -> Vec<HeuristicInfo> {
+        let all = self.all_candidates().map(|candidate| HeuristicInfo::of(&candidate));
+        all.unique_by(|info| info.name.clone()).collect()
     }
 
     fn solve(

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::answer::{Answer, Solution, Status};
 use super::assumed::OtherGoals;
 use super::budget::Defaults;
+use super::heuristics::HeuristicInfo;
 use super::instance::Instance;
 use super::listing::{Listing, Receiver};
 use super::options::Options;
@@ -156,19 +157,39 @@ impl Solver {
     ///
     /// It fails if the puzzle has no position to take its pieces from, or if a proof shows that it cannot be solved.
     pub fn build_tables(&mut self, puzzle: &Puzzle) -> Result<BuiltTables> {
-        let sample = puzzle.pieces()?;
-        let puzzle = &*puzzle.admit(sample)?;
         let budget = self.defaults.budget(&self.options, puzzle, 1);
         let limits = match budget.limits() {
             Ok(limits) => limits,
             Err(stop) => return Ok(BuiltTables { stopped: Some(stop), ..BuiltTables::default() }),
         };
-        let instance = Instance::new(puzzle, sample, &puzzle.targets(sample), &mut self.chains, &limits)
-            .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))?;
-        let session = &mut SolverCache::enter(&mut self.cache, &instance).session;
+        let session =
+            &mut SolverCache::enter(&mut self.cache, &any_instance(puzzle, &mut self.chains, &limits)?).session;
         session.pin_heuristic(&self.options)?;
         Ok(session.build_tables(&self.options, &limits))
     }
+
+    /// The heuristics that suit `puzzle`. It fails as [`build_tables`](Self::build_tables) does, and builds nothing.
+    ///
+    /// ```
+    /// use fewest::{Options, Puzzle, Solver};
+    ///
+    /// let heuristics = Solver::new(Options::default()).heuristics(&Puzzle::named("tiles:4x4")?)?;
+    /// let names: Vec<&str> = heuristics.iter().map(|heuristic| &*heuristic.name).collect();
+    /// assert_eq!(names[..3], ["none", "manhattan", "additive-5-5-5"]);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn heuristics(&mut self, puzzle: &Puzzle) -> Result<Vec<HeuristicInfo>> {
+        let instance = any_instance(puzzle, &mut self.chains, &Limits::unlimited())?;
+        Ok(SolverCache::enter(&mut self.cache, &instance).session.heuristics())
+    }
+}
+
+/// An instance with the puzzle's pieces, for work that does not depend on where they stand.
+fn any_instance(puzzle: &Puzzle, chains: &mut Chains, limits: &Limits<'_>) -> Result<Instance> {
+    let sample = puzzle.pieces()?;
+    let puzzle = &*puzzle.admit(sample)?;
+    Instance::new(puzzle, sample, &puzzle.targets(sample), chains, limits)
+        .map_err(|reason| Error::new(format!("there is nothing to build a table for. {reason}")))
 }
 
 impl fmt::Debug for Solver {
