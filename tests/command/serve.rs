@@ -260,3 +260,13 @@ fn a_scramble_of_climb12_does_not_wait_for_a_list_of_all_its_positions() {
     let (_, game) = Server::start("").post("moves", &json!({"puzzle": "climb12", "start": start}));
     assert_eq!(game["solved"], false, "{game}");
 }
+
+#[test]
+fn a_scramble_in_little_memory_is_not_already_solved() {
+    let starts = fewest("scramble climb12 -n 2 --seed 1 --threads 1 --memory 12MB").exits(0).out;
+    let server = Server::start("");
+    for start in starts.lines() {
+        let (_, game) = server.post("moves", &json!({"puzzle": "climb12", "start": start}));
+        assert_eq!(game["solved"], false, "{game}");
+    }
+}

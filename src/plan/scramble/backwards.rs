@@ -20,6 +20,10 @@ const WORDS_TO_WALK: f64 = 2e7;
 const SAMPLE_OF_GOALS: usize = 4096;
 /// So many positions are drawn, at most, to find one from which a walk can set out.
 const DRAWS_FOR_A_WALK: usize = 100;
+/// So many walks in a row may end on a goal before one such end is accepted.
+const WALKS_TO_LEAVE_THE_GOAL: usize = 20;
+/// Listing stops when this share of a time limit is left, so that there is time to walk instead.
+const TIME_KEPT_FOR_WALKS: f64 = 0.5;
 /// A group with more arrangements than this is not worth trying to list.
 const HOPELESS: f64 = 1e100;
 
@@ -90,13 +94,14 @@ impl Sampler<'_, '_> {
         let merged = Merged { puzzle, pieces, instance, space: &*session::open(instance).space() };
         let is_hopeless = matches!(&instance.setting, Setting::Group(model) if model.arrangements() > HOPELESS);
         let most = (WORDS_TO_LIST / merged.expansion_words()) as usize;
-        let (mut found, has_all_goals) = self.solved_positions(&merged, most)?;
+        let seconds_kept = TIME_KEPT_FOR_WALKS * self.limits.seconds_left();
+        let (mut found, has_all_goals) = self.solved_positions(&merged, most, seconds_kept)?;
         if found.len() == 0 {
             return Err(no_solved_position());
         }
         let (goals, is_decidable) = (found.len(), is_decidable(puzzle, pieces));
         let most = if is_decidable && (is_hopeless || !has_all_goals) { 0 } else { most };
-        let expanded = self.expand(&merged, &mut found, most)?;
+        let expanded = self.expand(&merged, &mut found, most, seconds_kept)?;
         if has_all_goals && expanded == found.len() {
             return Ok(self.each(|random| {
                 let state = found.get(random.random_range(0..found.len()));
@@ -116,7 +121,8 @@ impl Sampler<'_, '_> {
             }
         }
         // The positions that were found last are far from the goals, and so lie in large components.
-        let farthest = if expanded < found.len() { expanded..found.len() } else { 0..found.len() };
+        let far_enough = [expanded.max(goals), goals, 0].into_iter().find(|&first| first < found.len());
+        let (farthest, mut failures) = (far_enough.unwrap_or(0)..found.len(), 0);
         Ok(self.each(|random| {
             let mut draw = || found.get(random.random_range(farthest.clone()));
             let state = match &instance.setting {
@@ -127,18 +133,23 @@ impl Sampler<'_, '_> {
                     walk_backwards(&merged, origin, random)?
                 }
             };
-            Some(merged.position(&state, random))
+            // A crowded board has many small components, some of which hold nothing but goals.
+            failures =
+                if merged.space.is_goal(&state) && failures < WALKS_TO_LEAVE_THE_GOAL { failures + 1 } else { 0 };
+            (failures == 0).then(|| merged.position(&state, random))
         })?)
     }
 
     /// The solved positions and whether those are all of them, which they are not if there are more than `most`.
-    fn solved_positions(&self, merged: &Merged<'_>, most: usize) -> Result<(Store, bool), Stop> {
+    fn solved_positions(&self, merged: &Merged<'_>, most: usize, seconds_kept: f64) -> Result<(Store, bool), Stop> {
         let (space, mut found, mut is_full) = (merged.space, Store::new(merged.space.words()), false);
         let count = space.goal_count();
         let most = if count.is_finite() && count > most as f64 { SAMPLE_OF_GOALS.min(most) } else { most };
         let mut add = |state: &[u64]| {
             found.add(state);
-            is_full = found.len() > most || found.bytes() > self.limits.memory / 4;
+            is_full = found.len() > most
+                || found.bytes() > self.limits.memory / 4
+                || self.limits.seconds_left() < seconds_kept;
             if is_full { Err(Stop::Memory) } else { self.limits.check() }
         };
         let listed = match &merged.instance.setting {
@@ -152,10 +163,13 @@ impl Sampler<'_, '_> {
 
     /// Adds to `found` the positions that can reach those in it, breadth-first, until about `most` have been expanded.
     /// It returns how many were.
-    fn expand(&self, merged: &Merged<'_>, found: &mut Store, most: usize) -> Result<usize, Stop> {
+    fn expand(&self, merged: &Merged<'_>, found: &mut Store, most: usize, seconds_kept: f64) -> Result<usize, Stop> {
         const BATCH_WORDS: f64 = 4096.0;
         let (space, mut expanded, mut near) = (merged.space, 0, Vec::new());
-        while expanded < found.len().min(most) && found.bytes() < self.limits.memory / 2 {
+        while expanded < found.len().min(most)
+            && found.bytes() < self.limits.memory / 2
+            && self.limits.seconds_left() >= seconds_kept
+        {
             self.limits.check()?;
             let end = found.len().min(expanded + 1 + (BATCH_WORDS / merged.expansion_words()) as usize);
             near.clear();
