@@ -66,7 +66,7 @@ fn too_long() -> Error {
 
 /// Appends `moves` to `all`, repeated `times` times. A negative number repeats the inverse sequence.
 fn repeat<'t>(moves: &[Written<'t>], times: i64, all: &mut Vec<Written<'t>>) -> Result<()> {
-    let count = moves.len().saturating_mul(times.unsigned_abs() as usize);
+    let count = moves.len().saturating_mul(usize::try_from(times.unsigned_abs()).unwrap_or(usize::MAX));
     if all.len().saturating_add(count) > MAX_MOVES {
         return Err(too_long());
     }

@@ -121,7 +121,9 @@ impl BannedSequences {
         let usual = (0..moves).map(|step| (step, self.after(0, step)));
         let exceptions = self.states.iter().flat_map(|state| state.exceptions.iter().copied());
         let mut arrivals = vec![Vec::new(); self.states()];
-        for (step, state) in usual.chain(exceptions).filter_map(|(step, state)| Some((step, state?))).sorted().dedup() {
+        for (step, state) in
+            usual.chain(exceptions).filter_map(|(step, state)| Some((step, state?))).sorted_unstable().dedup()
+        {
             arrivals[state].push(step);
         }
         arrivals

@@ -68,6 +68,11 @@ impl Set {
     }
 }
 
+/// The order of a move may not fit in a 32-bit `usize`. It must then stay too large, and not wrap round.
+fn saturating_usize(count: i64) -> usize {
+    usize::try_from(count).unwrap_or(usize::MAX)
+}
+
 impl Permutations {
     /// Rules in which a solution may use every listed move, in the metric `listed`.
     pub fn new(sets: Vec<Set>, listed: Vec<Named>, aliases: Vec<(String, Vec<Power>)>) -> Self {
@@ -180,7 +185,7 @@ impl Permutations {
                 Metric::Powers => 2..permutation.order(&self.orientations).unwrap_or(i64::MAX),
                 _ => 0..0,
             };
-            tried = tried.saturating_add(1 + (others.end - others.start).max(0) as usize);
+            tried = tried.saturating_add(saturating_usize(1 + (others.end - others.start).max(0)));
             check_move_count(tried, self.orientations.len())
                 .map_err(|error| error.reworded(|fault| format!("in the metric {metric}, {fault}")))?;
             moves.push((power, permutation));
@@ -215,8 +220,8 @@ impl Permutations {
         }
         let order = |named: &Named| named.permutation.order(&self.orientations).unwrap_or(i64::MAX);
         let longest = |named: &Named| match metric {
-            Metric::Listed => (order(named) - 1).max(1) as usize,
-            Metric::Inverses => (order(named) / 2).max(1) as usize,
+            Metric::Listed => saturating_usize((order(named) - 1).max(1)),
+            Metric::Inverses => saturating_usize((order(named) / 2).max(1)),
             _ => 1,
         };
         let orders: Vec<i64> = self.listed.iter().map(order).collect();
@@ -238,7 +243,7 @@ impl Permutations {
             let order = self.listed[*base].permutation.order(&self.orientations);
             *times = order.filter(|_| *times != 1).map_or(*times, |order| times.rem_euclid(order));
         }
-        chosen.sort_by_key(|power| (power.base, power.times));
+        chosen.sort_unstable_by_key(|power| (power.base, power.times));
         chosen.dedup();
         self.chosen = chosen;
         Ok(())

@@ -162,7 +162,7 @@ impl Board {
         let Ok(piece) = Lifted::new(self, position, first) else { return Vec::new() };
         if metric == Metric::Path {
             let before = self.reach(position, first, usize::MAX);
-            let ends = before.keys().filter(|&&end| end != first).sorted();
+            let ends = before.keys().filter(|&&end| end != first).sorted_unstable();
             return ends.filter_map(|&end| route_in(&before, first, end)).map(Move::Route).collect();
         }
         let mut moves = Vec::new();
