@@ -20,7 +20,8 @@ impl Replay<'_> {
     /// The memory that a solution of so many moves takes.
     pub fn bytes(&self, moves: usize) -> u64 {
         let position = size_of::<Position>() + size_of_val(&*self.player.position.cells) + 16;
-        (size_of::<Solution>() + 12 * moves + position * if self.keeps_positions { moves + 2 } else { 1 }) as u64
+        let positions = if self.keeps_positions { moves + 2 } else { 1 };
+        (size_of::<Solution>() + 12 * moves) as u64 + position as u64 * positions as u64
     }
 
     /// Panics if the steps are no solution: that would be a fault of ours, and must never be printed as an answer.

@@ -35,7 +35,9 @@ impl<'a> Relaxation<'a> {
                     let is_away = |cell: &&mut Cell| {
                         cell.label().is_some_and(|other| other != own && !board.fixed.contains(other))
                     };
-                    let mut alone = budget.affords(EFFORT * start.cells.len() * cells.len()).then(|| start.clone())?;
+                    let mut alone = budget
+                        .affords((EFFORT * start.cells.len()).saturating_mul(cells.len()))
+                        .then(|| start.clone())?;
                     alone.cells.iter_mut().filter(is_away).for_each(|cell| *cell = Cell::Empty);
                     range.extend(board.reach(&alone, cells[0], usize::MAX));
                 }

@@ -71,7 +71,7 @@ impl Goal {
             Self::Positions(patterns) if patterns.is_empty() => return Err(Error::new("the puzzle has no goal")),
             Self::Positions(patterns) => patterns,
             Self::RedCar => return Self::Exit(red_car(start)?.clone()).admit(start, rules),
-            Self::Exit(_) if start.rows.len() * start.cells.len() > MAX_EXIT_CELLS => {
+            Self::Exit(_) if start.rows.len().saturating_mul(start.cells.len()) > MAX_EXIT_CELLS => {
                 return Err(Error::new(format!(
                     "with an exit, rows times cells is past the limit of {}",
                     thousands(MAX_EXIT_CELLS)

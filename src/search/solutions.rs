@@ -72,7 +72,7 @@ pub fn count<T: State>(
                     // A growing map holds its old entries beside room for twice as many.
                     let entry = to.bytes() + size_of::<BigUint>() + ways.bits() as usize / 8 + 32;
                     limits.check()?;
-                    limits.allow(search.bytes() + ((layer.capacity() + 3 * next.capacity()) * entry) as u64)?;
+                    limits.allow(search.bytes() + (layer.capacity() + 3 * next.capacity()) as u64 * entry as u64)?;
                 }
                 if let Some(sum) = next.get_mut(&to) {
                     *sum += ways;

@@ -77,9 +77,10 @@ pub fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, Stop> {
         pace.after(8, limits)?;
     }
     let (even, lanes) = (sides[0].blocks.len(), order::lanes(pattern.tiles()));
-    let bytes = (even + sides[1].blocks.len()) * pattern.block_bytes;
-    let held = (pattern.shape_bytes + 2 * bytes) as u64;
+    let blocks = even + sides[1].blocks.len();
+    let held = pattern.shape_bytes as u64 + 2 * blocks as u64 * pattern.block_bytes as u64;
     limits.allow(held)?;
+    let bytes = blocks * pattern.block_bytes;
     let (mut table, mut reached) = (zeroed(pattern.shape_bytes + bytes)?, zeroed(bytes)?);
     let (records, bits) = table.split_at_mut(pattern.shape_bytes);
     let mut first = 0;

@@ -93,7 +93,8 @@ impl Chooser<'_> {
         let classes = self.has_twist.len();
         let with_families = |(members, generators): (Vec<usize>, Vec<usize>)| {
             let first = |class: usize| members.iter().map(|&member| self.images[member][class]).min();
-            let families = (0..classes).into_group_map_by(|&class| first(class)).into_values().sorted().collect();
+            let families =
+                (0..classes).into_group_map_by(|&class| first(class)).into_values().sorted_unstable().collect();
             Subgroup { members, generators, families }
         };
         let firsts = self.structure.model.first_classes();
@@ -109,7 +110,7 @@ impl Chooser<'_> {
                     family.len(),
                 )
             };
-            subgroup.families.iter().map(of_family).sorted().collect_vec()
+            subgroup.families.iter().map(of_family).sorted_unstable().collect_vec()
         };
         let all = self.structure.symmetries.subgroups(200).into_iter().map(with_families);
         let shaped = all

@@ -180,7 +180,8 @@ impl TableSpec for Lines {
     }
 
     fn cost(&self) -> Cost {
-        let (blocks, bytes) = (self.blocks() as u64, (self.blocks() * self.block()) as u64);
+        let blocks = self.blocks() as u64;
+        let bytes = blocks * self.block() as u64;
         let seconds = 1e-4 + self.cells as f64 / 16.0 * (blocks as f64 * 4e-6 + bytes as f64 * 1e-8);
         Cost { bytes, scratch_bytes: bytes / 2 + 8 * blocks, seconds }
     }

@@ -52,7 +52,7 @@ impl Merged<'_> {
         }
         let mut position = merged.clone();
         let classes = slots.iter().enumerate().map(|(slot, &value)| (instance.piece(slot, value).0, slot));
-        for ((orbit, class), slots) in classes.into_group_map().into_iter().sorted() {
+        for ((orbit, class), slots) in classes.into_group_map().into_iter().sorted_unstable() {
             let mut sources = slots.clone();
             sources.shuffle(random);
             for (slot, source) in slots.into_iter().zip(sources) {

@@ -106,7 +106,7 @@ impl<'a> Evaluation<'a> {
         memory: u64,
     ) -> Option<Self> {
         let most = MOST_DISTANCES.min(memory as usize / 8);
-        let lists_all = graph.is_gridless || (!graph.is_plain && counts.len() * graph.len() <= most);
+        let lists_all = graph.is_gridless || (!graph.is_plain && counts.len().saturating_mul(graph.len()) <= most);
         let mut cells_of = vec![Vec::new(); counts.len()];
         (0..)
             .zip(goal)

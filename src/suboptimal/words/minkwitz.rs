@@ -36,7 +36,7 @@ fn bytes(element: &Element) -> u64 {
 
 impl MinkwitzTable {
     pub fn new(base: Vec<Point>, points: usize) -> Self {
-        let (places, bytes) = (vec![vec![None; points]; base.len()], (8 * points * base.len()) as u64);
+        let (places, bytes) = (vec![vec![None; points]; base.len()], 8 * points as u64 * base.len() as u64);
         Self { base, places, entries: Vec::new(), entry_size: 1, bytes }
     }
 

@@ -146,12 +146,13 @@ impl Words {
     pub fn improve(&mut self, alphabet: &Alphabet, random: &mut Random, limits: &Limits<'_>) -> Result<(), Stop> {
         let Self { table, cycles, limit, .. } = self;
         // The first pass is in proportion to the size of a full table, and to the work of multiplying the letters.
-        let work = (WORK_GROWTH * self.work)
-            .max(40 * alphabet.points.pow(2) + 400 * alphabet.points * alphabet.pulls.len().min(30));
+        // The products saturate, since a long search would overflow a 32-bit `usize`.
+        let least_work = alphabet.points.saturating_mul(40 * alphabet.points + 400 * alphabet.pulls.len().min(30));
+        let work = self.work.saturating_mul(WORK_GROWTH).max(least_work);
         let element_bytes = (100 + 2 * alphabet.points) as u64;
         let affordable =
             limits.memory.saturating_sub(table.bytes) / 4 / (table.bytes / table.entry_size as u64 + element_bytes);
-        table.entry_size = (work / (WORK_PER_ELEMENT * table.entries.len().max(alphabet.points * 8)))
+        table.entry_size = (work / WORK_PER_ELEMENT / table.entries.len().max(alphabet.points * 8))
             .min(affordable as usize)
             .clamp(table.entry_size, MOST_ENTRY_SIZE);
         let count = (work / 60 / element_bytes as usize)
