@@ -1,11 +1,13 @@
 //! Playing a puzzle by its rules, a move at a time.
 
 use std::fmt;
+use std::sync::Arc;
 
+use crate::control::Limits;
 use crate::error::{Error, Result};
 use crate::format::moves::{Notation, Player};
 use crate::plan::Solution;
-use crate::puzzle::{self, Position, Puzzle, Trip};
+use crate::puzzle::{self, Cell, Position, Puzzle, Targets, Trip};
 use crate::wording::quoted;
 
 /// A puzzle in play: a position, and the moves that may follow.
@@ -31,14 +33,15 @@ use crate::wording::quoted;
 #[derive(Clone)]
 pub struct Game<'a> {
     player: Player<'a>,
-    start: Position,
+    /// The solved positions. They are found once and shared among clones, since a word list takes a while to scan.
+    targets: Arc<Targets<'a>>,
 }
 
 /// One move in one position, with the pieces that it moves. It displays as its name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     name: String,
-    trips: Vec<(puzzle::Cell, Trip)>,
+    trips: Vec<(Cell, Trip)>,
 }
 
 impl Move {
@@ -63,7 +66,7 @@ impl<'a> Game<'a> {
     /// It fails if `start` is no position of this puzzle, or if the notation does not suit it.
     pub fn new(puzzle: &'a Puzzle, start: &Position, notation: Notation) -> Result<Self> {
         puzzle.admit(start)?;
-        Ok(Self { player: Player::new(puzzle, start, notation)?, start: start.clone() })
+        Ok(Self { player: Player::new(puzzle, start, notation)?, targets: Arc::new(puzzle.targets(start)) })
     }
 
     /// The position that the moves so far have reached.
@@ -73,7 +76,7 @@ impl<'a> Game<'a> {
 
     /// Whether the moves so far are a solution.
     pub fn is_solved(&self) -> bool {
-        self.player.may_end() && self.player.puzzle.targets(&self.start).are_met_by(self.position())
+        self.player.has_solved(&self.targets)
     }
 
     /// The moves that may come next, in the puzzle's metric.
@@ -94,7 +97,7 @@ impl<'a> Game<'a> {
     /// are legal.
     pub fn play_text(&mut self, text: &str) -> Result<()> {
         let mut player = self.player.clone();
-        player.play_all(text, true, &crate::control::Limits::unlimited(), &mut |_, _, _| {})?;
+        player.play_all(text, true, &Limits::unlimited(), &mut |_, _, _| {})?;
         self.player = player;
         Ok(())
     }

@@ -87,3 +87,8 @@ pub use plan::{
 pub use platform::memory::spare_address_space;
 pub use puzzle::{Cell, Metric, Position, Puzzle, PuzzleKind, Trip, Words};
 pub use tables::{Cache, CachedTable};
+
+/// The README's program is tested with the documentation.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -238,3 +238,8 @@ fn hints_name_the_options_that_would_help() {
     report.spell_hint = Some(spell);
     assert!(report.reason().unwrap().ends_with("goes to disk. Try `work_dir=`."));
 }
+
+const _: () = {
+    const fn is_shareable<T: Clone + std::fmt::Debug + Send + Sync>() {}
+    is_shareable::<(Game<'_>, Move, Setup, Hint, fewest::Census, Cache, Report<'_>, fewest::routes::News)>();
+};

@@ -8,7 +8,7 @@ use super::sequence;
 use super::slides::Slides;
 use crate::control::Limits;
 use crate::error::{Error, Result};
-use crate::puzzle::{Move, Permutations, Position, Puzzle, Rules};
+use crate::puzzle::{Move, Permutations, Position, Puzzle, Rules, Targets};
 use crate::wording::{listed, quoted, suggestion};
 
 /// How a move is written on a grid of one-cell tiles with one empty cell. Other puzzles have only one notation.
@@ -187,6 +187,11 @@ impl<'a> Player<'a> {
     /// only as the beginning of a higher power.
     pub fn may_end(&self) -> bool {
         !matches!(&self.spelling, Spelling::Permutations(permutations, past) if !permutations.banned.may_end(past.state))
+    }
+
+    /// Whether the moves so far are a solution.
+    pub fn has_solved(&self, targets: &Targets<'_>) -> bool {
+        self.may_end() && targets.are_met_by(&self.position)
     }
 
     /// The moves that may come next.

@@ -60,8 +60,14 @@ impl Setup {
         let text = text.trim_start_matches('\u{feff}');
         match text.trim() {
             trimmed if trimmed.contains(['\n', '\r', '{', '=']) => any::read(text, None, self.expected()),
-            line => catalog::name_or_board(line, self.expected()),
+            line => self.read_name_or_board(line),
         }
+    }
+
+    /// Reads a name of the catalog or a board, and does not change it yet. Here `#` is always a wall, even in a board
+    /// of several lines, while in the text of a file it may begin a comment.
+    pub fn read_name_or_board(&self, text: &str) -> Result<Puzzle> {
+        catalog::name_or_board(text, self.expected())
     }
 
     /// Reads the `text` of the file at `path`, whose extension may tell its format, and does not change it yet.

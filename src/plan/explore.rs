@@ -1,6 +1,7 @@
-//! Turns a puzzle into a census's question, and its answer back into positions.
+//! [`Solver::explore`]: compiles a puzzle for the `census` module, and turns the farthest states back into positions.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,8 +17,13 @@ use crate::puzzle::{Position, Puzzle};
 use crate::space::{AnySpace, ReducedTwists};
 use crate::wording::counted;
 
-/// Spaces with fewer arrangements are counted sooner than their group is measured.
-const SMALL: f64 = 1e5;
+/// The order of a puzzle's group tells the census how many positions to expect. It is worth computing only between
+/// these numbers of arrangements: a smaller space is counted sooner, and a larger one can never be counted whole.
+const WORTH_MEASURING: Range<f64> = 1e5..1e30;
+/// Nor is it computed if its stabiliser chain would take more memory than this.
+const MOST_CHAIN_BYTES: u64 = 4 << 20;
+/// The memory for the proofs that the start can be solved. It is fixed, so that every run proves the same.
+const PROOF_BYTES: u64 = 256 << 20;
 
 /// What [`Solver::explore`] measures, and where it works. Start from the default, and set fields.
 #[derive(Clone, Copy, Default)]
@@ -175,8 +181,8 @@ impl Solver {
                 });
             }
         };
-        // The proofs have no limit of time, as all ranks and a resumed run must all ask the same question.
-        let patient = Limits::new(&self.options.control, None, 1 << 28, 1);
+        // The proofs have no limit of time, as all ranks, and a run that resumes, must ask the same question.
+        let patient = Limits::new(&self.options.control, None, PROOF_BYTES, 1);
         let is_solvable =
             match hardest.then(|| Instance::new(puzzle, start, &targets, &mut Default::default(), &patient)) {
                 Some(Err(reason)) => return Ok(Census { reason: Some(reason), ..census }),
@@ -186,7 +192,8 @@ impl Solver {
 
         let instance = Instance::unproved(puzzle, start, &targets);
         let mut space = session::open(&instance).space();
-        // The fingerprint says so, since a checkpoint that counted these twists apart must not resume.
+        // Twists that the puzzle does not tell apart are merged. The fingerprint records that, so that a checkpoint which
+        // counted them separately is not resumed.
         let mut reduction = "";
         if let Setting::Group(model) = &instance.setting
             && let Some(reduced) = ReducedTwists::new(&space, model)
@@ -197,8 +204,8 @@ impl Solver {
         let (ranked, fingerprint, positions) = match &instance.setting {
             Setting::Board(layout) => (RankedPieces::on_board(layout), layout.fingerprint(), instance.positions),
             Setting::Group(model) => {
-                let is_measured = (SMALL..1e30).contains(&instance.positions)
-                    && Chain::bytes(model).is_some_and(|bytes| bytes < 1 << 22);
+                let is_measured = WORTH_MEASURING.contains(&instance.positions)
+                    && Chain::bytes(model).is_some_and(|bytes| bytes < MOST_CHAIN_BYTES);
                 let order = is_measured
                     .then(|| Chain::random_schreier_sims(model, &(0..model.slots()).collect_vec()).rough_order());
                 (

@@ -85,6 +85,9 @@ pub(crate) enum Rules {
     Permutation(Box<Permutations>),
 }
 
+/// A move as the rules apply it.
+///
+/// Programs see it as the public [`Move`](crate::Move), which adds its name and the pieces that it moves.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Move {
     /// One piece slides. These are the cells that its first cell visits, from the start of the move to its end.

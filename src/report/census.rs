@@ -17,7 +17,7 @@ use crate::wording::{counted, thousands};
 /// The width of the longest bar, in characters.
 const BAR: u64 = 40;
 
-/// Its finding in a sentence.
+/// What the census has found, in a sentence.
 pub fn summary(puzzle: &Puzzle, census: &Census) -> String {
     let origin = match (census.is_to_goal, puzzle.start()) {
         (true, _) => "the goal",

@@ -1,4 +1,6 @@
-//! What the page's player is given: a picture of the start, and for each move where its pieces go.
+//! The data that the page's player animates: a picture of the start, and for each move where its pieces go.
+//!
+//! The player knows no rules, so one player serves every kind of puzzle.
 
 use indexmap::IndexSet;
 use serde::Serialize;
@@ -10,6 +12,7 @@ use crate::plan::{Answer, Status};
 use crate::puzzle::{Move, Position, Puzzle};
 use crate::wording::counted;
 
+/// The pictures of the start and of the goal, and the point at which each cell or place is drawn.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Setting {
@@ -20,7 +23,8 @@ pub struct Setting {
     goal_picture: Option<String>,
 }
 
-/// A move, whatever the pieces that it finds. Cells and places are counted from 0.
+/// A move as the route and the twist of each piece that it moves. It names cells and places, counted from 0, and not
+/// labels, so it is the same wherever in a solution it is made.
 #[derive(Serialize)]
 pub struct Motion {
     name: String,
@@ -28,6 +32,7 @@ pub struct Motion {
     twists: Vec<u32>,
 }
 
+/// The solutions of one start, ready to be animated.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Film {
@@ -35,7 +40,7 @@ pub struct Film {
     summary: String,
     is_proved: bool,
     moves: Vec<Motion>,
-    /// Each move by its place in `moves`, which keeps a long solution small.
+    /// Each solution as indices into `moves`, which keeps a long solution small.
     solutions: Vec<Vec<u32>>,
 }
 

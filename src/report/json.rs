@@ -1,4 +1,4 @@
-//! One object a line. A field that does not apply is left out.
+//! Answers as JSON, with one object on each line. A field that does not apply is left out.
 
 use std::io::{self, Write};
 
@@ -73,7 +73,7 @@ struct Listed<'a> {
     tree_indices: Option<Vec<String>>,
 }
 
-/// They may be millions, so each is written as it is made.
+/// An answer's solutions. There may be millions, so each is converted only when its turn comes to be written.
 struct Solutions<'a>(&'a Report<'a>);
 
 impl Serialize for Solutions<'_> {

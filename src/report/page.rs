@@ -13,10 +13,10 @@ use crate::wording::thousands;
 pub const STYLES: [&str; 2] = [picture::STYLE, include_str!("web/page.css")];
 /// Each module comes after those that it imports.
 pub const PLAYER: [&str; 3] = [include_str!("web/dom.js"), include_str!("web/stage.js"), include_str!("web/player.js")];
-/// A page draws the farthest positions up to so many cells in all.
+/// The page of a census draws only as many of the farthest positions as have this many cells together.
 const MOST_CELLS: usize = 100_000;
 
-/// Joins modules into one. Each imports by name alone, on one line.
+/// Joins JavaScript modules into one by dropping their imports. So each import must be on one line and rename nothing.
 pub fn bundle(modules: &[&str]) -> String {
     modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import ")).join("\n")
 }

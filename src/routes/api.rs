@@ -1,4 +1,4 @@
-//! What each route of the API answers.
+//! The routes under `/api`, whose fields the manual documents.
 
 use itertools::Itertools;
 use serde_json::json;
@@ -11,6 +11,7 @@ use crate::report::Report;
 use crate::report::film::Motion;
 use crate::wording::thousands;
 
+/// The limit on the legal moves in one reply.
 const MOST_MOVES: usize = 10_000;
 
 pub fn start(puzzle: &Puzzle) -> Result<&Position> {
@@ -44,7 +45,7 @@ pub fn moves(Work { question, limits, .. }: &mut Work<'_>) -> Result<String> {
         .map_err(|error| error.with_origin("solution"))?;
     let motion = |step| Motion::new(&puzzle, &step, player.spell(&step));
     let moves = legal_moves(&player)?.into_iter().map(motion).collect_vec();
-    let solved = puzzle.targets(start(&puzzle)?).are_met_by(&player.position) && player.may_end();
+    let solved = player.has_solved(&puzzle.targets(start(&puzzle)?));
     Ok(json!({"end": player.position.to_string(), "solved": solved, "moves": moves}).to_string())
 }
 

@@ -34,17 +34,17 @@ pub fn open(work: &mut Work<'_>) -> Result<String> {
     Ok(opened.to_string())
 }
 
-/// The drawing that wrote a file which is not yet a puzzle, or `null`.
+/// The editor's drawing of a puzzle file that is not valid yet, or `null` if the file cannot be drawn.
 pub fn drawing(work: &mut Work<'_>) -> Result<String> {
     Ok(json!(work.question.keys().and_then(Drawing::of_keys)).to_string())
 }
 
-/// A legal move, and what it comes to together with the game's last move.
+/// A legal move, and whether it undoes the game's last move or can be merged with it.
 #[derive(Serialize)]
 struct Step {
     #[serde(flatten)]
     motion: Motion,
-    /// The one move that does what the two do.
+    /// The single move that has the effect of both, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     joined: Option<String>,
     undoes: bool,
@@ -79,7 +79,7 @@ pub fn play(work: &mut Work<'_>) -> Result<String> {
         "made": steps.iter().map(|(step, name)| Motion::new(&puzzle, step, name.clone())).collect_vec(),
         "before": before.map(|before| before.position.to_string()),
         "end": player.position.to_string(),
-        "solved": puzzle.targets(start(&puzzle)?).are_met_by(&player.position) && player.may_end(),
+        "solved": player.has_solved(&puzzle.targets(start(&puzzle)?)),
         "moves": legal_moves(&player)?.into_iter().map(describe).collect_vec(),
     });
     Ok(game.to_string())

@@ -15,7 +15,7 @@ use crate::puzzle::Puzzle;
 use crate::report::check_drawable;
 use crate::wording::thousands;
 
-/// Each answer may list every move, place by place.
+/// The limit on a puzzle's moves times its places, since a reply may list what every move does to every place.
 const MOST_ENTRIES: usize = 250_000;
 
 #[derive(Deserialize)]
@@ -47,7 +47,7 @@ pub struct Question {
     heuristic: Option<String>,
     time: Option<f64>,
     pub seed: Option<u64>,
-    /// The text of a file of starts, and which of them is the start, from 0.
+    /// The text of a file of starts. `entry` says which of them to take, counted from 0.
     batch: Option<String>,
     #[serde(default)]
     entry: usize,
@@ -58,7 +58,7 @@ impl Question {
         self.notation.as_deref().map_or(Ok(Notation::default()), str::parse)
     }
 
-    /// It can lower the server's limits, and never raise them.
+    /// The options for this request's solver. A request can lower the server's `limits`, but never raise them.
     pub fn options(&self, limits: Options) -> Result<Options> {
         let time = self.time.map(Duration::try_from_secs_f64).transpose();
         let time = time.map_err(|_| Error::new("write a number of seconds, such as 10 or 0.5").with_origin("time"))?;
@@ -69,7 +69,7 @@ impl Question {
         let (time, notation) = (time.into_iter().chain(limits.time).min(), self.notation()?);
         let mut options = Options {
             quick: self.quick,
-            // The server's own limit is no request to go on until then.
+            // A quick search goes on improving its solution only if the request itself gives a time.
             improve: self.time.is_some(),
             steps: self.steps,
             explain: self.explain,

@@ -243,3 +243,8 @@ fn a_batch_may_draw_lots_nine_cells_wide_or_with_spaces() {
     assert_eq!(batch("rush-hour", "...AA....\n....AA...\n...AA....\n"), ["1: 1", "2: 0", "3: 1"]);
     assert_eq!(batch("rush-hour", ". . . B\nA A . B\n. . . .\n. . . .\n"), ["1: 2"]);
 }
+
+#[test]
+fn an_argument_of_several_lines_has_walls_and_no_comments() {
+    assert_eq!(solve("'1 2 #\n0 3 #'")["solutions"][0]["end"], "1 2 #/3 0 #");
+}

@@ -66,7 +66,7 @@ fn aliases_sequences_and_rotations() {
     assert_eq!(answer(&file, "--scramble y")["status"], "impossible");
     assert_eq!(moves(&answer(&file, "--scramble y --moves y,S")), ["y'"]);
     let run = Desk::new().write("p.tws", file).run("solve p.tws --scramble S");
-    assert!(run.err.contains("rotations") && run.err.contains("(y)"), "{run:?}");
+    assert!(run.err.contains("rotations") && run.err.contains("(y)") && run.err.contains("`--moves`"), "{run:?}");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn unchanged(name: &str, setup: &Setup) -> Result<Puzzle> {
     if !is_named && is_file_name && !name.contains(char::is_whitespace) {
         return Err(Error::new(format!("there is no file {name}")));
     }
-    setup.read(name).inspect(|puzzle| show_warnings(puzzle, ""))
+    setup.read_name_or_board(name).inspect(|puzzle| show_warnings(puzzle, ""))
 }
 
 fn show_warnings(puzzle: &Puzzle, prefix: &str) {
