@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Candidate;
+use super::candidate::Candidate;
+use crate::cost;
+use crate::group::Model;
 use crate::search::Heuristic;
+use crate::space::turns::measure;
 use crate::space::{State, Step};
 
 pub const NAME: &str = "none";
@@ -18,6 +21,12 @@ pub fn candidate<T: State>(node_seconds: f64) -> Candidate<T> {
         ln_pruning: 0.0,
         assemble: Box::new(|_| Arc::new(Blind)),
     }
+}
+
+/// About how long it takes to apply one move of a permutation puzzle, which a search with any heuristic must do.
+pub(super) fn move_seconds(model: &Model) -> f64 {
+    let (is_wide, words) = measure(model);
+    cost::groups::apply_move(model.slots(), words, is_wide, model.constraints.is_some())
 }
 
 struct Blind;

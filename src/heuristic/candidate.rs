@@ -22,6 +22,24 @@ pub struct Candidate<T> {
     pub assemble: Box<dyn Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send>,
 }
 
+/// All of a [`Candidate`] that does not depend on the type of the state. The code that derives it is thus compiled
+/// once, rather than for each width of state.
+pub(super) struct Outline {
+    pub name: String,
+    pub description: String,
+    pub specs: Vec<Box<dyn TableSpec>>,
+    pub is_exact: bool,
+    pub node_seconds: f64,
+    pub ln_pruning: f64,
+}
+
+impl Outline {
+    pub fn with<T>(self, assemble: impl Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send + 'static) -> Candidate<T> {
+        let Self { name, description, specs, is_exact, node_seconds, ln_pruning } = self;
+        Candidate { name, description, specs, is_exact, node_seconds, ln_pruning, assemble: Box::new(assemble) }
+    }
+}
+
 impl<T> Candidate<T> {
     /// What its tables take to build.
     pub fn build_seconds(&self) -> f64 {

@@ -13,6 +13,9 @@ pub const LANE_BITS: u32 = MOST_SYMMETRIES.ilog2();
 /// The lanes that are summed together.
 pub const WIDTH: usize = 8;
 
+/// The most subgroups of a puzzle's symmetries that are considered for reducing a table. More take longer to list.
+pub const MOST_SUBGROUPS: usize = 200;
+
 /// For each slot and value, its term in a position's own key.
 pub struct Terms(pub Vec<Vec<u64>>);
 

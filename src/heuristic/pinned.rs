@@ -55,19 +55,19 @@ fn named(name: &str) -> Puzzle {
 
 #[test]
 fn an_additive_table() {
-    pin(&named("tiles:4x4"), &["additive"], ["e0a3d5c0ad5df33a", "5a5511c88362dd99"]);
+    pin(&named("tiles:4x4"), &["additive"], ["39be3b53eb5d060c", "5a5511c88362dd99"]);
 }
 
 #[test]
 fn a_table_of_pushes() {
     let mut puzzle = named("tiles:4x4");
     puzzle.metric = Metric::Push;
-    pin(&puzzle, &["pushes "], ["1906daaee9d3531d", "40c1f647b8375b30"]);
+    pin(&puzzle, &["pushes "], ["68e24e84e8516cf9", "40c1f647b8375b30"]);
 }
 
 #[test]
 fn an_exact_table_of_one_marked_tile() {
-    pin(&named("foxhole:H9"), &["marked"], ["96ceb3f62e7cf896", "87020d62cf2bebf0"]);
+    pin(&named("foxhole:H9"), &["marked"], ["b34efed1a31d6955", "87020d62cf2bebf0"]);
 }
 
 #[test]
@@ -78,15 +78,15 @@ fn a_pattern_table_of_a_board() {
 
 #[test]
 fn a_plain_filter() {
-    pin(&named("pancake:9"), &["perimeter", " None [Orbit"], ["cf60ec910fcbb78e", "46709edcf2028464"]);
+    pin(&named("pancake:9"), &["perimeter plain"], ["5db59e4af3be932e", "46709edcf2028464"]);
 }
 
 #[test]
 fn a_filter_reduced_by_symmetries() {
-    pin(&named("cube:2"), &["perimeter", " Some(([["], ["63c584e25cab4368", "740823cc30fbe32a"]);
+    pin(&named("cube:2"), &["perimeter symmetric"], ["770ae7c73fb6be0d", "740823cc30fbe32a"]);
 }
 
 #[test]
 fn a_table_of_cosets() {
-    pin(&named("cube:2"), &["cosets"], ["c1cc20bb280833c5", "8ac37411230497bc"]);
+    pin(&named("cube:2"), &["cosets"], ["0a803366675d039a", "8ac37411230497bc"]);
 }

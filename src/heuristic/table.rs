@@ -3,6 +3,7 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use serde::Serialize;
 use twox_hash::XxHash3_64;
 
 use crate::control::{Limits, Progress, Stop};
@@ -40,13 +41,16 @@ impl<T> Deref for Table<T> {
     }
 }
 
+/// A builder that makes one simple pass over a table checks the limits after each so many bytes.
+pub const BYTES_BETWEEN_CHECKS: usize = 1 << 20;
+
 /// A table's needs, estimated before it is built.
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub bytes: u64,
-    /// What building takes besides.
+    /// The memory that building takes besides.
     pub scratch_bytes: u64,
-    /// On one thread of an ordinary machine. Only its ratio to a rung's `node_seconds` matters much.
+    /// The time to build it, by the [cost model](crate::cost).
     pub seconds: f64,
 }
 
@@ -55,6 +59,45 @@ pub fn digest(numbers: impl IntoIterator<Item = u64>) -> u64 {
     XxHash3_64::oneshot(&numbers.into_iter().flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
 }
 
+/// The key of a table of this `kind`, whose bytes depend on `numbers`. Those are written as JSON, so they must be only
+/// numbers, text, tuples, lists and options: then no name in this source is part of a key.
+pub fn key(kind: &str, numbers: impl Serialize) -> String {
+    format!("{kind} {}", serde_json::to_string(&numbers).expect("they are plain numbers"))
+}
+
+/// Why a table was not built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuildError {
+    /// The time or the memory ran out, or the user cancelled.
+    Limit(Stop),
+    /// No limit would allow it, for a reason that only building could show.
+    Unbuildable(Unbuildable),
+}
+
+/// The reason, in words that complete "cannot be built, because …".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unbuildable(pub &'static str);
+
+impl Unbuildable {
+    /// A sentence about the heuristic that has this `description`.
+    pub fn explain(self, description: &str) -> String {
+        format!("{description} cannot be built, because {}", self.0)
+    }
+}
+
+impl From<Stop> for BuildError {
+    fn from(stop: Stop) -> Self {
+        Self::Limit(stop)
+    }
+}
+
+impl From<Unbuildable> for BuildError {
+    fn from(reason: Unbuildable) -> Self {
+        Self::Unbuildable(reason)
+    }
+}
+
+/// A table that could be built: what it is, what it would take, and how to build it.
 pub trait TableSpec: Send {
     /// All that the table's bytes depend on. Equal keys must mean equal tables, in every release.
     ///
@@ -67,7 +110,7 @@ pub trait TableSpec: Send {
 
     fn cost(&self) -> Cost;
 
-    fn build(&self, limits: &Limits<'_>) -> Result<Table, Stop>;
+    fn build(&self, limits: &Limits<'_>) -> Result<Table, BuildError>;
 
     fn announce(&self, pass: u32, limits: &Limits<'_>) {
         limits.report(Progress::Building { table: &self.about(), pass });

@@ -11,7 +11,7 @@ use super::answer::{Answer, Status};
 use super::anytime::{Anytime, Turn};
 use super::options::Engine;
 use super::planner::Plan;
-use super::selector::{Advice, Outlook, Selector, Upgrade};
+use super::selector::{Advice, Failure, Outlook, Selector, Upgrade};
 use super::task::{Sink, Task};
 use crate::control::{Limits, Progress, Stop};
 use crate::cost;
@@ -54,6 +54,8 @@ struct Quota {
 /// What follows a step.
 enum Next {
     Answered,
+    /// The pinned heuristic cannot be built, and the selector keeps the reason.
+    Abandoned,
     /// The step has paused, or has more tables to get.
     Resume(Work),
     Choose,
@@ -144,7 +146,7 @@ impl<T: State> Scheduler<'_, '_, T> {
                 Work::Table(upgrade) => self.get_table(upgrade),
             };
             match next {
-                Ok(Next::Answered) => return Ok(()),
+                Ok(Next::Answered | Next::Abandoned) => return Ok(()),
                 Ok(Next::Resume(work)) => unfinished = Some(work),
                 Ok(Next::Choose) => {}
                 Err(Stop::Memory)
@@ -306,8 +308,16 @@ impl<T: State> Scheduler<'_, '_, T> {
                 Ok(Next::Choose)
             }
             // The search goes on with the heuristic that it has.
-            Err(Stop::Memory) if selector.pinned.is_none() => Ok(Next::Choose),
-            Err(stop) => Err(stop),
+            Err(Failure::Limit(Stop::Memory)) if selector.pinned.is_none() => Ok(Next::Choose),
+            Err(Failure::Unbuildable(why)) if selector.pinned.is_none() => {
+                self.answer.explanation.extend(options.explain.then(|| format!("A heuristic is left out: {why}.")));
+                Ok(Next::Choose)
+            }
+            Err(Failure::Unbuildable(why)) => {
+                selector.pinned_fault = Some(why);
+                Ok(Next::Abandoned)
+            }
+            Err(Failure::Limit(stop)) => Err(stop),
         };
         self.answer.stats.table_seconds += began.elapsed().as_secs_f64();
         next

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use super::tables::{Need, Source, Tables, file_names};
 use crate::control::{Limits, Stop};
 use crate::heuristic::cache::Keeper;
-use crate::heuristic::{Candidate, CandidateGenerator, Candidates};
+use crate::heuristic::{BuildError, Candidate, CandidateGenerator, Candidates};
 use crate::search::AnyHeuristic;
 
 /// A table of exact distances ends all search, for this start and every later one, so it costs this share of its time.
@@ -33,6 +33,8 @@ pub struct Selector<T> {
     pub current: Candidate<T>,
     /// The name of the one heuristic that the user has asked for, if any.
     pub pinned: Option<String>,
+    /// Why that one cannot be built, once a search has found this out and until the user is told.
+    pub pinned_fault: Option<String>,
     tables: Tables,
     /// The candidates that it may upgrade to, slowest first, and what each needs, once the cache has been asked.
     upgrades: Vec<Candidate<T>>,
@@ -59,6 +61,13 @@ pub enum Advice {
     Upgrade(Upgrade),
 }
 
+/// Why an upgrade has ended without its tables.
+pub enum Failure {
+    Limit(Stop),
+    /// No limit would allow one of its tables. The sentence says why.
+    Unbuildable(String),
+}
+
 /// An upgrade that is under way.
 pub struct Upgrade {
     index: usize,
@@ -73,6 +82,7 @@ impl<T> Selector<T> {
             heuristic: (first.assemble)(Vec::new()),
             current: first,
             pinned: None,
+            pinned_fault: None,
             tables: Tables::default(),
             upgrades: Vec::new(),
             needs: Vec::new(),
@@ -164,19 +174,25 @@ impl<T> Selector<T> {
         self.tables.need(&left[..left.len().min(1)], cache).seconds
     }
 
-    /// Gets the next table of `upgrade`, and says whether it has all. A candidate that a limit stops is not tried again,
+    /// Gets the next table of `upgrade`, and says whether it has all. A candidate that fails is not tried again,
     /// unless it is pinned.
-    pub fn step(&mut self, upgrade: &mut Upgrade, cache: Option<&Path>, limits: &Limits<'_>) -> Result<bool, Stop> {
+    pub fn step(&mut self, upgrade: &mut Upgrade, cache: Option<&Path>, limits: &Limits<'_>) -> Result<bool, Failure> {
         let specs = &self.upgrades[upgrade.index].specs;
         let Some(spec) = specs.get(upgrade.tables.len()) else { return Ok(true) };
         let source = Source { cache, keeper: Keeper::Search(&file_names(specs)) };
         match (upgrade.tables.add(&**spec, &self.tables, source, limits), cache) {
-            (Err(stop), _) => {
+            (Err(error), _) => {
+                let failure = match error {
+                    BuildError::Limit(stop) => Failure::Limit(stop),
+                    BuildError::Unbuildable(reason) => {
+                        Failure::Unbuildable(reason.explain(&self.upgrades[upgrade.index].description))
+                    }
+                };
                 if self.pinned.is_none() {
                     self.upgrades.remove(upgrade.index);
                     self.needs.clear();
                 }
-                return Err(stop);
+                return Err(failure);
             }
             (Ok(Err(error)), Some(folder)) if !self.has_warned => {
                 self.has_warned = true;

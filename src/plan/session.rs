@@ -29,6 +29,9 @@ pub trait AnySession: Send {
     /// Chooses the heuristic that `options` name, if they name one. It fails if that does not suit the puzzle.
     fn pin_heuristic(&mut self, options: &Options) -> Result<(), Error>;
 
+    /// Fails if the last search has found that the pinned heuristic cannot be built.
+    fn check_pinned(&mut self) -> Result<(), Error>;
+
     /// See [`scheduler::run`].
     fn solve(
         &mut self,
@@ -148,6 +151,13 @@ impl<T: State> AnySession for Session<T> {
     fn heuristics(&self) -> Vec<HeuristicInfo> {
         let all = self.all_candidates().map(|candidate| HeuristicInfo::of(&candidate));
         all.unique_by(|info| info.name.clone()).collect()
+    }
+
+    fn check_pinned(&mut self) -> Result<(), Error> {
+        self.selector
+            .as_mut()
+            .and_then(|selector| selector.pinned_fault.take())
+            .map_or(Ok(()), |why| Err(Error::new(why)))
     }
 
     fn solve(

@@ -140,6 +140,7 @@ impl Solver {
                 let mut listing = Listing::new(replay, options.limit, receiver);
                 let task = Task { instance, later_starts: *expected, options, limits: limits.beside(chains.bytes()) };
                 answer.stopped = cache.solve(task, &mut listing, &mut answer);
+                cache.session.check_pinned()?;
                 answer.solutions = listing.kept;
                 // The group is explained afterwards, so that this takes none of the search's time.
                 answer.explanation.splice(..0, options.explain.then(|| instance.explain(chains, limits)).flatten());

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::control::{Limits, Stop};
 use crate::cost;
 use crate::heuristic::cache::{self, Keeper};
-use crate::heuristic::{Candidate, Table, TableSpec};
+use crate::heuristic::{BuildError, Candidate, Table, TableSpec};
 
 /// A table that is built faster than this is not worth a file.
 const WORTH_KEEPING_SECONDS: f64 = 1e-3;
@@ -80,7 +80,7 @@ impl Tables {
         held: &Self,
         source: Source<'_>,
         limits: &Limits<'_>,
-    ) -> Result<io::Result<()>, Stop> {
+    ) -> Result<io::Result<()>, BuildError> {
         let is_new = |(key, _): &&(String, Table)| held.0.iter().all(|(own, _)| own != key);
         let new_bytes: u64 = self.0.iter().filter(is_new).map(|(_, table)| table.len() as u64).sum();
         let (limits, folder) =
@@ -115,6 +115,8 @@ pub struct BuiltTables {
     pub ready: Vec<(String, u64)>,
     /// The next better heuristic, if its tables did not fit, and the bytes of memory that they need.
     pub too_large: Option<(String, u64)>,
+    /// For each heuristic whose tables no limit would allow, a sentence that says why.
+    pub unbuildable: Vec<String>,
     /// Why the cache could not be written, if it could not.
     pub unwritten: Option<io::Error>,
     /// The bytes that the whole cache takes now, if any heuristic is ready.
@@ -149,18 +151,25 @@ fn build_each(
         (heuristics.iter().flat_map(|(_, specs)| file_names(specs)).collect(), Tables::default());
     for &(description, specs) in heuristics {
         let (needed, mut tables) = (none.need(specs, cache).peak_bytes, Tables::default());
-        let added = limits.allow(needed).and_then(|()| {
+        let added = limits.allow(needed).map_err(BuildError::Limit).and_then(|()| {
             specs.iter().try_for_each(|spec| {
                 let written = tables.add(&**spec, &none, Source { cache, keeper: Keeper::Build(&names) }, limits)?;
                 built.unwritten = written.err().or(built.unwritten.take());
                 Ok(())
             })
         });
-        if added == Err(Stop::Memory) {
-            built.too_large.get_or_insert((description.into(), needed));
-            continue;
+        match added {
+            Ok(()) => {}
+            Err(BuildError::Limit(Stop::Memory)) => {
+                built.too_large.get_or_insert((description.into(), needed));
+                continue;
+            }
+            Err(BuildError::Limit(stop)) => return Err(stop),
+            Err(BuildError::Unbuildable(reason)) => {
+                built.unbuildable.push(reason.explain(description));
+                continue;
+            }
         }
-        added?;
         built.ready.push((description.into(), tables.bytes()));
         built.too_large = None;
         if built.unwritten.is_some() {

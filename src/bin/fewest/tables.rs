@@ -84,9 +84,12 @@ fn build(
     for (name, bytes) in &built.ready {
         writeln!(out, "Ready: {name} ({})", size(*bytes))?;
     }
+    for why in &built.unbuildable {
+        writeln!(out, "Left out: {why}")?;
+    }
     match &built.too_large {
         Some((name, bytes)) => writeln!(out, "Left out: {name} (needs about {} of memory)", size(*bytes))?,
-        None if built.ready.is_empty() => writeln!(
+        None if built.ready.is_empty() && built.unbuildable.is_empty() => writeln!(
             out,
             "This puzzle has no table to keep: it is too small to need one, or of a size or kind that has none."
         )?,

@@ -5,12 +5,56 @@
 
 use super::pattern::{Pattern, Shapes};
 use crate::control::{Limits, Pace, Stop};
+use crate::cost;
+use crate::heuristic::table::{BuildError, Cost, Table, TableSpec, Unbuildable, key};
 use crate::heuristic::tile_sets::lanes::{Lane, Shifts};
-use crate::heuristic::{Table, TableSpec};
 use crate::platform::{Avx2, zeroed};
 use crate::space::ranks::order;
-use crate::space::ranks::subsets::subsets;
+use crate::space::ranks::subsets::{binomial, subsets};
 use crate::sweep;
+use crate::wording::counted;
+
+/// A shape of k tiles on n cells has about 1 + REGIONS_PER_CROWDING × k² / n regions. It is fitted to square boards,
+/// and the builder checks the true size against the limit.
+const REGIONS_PER_CROWDING: f64 = 0.4;
+/// About what a block's links and status take while the table is built.
+const SCRATCH_PER_BLOCK: u64 = 100;
+/// A thread is started for each so many bytes of the table, since a smaller share would not pay for it.
+const BYTES_PER_THREAD: usize = 1 << 20;
+/// A job has about so many lanes, where a block counts for a few more than it has. Smaller jobs balance the threads
+/// better, and larger ones take less handing out.
+const LANES_PER_JOB: usize = 1 << 13;
+const BLOCK_OVERHEAD_LANES: usize = 4;
+
+impl TableSpec for Pattern {
+    fn key(&self) -> String {
+        key("additive", (&self.neighbours, self.dark, self.homes, self.blank_homes))
+    }
+
+    fn about(&self) -> String {
+        format!("additive table of {} in {}", counted(self.tiles(), "tile"), counted(self.cells(), "cell"))
+    }
+
+    fn cost(&self) -> Cost {
+        let crowding = (self.tiles() * self.tiles()) as f64 / self.cells() as f64;
+        let regions = if self.blank_homes.is_some() {
+            (1.0 + REGIONS_PER_CROWDING * crowding).min((self.cells() - self.tiles()) as f64)
+        } else {
+            1.0
+        };
+        let blocks = binomial(self.cells(), self.tiles()) as f64 * regions;
+        let bytes = (blocks * self.block_bytes as f64) as u64;
+        Cost {
+            bytes: bytes + self.shape_bytes as u64,
+            scratch_bytes: bytes + blocks as u64 * SCRATCH_PER_BLOCK,
+            seconds: cost::boards::additive_build(self.cells(), blocks, bytes),
+        }
+    }
+
+    fn build(&self, limits: &Limits<'_>) -> Result<Table, BuildError> {
+        build(self, limits)
+    }
+}
 
 /// A move to a block of the other parity, by that block's number among them.
 struct Link {
@@ -70,7 +114,7 @@ impl Side {
     }
 }
 
-pub fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, Stop> {
+fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, BuildError> {
     let (mut sides, mut pace) = ([Side::default(), Side::default()], Pace::default());
     for shape in subsets(pattern.cells(), pattern.tiles()).map(|shape| shape as u32) {
         sides[usize::from(pattern.is_odd(shape))].blocks.extend(pattern.regions(shape).map(|region| (shape, region)));
@@ -86,7 +130,7 @@ pub fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, Stop> {
     let mut first = 0;
     for blocks in sides.iter().flat_map(|side| side.blocks.chunk_by(|one, other| one.0 == other.0)) {
         if blocks.len() > Shapes::MOST_REGIONS {
-            return Err(Stop::Memory);
+            return Err(Unbuildable("its tiles can cut the board into more regions than a table can number").into());
         }
         Shapes::write(records, blocks[0].0, first, blocks.iter().map(|&(_, region)| region));
         first += blocks.len() as u32;
@@ -104,9 +148,9 @@ pub fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, Stop> {
         statuses[block] = Status { pass: 0, unreached: statuses[block].unreached - 1 };
     }
     let shifts = Shifts::new(pattern.tiles());
-    let threads = limits.threads.min(1 + bytes / (1 << 20));
+    let threads = limits.threads.min(1 + bytes / BYTES_PER_THREAD);
     let mut scratch = vec![vec![0_u64; 2 * lanes]; threads];
-    let per_job = 1 + (1 << 13) / (lanes + 4);
+    let per_job = 1 + LANES_PER_JOB / (lanes + BLOCK_OVERHEAD_LANES);
     let quiet = sweep::until_quiet(1..NEVER.into(), &|pass| pattern.announce(pass, limits), |number| {
         let number = number as u16;
         sides.swap(0, 1);
@@ -130,7 +174,8 @@ pub fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, Stop> {
             },
         )
     })?;
-    Table::new(table, quiet.ok_or(Stop::Memory)? - 1)
+    let quiet = quiet.ok_or(Unbuildable("its distances do not fit 16 bits"))?;
+    Ok(Table::new(table, quiet - 1)?)
 }
 
 struct Pass<'a> {

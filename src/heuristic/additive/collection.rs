@@ -9,7 +9,9 @@ use crate::heuristic::tile_sets::partition::pairs;
 use crate::heuristic::tile_sets::{Frame, MOST_CELLS};
 use crate::space::ranks::subsets::members;
 
-/// In one group.
+/// The tile sets of each partition.
+pub const TILE_SETS: usize = 4;
+/// The most tiles in one tile set.
 pub const MOST_TILES: usize = 6;
 const MOST_TABLES: usize = 16;
 /// Each table, plain and mirrored. A set of them is a `u32`.
@@ -19,6 +21,15 @@ pub const MOST_LOOKUPS: usize = 2 * MOST_TABLES;
 const FADE: f32 = 0.5;
 /// What a split's whole worth counts for, beside the logarithm of what is left of it.
 const CAUTION: f32 = 0.1;
+
+/// How much two tiles get in each other's way, by where their goal cells lie: side by side with one in a corner, side
+/// by side elsewhere, diagonally adjacent, or further apart in one line. They are fitted to tables of a square board.
+const AT_CORNER: f32 = 3.0;
+const ADJACENT: f32 = 2.0;
+const DIAGONAL: f32 = 1.0;
+const IN_LINE: f32 = 0.7;
+/// What it adds if both goal cells are next to the blank's.
+const LAST_MOVE: f32 = 10.0;
 
 /// A table, as one of the frame's views reads it.
 pub struct Lookup {
@@ -57,13 +68,13 @@ fn worth(frame: &Frame, one: usize, other: usize) -> f32 {
     let is_last =
         |home: u32| home.is_power_of_two() && [one, other].iter().all(|&cell| touches(cell, home.ilog2() as _));
     let nearness = match [0, 1].map(|axis| frame.places[one][axis].abs_diff(frame.places[other][axis])) {
-        [0, 1] | [1, 0] if is_corner(one) || is_corner(other) => 3.0,
-        [0, 1] | [1, 0] => 2.0,
-        [1, 1] => 1.0,
-        [0, _] | [_, 0] => 0.7,
+        [0, 1] | [1, 0] if is_corner(one) || is_corner(other) => AT_CORNER,
+        [0, 1] | [1, 0] => ADJACENT,
+        [1, 1] => DIAGONAL,
+        [0, _] | [_, 0] => IN_LINE,
         _ => 0.0,
     };
-    nearness + if frame.blank_homes.is_some_and(is_last) { 10.0 } else { 0.0 }
+    nearness + if frame.blank_homes.is_some_and(is_last) { LAST_MOVE } else { 0.0 }
 }
 
 /// For each home and each lower one.
@@ -126,7 +137,7 @@ fn next_tables(frame: &Frame, worths: &Worths, tables: &[u32]) -> Option<Vec<u32
         .into_iter()
         .flat_map(|set| pairs(set).map(|(one, other)| [lookups[one].tiles, lookups[other].tiles]))
         .map(|split| (split[0] | split[1], worths.of(split)))
-        .sorted_by(|one, other| one.0.cmp(&other.0).then(other.1.total_cmp(&one.1)))
+        .sorted_unstable_by(|one, other| one.0.cmp(&other.0).then(other.1.total_cmp(&one.1)))
         .dedup_by(|one, other| one.0 == other.0);
     let scored = known.filter(|_| tables.len() < MOST_TABLES).flat_map(|(tiles, best_known)| {
         let score = move |split| faded.of(split).ln() + CAUTION * (worths.of(split) - best_known);

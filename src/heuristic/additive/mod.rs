@@ -13,6 +13,7 @@ mod pattern;
 mod race;
 mod recent;
 mod sets;
+mod sum;
 mod tile_set;
 mod view;
 
@@ -22,227 +23,129 @@ use itertools::Itertools;
 use pattern::Pattern;
 use race::MOST_SETS;
 use sets::Sets;
-use tile_set::{Part, TileSet};
-use view::{NO_SET, View};
+use sum::Additive;
 
-use super::manhattan::Manhattan;
-use super::tile_sets::{Frame, LARGEST_TABLE, partition};
-use super::{Candidate, CandidateGenerator, Table, TableSpec};
+use super::candidate::{Candidate, CandidateGenerator, Outline};
+use super::table::TableSpec;
+use super::tile_sets::{ALL_ORIENTATIONS, Frame, LARGEST_TABLE, partition};
 use crate::cost;
-use crate::search::{AnyHeuristic, Heuristic, UNREACHABLE};
 use crate::space::ranks::order;
-use crate::space::{Grid, Layout, Packing, State, Step};
+use crate::space::{Layout, State};
 use crate::wording::listed;
 
-/// About what choosing a collection takes.
-const GENERATOR_SECONDS: f64 = 0.01;
+/// A database of fewer tiles gains too little over the Manhattan distance to be worth its lookups.
+const FEWEST_TILES: usize = 5;
+/// No partition has more tile sets: 31 tiles, in sets of [`FEWEST_TILES`].
+const MOST_TILE_SETS: usize = 7;
 
-/// The sizes of group that are worth a table, and would fit one.
+/// A partition, or a collection of them, before its tables are built.
+struct Design {
+    layout: Layout,
+    frame: Frame,
+    patterns: Vec<Pattern>,
+}
+
+fn frame(layout: &Layout) -> Option<Frame> {
+    Frame::new(layout, layout.grid()?, ALL_ORIENTATIONS)
+}
+
+/// The sizes of tile set that are worth a database, and whose database would fit a table.
 fn sizes(frame: &Frame) -> impl Iterator<Item = usize> {
     let fits = |size: &usize| Pattern::new(frame, u32::MAX >> (32 - size)).cost().bytes <= LARGEST_TABLE;
-    (5..=order::MOST_TILES).map(|size| size.min(frame.homes.count_ones() as usize)).dedup().take_while(fits)
+    (FEWEST_TILES..=order::MOST_TILES).map(|size| size.min(frame.homes.count_ones() as usize)).dedup().take_while(fits)
 }
 
-/// Every tile needs a home of its own.
+/// A collection needs two to six tiles in each tile set, and a goal cell of its own for every tile.
 fn suits_collection(layout: &Layout, frame: &Frame) -> bool {
     let tiles = frame.homes.count_ones() as usize;
-    (8..=4 * collection::MOST_TILES).contains(&tiles) && tiles + layout.counts[0] == layout.slots()
+    (2 * collection::TILE_SETS..=collection::TILE_SETS * collection::MOST_TILES).contains(&tiles)
+        && tiles + layout.counts[0] == layout.slots()
 }
 
-/// Where no size makes fewer than four groups, many small tables do more than a few large ones.
-fn wants_collection<T: State>(layout: &Layout, frame: &Frame) -> bool {
-    let is_large = sizes(frame).last().is_some_and(|size| (frame.homes.count_ones() as usize).div_ceil(size) == 4);
-    T::ROOM > 2 && is_large && suits_collection(layout, frame)
+/// Where even the largest databases need four tile sets, many small databases prune more than a few large ones.
+fn wants_collection(layout: &Layout, frame: &Frame) -> bool {
+    let tiles = frame.homes.count_ones() as usize;
+    sizes(frame).last().is_some_and(|size| tiles.div_ceil(size) == collection::TILE_SETS)
+        && suits_collection(layout, frame)
 }
 
+/// Whether a state of so many words may get a collection. Narrower ones have too few tiles to want one.
+const fn has_room_for_collection(words: usize) -> bool {
+    words > 2 && words <= 4
+}
+
+/// One candidate for each size of tile set, if the layout suits additive pattern databases.
 pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
-    let frame = Frame::new(layout, layout.grid()?, 0..8)?;
-    let mut partitions: Vec<Vec<u32>> = sizes(&frame).map(|size| partition::split(&frame, size)).collect();
-    if wants_collection::<T>(layout, &frame) {
-        partitions.retain(|groups| groups.len() > 4);
-        partitions.push(collection::first_tables(&frame));
-    }
-    let single = |groups: Vec<u32>| {
-        candidate(layout, &frame, groups, 1, |layout, frame, patterns, tables| {
-            // Each of these is a whole search to compile, so a size of state gets only those that it often needs.
+    let candidate = |(outline, design): (Outline, Design)| {
+        outline.with(move |tables| {
+            let Design { layout, frame, patterns } = &design;
+            // Each of these is compiled anew, so a width of state gets only those that it often needs.
             if const { T::ROOM == 1 } && tables.len() <= 2 {
-                return Arc::new(Additive::<2>::new(layout, frame, patterns, tables));
+                return Arc::new(Additive::<2>::new(layout, frame, patterns, &tables));
             }
             if const { T::ROOM != 2 } && tables.len() <= 3 {
-                return Arc::new(Additive::<3>::new(layout, frame, patterns, tables));
+                return Arc::new(Additive::<3>::new(layout, frame, patterns, &tables));
             }
-            Arc::new(Additive::<7>::new(layout, frame, patterns, tables))
+            Arc::new(Additive::<MOST_TILE_SETS>::new(layout, frame, patterns, &tables))
         })
     };
-    Some(partitions.into_iter().map(single).collect())
+    Some(single_partitions(layout, has_room_for_collection(T::ROOM))?.into_iter().map(candidate).collect())
 }
 
-/// Finds the rung above those of [`candidates`], if there is one.
+fn single_partitions(layout: &Layout, may_have_collection: bool) -> Option<Vec<(Outline, Design)>> {
+    let frame = frame(layout)?;
+    let mut partitions: Vec<Vec<u32>> = sizes(&frame).map(|size| partition::split(&frame, size)).collect();
+    if may_have_collection && wants_collection(layout, &frame) {
+        // The collection begins with this partition, so its tables are not built in vain.
+        partitions.retain(|tile_sets| tile_sets.len() > collection::TILE_SETS);
+        partitions.push(collection::first_tables(&frame));
+    }
+    Some(partitions.iter().map(|tile_sets| outline(layout, &frame, tile_sets, 1)).collect())
+}
+
+/// Derives the candidate that is stronger than those of [`candidates`], if there is one.
 pub fn generator<T: State>(layout: &Layout) -> Option<CandidateGenerator<T>> {
-    if const { T::ROOM > 2 && T::ROOM <= 4 }
-        && wants_collection::<T>(layout, &Frame::new(layout, layout.grid()?, 0..8)?)
-    {
+    if const { has_room_for_collection(T::ROOM) } && wants_collection(layout, &frame(layout)?) {
         let layout = layout.clone();
         return Some(CandidateGenerator {
-            seconds: GENERATOR_SECONDS,
+            seconds: cost::boards::COLLECTION_CHOICE,
             generate: Box::new(move || Vec::from_iter(collection(&layout))),
         });
     }
     None
 }
 
-/// Many partitions into small groups.
+/// The greatest sum of many partitions into small tile sets.
 pub fn collection<T: State>(layout: &Layout) -> Option<Candidate<T>> {
-    let frame = Frame::new(layout, layout.grid()?, 0..8).filter(|frame| suits_collection(layout, frame))?;
-    let groups = collection::tables(&frame);
-    let sets = collection::sets(&collection::lookups(&frame, &groups), frame.homes).len().min(MOST_SETS);
-    let assemble: Assemble<T> = |layout, frame, patterns, tables| Arc::new(Sets::new(layout, frame, patterns, tables));
-    Some(candidate(layout, &frame, groups, sets, assemble))
+    let (outline, Design { layout, frame, patterns }) = many_partitions(layout)?;
+    Some(outline.with(move |tables| Arc::new(Sets::new(&layout, &frame, &patterns, &tables))))
 }
 
-type Assemble<T> = fn(&Layout, &Frame, &[Pattern], &[Table]) -> Arc<dyn AnyHeuristic<T>>;
+fn many_partitions(layout: &Layout) -> Option<(Outline, Design)> {
+    let frame = frame(layout).filter(|frame| suits_collection(layout, frame))?;
+    let tile_sets = collection::tables(&frame);
+    let partitions = collection::sets(&collection::lookups(&frame, &tile_sets), frame.homes).len().min(MOST_SETS);
+    Some(outline(layout, &frame, &tile_sets, partitions))
+}
 
-/// `groups` make so many `sets`, each a partition. Where those are several, the first is of four.
-fn candidate<T: State>(
-    layout: &Layout,
-    frame: &Frame,
-    groups: Vec<u32>,
-    sets: usize,
-    assemble: Assemble<T>,
-) -> Candidate<T> {
-    let patterns: Vec<Pattern> = groups.into_iter().map(|homes| Pattern::new(frame, homes)).collect();
-    let sizes = listed(patterns.iter().take(if sets > 1 { 4 } else { usize::MAX }).map(Pattern::tiles));
-    let (layout, frame) = (layout.clone(), frame.clone());
+/// The `tile_sets` make so many `partitions`, and begin with those of the first.
+fn outline(layout: &Layout, frame: &Frame, tile_sets: &[u32], partitions: usize) -> (Outline, Design) {
+    let patterns: Vec<Pattern> = tile_sets.iter().map(|&homes| Pattern::new(frame, homes)).collect();
+    let in_first = if partitions > 1 { collection::TILE_SETS } else { patterns.len() };
+    let sizes = listed(patterns.iter().take(in_first).map(Pattern::tiles));
     let mirrored = if frame.views.len() > 1 { ", with a mirrored lookup" } else { "" };
-    let several = if sets > 1 { format!("{sets} sets of ") } else { String::new() };
-    let entries = 8.0 * patterns.iter().map(|pattern| pattern.cost().bytes).max().unwrap_or(0) as f64;
-    Candidate {
-        name: match sets {
+    let several = if partitions > 1 { format!("{partitions} sets of ") } else { String::new() };
+    let entries = f64::from(u8::BITS) * patterns.iter().map(|pattern| pattern.cost().bytes).max().unwrap_or(0) as f64;
+    let outline = Outline {
+        name: match partitions {
             1 => format!("additive-{}", patterns.iter().map(Pattern::tiles).format("-")),
             _ => "additive-sets".into(),
         },
         description: format!("{several}additive tables of {sizes} tiles{mirrored}"),
         specs: patterns.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
         is_exact: false,
-        ln_pruning: cost::board_ln_pruning(entries, sets),
-        node_seconds: if sets > 1 { 5e-8 } else { 2e-8 } * layout.branching(),
-        assemble: Box::new(move |tables| assemble(&layout, &frame, &patterns, &tables)),
-    }
-}
-
-struct Additive<const SETS: usize> {
-    packing: Packing,
-    grid: Grid,
-    /// Only the first `used` count. The rest are copies, so that no index needs a check.
-    groups: [TileSet; SETS],
-    used: usize,
-    views: [View; 2],
-    is_mirrored: bool,
-    /// For the tiles that are in no table.
-    others: Manhattan,
-}
-
-#[derive(Clone, Copy)]
-struct Incremental<const SETS: usize> {
-    parts: [[Part; SETS]; 2],
-    totals: [u16; 2],
-    /// The view and the group that were last requested, and the blank's cell in that view.
-    view: u8,
-    group: u8,
-    blank: u8,
-    /// The rank of the group's shape, and after the prefetch the byte of its table.
-    address: u32,
-}
-
-impl<const SETS: usize> Additive<SETS> {
-    fn new(layout: &Layout, frame: &Frame, patterns: &[Pattern], tables: &[Table]) -> Self {
-        let (grid, used) = (layout.grid().expect("a frame is made of a grid"), tables.len());
-        let views = [0, 1].map(|view| View::new(layout, &frame.views[view % frame.views.len()], patterns));
-        Self {
-            packing: layout.packing(),
-            grid: grid.clone(),
-            groups: std::array::from_fn(|index| TileSet::new(index % used, patterns, tables)),
-            used,
-            others: Manhattan::new(layout, grid, |class| views[0].tile(class).group == NO_SET),
-            views,
-            is_mirrored: frame.views.len() > 1,
-        }
-    }
-}
-
-impl<T: State, const SETS: usize> Heuristic<T> for Additive<SETS> {
-    type Incremental = Incremental<SETS>;
-
-    fn begin(&self, state: &T) -> (Self::Incremental, u32) {
-        let others = self.others.total(self.packing, state, u16::MAX.into()) as u16;
-        let mut incremental = Incremental {
-            parts: [[Part::default(); SETS]; 2],
-            totals: [others; 2],
-            view: 0,
-            group: 0,
-            blank: 0,
-            address: 0,
-        };
-        for (index, view) in self.views[..1 + usize::from(self.is_mirrored)].iter().enumerate() {
-            for (number, group) in self.groups[..self.used].iter().enumerate() {
-                let Some(part) = group.part(number, view, self.packing, state) else {
-                    return (incremental, UNREACHABLE);
-                };
-                incremental.parts[index][number] = part;
-                incremental.totals[index] += part.value;
-            }
-        }
-        (incremental, incremental.totals[0].max(incremental.totals[1]).into())
-    }
-
-    #[inline(always)]
-    fn stages(&self) -> usize {
-        1 + usize::from(self.is_mirrored)
-    }
-
-    #[inline(always)]
-    fn request(&self, stage: usize, incremental: &mut Self::Incremental, step: Step, state: &T) {
-        // The view with the higher total goes first, as it is the likelier to rule the position out.
-        incremental.view = if stage == 0 {
-            u8::from(self.is_mirrored & (incremental.totals[1] > incremental.totals[0]))
-        } else {
-            incremental.view ^ 1
-        };
-        let index = usize::from(incremental.view % 2);
-        let view = &self.views[index];
-        let slide = view.slide(step);
-        let class = self.packing.get_at(state, slide.to.into());
-        let tile = view.tile(class);
-        incremental.group = tile.group;
-        let Some(part) = incremental.parts[index].get_mut(usize::from(tile.group)) else {
-            let (from, to) = self.grid.ends(step);
-            let total = self.others.moved(incremental.totals[index].into(), class, from, to);
-            incremental.totals[index] = total as u16;
-            return;
-        };
-        (incremental.address, incremental.blank) = (part.follow(view, tile, slide, self.packing, state), slide.vacated);
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, _: usize, incremental: &mut Self::Incremental) {
-        let number = usize::from(incremental.group);
-        if let Some(group) = self.groups.get(number) {
-            incremental.address = group.request(
-                incremental.address,
-                incremental.blank,
-                incremental.parts[usize::from(incremental.view % 2)][number].order,
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn read(&self, _: usize, incremental: &mut Self::Incremental) -> u32 {
-        let (index, group) = (usize::from(incremental.view % 2), usize::from(incremental.group));
-        let total = &mut incremental.totals[index];
-        if let Some(part) = incremental.parts[index].get_mut(group) {
-            let change = self.groups[group].change(incremental.address, part.order, part.value);
-            (*total, part.value) = (total.wrapping_add_signed(change), part.value.wrapping_add_signed(change));
-        }
-        (*total).into()
-    }
+        ln_pruning: cost::boards::ln_pruning(entries, partitions),
+        node_seconds: cost::boards::additive_expansion(layout.branching(), partitions),
+    };
+    (outline, Design { layout: layout.clone(), frame: frame.clone(), patterns })
 }

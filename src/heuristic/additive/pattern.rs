@@ -4,21 +4,17 @@
 //! within which the blank moves for free. A *block* is a shape and the blank's region, and has a
 //! bit for each order of the tiles. The table is a record for each shape, and then the blocks.
 
-use super::build;
-use crate::control::{Limits, Stop};
-use crate::heuristic::table::Cost;
+use crate::heuristic::table::Table;
 use crate::heuristic::tile_sets::{Frame, place};
-use crate::heuristic::{Table, TableSpec};
 use crate::space::ranks::order;
 use crate::space::ranks::subsets::{below, binomial, members, small_rank};
-use crate::wording::counted;
 
 #[derive(Clone)]
 pub struct Pattern {
     /// For each cell.
-    neighbours: Vec<u32>,
+    pub neighbours: Vec<u32>,
     /// One colour of a chessboard.
-    dark: u32,
+    pub dark: u32,
     pub homes: u32,
     /// With several blanks there are no regions: a tile may go to any cell that the group leaves.
     pub blank_homes: Option<u32>,
@@ -36,7 +32,10 @@ pub struct Exit {
     pub to: usize,
 }
 
+/// The bytes of a shape's record.
 pub const RECORD: usize = 20;
+/// The blocks begin at a multiple of this, so that few of them straddle two cache lines.
+const CACHE_LINE: usize = 64;
 
 /// A table's first bytes. A shape's record is its first block, and four bits for the region of each cell.
 #[derive(Clone, Copy)]
@@ -76,7 +75,7 @@ impl Pattern {
             dark: cells.clone().filter(|&cell| frame.distance(cell, 0) % 2 == 1).map(|cell| 1 << cell).sum(),
             homes,
             blank_homes: frame.blank_homes,
-            shape_bytes: (binomial(cells.len(), tiles) as usize * RECORD).next_multiple_of(64),
+            shape_bytes: (binomial(cells.len(), tiles) as usize * RECORD).next_multiple_of(CACHE_LINE),
             block_bytes: order::lanes(tiles) * order::LANE_BITS / 8,
         }
     }
@@ -165,33 +164,5 @@ impl Pattern {
             order::shift(&mut order, exit.from, exit.to);
         }
         None
-    }
-}
-
-impl TableSpec for Pattern {
-    fn key(&self) -> String {
-        format!("additive {:?} {} {} {:?}", self.neighbours, self.dark, self.homes, self.blank_homes)
-    }
-
-    fn about(&self) -> String {
-        format!("additive table of {} in {}", counted(self.tiles(), "tile"), counted(self.cells(), "cell"))
-    }
-
-    fn cost(&self) -> Cost {
-        // Fitted to square boards; the builder checks the true size against the limit.
-        let crowding = (self.tiles() * self.tiles()) as f64 / self.cells() as f64;
-        let regions = if self.blank_homes.is_some() {
-            (1.0 + 0.4 * crowding).min((self.cells() - self.tiles()) as f64)
-        } else {
-            1.0
-        };
-        let blocks = binomial(self.cells(), self.tiles()) as f64 * regions;
-        let bytes = (blocks * self.block_bytes as f64) as u64;
-        let seconds = 1e-4 + self.cells() as f64 / 16.0 * (blocks * 6e-7 + bytes as f64 * 1e-8);
-        Cost { bytes: bytes + self.shape_bytes as u64, scratch_bytes: bytes + blocks as u64 * 100, seconds }
-    }
-
-    fn build(&self, limits: &Limits<'_>) -> Result<Table, Stop> {
-        build::build(self, limits)
     }
 }

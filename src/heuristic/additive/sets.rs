@@ -6,11 +6,11 @@
 
 use std::array::from_fn;
 
-use super::TileSet;
 use super::collection::{self, MOST_LOOKUPS, MOST_TILES};
 use super::pattern::Pattern;
 use super::race::{Race, Standing};
 use super::recent::{MIX, Question, Recent, UNMIX};
+use super::tile_set::TileSet;
 use crate::heuristic::Table;
 use crate::heuristic::tile_sets::{Frame, MOST_CELLS, place};
 use crate::search::{Heuristic, UNREACHABLE};
@@ -22,6 +22,9 @@ use crate::space::{Class, EMPTY, Layout, Packing, State, Step};
 const FIELD: usize = MOST_CELLS.ilog2() as usize;
 /// The orders of a group's tiles have ranks of so many bits.
 const ORDER_BITS: u32 = order::WEIGHTS[MOST_TILES].next_power_of_two().ilog2();
+
+/// A node keeps the addresses of so many lookups. More are seldom needed, and are then read without a prefetch.
+const PREFETCHED: usize = 12;
 
 pub struct Sets {
     rules: Box<Rules>,
@@ -69,7 +72,7 @@ struct Slide {
 pub struct Incremental {
     keys: [u32; MOST_LOOKUPS],
     /// For the first few that are unknown: the ranks of shape and order, and after the prefetch the table's bit.
-    addresses: [u32; 12],
+    addresses: [u32; PREFETCHED],
     standing: Standing,
     /// The two lowest bits of each value.
     odd: u32,

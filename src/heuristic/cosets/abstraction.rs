@@ -1,7 +1,6 @@
 //! What a table sees of each class of pieces, and how many positions that tells apart.
 
-use super::GroupStructure;
-use crate::group::{Model, Orbit};
+use crate::group::{GroupStructure, Model, Orbit};
 
 /// Classes of one orbit with one colour look alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

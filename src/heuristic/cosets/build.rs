@@ -1,40 +1,28 @@
 //! One table: what it will cost, and its bytes.
 
-use std::sync::Arc;
-
 use bytemuck::{Pod, cast_slice};
 use itertools::Itertools;
 
-use super::GroupStructure;
-use super::abstraction::{Abstraction, by_orbit, looks};
+use super::abstraction::PieceMask;
 use super::coordinate::{Coordinate, Entry, ends, home_among, index_entries, number};
-use super::sweep::{Blocks, Packing, SPARSE};
-use super::terms::terms;
-use crate::control::{Limits, Stop};
-use crate::heuristic::keys::{Keys, LANE_BITS, Terms};
-use crate::heuristic::table::{Cost, digest};
-use crate::heuristic::{Table, TableSpec};
+use super::design::Design;
+use super::sweep::{Blocks, SPARSE};
+use crate::control::Limits;
+use crate::group::{GroupStructure, Model};
+use crate::heuristic::keys::{Keys, LANE_BITS};
+use crate::heuristic::table::{BuildError, Cost, Table, TableSpec, Unbuildable, digest, key};
 use crate::platform::zeroed;
-use crate::space::turns::Mover;
 use crate::wording::thousands;
 
-const MOST_BLOCKS: f64 = 8e6;
-const MOST_IN_BLOCK: f64 = 41e3;
+/// The bytes that an index takes for each key, and that both indices take besides.
+const INDEX_BYTES_PER_KEY: f64 = 32.0;
+const SPARE_INDEX_BYTES: f64 = 1e5;
+/// The bytes that the breadth-first search keeps for each block.
+const SWEEP_BYTES_PER_BLOCK: f64 = 16.0;
 /// The parts of a table begin at multiples of this.
 const ALIGNMENT: usize = 64;
 /// So many made-up keys show whether the hash function of the indices has changed.
 const PROBES: u64 = 8;
-
-#[derive(Clone)]
-pub struct Design {
-    pub(super) structure: Arc<GroupStructure>,
-    /// The subgroup that reduces it, in order.
-    pub symmetries: Vec<usize>,
-    /// The major and the minor.
-    pub abstractions: [Abstraction; 2],
-    /// The logarithms of about how many positions those tell apart, each and together.
-    pub sizes: [f64; 3],
-}
 
 /// The parts of a table, which follow a header with their lengths.
 pub struct Parts {
@@ -66,58 +54,6 @@ impl Parts {
 }
 
 impl Design {
-    pub(super) fn new(
-        structure: &Arc<GroupStructure>,
-        symmetries: Vec<usize>,
-        abstractions: [Abstraction; 2],
-        sizes: [f64; 3],
-    ) -> Self {
-        Self { structure: structure.clone(), symmetries, abstractions, sizes }
-    }
-
-    pub fn is_within_limits(major: f64, minor: f64, symmetries: usize) -> bool {
-        minor.exp() <= MOST_IN_BLOCK && major.exp() / symmetries as f64 <= MOST_BLOCKS
-    }
-
-    /// A few positions are their own images, and share a block with fewer others.
-    fn blocks(&self) -> f64 {
-        let (looks, symmetries) = (self.sizes[0].exp(), self.symmetries.len() as f64);
-        (looks / symmetries + looks.sqrt()).min(looks)
-    }
-
-    pub fn entries(&self) -> f64 {
-        self.blocks() * self.sizes[1].exp()
-    }
-
-    fn moves(&self) -> usize {
-        self.structure.symmetries.all[0].moves.len()
-    }
-
-    /// About the distance that it gives for a random position.
-    pub fn reach(&self) -> f64 {
-        1.0 + self.sizes[2] / (0.7 * self.moves() as f64).max(1.5).ln()
-    }
-
-    pub(super) fn packing(&self) -> Packing {
-        Packing::new(self.reach() < 14.0)
-    }
-
-    pub fn seconds(&self) -> f64 {
-        let (moves, slots) = (self.moves() as f64, self.structure.model.slots() as f64);
-        let each_edge = 2e-8 + slots * (1.5e-9 + 5e-10 * self.symmetries.len().div_ceil(8) as f64);
-        let passes = self.reach().max(8.0) / 8.0;
-        let looks = self.blocks() + self.sizes[1].exp();
-        2e-4 + looks * moves * (each_edge + 4e-8 * passes)
-            + self.entries() * passes * (6e-9 + 5e-10 * moves) * (1.0 + self.sizes[1].exp() / 2e4)
-    }
-
-    pub(super) fn terms(&self) -> Option<[Terms; 2]> {
-        Some([
-            terms(&self.structure.model, &self.abstractions[0])?,
-            terms(&self.structure.model, &self.abstractions[1])?,
-        ])
-    }
-
     /// About how many keys the major and the minor index will have. The estimates are often whole numbers but for
     /// their last bits, which differ between mathematical libraries, so they are rounded to the nearest.
     fn expected(&self) -> [usize; 2] {
@@ -145,45 +81,19 @@ impl Design {
         }
         digest(numbers)
     }
-
-    /// Whether its keys are short enough, and the symmetries make as many looks of one as was reckoned.
-    pub fn is_buildable(&self) -> bool {
-        let Some([major, _]) = self.terms() else { return false };
-        let (model, keys) = (&self.structure.model, Keys::new(&self.structure, &major, &self.symmetries, &[false]));
-        let (mover, mut values) =
-            (Mover::new(model, &model.moves), self.structure.goal_bytes().next().expect("a table has a goal"));
-        (1..400_usize).any(|turn| {
-            mover.on_bytes(
-                &values.clone(),
-                (turn.wrapping_mul(0x9e37_79b9).rotate_right(11).wrapping_mul(turn) % 65_521 % model.moves.len())
-                    as u32,
-                &mut values,
-            );
-            turn % 20 == 0 && (0..self.symmetries.len()).map(|lane| keys.in_lane(&values, lane)).all_unique()
-        })
-    }
-
-    /// Whether the two colourings hide nothing, so that its distances are those of a puzzle without restrictions.
-    pub fn is_lossless(&self) -> bool {
-        let [major, minor] = self.abstractions.each_ref().map(|masks| by_orbit(&self.structure.model, masks));
-        major
-            .zip(minor)
-            .all(|((orbit, major), (_, minor))| looks(orbit, major).into_iter().zip(looks(orbit, minor)).all_unique())
-    }
 }
 
 impl TableSpec for Design {
     fn key(&self) -> String {
         let GroupStructure { model, symmetries, .. } = &*self.structure;
         let renamed = self.symmetries.iter().map(|&symmetry| &symmetries.all[symmetry].moves).collect_vec();
-        format!(
-            "cosets {:x} {:?} {:?} {:?} {renamed:?} {:?} {:?}",
-            self.numbering(),
-            model.orbits,
-            model.distinct_moves(),
-            model.goals,
-            self.abstractions,
-            self.packing()
+        // The table ignores move constraints and repeated moves, so puzzles that differ only in those share it.
+        let moves = model.distinct_moves().into_iter().cloned().collect();
+        let model = Model { moves, constraints: None, ..Model::clone(model) }.fingerprint();
+        let numbers = |masks: &Vec<PieceMask>| masks.iter().map(|mask| (mask.colour, mask.shows_twist)).collect_vec();
+        key(
+            "cosets",
+            (self.numbering(), model, renamed, self.abstractions.each_ref().map(numbers), self.packing().far()),
         )
     }
 
@@ -197,24 +107,26 @@ impl TableSpec for Design {
 
     fn cost(&self) -> Cost {
         let (minor, moves) = (self.sizes[1].exp(), self.moves() as f64);
-        let maps =
-            self.blocks() * (32.0 + 4.0 * moves) + minor * (32.0 + 2.0 * (moves + self.symmetries.len() as f64)) + 1e5;
+        let maps = self.blocks() * (INDEX_BYTES_PER_KEY + 4.0 * moves)
+            + minor * (INDEX_BYTES_PER_KEY + 2.0 * (moves + self.symmetries.len() as f64))
+            + SPARE_INDEX_BYTES;
         let distances = self.blocks() * 8.0 * self.packing().words(minor.round() as usize) as f64;
         // The maps are made before the distances, and are copied into the table one by one.
         let scratch = (maps + self.blocks() * self.structure.model.slots() as f64 - distances).max(maps / 2.0)
-            + 16.0 * self.blocks()
+            + SWEEP_BYTES_PER_BLOCK * self.blocks()
             + 4.0 * self.entries() / SPARSE as f64;
         Cost { bytes: (maps + distances) as u64, scratch_bytes: scratch as u64, seconds: self.seconds() }
     }
 
-    fn build(&self, limits: &Limits<'_>) -> Result<Table, Stop> {
+    fn build(&self, limits: &Limits<'_>) -> Result<Table, BuildError> {
         let (structure, [major_terms, minor_terms]) = (&*self.structure, self.terms().expect("it can be built"));
         self.announce(1, limits);
         let mut major = Coordinate::new(structure, &major_terms, &self.symmetries, self.expected()[0], limits)?;
         major.drop_samples();
         let minor = Coordinate::new(structure, &minor_terms, &[0], self.expected()[1], limits)?;
-        let (blocks, size, moves) =
-            (major.len(), u16::try_from(minor.len()).map_err(|_| Stop::Memory)?.into(), self.moves());
+        let size =
+            u16::try_from(minor.len()).map_err(|_| Unbuildable("its blocks have more entries than was estimated"))?;
+        let (blocks, size, moves) = (major.len(), usize::from(size), self.moves());
         let [major_keys, minor_keys] =
             [major_terms, minor_terms].map(|terms| Keys::new(structure, &terms, &self.symmetries, &[false]));
         let entry = |values: &[u8], lane| {
@@ -271,6 +183,6 @@ impl TableSpec for Design {
             &|pass| self.announce(pass, limits),
             limits,
         )?;
-        Table::new(memory, depth)
+        Ok(Table::new(memory, depth)?)
     }
 }

@@ -10,20 +10,57 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::GroupStructure;
 use super::abstraction::{Abstraction, Gauge, PieceMask};
-use super::build::Design;
-use super::lookups::MOST_VIEWS;
+use super::design::Design;
+use crate::cost::groups::lookups_ln_pruning;
+use crate::group::GroupStructure;
+use crate::heuristic::keys::MOST_SUBGROUPS;
 
-/// The cheapest rung's seconds, and how many times dearer each next one may be.
+/// The seconds that the cheapest candidate may take to build, how many times dearer each next one may be, and how many
+/// such budgets there are.
 const CHEAPEST: f64 = 5e-4;
 const STEP: f64 = 3.5;
 const CANDIDATES: usize = 12;
-/// A rung has more tables until it has so many lookups.
+/// A candidate gets more databases until it has so many views. It never has more than `MOST_VIEWS`, as each further
+/// lookup prunes less and takes as long.
 const FEWEST_VIEWS: usize = 3;
-/// The most paints that are looked at in the knapsacks, which takes some hundredths of a second.
-const MOST_WORK: usize = 3_000_000;
+pub const MOST_VIEWS: usize = 6;
 
+/// The most piece masks that the knapsacks examine, which takes some hundredths of a second. Each pair of abstractions
+/// counts for a few more than it has.
+const MOST_WORK: usize = 3_000_000;
+const WORK_PER_PAIR: usize = 10;
+/// The most subgroups of one order that get a knapsack.
+const SUBGROUPS_PER_ORDER: usize = 3;
+/// Of the designs for one budget, so many of the best are tested, and so many of those that pass are compared.
+const MOST_TESTED: usize = 40;
+const MOST_COMPARED: usize = 12;
+
+// The rest are scores. Their unit is a factor e in the number of positions that a database tells apart.
+
+/// A knapsack keeps one pair of abstractions for each cell of a grid over their two sizes, with so many cells a unit.
+const CELLS_PER_UNIT: f64 = 1.3;
+/// Within a cell, what a pair loses for each unit of its entries, against one for each unit that it tells apart.
+const SIZE_PENALTY: f64 = 0.8;
+/// A smaller difference is rounding, which must not decide, since it differs between mathematical libraries.
+const ROUNDING: f64 = 1e-9;
+/// The major coordinate must have this much more than its symmetries take away, or the database is one block.
+const LEAST_MAJOR: f64 = 0.5;
+/// A dearer candidate is kept only if it scores this much more than all cheaper ones.
+const LEAST_GAIN: f64 = 0.5;
+/// What a database that hides nothing gains over the others of its budget, and over all dearer candidates.
+const LOSSLESS_IN_BUDGET: f64 = 5.0;
+const LOSSLESS_OVERALL: f64 = 100.0;
+/// Further views count in full once they show this much that is new. Each so many units of it also break a tie by one.
+const FULLY_NEW: f64 = 4.0;
+const NEW_PER_TIE_BREAK: f64 = 100.0;
+/// A design loses a unit for each so many factors e in its time to build.
+const SLOWNESS_PER_UNIT: f64 = 2.0;
+/// A further database must show this much that is new, and may be only this much smaller than the first.
+const LEAST_NEW: f64 = 1.0;
+const MOST_SMALLER: f64 = 2.0;
+
+/// One database of a candidate, and how it is looked up.
 #[derive(Clone)]
 pub struct Choice {
     pub design: Design,
@@ -62,7 +99,7 @@ pub fn candidates(structure: &Arc<GroupStructure>) -> Vec<Vec<Choice>> {
     let candidates = std::mem::take(&mut chooser.pools).into_iter().filter_map(|pool| chooser.combine(pool));
     candidates
         .filter(|&(worth, _)| {
-            worth > best + 0.5 && {
+            worth > best + LEAST_GAIN && {
                 best = worth;
                 true
             }
@@ -80,11 +117,6 @@ struct Chooser<'a> {
     /// The candidates for each rung.
     pools: Vec<Vec<Design>>,
     work: usize,
-}
-
-/// What several lookups add to a table's size, as a logarithm, if they see different things.
-pub fn worth_of_views(views: usize) -> f64 {
-    2.5 * (1.0 - 1.0 / views.min(MOST_VIEWS) as f64)
 }
 
 impl Chooser<'_> {
@@ -112,7 +144,7 @@ impl Chooser<'_> {
             };
             subgroup.families.iter().map(of_family).sorted_unstable().collect_vec()
         };
-        let all = self.structure.symmetries.subgroups(200).into_iter().map(with_families);
+        let all = self.structure.symmetries.subgroups(MOST_SUBGROUPS).into_iter().map(with_families);
         let shaped = all
             .map(|subgroup| (shape(&subgroup), subgroup))
             .unique_by(|(shape, subgroup)| (shape.clone(), subgroup.members.len()));
@@ -125,7 +157,7 @@ impl Chooser<'_> {
             )
         });
         let orders = sorted.map(|(_, subgroup)| subgroup).chunk_by(|subgroup| subgroup.members.len());
-        orders.into_iter().flat_map(|(_, same)| same.take(3)).collect()
+        orders.into_iter().flat_map(|(_, same)| same.take(SUBGROUPS_PER_ORDER)).collect()
     }
 
     /// The paints that a family may have in the major and the minor colouring.
@@ -149,7 +181,7 @@ impl Chooser<'_> {
     fn pack(&mut self, subgroup: &Subgroup) {
         let hidden = vec![PieceMask::default(); self.has_twist.len()];
         let none = Design::new(self.structure, subgroup.members.clone(), [hidden.clone(), hidden], [0.0; 3]);
-        let merit = |[major, minor, both]: [f64; 3]| both - 0.8 * (major + minor);
+        let merit = |[major, minor, both]: [f64; 3]| both - SIZE_PENALTY * (major + minor);
         let mut best = BTreeMap::from([((0, 0), none)]);
         for family in &subgroup.families {
             let options = self.options(family);
@@ -160,13 +192,13 @@ impl Chooser<'_> {
                     let is_changed = |side: usize| option[side] != PieceMask::default();
                     let [major, minor] = [0, 1]
                         .map(|side| if is_changed(side) { self.gauge.size(&masks[side]) } else { old.sizes[side] });
-                    self.work += masks[0].len() + 10;
+                    self.work += masks[0].len() + WORK_PER_PAIR;
                     if !Design::is_within_limits(major, minor, subgroup.members.len()) {
                         continue;
                     }
                     let sizes = [major, minor, self.gauge.size(&joined(&masks[0], &masks[1])).min(major + minor)];
-                    let cell = ((major * 1.3).ceil() as u32, (minor * 1.3).ceil() as u32);
-                    let is_better = best.get(&cell).is_none_or(|held| merit(sizes) > merit(held.sizes) + 1e-9);
+                    let cell = ((major * CELLS_PER_UNIT).ceil() as u32, (minor * CELLS_PER_UNIT).ceil() as u32);
+                    let is_better = best.get(&cell).is_none_or(|held| merit(sizes) > merit(held.sizes) + ROUNDING);
                     if is_better
                         && (0..2)
                             .all(|side| !is_changed(side) || self.gauge.is_kept_by(&masks[side], &subgroup.generators))
@@ -176,7 +208,8 @@ impl Chooser<'_> {
                 }
             }
         }
-        for design in best.into_values().filter(|design| design.sizes[0] > (design.symmetries.len() as f64).ln() + 0.5)
+        for design in
+            best.into_values().filter(|design| design.sizes[0] > (design.symmetries.len() as f64).ln() + LEAST_MAJOR)
         {
             let candidate = (design.seconds() / CHEAPEST).log(STEP).ceil().max(0.0) as usize;
             self.pools.get_mut(candidate).into_iter().for_each(|pool| pool.push(design.clone()));
@@ -186,9 +219,11 @@ impl Chooser<'_> {
     /// The best table of `pool`, with others if it has few views, and their worth.
     fn combine(&self, mut pool: Vec<Design>) -> Option<(f64, Vec<Choice>)> {
         let order = self.structure.symmetries.all.len();
-        let hope = |design: &Design| design.sizes[2] + worth_of_views(order / design.symmetries.len());
+        let hope =
+            |design: &Design| design.sizes[2] + lookups_ln_pruning((order / design.symmetries.len()).min(MOST_VIEWS));
         pool.sort_by(|one, other| hope(other).total_cmp(&hope(one)));
-        let mut pool = pool.into_iter().take(40).filter(Design::is_buildable).take(12).collect_vec();
+        let mut pool =
+            pool.into_iter().take(MOST_TESTED).filter(Design::is_buildable).take(MOST_COMPARED).collect_vec();
         let (mut choices, mut seen, mut views) =
             (Vec::<Choice>::new(), vec![PieceMask::default(); self.has_twist.len()], 0);
         while views < FEWEST_VIEWS && !choices.first().is_some_and(|first| first.design.is_lossless()) {
@@ -197,21 +232,22 @@ impl Chooser<'_> {
                 let (own, seen) = self.views(design, &seen, views);
                 let added = self.gauge.size(&seen) - if choices.is_empty() { design.sizes[2] } else { before };
                 let bonus = if design.is_lossless() {
-                    5.0
+                    LOSSLESS_IN_BUDGET
                 } else {
-                    worth_of_views(views + own.len()) * (added / 4.0).min(1.0) + added / 100.0
+                    lookups_ln_pruning(views + own.len()) * (added / FULLY_NEW).min(1.0) + added / NEW_PER_TIE_BREAK
                 };
-                (design.sizes[2] + bonus - design.seconds().ln() / 2.0, added, index, own, seen)
+                (design.sizes[2] + bonus - design.seconds().ln() / SLOWNESS_PER_UNIT, added, index, own, seen)
             });
             let rated = rated.filter(|rated| {
-                choices.is_empty() || (rated.1 > 1.0 && pool[rated.2].sizes[2] > choices[0].design.sizes[2] - 2.0)
+                choices.is_empty()
+                    || (rated.1 > LEAST_NEW && pool[rated.2].sizes[2] > choices[0].design.sizes[2] - MOST_SMALLER)
             });
             let Some((_, _, index, own, more)) = rated.max_by(|one, other| one.0.total_cmp(&other.0)) else { break };
             (seen, views) = (more, views + own.len());
             choices.push(Choice { design: pool.remove(index), views: own });
         }
         let first = &choices.first()?.design;
-        Some((first.sizes[2] + if first.is_lossless() { 100.0 } else { worth_of_views(views) }, choices))
+        Some((first.sizes[2] + if first.is_lossless() { LOSSLESS_OVERALL } else { lookups_ln_pruning(views) }, choices))
     }
 
     /// The views of `design` that add most to what is `seen` by `earlier` ones, and what all of them see.

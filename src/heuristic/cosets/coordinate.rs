@@ -1,12 +1,19 @@
 //! Numbers all that a colouring can show of the positions that reach the goal, and finds where each move leads.
 
-use super::GroupStructure;
-use crate::control::{Limits, Pace, Stop};
-use crate::group::MOST_SYMMETRIES;
+use crate::control::{Limits, Pace};
+use crate::group::{GroupStructure, MOST_SYMMETRIES};
 use crate::heuristic::keys::{Keys, Terms};
+use crate::heuristic::table::{BuildError, Unbuildable};
 use crate::platform::{accelerated, prefer_huge_pages, prefetch};
 use crate::space::Step;
 use crate::space::turns::Mover;
+
+/// An index has two entries for each key that is expected, and some to spare, as small estimates are the least exact.
+const SPARE_PER_KEY: usize = 20;
+const MOST_SPARE: usize = 4096;
+const LEAST_SPARE: usize = 16;
+/// An index is given up when it is so full, since linear probing is then slow.
+const MOST_FULL_EIGHTHS: usize = 7;
 
 /// A key and one more than its number, or zeros for none. A slice of them is a hash table, which is never full.
 pub type Entry = [u64; 2];
@@ -25,7 +32,7 @@ pub fn home_among(entries: usize, key: u64) -> usize {
 
 /// The entries of an index for about so many keys.
 pub fn index_entries(expected: usize) -> usize {
-    2 * expected + (20 * expected).min(4096) + 16
+    2 * expected + (SPARE_PER_KEY * expected).min(MOST_SPARE) + LEAST_SPARE
 }
 
 /// Where `key` is, or would be put.
@@ -68,7 +75,7 @@ impl Coordinate {
         symmetries: &[usize],
         expected: usize,
         limits: &Limits<'_>,
-    ) -> Result<Self, Stop> {
+    ) -> Result<Self, BuildError> {
         let (moves, slots, all) = (structure.model.distinct_moves(), structure.model.slots(), &structure.symmetries);
         let (keys, mover) =
             (Keys::new(structure, terms, symmetries, &[false]), Mover::new(&structure.model, moves.iter().copied()));
@@ -113,18 +120,18 @@ impl Coordinate {
                     }
                     done += 1;
                 }
-                Ok(())
+                Ok::<(), BuildError>(())
             },
         )?;
         Ok(factor)
     }
 
     #[inline(always)]
-    fn enter(&mut self, values: &[u8], (key, lane): (u64, usize)) -> Result<usize, Stop> {
+    fn enter(&mut self, values: &[u8], (key, lane): (u64, usize)) -> Result<usize, Unbuildable> {
         let place = place(&self.index, key);
         if self.index[place][1] == 0 {
-            if self.len() >= self.index.len() * 7 / 8 {
-                return Err(Stop::Memory);
+            if self.len() >= self.index.len() * MOST_FULL_EIGHTHS / 8 {
+                return Err(Unbuildable("it has far more entries than was estimated"));
             }
             self.samples.extend_from_slice(values);
             self.lanes.push(lane as u8);

@@ -4,7 +4,7 @@
 //! position, which costs more, but few positions get that far.
 
 use super::build::Parts;
-use super::choice::Choice;
+use super::choice::{Choice, MOST_VIEWS};
 use super::coordinate::{ends, home, number};
 use super::sweep::Packing;
 use crate::group::MOST_SYMMETRIES;
@@ -15,7 +15,7 @@ use crate::search::{Heuristic, UNREACHABLE};
 use crate::space::turns::bytes;
 use crate::space::{State, Step};
 
-pub const MOST_VIEWS: usize = 6;
+/// Only the first few views have a dual lookup, since that costs more than a regular one.
 const MOST_INVERSE_VIEWS: usize = 3;
 
 pub struct Lookups {

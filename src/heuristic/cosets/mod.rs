@@ -12,6 +12,7 @@ mod abstraction;
 mod build;
 mod choice;
 mod coordinate;
+mod design;
 mod lookups;
 mod sweep;
 mod terms;
@@ -19,25 +20,28 @@ mod terms;
 use std::sync::Arc;
 
 use choice::Choice;
-
 use itertools::Itertools;
 use lookups::Lookups;
 
-use super::{Candidate, TableSpec};
-use crate::group::{GroupStructure, Model};
+use super::blind::move_seconds;
+use super::candidate::{Candidate, Outline};
+use super::table::TableSpec;
+use crate::cost;
+use crate::group::GroupStructure;
 use crate::space::State;
-use crate::space::turns::move_seconds;
 use crate::wording::{counted, thousands};
 
-/// How long a search must have taken before it is worth choosing tables.
-pub fn generator_seconds(model: &Model) -> f64 {
-    (model.arrangements().ln() / 45.0).clamp(0.1, 1.0).powi(3) * 0.3
+/// The candidates whose typical value is above `to_beat`. The puzzle's values must be bytes, and its moves at most 256.
+pub fn candidates<T: State>(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<Candidate<T>> {
+    let candidate = |(outline, choices): (Outline, Vec<Choice>)| {
+        outline.with(move |tables| Arc::new(Lookups::new(&choices, tables)))
+    };
+    outlines(structure, to_beat).into_iter().map(candidate).collect()
 }
 
-/// Those that reach about as far as the `gaps` do, or further. The values must be bytes, and the moves at most 256.
-pub fn candidates<T: State>(structure: &Arc<GroupStructure>, gaps: f64) -> Vec<Candidate<T>> {
-    let candidates = choice::candidates(structure).into_iter();
-    candidates.filter(|choices| choices[0].design.reach() > gaps).zip(1..).map(candidate).collect()
+fn outlines(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<(Outline, Vec<Choice>)> {
+    let useful = choice::candidates(structure).into_iter().filter(|choices| choices[0].design.reach() > to_beat);
+    useful.zip(1..).map(|(choices, number)| (outline(&choices, number), choices)).collect()
 }
 
 fn description(choices: &[Choice]) -> String {
@@ -58,18 +62,16 @@ fn description(choices: &[Choice]) -> String {
     parts.into_iter().flatten().join(", ")
 }
 
-fn candidate<T: State>((choices, number): (Vec<Choice>, u32)) -> Candidate<T> {
+fn outline(choices: &[Choice], number: u32) -> Outline {
     let (first, views) = (&choices[0].design, choices.iter().map(|choice| choice.views.len()).sum());
-    let each_move = 1.5 * move_seconds(&first.structure.model)
-        + if first.entries() < 2e6 { 4e-8 } else { 6e-8 + 2e-12 * first.sizes[1].exp() };
-    let ln_pruning = first.sizes[2] + choice::worth_of_views(views) - 1.7 - (first.structure.goals.len() as f64).ln();
-    Candidate {
+    let GroupStructure { model, goals, .. } = &*first.structure;
+    let (entries, block_entries) = (first.entries(), first.sizes[1].exp());
+    Outline {
         name: format!("patterns-{number}"),
-        description: description(&choices),
+        description: description(choices),
         specs: choices.iter().map(|choice| Box::new(choice.design.clone()) as Box<dyn TableSpec>).collect(),
         is_exact: false,
-        node_seconds: 1e-7 + 0.8 * first.structure.model.moves.len() as f64 * each_move,
-        ln_pruning: if first.is_lossless() { ln_pruning + 10.0 } else { ln_pruning },
-        assemble: Box::new(move |tables| Arc::new(Lookups::new(&choices, tables))),
+        node_seconds: cost::groups::database_expansion(model.moves.len(), move_seconds(model), entries, block_entries),
+        ln_pruning: cost::groups::database_ln_pruning(first.sizes[2], views, goals.len(), first.is_lossless()),
     }
 }

@@ -8,11 +8,21 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::coordinate::ends;
 use crate::control::{Limits, Pace, Stop};
+use crate::heuristic::table::BYTES_BETWEEN_CHECKS;
 use crate::platform::{atomic, prefetch};
 use crate::sweep;
 
+/// A job has about so many words. Smaller jobs balance the threads better, and larger ones take less handing out.
+const WORDS_PER_JOB: usize = 1 << 12;
+/// A thread is started for each so many words, since a smaller share would not pay for it.
+const WORDS_PER_THREAD: usize = 1 << 14;
+/// A larger block is not prefetched, as it would push the one in use out of the processor's first cache.
+const MOST_PREFETCHED_WORDS: usize = 1024;
+/// Finding an entry of the frontier in its block costs at most about so many times as much as following it.
+const SCAN_PER_ENTRY: usize = 4;
+
 /// Entries of four bits or eight. The greatest stands for every distance from there on, and for none.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Packing {
     /// The logarithm of an entry's bits.
     log_bits: u32,
@@ -134,8 +144,10 @@ impl Blocks<'_> {
         limits: &Limits<'_>,
     ) -> Result<u32, Stop> {
         let (packing, words) = (self.packing, self.packing.words(self.size));
-        table.chunks_mut(1 << 17).try_for_each(|chunk| limits.check().map(|()| chunk.fill(u64::MAX)))?;
-        let (count, run) = (table.len() / words, ((1 << 12) / words).max(1).next_power_of_two());
+        table
+            .chunks_mut(BYTES_BETWEEN_CHECKS / 8)
+            .try_for_each(|chunk| limits.check().map(|()| chunk.fill(u64::MAX)))?;
+        let (count, run) = (table.len() / words, (WORDS_PER_JOB / words).max(1).next_power_of_two());
         let mut fresh: Vec<Fresh> = (0..count)
             .step_by(run)
             .map(|first| Fresh { blocks: vec![(0, None); run.min(count - first)], listed: Vec::new() })
@@ -152,7 +164,8 @@ impl Blocks<'_> {
         let (unmoved, unturned, mut next) =
             (inverses(self.moved, self.size), inverses(self.turned, self.size), fresh.clone());
         let scratch = |_| Scratch { entries: vec![0; self.size + 32], marks: vec![0; self.size.next_multiple_of(16)] };
-        let mut threads: Vec<Scratch> = (0..limits.threads.min(1 + table.len() / (1 << 14))).map(scratch).collect();
+        let mut threads: Vec<Scratch> =
+            (0..limits.threads.min(1 + table.len() / WORDS_PER_THREAD)).map(scratch).collect();
         let quiet = sweep::until_quiet(0..packing.far() - 1, &|pass| announce(pass + 1), |depth| {
             let pass =
                 Pass { blocks: self, table, unmoved: &unmoved, unturned: &unturned, fresh: &fresh, run, depth, words };
@@ -221,16 +234,16 @@ impl Pass<'_> {
             return 0;
         }
         // Either each fresh entry is followed back, or each unseen one tries moves until one leads to a fresh entry.
-        let looks_ahead = unseen * (moves * size / fresh).clamp(1, moves) < fresh + (4 * fresh).min(moves * self.words);
+        let looks_ahead =
+            unseen * (moves * size / fresh).clamp(1, moves) < fresh + (SCAN_PER_ENTRY * fresh).min(moves * self.words);
         let mut waiting = if looks_ahead { packing.find(self.block(block), packing.far(), entries) } else { 0 };
         while waiting > 0 && usize::from(entries[waiting - 1]) >= size {
             waiting -= 1;
         }
         for (step, &edge) in edges.iter().enumerate() {
-            if let Some(&later) = edges
-                .get(step + 1)
-                .filter(|&&later| self.words <= 1024 && (looks_ahead || self.fresh(ends(later).0).0 > size / SPARSE))
-            {
+            if let Some(&later) = edges.get(step + 1).filter(|&&later| {
+                self.words <= MOST_PREFETCHED_WORDS && (looks_ahead || self.fresh(ends(later).0).0 > size / SPARSE)
+            }) {
                 (0..self.words).step_by(8).for_each(|word| prefetch(self.table, ends(later).0 * self.words + word));
             }
             let (other, symmetry) = ends(edge);

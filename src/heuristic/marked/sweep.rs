@@ -4,12 +4,14 @@
 //! needed than there are layers. Rows that agree on the high cells lie together, as a block. A move
 //! among the high cells joins two whole blocks, and is skipped if its source has not changed.
 
-use super::{Puzzle, UNSEEN};
+use super::puzzle::{Puzzle, UNSEEN, VECTOR_BYTES};
 use crate::control::{Limits, Pace, Stop};
-use crate::heuristic::{Table, TableSpec};
+use crate::cost;
+use crate::heuristic::table::{BYTES_BETWEEN_CHECKS, BuildError, Cost, Table, TableSpec, key};
 use crate::platform::zeroed;
 use crate::space::ranks::subsets::{below, binomial, members, rank, subsets};
 use crate::sweep;
+use crate::wording::counted;
 
 /// So many cells are low. The largest block then just fits the processor's first cache.
 const LOW_CELLS: usize = 12;
@@ -38,13 +40,34 @@ struct Block {
     first_row: usize,
 }
 
-pub fn scratch_bytes(puzzle: &Puzzle) -> u64 {
+impl TableSpec for Puzzle {
+    fn key(&self) -> String {
+        let goals: Vec<[u64; 3]> = self.goals.iter().map(|goal| [goal.empty, goal.filled, goal.marked]).collect();
+        key("marked", (self.cells, self.empty, &self.slides, goals))
+    }
+
+    fn about(&self) -> String {
+        format!("exact table of one tile in {}, {} of them empty", counted(self.cells, "cell"), self.empty)
+    }
+
+    fn cost(&self) -> Cost {
+        let bytes = self.rows() * self.lanes() as u64;
+        Cost { bytes, scratch_bytes: scratch_bytes(self), seconds: cost::boards::exact_build(bytes) }
+    }
+
+    fn build(&self, limits: &Limits<'_>) -> Result<Table, BuildError> {
+        let build = if self.lanes() == VECTOR_BYTES { build::<VECTOR_BYTES> } else { build::<{ 2 * VECTOR_BYTES }> };
+        Ok(build(self, limits)?)
+    }
+}
+
+fn scratch_bytes(puzzle: &Puzzle) -> u64 {
     let high = puzzle.cells.saturating_sub(LOW_CELLS);
     let blocks: u64 = (0..=puzzle.empty.min(LOW_CELLS)).map(|low| binomial(high, puzzle.empty - low)).sum();
     puzzle.rows() * 2 + blocks * size_of::<Block>() as u64
 }
 
-pub fn build<const LANES: usize>(puzzle: &Puzzle, limits: &Limits<'_>) -> Result<Table, Stop> {
+fn build<const LANES: usize>(puzzle: &Puzzle, limits: &Limits<'_>) -> Result<Table, Stop> {
     let mut memory = zeroed(puzzle.rows() as usize * LANES)?;
     let mut sweeper = Sweeper::<LANES>::new(puzzle, memory.as_chunks_mut().0, limits)?;
     // Each sweep settles the links of its direction, so a quiet one leaves those of the last settled too.
@@ -58,9 +81,9 @@ pub fn build<const LANES: usize>(puzzle: &Puzzle, limits: &Limits<'_>) -> Result
         );
         Ok(has_changed? || number == 1)
     })?;
-    quiet.ok_or(Stop::Memory)?;
+    assert!(quiet.is_some(), "each two sweeps settle one more distance, and a byte holds only 255");
     let mut depth = 0;
-    for chunk in memory.chunks(1 << 20) {
+    for chunk in memory.chunks(BYTES_BETWEEN_CHECKS) {
         limits.check()?;
         depth = chunk.iter().map(|distance| distance.wrapping_add(1)).fold(depth, u8::max);
     }

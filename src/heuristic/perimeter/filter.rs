@@ -1,6 +1,5 @@
 //! Fills a filter, by making every sequence of so many moves backwards from the goals.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -8,11 +7,12 @@ use itertools::Itertools;
 
 use super::symmetry::{SymmetryReduction, hash};
 use crate::control::{Limits, Stop};
+use crate::cost;
 use crate::group::{Model, Value};
-use crate::heuristic::table::{Cost, digest};
-use crate::heuristic::{Table, TableSpec};
+use crate::heuristic::blind::move_seconds;
+use crate::heuristic::table::{BuildError, Cost, Table, TableSpec, digest, key};
 use crate::platform::{accelerated, atomic, prefetch, share, zeroed};
-use crate::space::turns::{MovePruning, measure, move_seconds};
+use crate::space::turns::{MovePruning, measure};
 use crate::space::{NO_STEP, Space, State, Step, Turns};
 use crate::wording::{counted, thousands};
 
@@ -24,13 +24,48 @@ pub struct Backwards {
     pub reduction: Option<Arc<SymmetryReduction>>,
 }
 
-pub struct Filter<T> {
+impl Backwards {
+    pub fn new(model: &Model, goals: &[Vec<Value>], reduction: Option<SymmetryReduction>) -> Self {
+        let moves = model.moves.iter().map(|permutation| permutation.power(-1, &model.orientations)).collect();
+        let model = Arc::new(Model { moves, constraints: None, ..model.clone() });
+        Self { pairs: MovePruning::new(&model), goals: goals.to_vec(), model, reduction: reduction.map(Arc::new) }
+    }
+
+    pub fn hash_seconds(&self) -> f64 {
+        self.reduction.as_ref().map_or(0.0, |reduction| reduction.seconds)
+    }
+}
+
+/// A Bloom filter, before it is built.
+#[derive(Clone)]
+pub struct Filter {
     pub backwards: Arc<Backwards>,
-    /// Descending. Each has entries of its own, so that a position which is near gets a bound too.
+    /// In descending order. Each has entries of its own, so that a position inside the perimeter gets a value too.
     pub radii: Vec<u32>,
+    /// About how many entries all radii have together.
     pub positions: f64,
     pub words: usize,
-    pub state: PhantomData<T>,
+    pub width: Width,
+}
+
+/// All that depends on the type of the state. A position's hash does, so each width of state has its own filters.
+#[derive(Clone, Copy)]
+pub struct Width {
+    room: usize,
+    /// The hash of a made-up state of so many words, which is given by a number.
+    probe: fn(usize, u64) -> u64,
+    fill: fn(&Filter, &Limits<'_>) -> Result<Table, Stop>,
+}
+
+impl Width {
+    pub fn of<T: State>() -> Self {
+        let probe = |words: usize, number: u64| {
+            let mut state = T::zero(words);
+            state.as_mut().iter_mut().zip(0..).for_each(|(word, index)| *word = digest([number, index]));
+            state.hash64()
+        };
+        Self { room: T::ROOM, probe, fill: Filter::fill::<T> }
+    }
 }
 
 /// The word of a filter that a position has for a radius, and its four bits there.
@@ -44,26 +79,51 @@ pub fn mark(hash: u64, radius: u32, words: usize) -> (usize, u64) {
 /// So many made-up positions show whether the hash functions have changed.
 const PROBES: u64 = 4;
 
-impl<T: State> Filter<T> {
-    /// It stands for `hash64` and `mark`, by what they make of a few states of this width and of folded keys.
+/// A thread is started for each so many positions, since a smaller share would not pay for it.
+const POSITIONS_PER_THREAD: f64 = 1e5;
+/// The roots are handed out in so many parts for each thread, as their subtrees differ in size.
+const PARTS_PER_THREAD: usize = 64;
+/// The first depth with so many positions gives the roots.
+const FEWEST_ROOTS: usize = BATCH / 4;
+/// About what a position of a batch takes besides its state: its move, its hash, and an allocation's overhead.
+const POSITION_OVERHEAD: usize = 64;
+
+impl Filter {
+    /// A digest that changes if `hash64` or `mark` does: what they make of a few states and symmetry-reduced keys.
     fn hashing(&self) -> u64 {
-        let hashes = (0..PROBES).flat_map(|probe| {
-            let mut state = T::zero(measure(&self.backwards.model).1);
-            state.as_mut().iter_mut().zip(0..).for_each(|(word, index)| *word = digest([probe, index]));
-            [state.hash64(), [digest([probe])].hash64()]
-        });
+        let words = measure(&self.backwards.model).1;
+        let hashes = (0..PROBES).flat_map(|probe| [(self.width.probe)(words, probe), [digest([probe])].hash64()]);
         let marks = hashes.cartesian_product(&self.radii).map(|(hash, &radius)| mark(hash, radius, self.words));
         digest(marks.flat_map(|(word, bits)| [word as u64, bits]))
     }
+
+    fn fill<T: State>(&self, limits: &Limits<'_>) -> Result<Table, Stop> {
+        self.announce(1, limits);
+        let (space, mut memory) = (Turns::<T>::new(&self.backwards.model), zeroed(8 * self.words)?);
+        let threads = limits.threads.min(1 + (self.positions / POSITIONS_PER_THREAD) as usize);
+        let walk = Walk {
+            filter: self,
+            space: &space,
+            words: atomic(bytemuck::cast_slice_mut(&mut memory)),
+            is_shared: threads > 1,
+            limits,
+        };
+        let (roots, depth) = walk.roots();
+        let mut levels =
+            (0..threads).map(|_| (depth..self.radii[0]).map(|_| Level::default()).collect_vec()).collect_vec();
+        let parts = roots.chunks(roots.len().div_ceil(PARTS_PER_THREAD * threads).max(1));
+        share(&mut levels, parts, |levels, roots| walk.descend(roots, depth + 1, levels))?;
+        Table::new(memory, self.radii[0])
+    }
 }
 
-impl<T: State> TableSpec for Filter<T> {
+impl TableSpec for Filter {
     fn key(&self) -> String {
-        let Model { orbits, moves, goals, .. } = &*self.backwards.model;
         let reduction = self.backwards.reduction.as_ref();
+        let kind = if reduction.is_some() { "perimeter symmetric" } else { "perimeter plain" };
         let reduction = reduction.map(|reduction| (&reduction.renamings, reduction.inverts, reduction.digest));
-        let (radii, words, hashing) = (&self.radii, self.words, self.hashing());
-        format!("perimeter {radii:?} {words} {} {hashing:x} {reduction:?} {orbits:?} {moves:?} {goals:?}", T::ROOM)
+        let model = self.backwards.model.fingerprint();
+        key(kind, (&self.radii, self.words, self.width.room, self.hashing(), reduction, model))
     }
 
     fn about(&self) -> String {
@@ -76,31 +136,14 @@ impl<T: State> TableSpec for Filter<T> {
 
     fn cost(&self) -> Cost {
         let model = &self.backwards.model;
-        let each = move_seconds(model)
-            + self.backwards.reduction.as_ref().map_or(0.0, |reduction| reduction.seconds)
-            + 2e-9 * (self.words as f64 / 1e3).ln().max(2.0);
-        let batches =
-            f64::from(self.radii[0]) * (BATCH + model.moves.len()) as f64 * (8 * measure(model).1 + 64) as f64;
-        Cost { bytes: 8 * self.words as u64, scratch_bytes: batches as u64, seconds: 1e-4 + self.positions * each }
+        let (hash_seconds, position_bytes) = (self.backwards.hash_seconds(), 8 * measure(model).1 + POSITION_OVERHEAD);
+        let batches = f64::from(self.radii[0]) * (BATCH + model.moves.len()) as f64 * position_bytes as f64;
+        let seconds = cost::groups::perimeter_build(self.positions, move_seconds(model), hash_seconds, self.words);
+        Cost { bytes: 8 * self.words as u64, scratch_bytes: batches as u64, seconds }
     }
 
-    fn build(&self, limits: &Limits<'_>) -> Result<Table, Stop> {
-        self.announce(1, limits);
-        let (space, mut memory) = (Turns::<T>::new(&self.backwards.model), zeroed(8 * self.words)?);
-        let threads = limits.threads.min(1 + (self.positions / 1e5) as usize);
-        let walk = Walk {
-            filter: self,
-            space: &space,
-            words: atomic(bytemuck::cast_slice_mut(&mut memory)),
-            is_shared: threads > 1,
-            limits,
-        };
-        let (roots, depth) = walk.roots();
-        let mut levels =
-            (0..threads).map(|_| (depth..self.radii[0]).map(|_| Level::default()).collect_vec()).collect_vec();
-        let parts = roots.chunks(roots.len().div_ceil(64 * threads).max(1));
-        share(&mut levels, parts, |levels, roots| walk.descend(roots, depth + 1, levels))?;
-        Table::new(memory, self.radii[0])
+    fn build(&self, limits: &Limits<'_>) -> Result<Table, BuildError> {
+        Ok((self.width.fill)(self, limits)?)
     }
 }
 
@@ -108,7 +151,7 @@ impl<T: State> TableSpec for Filter<T> {
 const BATCH: usize = 256;
 
 struct Walk<'a, T> {
-    filter: &'a Filter<T>,
+    filter: &'a Filter,
     space: &'a Turns<T>,
     words: &'a [AtomicU64],
     is_shared: bool,
@@ -134,7 +177,7 @@ impl<T: State> Walk<'_, T> {
         let mut layer = goals.iter().map(|goal| ((self.space.pack(goal), NO_STEP), u8::MAX)).collect_vec();
         for depth in 0.. {
             self.enter(&layer.iter().map(|((state, _), _)| hash(reduction.as_deref(), state).0).collect_vec(), depth);
-            if layer.len() >= BATCH / 4 || depth + 1 >= self.filter.radii[0] {
+            if layer.len() >= FEWEST_ROOTS || depth + 1 >= self.filter.radii[0] {
                 return (layer.into_iter().map(|(root, _)| root).collect(), depth);
             }
             let longer = layer.iter().flat_map(|((state, last), tied)| {

@@ -6,32 +6,46 @@
 mod filter;
 mod symmetry;
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
-use filter::{Backwards, Filter, mark};
+use filter::{Backwards, Filter, Width, mark};
 use itertools::Itertools;
 pub use symmetry::SymmetryReduction;
 use symmetry::hash;
 
+use super::blind::{self, move_seconds};
+use super::candidate::{Candidate, Outline};
 use super::gaps::Gaps;
-use super::{Candidate, Table, blind};
+use super::table::Table;
+use crate::cost;
 use crate::group::{Model, Value};
 use crate::platform::prefetch;
 use crate::search::Heuristic;
-use crate::space::turns::{MovePruning, measure, move_seconds, value_in};
+use crate::space::turns::{measure, value_in};
 use crate::space::{State, Step};
 use crate::wording::counted;
 
+/// A smaller perimeter saves too little to be a candidate, and a larger one would fit no memory.
+const FEWEST_POSITIONS: f64 = 200.0;
 const MOST_POSITIONS: f64 = 1e10;
-/// Each rung has at least so many times the positions of the one below, and each radius in a filter of the next.
+const MOST_RADIUS: usize = 200;
+/// A filter is filled from sequences of moves. Past so many for each position of the puzzle, most are repeats.
+const MOST_SEQUENCES_PER_POSITION: f64 = 4.0;
+/// Each candidate has at least so many times the positions of the next smaller one, so that there are few.
 const STEP: f64 = 2.5;
+/// Each radius in a filter has at least so many times the positions of the next, so the inner ones add little.
 const NESTING: f64 = 6.0;
+/// A filter's bits for each entry, and what each doubling of the moves adds. A false positive costs an expansion, so a
+/// puzzle with more moves can afford fewer of them.
+const BITS_PER_ENTRY: f64 = 7.0;
+const BITS_PER_DOUBLING: f64 = 2.0;
+/// Beside a strong gap heuristic, a perimeter helps only if its radius is at least this share of the typical value.
+const LEAST_SHARE_OF_GAPS: f64 = 0.7;
 
-/// The bound of the gaps alone, or no bound.
+/// The heuristic that a permutation puzzle begins with: the gap heuristic if it has one, and else none.
 pub fn without_filter<T: State>(model: &Model, gaps: Option<Gaps>) -> Candidate<T> {
-    let (is_wide, branching) = (measure(model).0, 0.8 * model.moves.len() as f64);
-    let blind = blind::candidate(4e-8 + branching * (1e-8 + 1.5 * move_seconds(model)));
+    let is_wide = measure(model).0;
+    let blind = blind::candidate(cost::groups::blind_expansion(model.moves.len(), move_seconds(model)));
     let Some(gaps) = gaps else { return blind };
     Candidate {
         name: "gaps".into(),
@@ -43,79 +57,85 @@ pub fn without_filter<T: State>(model: &Model, gaps: Option<Gaps>) -> Candidate<
     }
 }
 
+/// One candidate for each of some radii.
 pub fn candidates<T: State>(
     model: &Model,
     goals: &[Vec<Value>],
     gaps: Option<&Gaps>,
     reduction: Option<SymmetryReduction>,
 ) -> Vec<Candidate<T>> {
-    let (symmetries, inverts, hash_seconds) = reduction
-        .as_ref()
-        .map_or((1, false, 0.0), |reduction| (reduction.renamings.len(), reduction.inverts, reduction.seconds));
-    let moves = model.moves.iter().map(|permutation| permutation.power(-1, &model.orientations)).collect();
-    let Model { orbits, orbit_of, orientations, goals: wants, .. } = model;
-    let inverse = Arc::new(Model {
-        moves,
-        orbits: orbits.clone(),
-        orbit_of: orbit_of.clone(),
-        orientations: orientations.clone(),
-        goals: wants.clone(),
-        constraints: None,
-    });
-    let backwards = Arc::new(Backwards {
-        pairs: MovePruning::new(&inverse),
-        goals: goals.to_vec(),
-        model: inverse,
-        reduction: reduction.map(Arc::new),
-    });
-    // The sequences of up to each length.
-    let within = backwards
-        .pairs
-        .sequences()
-        .take(200)
-        .scan(0.0, |sum, count| Some(*sum + count * goals.len() as f64).inspect(|next| *sum = *next));
-    let most = (MOST_POSITIONS * symmetries as f64).min(4.0 * model.arrangements());
+    let backwards = Arc::new(Backwards::new(model, goals, reduction));
+    let candidate =
+        |(outline, design): (Outline, Design)| outline.with(move |tables| Arc::new(design.assemble(&tables[0])));
+    outlines(model, &backwards, gaps, Width::of::<T>()).into_iter().map(candidate).collect()
+}
+
+/// A perimeter before its filter is built, with the gap heuristic if that can give more.
+struct Design {
+    filter: Filter,
+    gaps: Option<Gaps>,
+    is_wide: bool,
+}
+
+impl Design {
+    fn assemble(&self, table: &Table) -> Near {
+        Near {
+            gaps: self.gaps.clone(),
+            is_wide: self.is_wide,
+            filter: Some((table.part(0..table.len()), self.filter.radii.clone())),
+            reduction: self.filter.backwards.reduction.clone(),
+        }
+    }
+}
+
+fn outlines(model: &Model, backwards: &Arc<Backwards>, gaps: Option<&Gaps>, width: Width) -> Vec<(Outline, Design)> {
+    let (symmetries, inverts) =
+        backwards.reduction.as_ref().map_or((1, false), |reduction| (reduction.renamings.len(), reduction.inverts));
+    let (moves, goals) = (model.moves.len(), backwards.goals.len() as f64);
+    // For each radius, the canonical sequences of at most that length, from all goals.
+    let counts = backwards.pairs.sequences().take(MOST_RADIUS);
+    let within = counts.scan(0.0, |sum, count| Some(*sum + count * goals).inspect(|next| *sum = *next));
+    let most = (MOST_POSITIONS * symmetries as f64).min(MOST_SEQUENCES_PER_POSITION * model.arrangements());
     let within = within.take_while(|&count| count <= most).collect_vec();
     let below = |radius: usize, times: f64| (0..radius).rev().find(|&lower| within[lower] * times <= within[radius]);
-    let (plain_node_seconds, is_wide) = (without_filter::<T>(model, None).node_seconds, measure(model).0);
     let reach = gaps.map_or(0.0, Gaps::reach);
-    let candidate = |radius: usize| {
+    let outline = |radius: usize| {
         let radii = std::iter::successors(Some(radius), |&radius| below(radius, NESTING)).collect_vec();
         let positions: f64 = radii.iter().map(|&radius| within[radius] / symmetries as f64).sum();
-        // A chance hit costs an expansion, so more moves need fewer of them.
-        let words = (positions * (7.0 + 2.0 * (model.moves.len() as f64).log2()) / if inverts { 128.0 } else { 64.0 })
-            .ceil() as usize;
+        let bits = positions * (BITS_PER_ENTRY + BITS_PER_DOUBLING * (moves as f64).log2());
+        // A position and its inverse share an entry.
+        let words = (bits / f64::from(u64::BITS << u32::from(inverts))).ceil() as usize;
         let radii = radii.into_iter().map(|radius| radius as u32).collect_vec();
-        let filter =
-            Filter::<T> { backwards: backwards.clone(), radii: radii.clone(), positions, words, state: PhantomData };
+        let filter = Filter { backwards: backwards.clone(), radii, positions, words, width };
         let gaps = gaps.filter(|_| reach > radius as f64).cloned();
-        let (reduction, inverse) = (backwards.reduction.clone(), if inverts { " and the inverse" } else { "" });
-        let folded =
+        let inverse = if inverts { " and the inverse" } else { "" };
+        let reduced =
             if symmetries > 1 { format!(", reduced by {symmetries} symmetries{inverse}") } else { String::new() };
         let and_gaps = gaps.as_ref().map_or(String::new(), |gaps| format!(", and {}", gaps.name()));
-        Candidate {
+        let outline = Outline {
             name: format!("perimeter-{radius}{}", if symmetries > 1 { "-symmetric" } else { "" }),
             description: format!(
-                "a filter of the positions within {} of the goal{folded}{and_gaps}",
+                "a filter of the positions within {} of the goal{reduced}{and_gaps}",
                 counted(radius, "move")
             ),
-            node_seconds: plain_node_seconds
-                + model.moves.len() as f64 * (0.7 * hash_seconds + 2e-9 * (words as f64 / 1e5).ln().max(0.0)),
-            ln_pruning: (within[radius] / within[0]).ln(),
-            specs: vec![Box::new(filter)],
+            node_seconds: cost::groups::perimeter_expansion(
+                moves,
+                move_seconds(model),
+                backwards.hash_seconds(),
+                words,
+            ),
+            ln_pruning: cost::groups::perimeter_ln_pruning(within[radius], within[0]),
+            specs: vec![Box::new(filter.clone())],
             is_exact: false,
-            assemble: Box::new(move |tables| {
-                let filter = Some((tables[0].part(0..tables[0].len()), radii.clone()));
-                Arc::new(Near { gaps: gaps.clone(), is_wide, filter, reduction: reduction.clone() })
-            }),
-        }
+        };
+        (outline, Design { filter, gaps, is_wide: measure(model).0 })
     };
     let radii = std::iter::successors(within.len().checked_sub(1), |&radius| below(radius, STEP));
-    // A filter adds nothing to gaps that reach much further.
     let pays = |&radius: &usize| {
-        within[radius] > 200.0 && gaps.is_none_or(|gaps| !gaps.is_strong || radius as f64 > 0.7 * reach)
+        within[radius] > FEWEST_POSITIONS
+            && gaps.is_none_or(|gaps| !gaps.is_strong || radius as f64 > LEAST_SHARE_OF_GAPS * reach)
     };
-    radii.take_while(pays).map(candidate).collect()
+    radii.take_while(pays).map(outline).collect()
 }
 
 /// The greater of what the gaps and a filter say, as far as there are any.

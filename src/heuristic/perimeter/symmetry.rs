@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use crate::cost;
 use crate::group::GroupStructure;
-use crate::heuristic::keys::{Keys, Terms, WIDTH};
+use crate::heuristic::keys::{Keys, MOST_SUBGROUPS, Terms, WIDTH};
 use crate::space::turns::bytes;
 use crate::space::{State, Step};
 
@@ -24,7 +25,7 @@ pub struct SymmetryReduction {
 impl SymmetryReduction {
     pub fn new(structure: &GroupStructure) -> Option<Self> {
         let GroupStructure { model, symmetries, .. } = structure;
-        let subgroups = symmetries.subgroups(200).into_iter().map(|(members, _)| members);
+        let subgroups = symmetries.subgroups(MOST_SUBGROUPS).into_iter().map(|(members, _)| members);
         let members = subgroups.filter(|members| members.len() <= WIDTH).max_by_key(Vec::len)?;
         let inverts = 2 * members.len() <= WIDTH && structure.is_invertible();
         // Of equal moves only the first is ever made, and none that changes nothing.
@@ -48,7 +49,7 @@ impl SymmetryReduction {
             keys,
             renamings: members.iter().map(renaming).collect(),
             inverts,
-            seconds: 1e-9 * model.slots() as f64,
+            seconds: cost::groups::symmetric_hash(model.slots()),
         })
     }
 

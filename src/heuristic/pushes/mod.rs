@@ -4,6 +4,7 @@
 //! A shortest solution takes rows and columns by turns. So a position is looked up only for the axis that
 //! comes next, and then the blank's place along that line does not matter, which makes a table that much smaller.
 
+mod build;
 mod table;
 
 use std::sync::Arc;
@@ -11,8 +12,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use table::{Lines, UNSEEN};
 
-use super::tile_sets::{Frame, LARGEST_TABLE, MOST_CELLS, partition};
-use super::{Candidate, Table, TableSpec};
+use super::candidate::{Candidate, Outline};
+use super::table::{Table, TableSpec};
+use super::tile_sets::{Frame, KEEPING_AXES, LARGEST_TABLE, MOST_CELLS, SWAPPING_AXES, partition};
 use crate::cost;
 use crate::platform::prefetch;
 use crate::puzzle::Direction;
@@ -22,19 +24,57 @@ use crate::space::ranks::subsets::{members, small_rank};
 use crate::space::{Displacement, EMPTY, Layout, Moves, Packing, State, Step};
 use crate::wording::counted;
 
+/// The most databases for each axis. Each is a stage, so more would cost more time than they save.
 const MOST_GROUPS: usize = 4;
+/// A database of fewer tiles prunes too little to be worth its lookups.
+const FEWEST_TILES: usize = 4;
+/// A state of one word has at most so many classes, which keeps its incremental state small.
+const NARROW_CLASSES: usize = 16;
 
+/// One candidate's databases, before they are built.
+struct Design {
+    layout: Layout,
+    /// For each axis, the frame's cell for each slot, and the databases.
+    views: [Vec<u8>; 2],
+    lines: [Vec<Lines>; 2],
+    /// The same databases, each once, in the order of the candidate's tables.
+    specs: Vec<Lines>,
+}
+
+impl Design {
+    fn axes(&self, tables: &[Table]) -> [Axis; 2] {
+        let table =
+            |lines: &Lines| tables[self.specs.iter().position(|own| own == lines).expect("it is listed")].clone();
+        [0, 1].map(|axis| Axis::new(&self.layout, &self.views[axis], &self.lines[axis], table))
+    }
+}
+
+/// One candidate for each size of tile set, if the layout suits these databases.
 pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
+    let candidate = |(outline, design): (Outline, Design)| {
+        outline.with(move |tables| {
+            let (packing, axes) = (design.layout.packing(), design.axes(&tables));
+            if const { T::ROOM == 1 } && packing.slots <= NARROW_CLASSES {
+                Arc::new(Pushes::<NARROW_CLASSES> { packing, axes })
+            } else {
+                Arc::new(Pushes::<MOST_CELLS> { packing, axes })
+            }
+        })
+    };
+    Some(outlines(layout)?.into_iter().map(candidate).collect())
+}
+
+fn outlines(layout: &Layout) -> Option<Vec<(Outline, Design)>> {
     let Moves::Pushes(grid) = &layout.moves else { return None };
     if !grid.is_plain() || grid.directions != Direction::ALL || grid.extent(0).min(grid.extent(1)) < 2 {
         return None;
     }
     // For each axis of the last push: the board, with its rows across that axis.
-    let frames = [Frame::new(layout, grid, 0..4)?, Frame::new(layout, grid, 4..8)?];
+    let frames = [Frame::new(layout, grid, KEEPING_AXES)?, Frame::new(layout, grid, SWAPPING_AXES)?];
     let blank = |frame: &Frame| members(frame.blank_homes?.into()).exactly_one().ok();
     let blanks = [blank(&frames[0])?, blank(&frames[1])?];
     let tiles = frames[0].homes.count_ones() as usize;
-    let candidate = |size: usize| {
+    let outline = |size: usize| {
         let lines = [0, 1].map(|axis| {
             let (frame, blank) = (&frames[axis], blanks[axis]);
             let groups = partition::cover(frame, size).into_iter().take(MOST_GROUPS);
@@ -47,26 +87,17 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
             return None;
         }
         let (layout, views) = (layout.clone(), frames.each_ref().map(|frame| frame.views[0].clone()));
-        Some(Candidate {
+        let outline = Outline {
             name: format!("pushes-{size}"),
             description: format!("{} of {} each", counted(specs.len(), "push table"), counted(size, "tile")),
             specs: specs.iter().map(|lines| Box::new(lines.clone()) as _).collect(),
             is_exact: false,
-            ln_pruning: cost::board_ln_pruning(specs.iter().map(|lines| lines.cost().bytes).max()? as f64, 1),
-            node_seconds: 2e-8 * layout.branching(),
-            assemble: Box::new(move |tables| {
-                let table =
-                    |lines: &Lines| tables[specs.iter().position(|own| own == lines).expect("it is listed")].clone();
-                let axes = [0, 1].map(|axis| Axis::new(&layout, &views[axis], &lines[axis], table));
-                if const { T::ROOM == 1 } && layout.slots() <= 16 {
-                    Arc::new(Pushes::<16> { packing: layout.packing(), axes })
-                } else {
-                    Arc::new(Pushes::<MOST_CELLS> { packing: layout.packing(), axes })
-                }
-            }),
-        })
+            ln_pruning: cost::boards::ln_pruning(specs.iter().map(|lines| lines.cost().bytes).max()? as f64, 1),
+            node_seconds: cost::boards::push_expansion(layout.branching()),
+        };
+        Some((outline, Design { layout, views, lines, specs }))
     };
-    Some((4..=order::MOST_TILES).map(|size| size.min(tiles)).dedup().map_while(candidate).collect())
+    Some((FEWEST_TILES..=order::MOST_TILES).map(|size| size.min(tiles)).dedup().map_while(outline).collect())
 }
 
 struct Pushes<const CLASSES: usize> {

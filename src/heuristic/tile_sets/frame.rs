@@ -5,8 +5,16 @@
 
 use std::ops::Range;
 
-use super::MOST_CELLS;
 use crate::space::{ANY, EMPTY, Grid, Layout};
+
+/// A set of cells is a `u32`.
+pub const MOST_CELLS: usize = 32;
+
+/// The eight rotations and reflections of a rectangle: those that keep rows as rows, those that swap them with columns,
+/// and all.
+pub const KEEPING_AXES: Range<usize> = 0..4;
+pub const SWAPPING_AXES: Range<usize> = 4..8;
+pub const ALL_ORIENTATIONS: Range<usize> = 0..8;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Frame {

@@ -5,10 +5,7 @@ mod frame;
 pub mod lanes;
 pub mod partition;
 
-pub use frame::Frame;
-
-/// A set of cells is a `u32`.
-pub const MOST_CELLS: usize = 32;
+pub use frame::{ALL_ORIENTATIONS, Frame, KEEPING_AXES, MOST_CELLS, SWAPPING_AXES};
 
 /// Its bytes are numbered by a `u32`, with room for an estimate that is too low.
 pub const LARGEST_TABLE: u64 = 1 << 30;

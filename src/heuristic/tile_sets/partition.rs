@@ -1,6 +1,6 @@
 //! Chooses the groups. Tiles get in each other's way near their homes, so a good group is compact.
 
-use super::Frame;
+use super::frame::Frame;
 use crate::space::ranks::subsets::members;
 
 /// Each member, with each lower one.

@@ -44,13 +44,6 @@ pub fn measure(model: &Model) -> (bool, usize) {
     (is_wide, (model.slots() + usize::from(automaton_states > 1)).div_ceil(if is_wide { 2 } else { 8 }).max(1))
 }
 
-/// About how long it takes to make a move.
-pub fn move_seconds(model: &Model) -> f64 {
-    let (is_wide, words) = measure(model);
-    let making = if !is_wide && words <= 8 { 1e-9 * (2 + words) as f64 } else { 4e-8 + 1e-9 * model.slots() as f64 };
-    making + if model.constraints.is_some() { 1e-7 } else { 0.0 }
-}
-
 /// The values of a position whose values are bytes.
 #[inline(always)]
 pub fn bytes<T: State>(state: &T) -> &[u8] {
