@@ -1,7 +1,12 @@
-//! Keys of a permutation puzzle's positions that are sums, with a term for each slot and its value.
+//! Keys of a permutation puzzle's positions, for symmetry reduction.
 //!
-//! The keys of a position's symmetric images, and of its inverse's, are then such sums too. Those are all summed at
-//! once, a lane each, and no image is ever made. The least is the same for all those images.
+//! A key is a sum with one term for each slot and the value in it, as in Zobrist hashing. A symmetry only moves and
+//! renames the values, so the key of a position's image is also such a sum over the position itself, with other terms.
+//! The same holds for its inverse. The keys of all images are therefore summed at once, each in one *lane* of a vector,
+//! and no image is ever made.
+//!
+//! If the symmetries form a group, all images of a position have the same set of keys. So the least key names the whole
+//! symmetry class.
 
 use itertools::Itertools;
 
@@ -20,7 +25,7 @@ pub const MOST_SUBGROUPS: usize = 200;
 pub struct Terms(pub Vec<Vec<u64>>);
 
 impl Terms {
-    /// Those of a hash. They come from XXH3, whose values are fixed by its specification, as cached tables need.
+    /// The terms of a hash. They come from XXH3, whose values are fixed by its specification, as cached tables need.
     pub fn random(model: &Model) -> Self {
         let term = |slot: usize, value| digest([slot as u64, u64::from(value)]) << LANE_BITS;
         let terms = |slot| (0..model.orbit(slot).values()).map(|value| term(slot, value)).collect();
@@ -37,7 +42,8 @@ impl Terms {
         Self(terms)
     }
 
-    /// The terms of the key that a position's inverse has: where a piece belongs, that has the piece which belongs where it is.
+    /// The terms of the key that a position's inverse has. If the piece whose home is slot a lies in slot b, then in
+    /// the inverse the piece whose home is b lies in a, with the opposite twist.
     fn of_inverse(&self, structure: &GroupStructure) -> Self {
         let (model, goal) = (&structure.model, &structure.goals[0]);
         let terms = |slot: usize| {
@@ -56,7 +62,7 @@ impl Terms {
 pub struct Keys {
     /// The slots that matter, each with its first row.
     slots: Vec<(u32, u32)>,
-    /// For each run of lanes, a row for each slot and value.
+    /// For each vector of lanes, a row of terms for each slot and value.
     runs: Vec<Vec<Lanes>>,
 }
 
@@ -65,7 +71,8 @@ pub struct Keys {
 struct Lanes([u64; WIDTH]);
 
 impl Keys {
-    /// For each of `inverts`, a lane for each of `symmetries`, which turn the position or else its inverse.
+    /// For each of `inverts`, there is a lane for each of `symmetries`. It has the key of that image of the position,
+    /// or of its inverse.
     pub fn new(structure: &GroupStructure, terms: &Terms, symmetries: &[usize], inverts: &[bool]) -> Self {
         let of_lane = |(&inverts, &symmetry): (&bool, &usize)| {
             let terms = terms.of_image(structure, symmetry);
@@ -98,7 +105,7 @@ impl Keys {
         }
     }
 
-    /// It stands for every term of every lane, and so for the symmetries too.
+    /// A digest of every term of every lane, and so of the symmetries too.
     pub fn digest(&self) -> u64 {
         let slots = self.slots.iter().flat_map(|&(slot, first)| [slot, first]).map(u64::from);
         digest(slots.chain(self.runs.iter().flatten().flat_map(|lanes| lanes.0)).chain([LANE_BITS.into()]))
@@ -107,7 +114,7 @@ impl Keys {
     /// The least key, and its lane.
     #[inline(always)]
     pub fn least(&self, values: &[u8]) -> (u64, usize) {
-        // Signed, as vector code compares those.
+        // The keys are compared as signed numbers, since AVX2 has no other comparison.
         let mut least = [i64::MAX; WIDTH];
         for rows in &self.runs {
             let mut sums = [0_u64; WIDTH];
@@ -121,6 +128,7 @@ impl Keys {
         (least >> LANE_BITS, (least % (1 << LANE_BITS)) as usize)
     }
 
+    /// The key of one image.
     #[inline(always)]
     pub fn in_lane(&self, values: &[u8], lane: usize) -> u64 {
         let rows = &self.runs[lane / WIDTH];

@@ -1,13 +1,21 @@
-//! The rows and columns that tiles must still cross, summed. A move takes one tile across one.
+//! The Manhattan distance (Doran and Michie, 1966): the rows and columns that each tile must still cross, summed.
+//!
+//! Where a tile may end in several cells, because it has twins or there are several goals, its distance is to the
+//! smallest rectangle that holds them all.
+//!
+//! It is admissible because the sum is 0 at every goal, and a move takes one tile across one row or column, so it
+//! lowers the sum by at most 1. The update equals the value from scratch because only the moved tile's term changes.
 
 use crate::space::{ANY, Class, EMPTY, Grid, Layout, Packing, State};
 
 pub struct Manhattan {
+    /// The row and column of each slot.
     places: Vec<[i32; 2]>,
     /// For each class, the least and the greatest row and column that any goal allows it.
     homes: Vec<[[i32; 2]; 2]>,
 }
 
+/// The rectangle of a class that is not counted.
 const EVERYWHERE: [[i32; 2]; 2] = [[0; 2], [i32::MAX; 2]];
 
 impl Manhattan {
@@ -40,7 +48,7 @@ impl Manhattan {
         (along(0) + along(1)) as u32
     }
 
-    /// It may have been cut down to `most`, which keeps it a lower bound.
+    /// The sum from scratch. It is cut down to `most`, which keeps it and all its updates admissible.
     pub fn total<T: State>(&self, packing: Packing, state: &T, most: u32) -> u32 {
         let distances = (0..packing.slots).map(|slot| u64::from(self.distance(packing.get(state, slot), slot)));
         distances.sum::<u64>().min(most.into()) as u32

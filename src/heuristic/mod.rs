@@ -1,8 +1,51 @@
-//! Admissible heuristics, their tables, and the cache that keeps those.
+//! Admissible heuristics for IDA*, their tables, and the cache that keeps those.
 //!
-//! A search begins with a heuristic that needs no table: `travel` on a board, and `gaps` or `blind` in a group. Each
-//! kind of heuristic with tables derives its own [`Candidate`]s from the puzzle's structure, and says what they cost and
-//! gain, so that the selector can decide when they pay.
+//! A heuristic is *admissible* if its value h is never more than the moves that a position needs. Most of those here
+//! are *pattern databases* (Culberson and Schaeffer, 1998). An *abstraction* hides some of the pieces, which leaves a
+//! puzzle so small that breadth-first search can store the distance of each of its positions. Every solution of the
+//! real puzzle also solves the abstract one, so the stored distance is admissible. So is the greatest of several
+//! admissible values.
+//!
+//! [`on_board`] and [`in_group`] derive [`Candidate`]s from a puzzle's structure. A candidate names its tables by their
+//! [`TableSpec`]s, and says by the [cost model](crate::cost) what it costs and gains. Nothing is built until the
+//! selector in `plan` finds that a search has earned it. The tables are then read from the [`cache`] or built, and
+//! [`Candidate::assemble`] makes the heuristic of them.
+//!
+//! | module | heuristic | for |
+//! |---|---|---|
+//! | [`blind`] | h = 0 | any puzzle |
+//! | [`piece_distances`] | the [`manhattan`] distance and its relatives | any board |
+//! | [`marked`] | exact distances | one marked tile among identical ones |
+//! | [`additive`] | additive pattern databases | distinct tiles, one tile a move |
+//! | [`pushes`] | pattern databases by axis | distinct tiles, a line of them a move |
+//! | [`patterns`] | plain pattern databases | any other board of one-cell pieces |
+//! | [`gaps`] | the gap heuristic | moves that keep most neighbours together |
+//! | [`perimeter`] | the positions near the goal, in a Bloom filter | permutation puzzles |
+//! | [`cosets`] | pattern databases, reduced by symmetries | permutation puzzles |
+//!
+//! # How a 15-puzzle gets its tables
+//!
+//! 1. The search begins with the Manhattan distance, which needs no table.
+//! 2. [`on_board`] asks each kind of heuristic in turn. [`marked`] declines, as the tiles are distinct, and
+//!    [`additive`] accepts.
+//! 3. [`tile_sets::Frame`] puts the board in a standard orientation, and finds that the goal is symmetric about a
+//!    diagonal.
+//! 4. [`tile_sets::partition`] splits the tiles into compact sets, once for each size of set: 5-5-5, 6-6-3, 7-7-1 and
+//!    8-7. Each partition is a candidate.
+//! 5. When one is chosen, `additive::build` fills a table for each set, by breadth-first search from the goal.
+//! 6. `additive::sum` adds their values, does the same for the reflected position, and takes the greater sum.
+//!
+//! # How a cube gets its tables
+//!
+//! 1. The search begins with no heuristic, since a turn separates too many neighbours for [`gaps`].
+//! 2. If it takes more than a moment, the first generator of [`in_group`] offers small [`perimeter`]s.
+//! 3. If it goes on, the second finds the cube's 48 symmetries from its moves ([`GroupStructure`]), and offers larger
+//!    perimeters and the databases of [`cosets`].
+//! 4. `cosets::choice` decides, for each of several budgets of time, which pieces and twists a database shows, and
+//!    which symmetries reduce it.
+//! 5. When one is chosen, `cosets::coordinate` numbers the abstract positions and makes their move tables, and
+//!    `cosets::sweep` fills in the distances by breadth-first search.
+//! 6. `cosets::lookups` takes the greatest value of a few symmetric images of the position, and of its inverse.
 
 mod additive;
 pub mod blind;
@@ -15,12 +58,12 @@ mod manhattan;
 mod marked;
 mod patterns;
 mod perimeter;
+mod piece_distances;
 #[cfg(all(test, target_endian = "little"))]
 mod pinned;
 mod pushes;
 mod table;
 mod tile_sets;
-mod travel;
 
 #[cfg(test)]
 pub use additive::collection;
@@ -28,8 +71,8 @@ pub use additive::collection;
 pub use candidate::{Candidate, CandidateGenerator, Candidates};
 pub use gaps::Gaps;
 use perimeter::SymmetryReduction;
+pub use piece_distances::PieceDistances;
 pub use table::{BuildError, Table, TableSpec};
-pub use travel::Travel;
 
 use std::sync::Arc;
 
@@ -37,7 +80,7 @@ use crate::cost;
 use crate::group::{GroupStructure, Model};
 use crate::space::{Layout, State};
 
-/// The most solved positions that a group's table is built from.
+/// The most solved positions that a permutation puzzle's table is built from.
 const MOST_GOALS: usize = 1 << 12;
 /// The most slots of a puzzle that gets tables, and of all its solved positions together, which are listed in memory.
 const MOST_SLOTS: usize = 1 << 13;
@@ -48,11 +91,12 @@ const MOST_SYMMETRIC_MOVES: usize = 256;
 /// A board whose state has more words gets only plain pattern databases, as it is too large for the other kinds.
 const MOST_BOARD_WORDS: usize = 4;
 
-/// Whether a group has bounds with tables.
+/// Whether a permutation puzzle has heuristics with tables.
 pub fn has_tables(model: &Model) -> bool {
     model.slots() <= MOST_SLOTS && model.goal_count() <= MOST_GOALS.min(MOST_GOAL_SLOTS / model.slots().max(1)) as f64
 }
 
+/// The heuristics for a permutation puzzle. `gaps` is its gap heuristic, if it has one.
 pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<T> {
     let (first, model) = (perimeter::without_filter(model, gaps.clone()), model.clone());
     let Some(goals) = has_tables(&model)
@@ -63,7 +107,7 @@ pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<
         return Candidates { first, generators: Vec::new() };
     };
     let (mut generators, seconds) = (Vec::new(), cost::groups::database_choice(model.arrangements()));
-    // A filter that ignores the restrictions would be full of positions that cannot be reached.
+    // A perimeter ignores move constraints, so with those it would be full of positions that cannot be reached.
     let has_filters = model.constraints.is_none();
     let mut most_seconds = f64::INFINITY;
     if const { T::ROOM <= MOST_SYMMETRIC_WORDS } && model.moves.len() <= MOST_SYMMETRIC_MOVES {
@@ -75,14 +119,14 @@ pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<
                 let reduction = SymmetryReduction::new(&structure);
                 candidates = perimeter::candidates(&structure.model, &structure.goals, gaps.as_ref(), reduction);
             }
-            let to_beat = gaps.as_ref().filter(|gaps| gaps.is_strong).map_or(0.0, Gaps::reach);
+            let to_beat = gaps.as_ref().filter(|gaps| gaps.is_strong).map_or(0.0, Gaps::typical_value);
             candidates.extend(cosets::candidates(&structure, to_beat));
             candidates
         };
         generators.push(CandidateGenerator { seconds, generate: Box::new(generator) });
         most_seconds = seconds;
     }
-    // Small filters are built sooner than the symmetries are found.
+    // A small perimeter is built sooner than the symmetries are found, so it is offered earlier, without them.
     let is_small = move |candidate: &Candidate<_>| candidate.build_seconds() < most_seconds;
     if has_filters {
         generators.push(CandidateGenerator {
@@ -95,9 +139,10 @@ pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<
     Candidates { first, generators }
 }
 
-/// Derives a layout's rungs, if its structure suits this kind of bound.
+/// Derives a layout's candidates of one kind, if its structure suits that kind.
 type Kind<T> = fn(&Layout) -> Option<Vec<Candidate<T>>>;
 
+/// The heuristics for a board. Only the first kind that suits it is offered, since the more special kinds are stronger.
 pub fn on_board<T: State>(layout: &Layout) -> Candidates<T> {
     let kinds: &[Kind<T>] = if const { T::ROOM <= MOST_BOARD_WORDS } {
         &[marked::candidates, additive::candidates, pushes::candidates, patterns::candidates]

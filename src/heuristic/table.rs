@@ -1,4 +1,4 @@
-//! A distance table, and how one is made.
+//! The table of a heuristic, and the specification from which it is built or found in the cache.
 
 use std::ops::{Deref, Range};
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use twox_hash::XxHash3_64;
 use crate::control::{Limits, Progress, Stop};
 use crate::platform::{Pages, ReadOnlyPages};
 
-/// Read-only bytes, newly built or read from the cache, and aligned to a cache line; or a part of such, as numbers.
+/// Read-only bytes, newly built or read from the cache, and aligned to a cache line. [`Table::part`] gives some of them
+/// as a slice of wider numbers.
 #[derive(Clone)]
 pub struct Table<T: 'static = u8> {
     /// Borrowed from `_memory`, and so never handed out for longer than the table lives.
@@ -112,6 +113,7 @@ pub trait TableSpec: Send {
 
     fn build(&self, limits: &Limits<'_>) -> Result<Table, BuildError>;
 
+    /// Tells the user that a pass of its building begins.
     fn announce(&self, pass: u32, limits: &Limits<'_>) {
         limits.report(Progress::Building { table: &self.about(), pass });
     }

@@ -20,7 +20,7 @@ use tiles::Tiles;
 
 use crate::control::{Limits, Stop};
 use crate::group::{Model, Value};
-use crate::heuristic::{Gaps, Travel};
+use crate::heuristic::{Gaps, PieceDistances};
 use crate::platform::Instant;
 use crate::search::UNREACHABLE;
 use crate::space::{AnySpace, Class, Layout, Step};
@@ -101,10 +101,10 @@ pub struct SuboptimalSearch<'a> {
 
 impl<'a> SuboptimalSearch<'a> {
     pub fn on_board(space: &'a dyn AnySpace, layout: &'a Layout, start: &'a [Class]) -> Self {
-        let (packing, mut travel) = (layout.packing(), None);
+        let (packing, mut distances) = (layout.packing(), None);
         let estimate = move |classes: &[Class]| {
             let state: Box<[u64]> = packing.pack(classes.iter().copied());
-            Some(travel.get_or_insert_with(|| Travel::new(layout)).total(packing, &state))
+            Some(distances.get_or_insert_with(|| PieceDistances::new(layout)).total(packing, &state))
                 .filter(|&total| total < UNREACHABLE)
         };
         let mut search = Self::new(space, start, BestFirst::new(space, start, Box::new(estimate), false));

@@ -89,7 +89,7 @@ fn the_gaps_are_found_however_the_places_are_numbered() {
     let run = Desk::new().write("stack.toml", file).run(&format!("solve stack.toml {scramble}"));
     let usual = fewest(&format!("solve pancake:23 {scramble}"));
     assert!(run.out.lines().take(2).eq(usual.out.lines().take(2)));
-    run.exits(0).prints("the gaps at 23 joints, of which a move closes at most 1");
+    run.exits(0).prints("the gaps at 23 adjacent pairs, of which a move closes at most 1");
 }
 
 #[test]

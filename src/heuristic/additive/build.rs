@@ -1,7 +1,8 @@
-//! Builds a table breadth-first from the goal, a block of entries at a time.
+//! Builds an additive pattern database by breadth-first search from the goal, a block of entries at a time.
 //!
-//! A pass gives each block the entries that one move joins to those already reached. Every move
-//! changes a distance's parity, so a pass writes the blocks of one parity and reads those of the other.
+//! Pass d gives each block its entries of distance d: those not yet reached from which one move leads to an entry that
+//! has been. Every move changes a distance's parity, and all entries of a block have the same parity. So a pass writes
+//! the blocks of one parity and reads only those of the other, and its threads need no locks.
 
 use super::pattern::{Pattern, Shapes};
 use crate::control::{Limits, Pace, Stop};
@@ -70,11 +71,12 @@ struct Status {
     unreached: u16,
 }
 
+/// The pass of a block that no pass has reached.
 const NEVER: u16 = u16::MAX;
 
 /// The blocks of one parity.
 #[derive(Default)]
-struct Side {
+struct ParityClass {
     /// Each block's shape and region.
     blocks: Vec<(u32, u32)>,
     links: Vec<Link>,
@@ -83,7 +85,7 @@ struct Side {
     statuses: Vec<Status>,
 }
 
-impl Side {
+impl ParityClass {
     fn bytes(&self) -> usize {
         self.blocks.len() * 16 + self.links.len() * size_of::<Link>()
     }
@@ -98,9 +100,9 @@ impl Side {
         let mut pace = Pace::default();
         self.starts.push(0);
         for &(shape, region) in &self.blocks {
-            for exit in pattern.exits(shape, region) {
-                let block = (shapes.block(exit.shape, exit.vacated) - first_other) as u32;
-                self.links.push(Link { block, from: exit.from as u8, to: exit.to as u8 });
+            for abstract_move in pattern.abstract_moves(shape, region) {
+                let block = (shapes.block(abstract_move.shape, abstract_move.vacated) - first_other) as u32;
+                self.links.push(Link { block, from: abstract_move.from as u8, to: abstract_move.to as u8 });
             }
             self.starts.push(self.links.len() as u32);
             if pace.is_due(8) {
@@ -115,20 +117,20 @@ impl Side {
 }
 
 fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, BuildError> {
-    let (mut sides, mut pace) = ([Side::default(), Side::default()], Pace::default());
+    let (mut classes, mut pace) = ([ParityClass::default(), ParityClass::default()], Pace::default());
     for shape in subsets(pattern.cells(), pattern.tiles()).map(|shape| shape as u32) {
-        sides[usize::from(pattern.is_odd(shape))].blocks.extend(pattern.regions(shape).map(|region| (shape, region)));
+        classes[usize::from(pattern.is_odd(shape))].blocks.extend(pattern.regions(shape).map(|region| (shape, region)));
         pace.after(8, limits)?;
     }
-    let (even, lanes) = (sides[0].blocks.len(), order::lanes(pattern.tiles()));
-    let blocks = even + sides[1].blocks.len();
+    let (even, lanes) = (classes[0].blocks.len(), order::lanes(pattern.tiles()));
+    let blocks = even + classes[1].blocks.len();
     let held = pattern.shape_bytes as u64 + 2 * blocks as u64 * pattern.block_bytes as u64;
     limits.allow(held)?;
     let bytes = blocks * pattern.block_bytes;
     let (mut table, mut reached) = (zeroed(pattern.shape_bytes + bytes)?, zeroed(bytes)?);
     let (records, bits) = table.split_at_mut(pattern.shape_bytes);
     let mut first = 0;
-    for blocks in sides.iter().flat_map(|side| side.blocks.chunk_by(|one, other| one.0 == other.0)) {
+    for blocks in classes.iter().flat_map(|class| class.blocks.chunk_by(|one, other| one.0 == other.0)) {
         if blocks.len() > Shapes::MOST_REGIONS {
             return Err(Unbuildable("its tiles can cut the board into more regions than a table can number").into());
         }
@@ -136,13 +138,13 @@ fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, BuildError> {
         first += blocks.len() as u32;
         pace.after(8, limits)?;
     }
-    sides[0].link(pattern, Shapes(records), even, &limits.beside(held))?;
-    let held = held + sides[0].bytes() as u64;
-    sides[1].link(pattern, Shapes(records), 0, &limits.beside(held))?;
+    classes[0].link(pattern, Shapes(records), even, &limits.beside(held))?;
+    let held = held + classes[0].bytes() as u64;
+    classes[1].link(pattern, Shapes(records), 0, &limits.beside(held))?;
 
     let mut reached = <[_; 2]>::from(reached.as_chunks_mut().0.split_at_mut(even * lanes));
     let mut bits = <[_; 2]>::from(bits.as_chunks_mut().0.split_at_mut(even * lanes));
-    let Side { blocks, statuses, .. } = &mut sides[0];
+    let ParityClass { blocks, statuses, .. } = &mut classes[0];
     for (block, _) in blocks.iter().enumerate().filter(|(_, block)| pattern.is_goal(block.0, block.1)) {
         reached[0][block * lanes][0] = 1;
         statuses[block] = Status { pass: 0, unreached: statuses[block].unreached - 1 };
@@ -153,10 +155,10 @@ fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, BuildError> {
     let per_job = 1 + LANES_PER_JOB / (lanes + BLOCK_OVERHEAD_LANES);
     let quiet = sweep::until_quiet(1..NEVER.into(), &|pass| pattern.announce(pass, limits), |number| {
         let number = number as u16;
-        sides.swap(0, 1);
+        classes.swap(0, 1);
         reached.swap(0, 1);
         bits.swap(0, 1);
-        let ([Side { links, starts, statuses, .. }, other], [own, next]) = (&mut sides, &mut reached);
+        let ([ParityClass { links, starts, statuses, .. }, other], [own, next]) = (&mut classes, &mut reached);
         let pass = Pass { number, shifts: &shifts, links, starts, next, next_statuses: &other.statuses };
         let jobs =
             statuses.chunks_mut(per_job).zip(own.chunks_mut(per_job * lanes)).zip(bits[0].chunks_mut(per_job * lanes));
@@ -189,6 +191,7 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
+    /// Finds one block's entries at this pass's distance, and stores the second bit of that distance in them.
     #[inline(always)]
     fn visit(
         &self,
@@ -196,7 +199,7 @@ impl Pass<'_> {
         status: &mut Status,
         reached: &mut [Lane],
         bits: &mut [Lane],
-        near: &mut [u64],
+        found: &mut [u64],
         avx2: Option<Avx2>,
     ) {
         if status.unreached == 0 {
@@ -206,7 +209,7 @@ impl Pass<'_> {
         for link in &self.links[self.starts[block] as usize..self.starts[block + 1] as usize] {
             if self.next_statuses[link.block as usize].pass == self.number - 1 {
                 let next = &self.next[link.block as usize * lanes..][..lanes];
-                self.shifts.pull(bytemuck::cast_slice_mut(near), next, link.from.into(), link.to.into(), avx2);
+                self.shifts.pull(bytemuck::cast_slice_mut(found), next, link.from.into(), link.to.into(), avx2);
                 is_touched = true;
             }
         }
@@ -214,17 +217,17 @@ impl Pass<'_> {
             return;
         }
         let mut gained = 0;
-        for (near, reached) in near.iter_mut().zip(bytemuck::cast_slice_mut::<_, u64>(reached)) {
-            *near &= !*reached;
-            *reached |= *near;
-            gained += u64::from(near.count_ones());
+        for (found, reached) in found.iter_mut().zip(bytemuck::cast_slice_mut::<_, u64>(reached)) {
+            *found &= !*reached;
+            *reached |= *found;
+            gained += u64::from(found.count_ones());
         }
         if gained > 0 {
             *status = Status { pass: self.number, unreached: status.unreached - gained as u16 };
             if self.number & 2 != 0 {
-                bytemuck::cast_slice_mut::<_, u64>(bits).iter_mut().zip(&*near).for_each(|(bits, new)| *bits |= new);
+                bytemuck::cast_slice_mut::<_, u64>(bits).iter_mut().zip(&*found).for_each(|(bits, new)| *bits |= new);
             }
-            near.fill(0);
+            found.fill(0);
         }
     }
 }

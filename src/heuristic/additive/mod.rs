@@ -1,18 +1,26 @@
-//! Additive pattern tables, for distinct tiles on up to 32 cells and one goal (Korf and Felner, 2002).
+//! Additive pattern databases (Korf and Felner, 2002), for distinct tiles on up to 32 cells and one goal.
 //!
-//! The tiles are split into groups. A group's table counts the moves of its own tiles alone, so
-//! the tables' values add up. Each table knows which region among its tiles the blank is in, and
-//! keeps one bit an entry (Clausecker and Reinefeld, 2019): a tile's move changes its table's
-//! value by exactly one, up or down, and the two results differ in their second bit.
+//! The tiles are partitioned into *tile sets*. The database of a set makes all other tiles alike, and stores the fewest
+//! moves *of the set's own tiles* that bring them home; the others move for free. Any solution brings each set home, so
+//! it has at least that many moves of the set's tiles. A move moves one tile, which is in one set, so no move is
+//! counted twice, and the sum of the values is admissible. A tile that is in no set adds its Manhattan distance, by the
+//! same argument.
 //!
-//! Where the board and goal have a symmetry, the mirrored position is looked up as well.
+//! The databases are zero-aware and have one bit an entry (Clausecker and Reinefeld, 2019). *Zero-aware* means that an
+//! entry also knows in which region among the set's tiles the blank is. One bit is enough because a move of one of the
+//! set's tiles changes the value by exactly 1: by no more, as the move can be taken back, and not by 0, as it takes the
+//! tile to the other colour of a chessboard and so changes the value's parity. The two possible results differ in their
+//! second-lowest bit, and that is the bit which is stored.
+//!
+//! This file derives the candidates. [`pattern`] lays a table out, [`build`] fills it, and [`tile_set`] reads it.
+//! [`sum`] is the heuristic of one partition. [`maximum`] is that of many, which [`collection`] chooses.
 
 mod build;
 mod collection;
+mod leaders;
+mod lookup_cache;
+mod maximum;
 mod pattern;
-mod race;
-mod recent;
-mod sets;
 mod sum;
 mod tile_set;
 mod view;
@@ -20,9 +28,9 @@ mod view;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use leaders::MOST_PARTITIONS;
+use maximum::MaxOfPartitions;
 use pattern::Pattern;
-use race::MOST_SETS;
-use sets::Sets;
 use sum::Additive;
 
 use super::candidate::{Candidate, CandidateGenerator, Outline};
@@ -118,13 +126,14 @@ pub fn generator<T: State>(layout: &Layout) -> Option<CandidateGenerator<T>> {
 /// The greatest sum of many partitions into small tile sets.
 pub fn collection<T: State>(layout: &Layout) -> Option<Candidate<T>> {
     let (outline, Design { layout, frame, patterns }) = many_partitions(layout)?;
-    Some(outline.with(move |tables| Arc::new(Sets::new(&layout, &frame, &patterns, &tables))))
+    Some(outline.with(move |tables| Arc::new(MaxOfPartitions::new(&layout, &frame, &patterns, &tables))))
 }
 
 fn many_partitions(layout: &Layout) -> Option<(Outline, Design)> {
     let frame = frame(layout).filter(|frame| suits_collection(layout, frame))?;
     let tile_sets = collection::tables(&frame);
-    let partitions = collection::sets(&collection::lookups(&frame, &tile_sets), frame.homes).len().min(MOST_SETS);
+    let partitions =
+        collection::partitions(&collection::lookups(&frame, &tile_sets), frame.homes).len().min(MOST_PARTITIONS);
     Some(outline(layout, &frame, &tile_sets, partitions))
 }
 

@@ -1,8 +1,9 @@
-//! One group's table, and how it is laid out.
+//! The abstract puzzle of one tile set, and the layout of its table.
 //!
-//! A *shape* is the set of cells that the group's tiles hold. Its other cells fall into *regions*,
-//! within which the blank moves for free. A *block* is a shape and the blank's region, and has a
-//! bit for each order of the tiles. The table is a record for each shape, and then the blocks.
+//! A *shape* is the set of cells that the set's tiles hold, and their *order* is the one in which they are read, row by
+//! row. The other cells fall into connected *regions*, within which the blank moves for free. So an abstract position
+//! is a shape, the blank's region and an order. A *block* has the entries of one shape and region, a bit for each
+//! order. The table is a record for each shape, which locates its blocks, and then the blocks.
 
 use crate::heuristic::table::Table;
 use crate::heuristic::tile_sets::{Frame, place};
@@ -11,20 +12,21 @@ use crate::space::ranks::subsets::{below, binomial, members, small_rank};
 
 #[derive(Clone)]
 pub struct Pattern {
-    /// For each cell.
+    /// For each cell, the set of the cells beside it.
     pub neighbours: Vec<u32>,
-    /// One colour of a chessboard.
+    /// The cells of one colour of a chessboard.
     pub dark: u32,
     pub homes: u32,
-    /// With several blanks there are no regions: a tile may go to any cell that the group leaves.
+    /// The cells where the goal lets the blank be, if there is just one blank. With several, all free cells count as
+    /// one region, which only relaxes the puzzle.
     pub blank_homes: Option<u32>,
     /// Where the blocks begin.
     pub shape_bytes: usize,
     pub block_bytes: usize,
 }
 
-/// A move of one of the group's tiles.
-pub struct Exit {
+/// A move of one of the tile set's tiles.
+pub struct AbstractMove {
     pub shape: u32,
     pub vacated: usize,
     /// The tile's place in the order, before and after.
@@ -112,7 +114,7 @@ impl Pattern {
         let (mut region, mut edge) = (0, 1_u32 << blank);
         while edge != 0 {
             region |= edge;
-            edge = members(edge.into()).fold(0, |near, cell| near | self.neighbours[cell]) & free & !region;
+            edge = members(edge.into()).fold(0, |adjacent, cell| adjacent | self.neighbours[cell]) & free & !region;
         }
         region
     }
@@ -130,16 +132,18 @@ impl Pattern {
         shape == self.homes && self.blank_homes.is_none_or(|homes| homes & region != 0)
     }
 
-    pub fn exits(&self, shape: u32, region: u32) -> impl Iterator<Item = Exit> {
+    /// The moves of the set's tiles into the blank's `region`.
+    pub fn abstract_moves(&self, shape: u32, region: u32) -> impl Iterator<Item = AbstractMove> {
         members(shape.into()).enumerate().flat_map(move |(from, vacated)| {
             members((self.neighbours[vacated] & region).into()).map(move |entered| {
                 let shape = shape ^ 1 << vacated ^ 1 << entered;
-                Exit { shape, vacated, from, to: place(shape, entered) }
+                AbstractMove { shape, vacated, from, to: place(shape, entered) }
             })
         })
     }
 
-    /// An entry's whole value, found by walking downhill to the goal; or none, if it cannot get there.
+    /// An entry's whole value, or `None` if it cannot reach the goal. The bits say which neighbours are one move
+    /// nearer, so it counts the moves of a walk through such neighbours to the goal.
     pub fn distance(&self, table: &Table, mut shape: u32, tiles: &[u8], mut blank: usize) -> Option<u16> {
         let second_bit = |shape: u32, blank: usize, rank: usize| {
             table[self.byte(Shapes(table).block(shape, blank), rank)] >> (rank % 8) & 1 == 1
@@ -150,18 +154,20 @@ impl Pattern {
             if rank == 0 && self.is_goal(shape, region) {
                 return Some(moves as u16);
             }
-            let rank_after = |exit: &Exit| {
-                let passed = &order[exit.from.min(exit.to)..=exit.from.max(exit.to)];
-                let gain: isize = passed.iter().map(|&other| isize::from(order::gain(order[exit.from], other))).sum();
-                rank.wrapping_add_signed(if exit.from < exit.to { gain } else { -gain })
+            let rank_after = |abstract_move: &AbstractMove| {
+                let passed =
+                    &order[abstract_move.from.min(abstract_move.to)..=abstract_move.from.max(abstract_move.to)];
+                let gain: isize =
+                    passed.iter().map(|&other| isize::from(order::gain(order[abstract_move.from], other))).sum();
+                rank.wrapping_add_signed(if abstract_move.from < abstract_move.to { gain } else { -gain })
             };
             // One less than an odd number has the same second bit.
             let lower = second_bit(shape, blank, rank) == self.is_odd(shape);
-            let exit = self
-                .exits(shape, region)
-                .find(|exit| second_bit(exit.shape, exit.vacated, rank_after(exit)) == lower)?;
-            (rank, shape, blank) = (rank_after(&exit), exit.shape, exit.vacated);
-            order::shift(&mut order, exit.from, exit.to);
+            let abstract_move = self.abstract_moves(shape, region).find(|abstract_move| {
+                second_bit(abstract_move.shape, abstract_move.vacated, rank_after(abstract_move)) == lower
+            })?;
+            (rank, shape, blank) = (rank_after(&abstract_move), abstract_move.shape, abstract_move.vacated);
+            order::shift(&mut order, abstract_move.from, abstract_move.to);
         }
         None
     }

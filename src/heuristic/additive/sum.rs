@@ -1,70 +1,76 @@
-//! Sum
+//! The heuristic of one partition: the sum of its databases' values. Where the goal has a symmetry, the reflected
+//! position is looked up too, in a second stage, and the greater sum counts.
+//!
+//! The update equals the value from scratch. A move leaves the tiles of every other set where they are, and keeps the
+//! blank within its region among them, so their entries stay the same. The moved tile's set gets a new entry, whose bit
+//! says whether its value has gone up or down by 1.
 
 use super::pattern::Pattern;
 use super::tile_set::{Part, TileSet};
-use super::view::{NO_SET, View};
+use super::view::{NO_TILE_SET, View};
 use crate::heuristic::manhattan::Manhattan;
 use crate::heuristic::table::Table;
 use crate::heuristic::tile_sets::Frame;
 use crate::search::{Heuristic, UNREACHABLE};
 use crate::space::{Grid, Layout, Packing, State, Step};
 
-pub struct Additive<const SETS: usize> {
+pub struct Additive<const TILE_SETS: usize> {
     packing: Packing,
     grid: Grid,
     /// Only the first `used` count. The rest are copies, so that no index needs a check.
-    groups: [TileSet; SETS],
+    tile_sets: [TileSet; TILE_SETS],
     used: usize,
     views: [View; 2],
     is_mirrored: bool,
-    /// For the tiles that are in no table.
+    /// The Manhattan distance of the tiles that are in no database.
     others: Manhattan,
 }
 
 #[derive(Clone, Copy)]
-pub struct Incremental<const SETS: usize> {
-    parts: [[Part; SETS]; 2],
+pub struct Incremental<const TILE_SETS: usize> {
+    /// For each view, the entry and value of each tile set, and their sum.
+    parts: [[Part; TILE_SETS]; 2],
     totals: [u16; 2],
-    /// The view and the group that were last requested, and the blank's cell in that view.
+    /// The view and the tile set that were last requested, and the blank's cell in that view.
     view: u8,
-    group: u8,
+    tile_set: u8,
     blank: u8,
-    /// The rank of the group's shape, and after the prefetch the byte of its table.
+    /// The rank of the tile set's shape, and after the prefetch the byte of its table.
     address: u32,
 }
 
-impl<const SETS: usize> Additive<SETS> {
+impl<const TILE_SETS: usize> Additive<TILE_SETS> {
     pub fn new(layout: &Layout, frame: &Frame, patterns: &[Pattern], tables: &[Table]) -> Self {
         let (grid, used) = (layout.grid().expect("a frame is made of a grid"), tables.len());
         let views = [0, 1].map(|view| View::new(layout, &frame.views[view % frame.views.len()], patterns));
         Self {
             packing: layout.packing(),
             grid: grid.clone(),
-            groups: std::array::from_fn(|index| TileSet::new(index % used, patterns, tables)),
+            tile_sets: std::array::from_fn(|index| TileSet::new(index % used, patterns, tables)),
             used,
-            others: Manhattan::new(layout, grid, |class| views[0].tile(class).group == NO_SET),
+            others: Manhattan::new(layout, grid, |class| views[0].tile(class).tile_set == NO_TILE_SET),
             views,
             is_mirrored: frame.views.len() > 1,
         }
     }
 }
 
-impl<T: State, const SETS: usize> Heuristic<T> for Additive<SETS> {
-    type Incremental = Incremental<SETS>;
+impl<T: State, const TILE_SETS: usize> Heuristic<T> for Additive<TILE_SETS> {
+    type Incremental = Incremental<TILE_SETS>;
 
     fn begin(&self, state: &T) -> (Self::Incremental, u32) {
         let others = self.others.total(self.packing, state, u16::MAX.into()) as u16;
         let mut incremental = Incremental {
-            parts: [[Part::default(); SETS]; 2],
+            parts: [[Part::default(); TILE_SETS]; 2],
             totals: [others; 2],
             view: 0,
-            group: 0,
+            tile_set: 0,
             blank: 0,
             address: 0,
         };
         for (index, view) in self.views[..1 + usize::from(self.is_mirrored)].iter().enumerate() {
-            for (number, group) in self.groups[..self.used].iter().enumerate() {
-                let Some(part) = group.part(number, view, self.packing, state) else {
+            for (number, tile_set) in self.tile_sets[..self.used].iter().enumerate() {
+                let Some(part) = tile_set.part(number, view, self.packing, state) else {
                     return (incremental, UNREACHABLE);
                 };
                 incremental.parts[index][number] = part;
@@ -92,8 +98,8 @@ impl<T: State, const SETS: usize> Heuristic<T> for Additive<SETS> {
         let slide = view.slide(step);
         let class = self.packing.get_at(state, slide.to.into());
         let tile = view.tile(class);
-        incremental.group = tile.group;
-        let Some(part) = incremental.parts[index].get_mut(usize::from(tile.group)) else {
+        incremental.tile_set = tile.tile_set;
+        let Some(part) = incremental.parts[index].get_mut(usize::from(tile.tile_set)) else {
             let (from, to) = self.grid.ends(step);
             let total = self.others.moved(incremental.totals[index].into(), class, from, to);
             incremental.totals[index] = total as u16;
@@ -104,9 +110,9 @@ impl<T: State, const SETS: usize> Heuristic<T> for Additive<SETS> {
 
     #[inline(always)]
     fn prefetch(&self, _: usize, incremental: &mut Self::Incremental) {
-        let number = usize::from(incremental.group);
-        if let Some(group) = self.groups.get(number) {
-            incremental.address = group.request(
+        let number = usize::from(incremental.tile_set);
+        if let Some(tile_set) = self.tile_sets.get(number) {
+            incremental.address = tile_set.request(
                 incremental.address,
                 incremental.blank,
                 incremental.parts[usize::from(incremental.view % 2)][number].order,
@@ -116,10 +122,10 @@ impl<T: State, const SETS: usize> Heuristic<T> for Additive<SETS> {
 
     #[inline(always)]
     fn read(&self, _: usize, incremental: &mut Self::Incremental) -> u32 {
-        let (index, group) = (usize::from(incremental.view % 2), usize::from(incremental.group));
+        let (index, tile_set) = (usize::from(incremental.view % 2), usize::from(incremental.tile_set));
         let total = &mut incremental.totals[index];
-        if let Some(part) = incremental.parts[index].get_mut(group) {
-            let change = self.groups[group].change(incremental.address, part.order, part.value);
+        if let Some(part) = incremental.parts[index].get_mut(tile_set) {
+            let change = self.tile_sets[tile_set].change(incremental.address, part.order, part.value);
             (*total, part.value) = (total.wrapping_add_signed(change), part.value.wrapping_add_signed(change));
         }
         (*total).into()

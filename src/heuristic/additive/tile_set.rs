@@ -1,4 +1,4 @@
-//! One group's table in use: its value for a position, and how a move changes that.
+//! One tile set's database in use: its value for a position, and how a move changes that.
 
 use super::pattern::{Pattern, RECORD, Shapes};
 use super::view::{Slide, Tile, View};
@@ -17,7 +17,7 @@ pub struct TileSet {
     shapes: Table,
 }
 
-/// Where one group's tiles are, and its table's value there.
+/// Where one tile set's tiles are, and its table's value there.
 #[derive(Clone, Copy, Default)]
 pub struct Part {
     pub cells: u32,
@@ -42,14 +42,14 @@ impl TileSet {
         Self { pattern, table: tables[index].clone(), shapes: tables[first].clone() }
     }
 
-    /// The part of the group that has this `number` in `view`, or none if its tiles cannot get home.
+    /// The part of the tile set that has this `number` in `view`, or none if its tiles cannot get home.
     pub fn part<T: State>(&self, number: usize, view: &View, packing: Packing, state: &T) -> Option<Part> {
         let mut board: [Class; MOST_CELLS] = [EMPTY; _];
         for (slot, &cell) in view.cells.iter().enumerate() {
             board[usize::from(cell)] = packing.get(state, slot);
         }
         let blank = board.iter().position(|&class| class == EMPTY).expect("a frame has an empty cell");
-        let own = (0..view.cells.len()).filter(|&cell| usize::from(view.tile(board[cell]).group) == number);
+        let own = (0..view.cells.len()).filter(|&cell| usize::from(view.tile(board[cell]).tile_set) == number);
         let cells = own.clone().map(|cell| 1 << cell).sum();
         let tiles: Vec<u8> = own.map(|cell| view.tile(board[cell]).number).collect();
         let value = self.value(cells, &tiles, blank)?;
@@ -61,6 +61,7 @@ impl TileSet {
         self.pattern.distance(&self.table, cells, tiles, blank)
     }
 
+    /// Starts loading the record of the shape that has this `rank`.
     #[inline(always)]
     pub fn request_shape(&self, rank: u32) {
         prefetch(&self.shapes, rank as usize * RECORD + RECORD / 2);
@@ -80,10 +81,10 @@ impl TileSet {
         u32::from(self.table[byte as usize]) >> (order % 8) & 1
     }
 
-    /// What a move has added to the `value` that the group had before it.
+    /// What a move has added to the `value` that the tile set had before it, which is 1 or −1.
     #[inline(always)]
     pub fn change(&self, byte: u32, order: u16, value: u16) -> i16 {
-        // One up, or one down if the table has another second bit than that would give.
+        // The value has risen if the stored bit is the second bit of `value + 1`, and else it has fallen.
         1 - (((2 * self.second_bit(byte, order)) ^ (u32::from(value) + 1)) & 2) as i16
     }
 }

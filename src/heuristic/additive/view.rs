@@ -1,33 +1,38 @@
-//! One way to lay the puzzle's slots on the tables' cells, and what each move then does to a group.
+//! One view of the board (see [`Frame`](crate::heuristic::tile_sets::Frame)), and what each move does to the rank of a
+//! tile set's order in it.
+//!
+//! A tile that moves along a row keeps its place in the reading order. One that moves along a column passes the cells
+//! between its two ends, and each tile of its own set among those changes the rank by an amount that depends only on
+//! the two tiles. The sum of those amounts is thus exactly the difference between the two ranks.
 
 use super::pattern::Pattern;
 use crate::heuristic::tile_sets::{MOST_CELLS, place};
 use crate::space::ranks::order;
 use crate::space::{Class, Layout, Step};
 
-/// The group of a tile that is in no table.
-pub const NO_SET: u8 = u8::MAX;
+/// The tile set of a tile that is in no table.
+pub const NO_TILE_SET: u8 = u8::MAX;
 
 /// A move down passes so many cells on a board four wide.
-const USUAL_REACH: usize = 3;
+const USUAL_PASSED: usize = 3;
 
 pub struct View {
-    /// For each slot.
+    /// Each slot's cell.
     pub cells: Vec<u8>,
-    /// For each class. With an empty cell among them, they are no more than the cells.
+    /// Each class's tile. The classes, with the empty cell, are no more than the cells.
     tiles: [Tile; MOST_CELLS],
-    /// For each step.
+    /// Each step's slide.
     slides: [Slide; 4 * MOST_CELLS],
     /// The most cells that a move passes.
-    reach: usize,
+    most_passed: usize,
 }
 
 #[derive(Clone, Copy)]
 pub struct Tile {
-    pub group: u8,
-    /// Its number in its group.
+    pub tile_set: u8,
+    /// Its number in its tile set.
     pub number: u8,
-    /// What its group's order gains when it passes a tile of each class, going forwards.
+    /// What its tile set's order gains when it passes a tile of each class, going forwards.
     pub gains: [i16; MOST_CELLS],
 }
 
@@ -47,26 +52,26 @@ pub struct Slide {
 
 impl View {
     pub fn new(layout: &Layout, cells: &[u8], patterns: &[Pattern]) -> Self {
-        let mut tiles = [Tile { group: NO_SET, number: 0, gains: [0; _] }; MOST_CELLS];
+        let mut tiles = [Tile { tile_set: NO_TILE_SET, number: 0, gains: [0; _] }; MOST_CELLS];
         for (&class, &cell) in layout.goals[0].iter().zip(cells) {
-            if let Some(group) = patterns.iter().position(|pattern| pattern.homes >> cell & 1 == 1) {
-                tiles[class as usize].group = group as u8;
-                tiles[class as usize].number = place(patterns[group].homes, cell.into()) as u8;
+            if let Some(tile_set) = patterns.iter().position(|pattern| pattern.homes >> cell & 1 == 1) {
+                tiles[class as usize].tile_set = tile_set as u8;
+                tiles[class as usize].number = place(patterns[tile_set].homes, cell.into()) as u8;
             }
         }
         let others = tiles;
         for tile in &mut tiles {
-            tile.gains =
-                others.map(|other| if other.group == tile.group { order::gain(tile.number, other.number) } else { 0 });
+            tile.gains = others
+                .map(|other| if other.tile_set == tile.tile_set { order::gain(tile.number, other.number) } else { 0 });
         }
         let grid = layout.grid().expect("a frame is made of a grid");
         let offset = |slot: usize| layout.packing().offset(slot) as u8;
-        let (mut slides, mut reach) = ([Slide::default(); _], USUAL_REACH);
+        let (mut slides, mut most_passed) = ([Slide::default(); _], USUAL_PASSED);
         for step in grid.steps() {
             let (from, to) = grid.ends(step);
             let (vacated, entered) = (cells[from], cells[to]);
             let between = vacated.min(entered) + 1..vacated.max(entered);
-            reach = reach.max(between.len());
+            most_passed = most_passed.max(between.len());
             let mut slots = (0..cells.len()).filter(|&slot| between.contains(&cells[slot]));
             slides[step as usize] = Slide {
                 ends: 1 << vacated | 1 << entered,
@@ -76,7 +81,7 @@ impl View {
                 passed: std::array::from_fn(|_| offset(slots.next().unwrap_or(from))),
             };
         }
-        Self { cells: cells.to_vec(), tiles, slides, reach }
+        Self { cells: cells.to_vec(), tiles, slides, most_passed }
     }
 
     #[inline(always)]
@@ -89,13 +94,13 @@ impl View {
         &self.slides[step as usize % (4 * MOST_CELLS)]
     }
 
-    /// What `slide` adds to the order of its tile's group. Every slide looks at as many slots, to spare a branch.
+    /// What `slide` adds to the order of its tile's tile set. Every slide looks at as many slots, to spare a branch.
     #[inline(always)]
     pub fn gain(&self, tile: &Tile, slide: &Slide, class_in: impl Fn(usize) -> Class) -> i16 {
         let add = |sum: i16, &slot: &u8| sum.wrapping_add(tile.gains[class_in(slot.into()) as usize % MOST_CELLS]);
-        let mut gain = slide.passed[..USUAL_REACH].iter().fold(0, add);
-        if self.reach > USUAL_REACH {
-            gain = slide.passed[USUAL_REACH..self.reach].iter().fold(gain, add);
+        let mut gain = slide.passed[..USUAL_PASSED].iter().fold(0, add);
+        if self.most_passed > USUAL_PASSED {
+            gain = slide.passed[USUAL_PASSED..self.most_passed].iter().fold(gain, add);
         }
         gain.wrapping_mul(slide.sign.into())
     }

@@ -1,51 +1,54 @@
-//! What a table sees of each class of pieces, and how many positions that tells apart.
+//! Abstractions: what a database sees of each class of pieces, and how many positions it then tells apart.
 
 use crate::group::{GroupStructure, Model, Orbit};
 
-/// Classes of one orbit with one colour look alike.
+/// What an abstraction shows of one class of pieces. Classes of one orbit with the same mask cannot be told apart. The
+/// default mask shows nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PieceMask {
-    pub colour: u16,
+    pub label: u16,
     pub shows_twist: bool,
 }
 
 impl PieceMask {
-    /// The colour of the pieces that show their twist and nothing else.
+    /// The label of the pieces that show their twist and nothing else.
     pub const POOLED: u16 = 1;
-    /// A colour that no other class has.
+    /// The label of a class that is told apart from every other, even from those with this label.
     pub const OWN: u16 = u16::MAX;
 
-    /// How a piece of `class` looks with this paint and `turn`.
-    fn look(self, class: usize, turn: u32) -> (Self, usize, u32) {
-        (self, if self.colour == Self::OWN { class } else { 0 }, if self.shows_twist { turn } else { 0 })
+    /// What this mask shows of a piece of `class` that has the twist `turn`.
+    fn abstract_value(self, class: usize, turn: u32) -> (Self, usize, u32) {
+        (self, if self.label == Self::OWN { class } else { 0 }, if self.shows_twist { turn } else { 0 })
     }
 
-    /// What the two show together. Two pairs of colours may by chance get one colour, so this is only to measure by.
+    /// What the two masks show together. Two pairs of labels may by chance get the same label, so this serves only for
+    /// estimates.
     pub fn with(self, other: Self) -> Self {
-        let mixed = (u32::from(self.colour) * 601 + u32::from(other.colour)) % 65_521;
-        let colour = if self.colour.max(other.colour) == Self::OWN { Self::OWN } else { mixed as u16 };
-        Self { colour, shows_twist: self.shows_twist | other.shows_twist }
+        let mixed = (u32::from(self.label) * 601 + u32::from(other.label)) % 65_521;
+        let label = if self.label.max(other.label) == Self::OWN { Self::OWN } else { mixed as u16 };
+        Self { label, shows_twist: self.shows_twist | other.shows_twist }
     }
 }
 
-/// A paint for each class, numbered through all orbits.
+/// A mask for each class, numbered through all orbits.
 pub type Abstraction = Vec<PieceMask>;
 
-/// For each value of `orbit`, a number that it shares with those which look the same, from 0 up. `masks` are its classes'.
-pub fn looks(orbit: &Orbit, masks: &[PieceMask]) -> Vec<usize> {
+/// For each value of `orbit`, a number from 0 up that it shares with the values which `masks` cannot tell from it.
+/// There is a mask for each of the orbit's classes.
+pub fn abstract_values(orbit: &Orbit, masks: &[PieceMask]) -> Vec<usize> {
     let mut known = Vec::new();
-    let look = |value| {
+    let abstract_value = |value| {
         let (class, turn) = orbit.piece(value);
-        let look = masks[class].look(class, turn);
-        known.iter().position(|&other| other == look).unwrap_or_else(|| {
-            known.push(look);
+        let abstract_value = masks[class].abstract_value(class, turn);
+        known.iter().position(|&other| other == abstract_value).unwrap_or_else(|| {
+            known.push(abstract_value);
             known.len() - 1
         })
     };
-    (0..orbit.values()).map(look).collect()
+    (0..orbit.values()).map(abstract_value).collect()
 }
 
-/// Each orbit, with its part of a colouring.
+/// Each orbit, with its part of an abstraction.
 pub fn by_orbit<'a>(
     model: &'a Model,
     mut masks: &'a [PieceMask],
@@ -53,21 +56,22 @@ pub fn by_orbit<'a>(
     model
         .orbits
         .iter()
-        .map(move |orbit| (orbit, masks.split_off(..orbit.classes.len()).expect("each class has a paint")))
+        .map(move |orbit| (orbit, masks.split_off(..orbit.classes.len()).expect("each class has a mask")))
 }
 
-/// Measures colourings.
-pub struct Gauge<'a> {
+/// Estimates the sizes of abstractions, and tests them against the symmetries.
+pub struct SizeEstimator<'a> {
     structure: &'a GroupStructure,
     ln_factorials: Vec<f64>,
-    /// For each orbit, the logarithms of a piece's twists in one slot, and of what the sum of twists and parity take away.
+    /// For each orbit, three logarithms: of the twists that a piece can have in one slot, and of the factors by which
+    /// the invariant sum of twists and the invariant parity divide its positions.
     freedoms: Vec<[f64; 3]>,
     /// For each sticker, its class and turn.
     stickers: Vec<(usize, u32)>,
     orbit_of_class: Vec<usize>,
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> SizeEstimator<'a> {
     pub fn new(structure: &'a GroupStructure) -> Self {
         let (model, firsts) = (&structure.model, structure.model.first_classes());
         let freedom = |orbit: &Orbit| {
@@ -75,7 +79,7 @@ impl<'a> Gauge<'a> {
             let is_even = orbit.slots.len() > 1
                 && !model.moves.iter().any(|permutation| orbit.is_odd(|slot| permutation.pull[slot]));
             // Several goals may lie in parts of the space that no move joins.
-            let kept = |factor: u32| (f64::from(factor) / structure.goals.len() as f64).max(1.0).ln();
+            let kept = |divisor: u32| (f64::from(divisor) / structure.goals.len() as f64).max(1.0).ln();
             let sums = (model.sum_modulus(orbit) * turns / orbit.orientations).max(1);
             [f64::from(turns).ln(), kept(sums), kept(1 + u32::from(is_even))]
         };
@@ -99,7 +103,7 @@ impl<'a> Gauge<'a> {
     }
 
     /// The logarithm of about how many positions `masks` tells apart.
-    pub fn size(&self, masks: &[PieceMask]) -> f64 {
+    pub fn ln_size(&self, masks: &[PieceMask]) -> f64 {
         let (mut size, mut shared) = (0.0, Vec::<(PieceMask, usize)>::with_capacity(8));
         for ((orbit, masks), [turns, sums, parity]) in by_orbit(&self.structure.model, masks).zip(&self.freedoms) {
             let (mut alike, mut twisted) = (0.0, 0);
@@ -108,7 +112,7 @@ impl<'a> Gauge<'a> {
                 twisted += if mask.shows_twist { class.count } else { 0 };
                 match shared.iter_mut().find(|(other, _)| *other == mask) {
                     Some((_, count)) => *count += class.count,
-                    None if mask.colour == PieceMask::OWN => alike += self.ln_factorials[class.count],
+                    None if mask.label == PieceMask::OWN => alike += self.ln_factorials[class.count],
                     None => shared.push((mask, class.count)),
                 }
             }
@@ -127,16 +131,17 @@ impl<'a> Gauge<'a> {
         images
     }
 
-    /// Whether stickers that look alike still do after each of `symmetries`. Only then may those reduce a table.
+    /// Whether stickers that `masks` cannot tell apart still cannot be after each of `symmetries`. Only then does a
+    /// symmetry act on the abstract positions, and only then may it reduce a table.
     pub fn is_kept_by(&self, masks: &[PieceMask], symmetries: &[usize]) -> bool {
-        let look = |sticker: usize| {
+        let abstract_value = |sticker: usize| {
             let (class, turn) = self.stickers[sticker];
-            (self.orbit_of_class[class], masks[class].look(class, turn))
+            (self.orbit_of_class[class], masks[class].abstract_value(class, turn))
         };
         symmetries.iter().all(|&symmetry| {
             let mut images = Vec::with_capacity(16);
             self.structure.symmetries.all[symmetry].stickers.iter().enumerate().all(|(sticker, &image)| {
-                let (old, new) = (look(sticker), look(image));
+                let (old, new) = (abstract_value(sticker), abstract_value(image));
                 match images.iter().find(|(other, _)| *other == old) {
                     Some(&(_, known)) => known == new,
                     None => {

@@ -1,4 +1,7 @@
-//! One table: what it will cost, and its bytes.
+//! The table of one pattern database: its parts, its key and size, and the steps that build it.
+//!
+//! The table holds the indices and move tables of both coordinates as well as the distances, so one that is read from
+//! the cache is ready at once.
 
 use bytemuck::{Pod, cast_slice};
 use itertools::Itertools;
@@ -26,12 +29,14 @@ const PROBES: u64 = 8;
 
 /// The parts of a table, which follow a header with their lengths.
 pub struct Parts {
+    /// The indices of the major and the minor coordinate.
     pub indices: [Table<Entry>; 2],
-    /// For each block and distinct move.
-    pub edges: Table<u32>,
-    /// For each distinct move, and for each symmetry: what it makes of each entry of a block.
-    pub moved: Table<u16>,
-    pub turned: Table<u16>,
+    /// The move table of the major coordinate: for each block and distinct move, a block and a symmetry.
+    pub major_moves: Table<u32>,
+    /// The move table of the minor coordinate: for each distinct move, what it makes of each entry of a block.
+    pub minor_moves: Table<u16>,
+    /// The same for each symmetry.
+    pub minor_images: Table<u16>,
     pub distances: Table<u64>,
 }
 
@@ -45,9 +50,9 @@ impl Parts {
         }
         Self {
             indices: [next(table, 0), next(table, 1)],
-            edges: next(table, 2),
-            moved: next(table, 3),
-            turned: next(table, 4),
+            major_moves: next(table, 2),
+            minor_moves: next(table, 3),
+            minor_images: next(table, 4),
             distances: next(table, 5),
         }
     }
@@ -57,11 +62,11 @@ impl Design {
     /// About how many keys the major and the minor index will have. The estimates are often whole numbers but for
     /// their last bits, which differ between mathematical libraries, so they are rounded to the nearest.
     fn expected(&self) -> [usize; 2] {
-        [self.blocks(), self.sizes[1].exp()].map(|keys| keys.round() as usize)
+        [self.blocks(), self.ln_sizes[1].exp()].map(|keys| keys.round() as usize)
     }
 
-    /// It stands for all that decides where an entry lies: the terms of the keys, what each symmetry does to a
-    /// position, the order of the goals, the hash function and size of each index, and the layout's constants.
+    /// A digest of all that decides where an entry lies: the terms of the keys, what each symmetry does to a position,
+    /// the order of the goals, the hash function and size of each index, and the layout's constants.
     fn numbering(&self) -> u64 {
         let GroupStructure { model, symmetries, goals } = &*self.structure;
         let mut numbers = vec![LANE_BITS.into(), ALIGNMENT as u64];
@@ -90,7 +95,7 @@ impl TableSpec for Design {
         // The table ignores move constraints and repeated moves, so puzzles that differ only in those share it.
         let moves = model.distinct_moves().into_iter().cloned().collect();
         let model = Model { moves, constraints: None, ..Model::clone(model) }.fingerprint();
-        let numbers = |masks: &Vec<PieceMask>| masks.iter().map(|mask| (mask.colour, mask.shows_twist)).collect_vec();
+        let numbers = |masks: &Vec<PieceMask>| masks.iter().map(|mask| (mask.label, mask.shows_twist)).collect_vec();
         key(
             "cosets",
             (self.numbering(), model, renamed, self.abstractions.each_ref().map(numbers), self.packing().far()),
@@ -106,7 +111,7 @@ impl TableSpec for Design {
     }
 
     fn cost(&self) -> Cost {
-        let (minor, moves) = (self.sizes[1].exp(), self.moves() as f64);
+        let (minor, moves) = (self.ln_sizes[1].exp(), self.moves() as f64);
         let maps = self.blocks() * (INDEX_BYTES_PER_KEY + 4.0 * moves)
             + minor * (INDEX_BYTES_PER_KEY + 2.0 * (moves + self.symmetries.len() as f64))
             + SPARE_INDEX_BYTES;
@@ -132,11 +137,11 @@ impl TableSpec for Design {
         let entry = |values: &[u8], lane| {
             number(&minor.index, minor_keys.in_lane(values, lane)).expect("an image reaches the goal too") as u16
         };
-        let moved = (0..moves)
+        let minor_moves = (0..moves)
             .cartesian_product(0..size)
-            .map(|(step, old)| ends(minor.edges[old * moves + step]).0 as u16)
+            .map(|(step, old)| ends(minor.move_table[old * moves + step]).0 as u16)
             .collect_vec();
-        let turned = (0..self.symmetries.len())
+        let minor_images = (0..self.symmetries.len())
             .flat_map(|lane| minor.samples().map(move |values| entry(values, lane)))
             .collect_vec();
         let goal = |values: Vec<u8>| {
@@ -151,9 +156,9 @@ impl TableSpec for Design {
         let parts: [&[u8]; 5] = [
             cast_slice(&major.index),
             cast_slice(&minor.index),
-            cast_slice(&major.edges),
-            cast_slice(&moved),
-            cast_slice(&turned),
+            cast_slice(&major.move_table),
+            cast_slice(&minor_moves),
+            cast_slice(&minor_images),
         ];
         let lengths =
             parts.iter().map(|part| part.len()).chain([8 * blocks * self.packing().words(size)]).collect_vec();
@@ -161,8 +166,8 @@ impl TableSpec for Design {
         limits.allow(bytes as u64)?;
         let mut memory = zeroed(bytes)?;
         let (header, mut rest) = (lengths.iter().map(|&length| length as u64).collect_vec(), &mut memory[..]);
-        let [_, _, _, edges, moved, turned] = [cast_slice(&header), parts[0], parts[1], parts[2], parts[3], parts[4]]
-            .map(|part: &[u8]| {
+        let [_, _, _, major_moves, minor_moves, minor_images] =
+            [cast_slice(&header), parts[0], parts[1], parts[2], parts[3], parts[4]].map(|part: &[u8]| {
                 let room =
                     rest.split_off_mut(..part.len().next_multiple_of(ALIGNMENT)).expect("the lengths were summed");
                 room[..part.len()].copy_from_slice(part);
@@ -170,9 +175,9 @@ impl TableSpec for Design {
             });
         drop(major);
         let blocks = Blocks {
-            edges: cast_slice(edges),
-            moved: cast_slice(moved),
-            turned: cast_slice(turned),
+            major_moves: cast_slice(major_moves),
+            minor_moves: cast_slice(minor_moves),
+            minor_images: cast_slice(minor_images),
             moves,
             size,
             packing: self.packing(),

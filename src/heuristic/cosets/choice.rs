@@ -1,8 +1,11 @@
-//! Picks, for each price, the tables that tell the most positions apart, in the most views.
+//! Picks, for each budget of building time, the databases that tell the most positions apart, in the most views.
 //!
-//! A subgroup of the symmetries sorts the classes into *families*, which a table that it reduces must paint alike.
-//! Choosing a paint for each family is then a knapsack. The choice depends on the model alone, and not on the
-//! memory, so that a cached table is wanted again.
+//! A subgroup of the symmetries sorts the classes of pieces into *families*, which are its orbits on them. A database
+//! that it reduces must give all classes of a family the same mask. Choosing a mask for each family, within a size, is
+//! then a knapsack problem.
+//!
+//! The choice affects only strength, never admissibility. It depends on the puzzle alone, and not on the memory, so
+//! that a cached table is chosen again.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,7 +13,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::abstraction::{Abstraction, Gauge, PieceMask};
+use super::abstraction::{Abstraction, PieceMask, SizeEstimator};
 use super::design::Design;
 use crate::cost::groups::lookups_ln_pruning;
 use crate::group::GroupStructure;
@@ -64,7 +67,7 @@ const MOST_SMALLER: f64 = 2.0;
 #[derive(Clone)]
 pub struct Choice {
     pub design: Design,
-    /// The symmetries that a position is turned by, one for each lookup.
+    /// For each lookup, the symmetry that is applied to the position first.
     pub views: Vec<usize>,
 }
 
@@ -74,12 +77,13 @@ struct Subgroup {
     families: Vec<Vec<usize>>,
 }
 
+/// The databases of each candidate, the cheapest candidate first.
 pub fn candidates(structure: &Arc<GroupStructure>) -> Vec<Vec<Choice>> {
-    let gauge = Gauge::new(structure);
+    let estimator = SizeEstimator::new(structure);
     let has_twist =
         structure.model.orbits.iter().flat_map(|orbit| orbit.classes.iter().map(|class| class.modulus > 1)).collect();
-    let images = (0..structure.symmetries.all.len()).map(|symmetry| gauge.images(symmetry)).collect();
-    let mut chooser = Chooser { structure, gauge, has_twist, images, pools: vec![Vec::new(); CANDIDATES], work: 0 };
+    let images = (0..structure.symmetries.all.len()).map(|symmetry| estimator.images(symmetry)).collect();
+    let mut chooser = Chooser { structure, estimator, has_twist, images, pools: vec![Vec::new(); CANDIDATES], work: 0 };
     for mut subgroup in chooser.subgroups() {
         // A table with few views needs others beside it, of other pieces.
         let tries = if structure.symmetries.all.len() < FEWEST_VIEWS * subgroup.members.len() {
@@ -89,7 +93,7 @@ pub fn candidates(structure: &Arc<GroupStructure>) -> Vec<Vec<Choice>> {
         };
         for _ in 0..tries {
             if chooser.work < MOST_WORK {
-                chooser.pack(&subgroup);
+                chooser.solve_knapsack(&subgroup);
             }
             let by = subgroup.families.len() / tries;
             subgroup.families.rotate_left(by);
@@ -98,9 +102,9 @@ pub fn candidates(structure: &Arc<GroupStructure>) -> Vec<Vec<Choice>> {
     let mut best = 0.0;
     let candidates = std::mem::take(&mut chooser.pools).into_iter().filter_map(|pool| chooser.combine(pool));
     candidates
-        .filter(|&(worth, _)| {
-            worth > best + LEAST_GAIN && {
-                best = worth;
+        .filter(|&(score, _)| {
+            score > best + LEAST_GAIN && {
+                best = score;
                 true
             }
         })
@@ -110,17 +114,18 @@ pub fn candidates(structure: &Arc<GroupStructure>) -> Vec<Vec<Choice>> {
 
 struct Chooser<'a> {
     structure: &'a Arc<GroupStructure>,
-    gauge: Gauge<'a>,
+    estimator: SizeEstimator<'a>,
     /// For each class, whether its twist matters; for each symmetry, the image of each class.
     has_twist: Vec<bool>,
     images: Vec<Vec<usize>>,
-    /// The candidates for each rung.
+    /// For each budget, the designs that fit it and no smaller one.
     pools: Vec<Vec<Design>>,
     work: usize,
 }
 
 impl Chooser<'_> {
-    /// The largest first, a few of each order, and one of any that paint alike.
+    /// The subgroups that are worth a knapsack, the largest first: a few of each order, and only one of any whose
+    /// families have the same orbits and sizes.
     fn subgroups(&self) -> Vec<Subgroup> {
         let classes = self.has_twist.len();
         let with_families = |(members, generators): (Vec<usize>, Vec<usize>)| {
@@ -134,10 +139,10 @@ impl Chooser<'_> {
             let of_family = |family: &Vec<usize>| {
                 let mut masks = vec![PieceMask::default(); classes];
                 family.iter().for_each(|&class| {
-                    masks[class] = PieceMask { colour: PieceMask::POOLED, shows_twist: self.has_twist[class] }
+                    masks[class] = PieceMask { label: PieceMask::POOLED, shows_twist: self.has_twist[class] }
                 });
                 (
-                    !self.gauge.is_kept_by(&masks, &subgroup.generators),
+                    !self.estimator.is_kept_by(&masks, &subgroup.generators),
                     firsts.partition_point(|&first| first <= family[0]),
                     family.len(),
                 )
@@ -160,12 +165,12 @@ impl Chooser<'_> {
         orders.into_iter().flat_map(|(_, same)| same.take(SUBGROUPS_PER_ORDER)).collect()
     }
 
-    /// The paints that a family may have in the major and the minor colouring.
+    /// The masks that a family may have in the major and the minor abstraction.
     fn options(&self, family: &[usize]) -> Vec<[PieceMask; 2]> {
-        let (hidden, twist) = (PieceMask::default(), PieceMask { colour: PieceMask::POOLED, shows_twist: true });
-        let colours = [Some(PieceMask::OWN), (family.len() > 1).then_some(2 + family[0] as u16)];
+        let (hidden, twist) = (PieceMask::default(), PieceMask { label: PieceMask::POOLED, shows_twist: true });
+        let labels = [Some(PieceMask::OWN), (family.len() > 1).then_some(2 + family[0] as u16)];
         let mut options = Vec::new();
-        for plain in colours.into_iter().flatten().map(|colour| PieceMask { colour, shows_twist: false }) {
+        for plain in labels.into_iter().flatten().map(|label| PieceMask { label, shows_twist: false }) {
             options.push([plain, hidden]);
             options.extend(
                 [[PieceMask { shows_twist: true, ..plain }, hidden], [plain, twist]]
@@ -177,11 +182,11 @@ impl Chooser<'_> {
         options.into_iter().flat_map(|[one, other]| [[one, other], [other, one]]).collect()
     }
 
-    /// For about each size of the two colourings, finds the pair that overlap least.
-    fn pack(&mut self, subgroup: &Subgroup) {
+    /// Finds, for about each size of the two abstractions, the pair that overlap least, and adds those to the pools.
+    fn solve_knapsack(&mut self, subgroup: &Subgroup) {
         let hidden = vec![PieceMask::default(); self.has_twist.len()];
         let none = Design::new(self.structure, subgroup.members.clone(), [hidden.clone(), hidden], [0.0; 3]);
-        let merit = |[major, minor, both]: [f64; 3]| both - SIZE_PENALTY * (major + minor);
+        let score = |[major, minor, both]: [f64; 3]| both - SIZE_PENALTY * (major + minor);
         let mut best = BTreeMap::from([((0, 0), none)]);
         for family in &subgroup.families {
             let options = self.options(family);
@@ -190,64 +195,76 @@ impl Chooser<'_> {
                 for option in &options {
                     (0..2).for_each(|side| family.iter().for_each(|&class| masks[side][class] = option[side]));
                     let is_changed = |side: usize| option[side] != PieceMask::default();
-                    let [major, minor] = [0, 1]
-                        .map(|side| if is_changed(side) { self.gauge.size(&masks[side]) } else { old.sizes[side] });
+                    let [major, minor] = [0, 1].map(|side| {
+                        if is_changed(side) { self.estimator.ln_size(&masks[side]) } else { old.ln_sizes[side] }
+                    });
                     self.work += masks[0].len() + WORK_PER_PAIR;
                     if !Design::is_within_limits(major, minor, subgroup.members.len()) {
                         continue;
                     }
-                    let sizes = [major, minor, self.gauge.size(&joined(&masks[0], &masks[1])).min(major + minor)];
+                    let ln_sizes =
+                        [major, minor, self.estimator.ln_size(&joined(&masks[0], &masks[1])).min(major + minor)];
                     let cell = ((major * CELLS_PER_UNIT).ceil() as u32, (minor * CELLS_PER_UNIT).ceil() as u32);
-                    let is_better = best.get(&cell).is_none_or(|held| merit(sizes) > merit(held.sizes) + ROUNDING);
+                    let is_better =
+                        best.get(&cell).is_none_or(|held| score(ln_sizes) > score(held.ln_sizes) + ROUNDING);
                     if is_better
-                        && (0..2)
-                            .all(|side| !is_changed(side) || self.gauge.is_kept_by(&masks[side], &subgroup.generators))
+                        && (0..2).all(|side| {
+                            !is_changed(side) || self.estimator.is_kept_by(&masks[side], &subgroup.generators)
+                        })
                     {
-                        best.insert(cell, Design::new(self.structure, subgroup.members.clone(), masks.clone(), sizes));
+                        best.insert(
+                            cell,
+                            Design::new(self.structure, subgroup.members.clone(), masks.clone(), ln_sizes),
+                        );
                     }
                 }
             }
         }
         for design in
-            best.into_values().filter(|design| design.sizes[0] > (design.symmetries.len() as f64).ln() + LEAST_MAJOR)
+            best.into_values().filter(|design| design.ln_sizes[0] > (design.symmetries.len() as f64).ln() + LEAST_MAJOR)
         {
             let candidate = (design.seconds() / CHEAPEST).log(STEP).ceil().max(0.0) as usize;
             self.pools.get_mut(candidate).into_iter().for_each(|pool| pool.push(design.clone()));
         }
     }
 
-    /// The best table of `pool`, with others if it has few views, and their worth.
+    /// The best database of `pool`, with others if it has few views, and their score.
     fn combine(&self, mut pool: Vec<Design>) -> Option<(f64, Vec<Choice>)> {
         let order = self.structure.symmetries.all.len();
-        let hope =
-            |design: &Design| design.sizes[2] + lookups_ln_pruning((order / design.symmetries.len()).min(MOST_VIEWS));
-        pool.sort_by(|one, other| hope(other).total_cmp(&hope(one)));
+        let best_case = |design: &Design| {
+            design.ln_sizes[2] + lookups_ln_pruning((order / design.symmetries.len()).min(MOST_VIEWS))
+        };
+        pool.sort_by(|one, other| best_case(other).total_cmp(&best_case(one)));
         let mut pool =
             pool.into_iter().take(MOST_TESTED).filter(Design::is_buildable).take(MOST_COMPARED).collect_vec();
         let (mut choices, mut seen, mut views) =
             (Vec::<Choice>::new(), vec![PieceMask::default(); self.has_twist.len()], 0);
         while views < FEWEST_VIEWS && !choices.first().is_some_and(|first| first.design.is_lossless()) {
-            let before = self.gauge.size(&seen);
+            let before = self.estimator.ln_size(&seen);
             let rated = pool.iter().enumerate().map(|(index, design)| {
                 let (own, seen) = self.views(design, &seen, views);
-                let added = self.gauge.size(&seen) - if choices.is_empty() { design.sizes[2] } else { before };
+                let added =
+                    self.estimator.ln_size(&seen) - if choices.is_empty() { design.ln_sizes[2] } else { before };
                 let bonus = if design.is_lossless() {
                     LOSSLESS_IN_BUDGET
                 } else {
                     lookups_ln_pruning(views + own.len()) * (added / FULLY_NEW).min(1.0) + added / NEW_PER_TIE_BREAK
                 };
-                (design.sizes[2] + bonus - design.seconds().ln() / SLOWNESS_PER_UNIT, added, index, own, seen)
+                (design.ln_sizes[2] + bonus - design.seconds().ln() / SLOWNESS_PER_UNIT, added, index, own, seen)
             });
             let rated = rated.filter(|rated| {
                 choices.is_empty()
-                    || (rated.1 > LEAST_NEW && pool[rated.2].sizes[2] > choices[0].design.sizes[2] - MOST_SMALLER)
+                    || (rated.1 > LEAST_NEW && pool[rated.2].ln_sizes[2] > choices[0].design.ln_sizes[2] - MOST_SMALLER)
             });
             let Some((_, _, index, own, more)) = rated.max_by(|one, other| one.0.total_cmp(&other.0)) else { break };
             (seen, views) = (more, views + own.len());
             choices.push(Choice { design: pool.remove(index), views: own });
         }
         let first = &choices.first()?.design;
-        Some((first.sizes[2] + if first.is_lossless() { LOSSLESS_OVERALL } else { lookups_ln_pruning(views) }, choices))
+        Some((
+            first.ln_sizes[2] + if first.is_lossless() { LOSSLESS_OVERALL } else { lookups_ln_pruning(views) },
+            choices,
+        ))
     }
 
     /// The views of `design` that add most to what is `seen` by `earlier` ones, and what all of them see.
@@ -258,16 +275,17 @@ impl Chooser<'_> {
         };
         let masks = joined(&design.abstractions[0], &design.abstractions[1]);
         let mut untried = (0..symmetries.all.len()).filter(is_first_of_coset).collect_vec();
-        // A view that shows what another does is left out. Twists may look different though the paints agree.
+        // A view that shows the same as another is left out. Equal masks do not prove that, as a symmetry may measure
+        // twists differently, so the stickers are compared.
         let same = (0..symmetries.all.len())
-            .filter(|&view| design.abstractions.iter().all(|masks| self.gauge.is_kept_by(masks, &[view])))
+            .filter(|&view| design.abstractions.iter().all(|masks| self.estimator.is_kept_by(masks, &[view])))
             .collect_vec();
         let (mut views, mut seen) = (Vec::new(), seen.clone());
         while earlier + views.len() < MOST_VIEWS && !(design.is_lossless() && views.len() == 1) {
             let with = |&view: &usize| {
                 let seen: Abstraction =
                     seen.iter().zip(&self.images[view]).map(|(old, &image)| old.with(masks[image])).collect();
-                (self.gauge.size(&seen), view, seen)
+                (self.estimator.ln_size(&seen), view, seen)
             };
             let Some((_, view, more)) = untried.iter().rev().map(with).max_by(|one, other| one.0.total_cmp(&other.0))
             else {

@@ -1,4 +1,8 @@
-//! Numbers all that a colouring can show of the positions that reach the goal, and finds where each move leads.
+//! A coordinate: it numbers the abstract positions that the moves reach from the goals, and has a *move table* that
+//! says where each move leads from each.
+//!
+//! The numbers are given out by breadth-first search, and an *index*, which is a hash table, maps keys to them. So no
+//! formula for ranking is needed, and positions that cannot occur take no room.
 
 use crate::control::{Limits, Pace};
 use crate::group::{GroupStructure, MOST_SYMMETRIES};
@@ -15,9 +19,11 @@ const LEAST_SPARE: usize = 16;
 /// An index is given up when it is so full, since linear probing is then slow.
 const MOST_FULL_EIGHTHS: usize = 7;
 
-/// A key and one more than its number, or zeros for none. A slice of them is a hash table, which is never full.
+/// An entry of an index: a key and one more than its number, or zeros if it is free. An index uses linear probing, and
+/// is never full.
 pub type Entry = [u64; 2];
 
+/// Where the probing for `key` begins.
 #[inline(always)]
 pub fn home(index: &[Entry], key: u64) -> usize {
     home_among(index.len(), key)
@@ -45,22 +51,25 @@ fn place(index: &[Entry], key: u64) -> usize {
     place
 }
 
+/// The number of the abstract position that has `key`, if it can reach a goal.
 #[inline(always)]
 pub fn number(index: &[Entry], key: u64) -> Option<u32> {
     (index[place(index, key)][1] as u32).checked_sub(1)
 }
 
-/// Where a move leads: a number, and the place among the symmetries of the one that turns the result into it.
+/// Unpacks an entry of a move table: the number that the move leads to, and the place among the symmetries of the one
+/// that maps the result to the representative of that number.
 #[inline(always)]
 pub fn ends(edge: u32) -> (usize, usize) {
     (edge as usize / MOST_SYMMETRIES, edge as usize % MOST_SYMMETRIES)
 }
 
-/// Looks that the symmetries make of each other share a number, and stand for the one with the least key.
+/// Abstract positions that the symmetries map to each other share a number. Their *representative* is the one with the
+/// least key.
 pub struct Coordinate {
     pub index: Vec<Entry>,
-    /// For each number and distinct move.
-    pub edges: Vec<u32>,
+    /// For each number and distinct move, where it leads from the representative. See [`ends`].
+    pub move_table: Vec<u32>,
     /// For each number, a position that has it, and the lane of that position's least key.
     samples: Vec<u8>,
     lanes: Vec<u8>,
@@ -68,7 +77,7 @@ pub struct Coordinate {
 }
 
 impl Coordinate {
-    /// It fails for memory if there are many more than `expected`.
+    /// It fails if there are far more numbers than `expected`, since the index is made for those.
     pub fn new(
         structure: &GroupStructure,
         terms: &Terms,
@@ -80,19 +89,19 @@ impl Coordinate {
         let (keys, mover) =
             (Keys::new(structure, terms, symmetries, &[false]), Mover::new(&structure.model, moves.iter().copied()));
         let room = index_entries(expected);
-        let mut factor = Self {
+        let mut coordinate = Self {
             index: Vec::with_capacity(room),
-            edges: Vec::with_capacity(expected * moves.len()),
+            move_table: Vec::with_capacity(expected * moves.len()),
             samples: Vec::new(),
             lanes: Vec::new(),
             slots,
         };
-        prefer_huge_pages(factor.index.as_ptr(), room);
-        factor.index.resize(room, [0; 2]);
+        prefer_huge_pages(coordinate.index.as_ptr(), room);
+        coordinate.index.resize(room, [0; 2]);
         for goal in structure.goal_bytes() {
-            factor.enter(&goal, keys.least(&goal))?;
+            coordinate.enter(&goal, keys.least(&goal))?;
         }
-        // From one lane's image of a position to another's.
+        // The symmetry that maps one lane's image of a position to another's.
         let between = |from: usize, to: usize| {
             symmetries.binary_search(&all.products[symmetries[to]][all.inverse(symmetries[from])].into())
         };
@@ -104,26 +113,26 @@ impl Coordinate {
         accelerated(
             #[inline(always)]
             |_| {
-                while let Some(lane) = factor.lanes.get(done).map(|&lane| usize::from(lane)) {
+                while let Some(lane) = coordinate.lanes.get(done).map(|&lane| usize::from(lane)) {
                     pace.after(8 * next.len(), limits)?;
                     for (step, (next, found)) in next.chunks_exact_mut(slots).zip(&mut found).enumerate() {
-                        mover.on_bytes(&factor.samples[done * slots..][..slots], step as Step, next);
+                        mover.on_bytes(&coordinate.samples[done * slots..][..slots], step as Step, next);
                         *found = keys.least(next);
-                        prefetch(&factor.index, home(&factor.index, found.0));
+                        prefetch(&coordinate.index, home(&coordinate.index, found.0));
                     }
-                    factor.edges.resize((done + 1) * moves.len(), 0);
-                    for ((next, &found), &turned) in
+                    coordinate.move_table.resize((done + 1) * moves.len(), 0);
+                    for ((next, &found), &image_move) in
                         next.chunks_exact(slots).zip(&found).zip(&all.all[symmetries[lane]].moves)
                     {
-                        let edge = factor.enter(next, found)? * MOST_SYMMETRIES + between[lane][found.1];
-                        factor.edges[done * moves.len() + turned] = edge as u32;
+                        let edge = coordinate.enter(next, found)? * MOST_SYMMETRIES + between[lane][found.1];
+                        coordinate.move_table[done * moves.len() + image_move] = edge as u32;
                     }
                     done += 1;
                 }
                 Ok::<(), BuildError>(())
             },
         )?;
-        Ok(factor)
+        Ok(coordinate)
     }
 
     #[inline(always)]

@@ -1,10 +1,10 @@
-//! Design
+//! The design of one pattern database: its two abstractions, the symmetries that reduce it, and estimates of its size.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::abstraction::{Abstraction, by_orbit, looks};
+use super::abstraction::{Abstraction, abstract_values, by_orbit};
 use super::sweep::Packing;
 use super::terms::terms;
 use crate::cost;
@@ -26,12 +26,13 @@ const WALK_STRIDE: usize = 20;
 #[derive(Clone)]
 pub struct Design {
     pub structure: Arc<GroupStructure>,
-    /// The subgroup that reduces it, in order.
+    /// The subgroup of symmetries that reduces it, in ascending order.
     pub symmetries: Vec<usize>,
-    /// The major and the minor.
+    /// The abstractions of the major and the minor coordinate.
     pub abstractions: [Abstraction; 2],
-    /// The logarithms of about how many positions those tell apart, each and together.
-    pub sizes: [f64; 3],
+    /// The logarithms of about how many positions are told apart by the major abstraction, by the minor one, and by
+    /// both together.
+    pub ln_sizes: [f64; 3],
 }
 
 impl Design {
@@ -39,43 +40,45 @@ impl Design {
         structure: &Arc<GroupStructure>,
         symmetries: Vec<usize>,
         abstractions: [Abstraction; 2],
-        sizes: [f64; 3],
+        ln_sizes: [f64; 3],
     ) -> Self {
-        Self { structure: structure.clone(), symmetries, abstractions, sizes }
+        Self { structure: structure.clone(), symmetries, abstractions, ln_sizes }
     }
 
     pub fn is_within_limits(major: f64, minor: f64, symmetries: usize) -> bool {
         minor.exp() <= MOST_IN_BLOCK && major.exp() / symmetries as f64 <= MOST_BLOCKS
     }
 
-    /// A few positions are their own images, and share a block with fewer others.
+    /// About how many symmetry classes the major coordinate has. The square root allows for the few positions that are
+    /// their own images, whose classes are smaller.
     pub fn blocks(&self) -> f64 {
-        let (looks, symmetries) = (self.sizes[0].exp(), self.symmetries.len() as f64);
-        (looks / symmetries + looks.sqrt()).min(looks)
+        let (positions, symmetries) = (self.ln_sizes[0].exp(), self.symmetries.len() as f64);
+        (positions / symmetries + positions.sqrt()).min(positions)
     }
 
     pub fn entries(&self) -> f64 {
-        self.blocks() * self.sizes[1].exp()
+        self.blocks() * self.ln_sizes[1].exp()
     }
 
+    /// The number of distinct moves.
     pub fn moves(&self) -> usize {
         self.structure.symmetries.all[0].moves.len()
     }
 
     /// About the distance that it gives for a random position.
-    pub fn reach(&self) -> f64 {
-        cost::groups::database_typical_value(self.sizes[2], self.moves())
+    pub fn typical_value(&self) -> f64 {
+        cost::groups::database_typical_value(self.ln_sizes[2], self.moves())
     }
 
     pub fn packing(&self) -> Packing {
-        Packing::new(self.reach() < SHALLOW)
+        Packing::new(self.typical_value() < SHALLOW)
     }
 
     pub fn seconds(&self) -> f64 {
         cost::groups::database_build(&cost::groups::DatabaseSize {
             blocks: self.blocks(),
-            block_entries: self.sizes[1].exp(),
-            typical_value: self.reach(),
+            block_entries: self.ln_sizes[1].exp(),
+            typical_value: self.typical_value(),
             moves: self.moves(),
             slots: self.structure.model.slots(),
             symmetries: self.symmetries.len(),
@@ -89,7 +92,8 @@ impl Design {
         ])
     }
 
-    /// Whether its keys are short enough, and the symmetries make as many looks of one as was reckoned.
+    /// Whether its keys fit 64 bits, and some position has as many different abstract images as there are symmetries,
+    /// which the estimate of its size assumes.
     pub fn is_buildable(&self) -> bool {
         let Some([major, _]) = self.terms() else { return false };
         let (model, keys) = (&self.structure.model, Keys::new(&self.structure, &major, &self.symmetries, &[false]));
@@ -103,11 +107,11 @@ impl Design {
         })
     }
 
-    /// Whether the two colourings hide nothing, so that its distances are those of a puzzle without restrictions.
+    /// Whether the two abstractions together hide nothing, so that its distances are exact but for move constraints.
     pub fn is_lossless(&self) -> bool {
         let [major, minor] = self.abstractions.each_ref().map(|masks| by_orbit(&self.structure.model, masks));
-        major
-            .zip(minor)
-            .all(|((orbit, major), (_, minor))| looks(orbit, major).into_iter().zip(looks(orbit, minor)).all_unique())
+        major.zip(minor).all(|((orbit, major), (_, minor))| {
+            abstract_values(orbit, major).into_iter().zip(abstract_values(orbit, minor)).all_unique()
+        })
     }
 }

@@ -1,7 +1,14 @@
-//! The bound: each view of a position, and then each view of its inverse.
+//! The heuristic: the greatest of a regular lookup in each view, and then of a dual lookup in the first few. Each
+//! lookup is a stage.
 //!
-//! A view is followed move by move through the table's own maps. The inverse's is summed afresh from the
-//! position, which costs more, but few positions get that far.
+//! A regular lookup is updated through the table's move tables. A node keeps its block and entry, and its *frame*: the
+//! symmetry s that maps the position p to the representative s(p) there. After a move m, s(p·m) = s(p)·s(m), so the
+//! move tables are read for the move s(m). They give the new block, and a symmetry t that maps the result to that
+//! block's representative, so the new frame is t after s. That is an entry of the same abstract position as a lookup
+//! from scratch finds, or of a symmetric one, which has the same distance.
+//!
+//! A move changes the inverse on its other side, where the move tables do not apply. So a dual lookup is computed from
+//! scratch, which costs more, but few positions get that far.
 
 use super::build::Parts;
 use super::choice::{Choice, MOST_VIEWS};
@@ -16,13 +23,13 @@ use crate::space::turns::bytes;
 use crate::space::{State, Step};
 
 /// Only the first few views have a dual lookup, since that costs more than a regular one.
-const MOST_INVERSE_VIEWS: usize = 3;
+const MOST_DUAL_VIEWS: usize = 3;
 
 pub struct Lookups {
     views: Vec<View>,
-    /// How many of those are views of the inverse too.
-    inverses: usize,
-    /// Bounds below this are exact.
+    /// How many of those have a dual lookup too.
+    duals: usize,
+    /// Values below this are exact distances.
     exact_below: u32,
 }
 
@@ -35,14 +42,14 @@ struct View {
     moves: usize,
     size: usize,
     stride: usize,
-    /// For each step and frame, the distinct move that it looks like, or none if it changes nothing.
+    /// For each step and frame, the distinct move that the frame maps it to, or `None` if the step changes nothing.
     seen_as: Vec<[Option<u8>; MOST_SYMMETRIES]>,
     /// For each of the table's symmetries, what it makes of each frame.
     reframed: Vec<[u8; MOST_SYMMETRIES]>,
     symmetry: usize,
     /// The major and the minor keys, of the position and of its inverse.
     keys: [Keys; 2],
-    inverse_keys: Option<[Keys; 2]>,
+    dual_keys: Option<[Keys; 2]>,
 }
 
 /// Where a position is in a table.
@@ -50,22 +57,22 @@ struct View {
 struct Place {
     block: u32,
     entry: u16,
-    /// The symmetry that turns the position into the one there.
+    /// The symmetry that maps the position to the block's representative.
     frame: u8,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Incremental {
     places: [Place; MOST_VIEWS],
-    /// The inverse's major key, and after the prefetch its block; and its entry.
-    inverse: u64,
-    inverse_entry: u32,
+    /// The inverse's major key, which the prefetch replaces by its block.
+    dual_block: u64,
+    dual_entry: u32,
 }
 
-/// Stands for a look that no solvable position has.
+/// The number of an abstract position that cannot reach a goal.
 const ABSENT: u32 = u32::MAX;
 
-/// Whether the inverse is looked up. It tells nothing new to a table that hides nothing.
+/// Whether there are dual lookups. They tell nothing new to a database that hides nothing.
 pub fn inverts(choice: &Choice) -> bool {
     choice.design.structure.is_invertible() && !choice.design.is_lossless()
 }
@@ -84,7 +91,7 @@ impl View {
         };
         let reframed =
             |&member: &usize| std::array::from_fn(|frame| all.products[member].get(frame).copied().unwrap_or(0));
-        let size = parts.moved.len() / distinct.len();
+        let size = parts.minor_moves.len() / distinct.len();
         Self {
             packing: design.packing(),
             moves: distinct.len(),
@@ -92,13 +99,14 @@ impl View {
             seen_as: structure.model.moves.iter().map(seen_as).collect(),
             reframed: design.symmetries.iter().map(reframed).collect(),
             keys: keys(false),
-            inverse_keys: inverts.then(|| keys(true)),
+            dual_keys: inverts.then(|| keys(true)),
             parts,
             size,
             symmetry,
         }
     }
 
+    /// The place of a position from scratch, or `None` if it cannot reach a goal.
     fn find(&self, [major, minor]: &[Keys; 2], values: &[u8]) -> Option<Place> {
         let (key, lane) = accelerated(
             #[inline(always)]
@@ -109,15 +117,16 @@ impl View {
         Some(Place { block, entry: entry as u16, frame: self.reframed[lane][self.symmetry] })
     }
 
+    /// The place that `step` leads to.
     #[inline(always)]
     fn after(&self, place: Place, step: Step) -> Place {
         let frame = usize::from(place.frame) % MOST_SYMMETRIES;
         let Some(seen_as) = self.seen_as[step as usize][frame].map(usize::from) else { return place };
-        let (block, symmetry) = ends(self.parts.edges[place.block as usize * self.moves + seen_as]);
-        let moved = self.parts.moved[seen_as * self.size + usize::from(place.entry)];
+        let (block, symmetry) = ends(self.parts.major_moves[place.block as usize * self.moves + seen_as]);
+        let moved = self.parts.minor_moves[seen_as * self.size + usize::from(place.entry)];
         Place {
             block: block as u32,
-            entry: self.parts.turned[symmetry * self.size + usize::from(moved)],
+            entry: self.parts.minor_images[symmetry * self.size + usize::from(moved)],
             frame: self.reframed[symmetry][frame],
         }
     }
@@ -140,15 +149,14 @@ impl Lookups {
             .iter()
             .zip(&tables)
             .flat_map(|(choice, table)| choice.views.iter().map(move |&view| (choice, view, table)));
-        let view = |(index, (choice, view, table))| {
-            View::new(choice, view, index < MOST_INVERSE_VIEWS && inverts(choice), table)
-        };
+        let view =
+            |(index, (choice, view, table))| View::new(choice, view, index < MOST_DUAL_VIEWS && inverts(choice), table);
         let views: Vec<View> = each.enumerate().map(view).collect();
         let exact = choices
             .first()
             .filter(|first| first.design.is_lossless() && first.design.structure.model.constraints.is_none());
         Self {
-            inverses: views.iter().take_while(|view| view.inverse_keys.is_some()).count(),
+            duals: views.iter().take_while(|view| view.dual_keys.is_some()).count(),
             exact_below: exact.map_or(0, |exact| exact.design.packing().far()),
             views,
         }
@@ -159,20 +167,20 @@ impl<T: State> Heuristic<T> for Lookups {
     type Incremental = Incremental;
 
     fn begin(&self, state: &T) -> (Incremental, u32) {
-        let (mut incremental, mut bound) = (Incremental::default(), 0);
+        let (mut incremental, mut value) = (Incremental::default(), 0);
         for (view, own) in self.views.iter().zip(&mut incremental.places) {
             // The position's own place is found last, and kept.
-            for keys in view.inverse_keys.iter().chain([&view.keys]) {
+            for keys in view.dual_keys.iter().chain([&view.keys]) {
                 let Some(place) = view.find(keys, bytes(state)) else { return (Incremental::default(), UNREACHABLE) };
-                (*own, bound) = (place, bound.max(view.distance(place.block, place.entry.into())));
+                (*own, value) = (place, value.max(view.distance(place.block, place.entry.into())));
             }
         }
-        (incremental, bound)
+        (incremental, value)
     }
 
     #[inline(always)]
     fn stages(&self) -> usize {
-        self.views.len() + self.inverses
+        self.views.len() + self.duals
     }
 
     #[inline(always)]
@@ -180,11 +188,11 @@ impl<T: State> Heuristic<T> for Lookups {
         match stage.checked_sub(self.views.len()) {
             None => incremental.places[stage] = self.views[stage].after(incremental.places[stage], step),
             Some(index) => {
-                let View { inverse_keys, parts: Parts { indices, .. }, .. } = &self.views[index];
-                let [major, minor] = inverse_keys.as_ref().expect("the stage has its keys");
+                let View { dual_keys, parts: Parts { indices, .. }, .. } = &self.views[index];
+                let [major, minor] = dual_keys.as_ref().expect("the stage has its keys");
                 let (key, lane) = major.least(bytes(state));
                 prefetch(&indices[0], home(&indices[0], key));
-                (incremental.inverse, incremental.inverse_entry) =
+                (incremental.dual_block, incremental.dual_entry) =
                     (key, number(&indices[1], minor.in_lane(bytes(state), lane)).unwrap_or(ABSENT));
             }
         }
@@ -193,9 +201,9 @@ impl<T: State> Heuristic<T> for Lookups {
     #[inline(always)]
     fn prefetch(&self, stage: usize, incremental: &mut Incremental) {
         if let Some(index) = stage.checked_sub(self.views.len()) {
-            let block = number(&self.views[index].parts.indices[0], incremental.inverse).unwrap_or(ABSENT);
-            self.views[index].prefetch(block, incremental.inverse_entry as usize);
-            incremental.inverse = block.into();
+            let block = number(&self.views[index].parts.indices[0], incremental.dual_block).unwrap_or(ABSENT);
+            self.views[index].prefetch(block, incremental.dual_entry as usize);
+            incremental.dual_block = block.into();
         } else {
             self.views[stage].prefetch(incremental.places[stage].block, incremental.places[stage].entry.into());
         }
@@ -205,12 +213,12 @@ impl<T: State> Heuristic<T> for Lookups {
     fn read(&self, stage: usize, incremental: &mut Incremental) -> u32 {
         match stage.checked_sub(self.views.len()) {
             None => self.views[stage].distance(incremental.places[stage].block, incremental.places[stage].entry.into()),
-            Some(_) if incremental.inverse == u64::from(ABSENT) || incremental.inverse_entry == ABSENT => UNREACHABLE,
-            Some(index) => self.views[index].distance(incremental.inverse as u32, incremental.inverse_entry as usize),
+            Some(_) if incremental.dual_block == u64::from(ABSENT) || incremental.dual_entry == ABSENT => UNREACHABLE,
+            Some(index) => self.views[index].distance(incremental.dual_block as u32, incremental.dual_entry as usize),
         }
     }
 
-    fn is_exact(&self, bound: u32) -> bool {
-        bound < self.exact_below
+    fn is_exact(&self, value: u32) -> bool {
+        value < self.exact_below
     }
 }

@@ -1,12 +1,23 @@
-//! Pattern tables for permutation puzzles, derived from the moves and reduced by their symmetries.
+//! Pattern databases for permutation puzzles (Korf, 1997), derived from the moves and reduced by their symmetries.
 //!
-//! A table sees a position in two *colourings*, each of which hides some pieces and twists. What the *major* one
-//! shows, up to some symmetries, picks a block, and what the *minor* one shows picks an entry in it. The entry is
-//! the exact distance of that simpler puzzle, with no restrictions, and so a lower bound. Each other symmetry
-//! gives another view of a position in the same table (Reid, 1997), and so may the position's inverse.
+//! An *abstraction* makes some pieces alike and hides some twists. The positions that it cannot tell from the goal form
+//! a subgroup, if all pieces are distinct, and the abstract positions are its cosets. A *coordinate* (Kociemba's word)
+//! numbers the abstract positions. A database has two: the *major* coordinate, which is reduced by a group of
+//! symmetries, picks a *block* of the table, and the *minor* one picks an entry in that block.
 //!
-//! `choice` picks the colourings, `terms` tells what they show, `factor` numbers that, `build` and `sweep` make a table,
-//! and `lookups` is the bound.
+//! An entry holds the exact distance of its abstract position, with move constraints ignored. It is admissible because
+//! a move acts on slots whatever pieces they hold, so any solution also takes the abstract position to an abstract
+//! goal. A symmetry maps moves to moves and goals to goals, so a position and its image are equally far from the goal.
+//! That is why images may share an entry, and why a symmetry that does not reduce the table gives another admissible
+//! lookup in it (Reid, 1997), which is here called a *view*.
+//!
+//! Where the puzzle [is invertible](GroupStructure::is_invertible), a solution reversed and inverted solves the inverse
+//! position. So the inverse is equally far from the goal, and its lookup, the *dual lookup* (Felner and others, 2005),
+//! is admissible too.
+//!
+//! [`choice`] picks each database's [`design`], which is two [`abstraction`]s and a group of symmetries. [`terms`]
+//! gives each abstract position a key, and [`coordinate`] numbers the keys. [`build`] lays the table out, [`sweep`]
+//! fills it, and [`lookups`] is the heuristic.
 
 mod abstraction;
 mod build;
@@ -40,7 +51,8 @@ pub fn candidates<T: State>(structure: &Arc<GroupStructure>, to_beat: f64) -> Ve
 }
 
 fn outlines(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<(Outline, Vec<Choice>)> {
-    let useful = choice::candidates(structure).into_iter().filter(|choices| choices[0].design.reach() > to_beat);
+    let useful =
+        choice::candidates(structure).into_iter().filter(|choices| choices[0].design.typical_value() > to_beat);
     useful.zip(1..).map(|(choices, number)| (outline(&choices, number), choices)).collect()
 }
 
@@ -65,13 +77,13 @@ fn description(choices: &[Choice]) -> String {
 fn outline(choices: &[Choice], number: u32) -> Outline {
     let (first, views) = (&choices[0].design, choices.iter().map(|choice| choice.views.len()).sum());
     let GroupStructure { model, goals, .. } = &*first.structure;
-    let (entries, block_entries) = (first.entries(), first.sizes[1].exp());
+    let (entries, block_entries) = (first.entries(), first.ln_sizes[1].exp());
     Outline {
         name: format!("patterns-{number}"),
         description: description(choices),
         specs: choices.iter().map(|choice| Box::new(choice.design.clone()) as Box<dyn TableSpec>).collect(),
         is_exact: false,
         node_seconds: cost::groups::database_expansion(model.moves.len(), move_seconds(model), entries, block_entries),
-        ln_pruning: cost::groups::database_ln_pruning(first.sizes[2], views, goals.len(), first.is_lossless()),
+        ln_pruning: cost::groups::database_ln_pruning(first.ln_sizes[2], views, goals.len(), first.is_lossless()),
     }
 }

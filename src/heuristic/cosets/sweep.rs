@@ -1,8 +1,11 @@
-//! Fills a table breadth-first, a block at a time.
+//! Fills a pattern database by breadth-first search, a block at a time.
 //!
-//! A move takes all of one block to one other, so the work on a block stays in the processor's cache. An entry is
-//! one further from the goal than the nearest that a move leads to, which is right for one-way moves too. Only a
-//! block's own thread writes it, and another cannot mistake a new distance for the one that it looks for.
+//! A move takes all of one block to one other block, so the work on a block stays in the processor's cache. Each pass
+//! gives the distance d + 1 to the entries that have none yet and from which a move leads to an entry of distance d,
+//! the *frontier*. It follows moves towards the goal, so it is right for one-way moves too.
+//!
+//! Only one thread writes a block. Another that reads it meanwhile looks only for d, which no write of this pass adds
+//! or removes.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -21,7 +24,8 @@ const MOST_PREFETCHED_WORDS: usize = 1024;
 /// Finding an entry of the frontier in its block costs at most about so many times as much as following it.
 const SCAN_PER_ENTRY: usize = 4;
 
-/// Entries of four bits or eight. The greatest stands for every distance from there on, and for none.
+/// Entries of four bits or eight. The greatest value stands for every distance from there on, and for no solution,
+/// which keeps it admissible.
 #[derive(Clone, Copy)]
 pub struct Packing {
     /// The logarithm of an entry's bits.
@@ -33,12 +37,13 @@ impl Packing {
         Self { log_bits: if is_shallow { 2 } else { 3 } }
     }
 
+    /// The greatest value of an entry.
     #[inline(always)]
     pub fn far(self) -> u32 {
         (1 << (1 << self.log_bits)) - 1
     }
 
-    /// What a block of so many entries takes.
+    /// The words that a block of so many entries takes.
     pub fn words(self, entries: usize) -> usize {
         (entries << self.log_bits).div_ceil(64)
     }
@@ -60,7 +65,8 @@ impl Packing {
         u64::MAX / u64::from(self.far())
     }
 
-    /// Appends the entries of `block` that are equal to `distance`, and counts them. It writes a few more.
+    /// Writes the entries of `block` that are equal to `distance` into `found`, and counts them. It may write a few
+    /// more, which mean nothing.
     #[inline(always)]
     fn find(self, block: &[AtomicU64], distance: u32, found: &mut [u16]) -> usize {
         let (wanted, tops, mut count) =
@@ -70,7 +76,7 @@ impl Packing {
             // The sum carries into an entry's top bit unless the bits below it are all zero.
             let mut equal = !(((other & !tops) + !tops) | other) & tops;
             let end = count + equal.count_ones() as usize;
-            // Four at a time, as the end of a loop is hard to foresee.
+            // They are written four at a time, as the processor mispredicts the end of a short loop.
             while equal != 0 {
                 for place in &mut found[count..count + 4] {
                     *place = ((index * 64 + equal.trailing_zeros() as usize) >> self.log_bits) as u16;
@@ -84,10 +90,11 @@ impl Packing {
     }
 }
 
+/// The move tables of a database, as in its `Parts`, and the layout of its distances.
 pub struct Blocks<'a> {
-    pub edges: &'a [u32],
-    pub moved: &'a [u16],
-    pub turned: &'a [u16],
+    pub major_moves: &'a [u32],
+    pub minor_moves: &'a [u16],
+    pub minor_images: &'a [u16],
     pub moves: usize,
     /// The entries in a block.
     pub size: usize,
@@ -98,11 +105,11 @@ pub struct Blocks<'a> {
 struct Pass<'a> {
     blocks: &'a Blocks<'a>,
     table: &'a [AtomicU64],
-    /// The inverses of `moved` and `turned`.
-    unmoved: &'a [u16],
-    unturned: &'a [u16],
-    fresh: &'a [Fresh],
-    /// The blocks in each of those.
+    /// The inverses of `minor_moves` and `minor_images`.
+    inverse_moves: &'a [u16],
+    inverse_images: &'a [u16],
+    frontier: &'a [Frontier],
+    /// The blocks that each [`Frontier`] covers.
     run: usize,
     depth: u32,
     words: usize,
@@ -113,13 +120,13 @@ pub const SPARSE: usize = 32;
 
 /// The entries at one depth, in a run of blocks.
 #[derive(Clone, Default)]
-struct Fresh {
+struct Frontier {
     /// For each block, how many it has, and where in `listed` they begin if they are few.
     blocks: Vec<(u16, Option<u16>)>,
     listed: Vec<u16>,
 }
 
-/// One thread's room.
+/// One thread's working memory.
 struct Scratch {
     entries: Vec<u16>,
     /// For each entry, 1 if a move leads from it to the last depth.
@@ -148,27 +155,35 @@ impl Blocks<'_> {
             .chunks_mut(BYTES_BETWEEN_CHECKS / 8)
             .try_for_each(|chunk| limits.check().map(|()| chunk.fill(u64::MAX)))?;
         let (count, run) = (table.len() / words, (WORDS_PER_JOB / words).max(1).next_power_of_two());
-        let mut fresh: Vec<Fresh> = (0..count)
+        let mut frontier: Vec<Frontier> = (0..count)
             .step_by(run)
-            .map(|first| Fresh { blocks: vec![(0, None); run.min(count - first)], listed: Vec::new() })
+            .map(|first| Frontier { blocks: vec![(0, None); run.min(count - first)], listed: Vec::new() })
             .collect();
         let mut unseen = vec![self.size as u16; count];
         for &(block, entry) in goals {
             let (word, bit) = packing.locate(entry);
             let is_new = u16::from(packing.get(table[block * words + word], bit) != 0);
             table[block * words + word] &= !(u64::from(packing.far()) << bit);
-            fresh[block / run].blocks[block % run].0 += is_new;
+            frontier[block / run].blocks[block % run].0 += is_new;
             unseen[block] -= is_new;
         }
         let table = atomic(table);
-        let (unmoved, unturned, mut next) =
-            (inverses(self.moved, self.size), inverses(self.turned, self.size), fresh.clone());
+        let (inverse_moves, inverse_images, mut next) =
+            (inverses(self.minor_moves, self.size), inverses(self.minor_images, self.size), frontier.clone());
         let scratch = |_| Scratch { entries: vec![0; self.size + 32], marks: vec![0; self.size.next_multiple_of(16)] };
         let mut threads: Vec<Scratch> =
             (0..limits.threads.min(1 + table.len() / WORDS_PER_THREAD)).map(scratch).collect();
         let quiet = sweep::until_quiet(0..packing.far() - 1, &|pass| announce(pass + 1), |depth| {
-            let pass =
-                Pass { blocks: self, table, unmoved: &unmoved, unturned: &unturned, fresh: &fresh, run, depth, words };
+            let pass = Pass {
+                blocks: self,
+                table,
+                inverse_moves: &inverse_moves,
+                inverse_images: &inverse_images,
+                frontier: &frontier,
+                run,
+                depth,
+                words,
+            };
             let jobs = next.iter_mut().zip(unseen.chunks_mut(run)).enumerate();
             let has_gained = sweep::pass(
                 &mut threads,
@@ -177,7 +192,7 @@ impl Blocks<'_> {
                 #[inline(always)]
                 |scratch, (job, (next, unseen)), _| pass.fill(job * run, next, unseen, scratch, limits),
             );
-            std::mem::swap(&mut fresh, &mut next);
+            std::mem::swap(&mut frontier, &mut next);
             has_gained
         })?;
         Ok(quiet.unwrap_or(packing.far()))
@@ -190,7 +205,7 @@ impl Pass<'_> {
     fn fill(
         &self,
         first: usize,
-        next: &mut Fresh,
+        next: &mut Frontier,
         unseen: &mut [u16],
         Scratch { entries, marks }: &mut Scratch,
         limits: &Limits<'_>,
@@ -217,10 +232,10 @@ impl Pass<'_> {
 
     /// How many entries `block` has at the last depth, and which if they are listed.
     #[inline(always)]
-    fn fresh(&self, block: usize) -> (usize, Option<&[u16]>) {
-        let fresh = &self.fresh[block >> self.run.trailing_zeros()];
-        let (count, first) = fresh.blocks[block & (self.run - 1)];
-        (count.into(), first.map(|first| &fresh.listed[first.into()..][..count.into()]))
+    fn frontier(&self, block: usize) -> (usize, Option<&[u16]>) {
+        let frontier = &self.frontier[block >> self.run.trailing_zeros()];
+        let (count, first) = frontier.blocks[block & (self.run - 1)];
+        (count.into(), first.map(|first| &frontier.listed[first.into()..][..count.into()]))
     }
 
     /// Finds a block's entries at the next depth, and counts them.
@@ -228,50 +243,50 @@ impl Pass<'_> {
     fn advance(&self, block: usize, unseen: usize, entries: &mut [u16], marks: &mut [u8]) -> u16 {
         let depth = self.depth;
         let Blocks { moves, size, packing, .. } = *self.blocks;
-        let edges = &self.blocks.edges[block * moves..][..moves];
-        let fresh: usize = edges.iter().map(|&edge| self.fresh(ends(edge).0).0).sum();
-        if fresh == 0 {
+        let major_moves = &self.blocks.major_moves[block * moves..][..moves];
+        let frontier: usize = major_moves.iter().map(|&edge| self.frontier(ends(edge).0).0).sum();
+        if frontier == 0 {
             return 0;
         }
-        // Either each fresh entry is followed back, or each unseen one tries moves until one leads to a fresh entry.
-        let looks_ahead =
-            unseen * (moves * size / fresh).clamp(1, moves) < fresh + (SCAN_PER_ENTRY * fresh).min(moves * self.words);
-        let mut waiting = if looks_ahead { packing.find(self.block(block), packing.far(), entries) } else { 0 };
+        // Either each entry of the frontier is followed back, or each unseen one tries moves until one leads into it.
+        let searches_forwards = unseen * (moves * size / frontier).clamp(1, moves)
+            < frontier + (SCAN_PER_ENTRY * frontier).min(moves * self.words);
+        let mut waiting = if searches_forwards { packing.find(self.block(block), packing.far(), entries) } else { 0 };
         while waiting > 0 && usize::from(entries[waiting - 1]) >= size {
             waiting -= 1;
         }
-        for (step, &edge) in edges.iter().enumerate() {
-            if let Some(&later) = edges.get(step + 1).filter(|&&later| {
-                self.words <= MOST_PREFETCHED_WORDS && (looks_ahead || self.fresh(ends(later).0).0 > size / SPARSE)
+        for (step, &edge) in major_moves.iter().enumerate() {
+            if let Some(&later) = major_moves.get(step + 1).filter(|&&later| {
+                self.words <= MOST_PREFETCHED_WORDS
+                    && (searches_forwards || self.frontier(ends(later).0).0 > size / SPARSE)
             }) {
                 (0..self.words).step_by(8).for_each(|word| prefetch(self.table, ends(later).0 * self.words + word));
             }
             let (other, symmetry) = ends(edge);
-            let (count, listed) = self.fresh(other);
+            let (count, listed) = self.frontier(other);
             if count == 0 {
                 continue;
             }
             let other = self.block(other);
-            if !looks_ahead {
-                let (unmoved, unturned) =
-                    (&self.unmoved[step * size..][..size], &self.unturned[symmetry * size..][..size]);
+            if !searches_forwards {
+                let (inverse_moves, inverse_images) =
+                    (&self.inverse_moves[step * size..][..size], &self.inverse_images[symmetry * size..][..size]);
                 if listed.is_none() {
                     packing.find(other, depth, entries);
                 }
-                listed
-                    .unwrap_or(&entries[..count])
-                    .iter()
-                    .for_each(|&entry| marks[usize::from(unmoved[usize::from(unturned[usize::from(entry)])])] = 1);
+                listed.unwrap_or(&entries[..count]).iter().for_each(|&entry| {
+                    marks[usize::from(inverse_moves[usize::from(inverse_images[usize::from(entry)])])] = 1
+                });
                 continue;
             }
-            let (moved, turned) =
-                (&self.blocks.moved[step * size..][..size], &self.blocks.turned[symmetry * size..][..size]);
+            let (minor_moves, minor_images) =
+                (&self.blocks.minor_moves[step * size..][..size], &self.blocks.minor_images[symmetry * size..][..size]);
             for index in 0..std::mem::take(&mut waiting) {
                 let entry = entries[index];
-                let (word, bit) = packing.locate(turned[usize::from(moved[usize::from(entry)])].into());
-                let is_near = packing.get(other[word].load(Relaxed), bit) == depth;
-                (marks[usize::from(entry)], entries[waiting]) = (is_near.into(), entry);
-                waiting += usize::from(!is_near);
+                let (word, bit) = packing.locate(minor_images[usize::from(minor_moves[usize::from(entry)])].into());
+                let reaches_frontier = packing.get(other[word].load(Relaxed), bit) == depth;
+                (marks[usize::from(entry)], entries[waiting]) = (reaches_frontier.into(), entry);
+                waiting += usize::from(!reaches_frontier);
             }
             if waiting == 0 {
                 break;

@@ -1,12 +1,14 @@
-//! The terms of keys that are equal exactly where two positions look alike in a colouring.
+//! The keys of abstract positions: two positions get the same key exactly if the abstraction cannot tell them apart.
+//!
+//! A key is a number in mixed radix, so unlike a hash it has no collisions, which could make a database inadmissible.
 
 use itertools::Itertools;
 
-use super::abstraction::{PieceMask, by_orbit, looks};
+use super::abstraction::{PieceMask, abstract_values, by_orbit};
 use crate::group::{Model, Value};
 use crate::heuristic::keys::{LANE_BITS, Terms};
 
-/// It is none, if the keys would be too long.
+/// The terms of the keys of the abstraction `masks`, or `None` if a key would not fit 64 bits.
 pub fn terms(model: &Model, masks: &[PieceMask]) -> Option<Terms> {
     let (mut terms, mut unit) = (Vec::new(), 1_u64 << LANE_BITS);
     let mut digit = |radix: usize| {
@@ -15,16 +17,17 @@ pub fn terms(model: &Model, masks: &[PieceMask]) -> Option<Terms> {
         })
     };
     for (orbit, masks) in by_orbit(model, masks) {
-        let (slots, looks) = (orbit.slots.len(), looks(orbit, masks));
-        // A digit for each slot says what is there; but a piece that has no twin may have one that says where it is.
+        let (slots, abstract_values) = (orbit.slots.len(), abstract_values(orbit, masks));
+        // Each slot has a digit that says what is there. If it makes the key shorter, each piece that has no twin has a
+        // digit instead that says where it is.
         let lone = (0..masks.len())
-            .filter(|&class| masks[class].colour == PieceMask::OWN && orbit.classes[class].count == 1)
+            .filter(|&class| masks[class].label == PieceMask::OWN && orbit.classes[class].count == 1)
             .collect_vec();
         let turns = |class: usize| if masks[class].shows_twist { orbit.orientations as usize } else { 1 };
         let shown = |lone: &[usize]| {
             (0..orbit.values())
                 .filter(|&value| !lone.contains(&orbit.piece(value).0))
-                .map(|value| looks[value as usize])
+                .map(|value| abstract_values[value as usize])
                 .unique()
                 .collect_vec()
         };
@@ -37,16 +40,17 @@ pub fn terms(model: &Model, masks: &[PieceMask]) -> Option<Terms> {
             (shown(lone), lone.iter().map(|&class| digit(slots * turns(class))).collect::<Option<Vec<_>>>()?);
         for slot in 0..slots {
             let slot_unit = digit(shown.len().max(1))?;
-            let term =
-                |value: Value| match (orbit.piece(value), shown.iter().position(|&look| look == looks[value as usize]))
-                {
-                    (_, Some(look)) => slot_unit * look as u64,
-                    ((class, turn), None) => {
-                        let unit = lone_units
-                            [lone.iter().position(|&other| other == class).expect("a piece that is not shown is lone")];
-                        unit * (slot * turns(class) + turn as usize % turns(class)) as u64
-                    }
-                };
+            let term = |value: Value| match (
+                orbit.piece(value),
+                shown.iter().position(|&abstract_value| abstract_value == abstract_values[value as usize]),
+            ) {
+                (_, Some(abstract_value)) => slot_unit * abstract_value as u64,
+                ((class, turn), None) => {
+                    let unit = lone_units
+                        [lone.iter().position(|&other| other == class).expect("a piece that is not shown is lone")];
+                    unit * (slot * turns(class) + turn as usize % turns(class)) as u64
+                }
+            };
             terms.push((0..orbit.values()).map(term).collect());
         }
     }

@@ -1,14 +1,18 @@
 //! Exact distances for one marked tile among tiles that are all alike, on up to 64 cells.
 //!
-//! A position is then the set of empty cells and the marked tile's cell. The table has a row for
-//! each such set, with a byte for each cell, so that one vector operation serves a whole row.
+//! A position is just the set of empty cells and the marked tile's cell, so the table hides nothing. It is admissible
+//! because it holds true distances, or 255 for any that is greater. The entry is ranked from scratch for each position,
+//! so there is no update that could differ.
+//!
+//! The table has a row for each set of empty cells, with a byte for each cell, so that one vector operation serves a
+//! whole row.
 
 mod puzzle;
 mod sweep;
 
 use std::sync::Arc;
 
-use puzzle::{Goal, Puzzle, UNSEEN};
+use puzzle::{Goal, MarkedPuzzle, UNSEEN};
 
 use super::candidate::{Candidate, Outline};
 use super::table::Table;
@@ -48,7 +52,7 @@ fn outline(layout: &Layout) -> Option<(Outline, Indexing)> {
         filled: holding(goal, &|class| class != EMPTY && class != ANY),
         marked: holding(goal, &|class| class == if goal.contains(&marked) { marked } else { ANY }),
     };
-    let puzzle = Puzzle {
+    let puzzle = MarkedPuzzle {
         cells: slots.len(),
         empty: layout.counts[0],
         slides: grid.steps().map(|step| grid.ends(step)).map(|(from, to)| (cells[from], cells[to])).collect(),
@@ -134,7 +138,7 @@ impl<T: State> Heuristic<T> for Marked {
         self.distance(*entry)
     }
 
-    fn is_exact(&self, bound: u32) -> bool {
-        bound < UNSEEN.into()
+    fn is_exact(&self, value: u32) -> bool {
+        value < UNSEEN.into()
     }
 }

@@ -2,14 +2,15 @@
 
 use crate::space::ranks::subsets::binomial;
 
-/// No path is known. Where the table's depth is one less, a longer one may exist.
+/// The entry of a position with no solution of fewer than 255 moves. If the table's depth is 254, it may have a longer
+/// one. Otherwise it has none.
 pub const UNSEEN: u8 = 255;
 
 /// A row is one or two vectors of so many bytes.
 pub const VECTOR_BYTES: usize = 32;
 
 /// The puzzle in terms of the table's own numbers for the cells.
-pub struct Puzzle {
+pub struct MarkedPuzzle {
     pub cells: usize,
     pub empty: usize,
     /// From which cell to which a tile may go.
@@ -24,7 +25,7 @@ pub struct Goal {
     pub marked: u64,
 }
 
-impl Puzzle {
+impl MarkedPuzzle {
     pub fn rows(&self) -> u64 {
         binomial(self.cells, self.empty)
     }

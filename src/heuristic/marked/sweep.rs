@@ -1,10 +1,12 @@
-//! Builds the table by relaxing its rows in order, up and down, until none changes (Bellman–Ford).
+//! Builds the table of exact distances by the Bellman–Ford algorithm: it lowers each row to one more than the rows that
+//! its moves lead to, sweeping up and down the table until none changes.
 //!
-//! One sweep follows any number of moves that take the empty cells the same way, so far fewer are
-//! needed than there are layers. Rows that agree on the high cells lie together, as a block. A move
-//! among the high cells joins two whole blocks, and is skipped if its source has not changed.
+//! One sweep follows any number of moves that take the empty cells the same way, so far fewer sweeps are needed than
+//! breadth-first search has layers. The first few cells are called *low*, and the rest *high*. Rows that agree on the
+//! high cells lie together, as a *block*. A move among the high cells joins two whole blocks, and is skipped if its
+//! source has not changed.
 
-use super::puzzle::{Puzzle, UNSEEN, VECTOR_BYTES};
+use super::puzzle::{MarkedPuzzle, UNSEEN, VECTOR_BYTES};
 use crate::control::{Limits, Pace, Stop};
 use crate::cost;
 use crate::heuristic::table::{BYTES_BETWEEN_CHECKS, BuildError, Cost, Table, TableSpec, key};
@@ -40,7 +42,7 @@ struct Block {
     first_row: usize,
 }
 
-impl TableSpec for Puzzle {
+impl TableSpec for MarkedPuzzle {
     fn key(&self) -> String {
         let goals: Vec<[u64; 3]> = self.goals.iter().map(|goal| [goal.empty, goal.filled, goal.marked]).collect();
         key("marked", (self.cells, self.empty, &self.slides, goals))
@@ -61,13 +63,13 @@ impl TableSpec for Puzzle {
     }
 }
 
-fn scratch_bytes(puzzle: &Puzzle) -> u64 {
+fn scratch_bytes(puzzle: &MarkedPuzzle) -> u64 {
     let high = puzzle.cells.saturating_sub(LOW_CELLS);
     let blocks: u64 = (0..=puzzle.empty.min(LOW_CELLS)).map(|low| binomial(high, puzzle.empty - low)).sum();
     puzzle.rows() * 2 + blocks * size_of::<Block>() as u64
 }
 
-fn build<const LANES: usize>(puzzle: &Puzzle, limits: &Limits<'_>) -> Result<Table, Stop> {
+fn build<const LANES: usize>(puzzle: &MarkedPuzzle, limits: &Limits<'_>) -> Result<Table, Stop> {
     let mut memory = zeroed(puzzle.rows() as usize * LANES)?;
     let mut sweeper = Sweeper::<LANES>::new(puzzle, memory.as_chunks_mut().0, limits)?;
     // Each sweep settles the links of its direction, so a quiet one leaves those of the last settled too.
@@ -91,7 +93,7 @@ fn build<const LANES: usize>(puzzle: &Puzzle, limits: &Limits<'_>) -> Result<Tab
 }
 
 struct Sweeper<'a, const LANES: usize> {
-    puzzle: &'a Puzzle,
+    puzzle: &'a MarkedPuzzle,
     low_cells: usize,
     rows: &'a mut [Row<LANES>],
     blocks: Vec<Block>,
@@ -103,7 +105,7 @@ struct Sweeper<'a, const LANES: usize> {
 }
 
 impl<'a, const LANES: usize> Sweeper<'a, LANES> {
-    fn new(puzzle: &'a Puzzle, rows: &'a mut [Row<LANES>], limits: &Limits<'_>) -> Result<Self, Stop> {
+    fn new(puzzle: &'a MarkedPuzzle, rows: &'a mut [Row<LANES>], limits: &Limits<'_>) -> Result<Self, Stop> {
         let low_cells = LOW_CELLS.min(puzzle.cells);
         let (mut blocks, mut due, mut pace) = (Vec::<Block>::new(), vec![0; rows.len()], Pace::default());
         for ((empty, row), index) in subsets(puzzle.cells, puzzle.empty).zip(rows.iter_mut()).zip(0..) {
@@ -202,7 +204,7 @@ fn relax<const LANES: usize>(
 }
 
 impl Links {
-    fn new(puzzle: &Puzzle, low_cells: usize, empty: usize) -> Self {
+    fn new(puzzle: &MarkedPuzzle, low_cells: usize, empty: usize) -> Self {
         let mut links = Self { within: Default::default(), across: vec![Vec::new(); puzzle.slides.len()] };
         for (low, row) in subsets(low_cells, empty).zip(0..) {
             for (slide, &(from, to)) in puzzle.slides.iter().enumerate() {

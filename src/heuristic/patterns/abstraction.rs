@@ -23,7 +23,7 @@ const ENTRIES_PER_THREAD: usize = 1 << 18;
 /// An abstract position: up to 64 slots of four bits.
 type AbstractState = [u64; 4];
 
-/// A simpler puzzle. Its classes are the empty cell, the kept ones, and last all the others.
+/// An abstract puzzle. Its classes are the empty cell, the kept ones, and last one for all the others.
 #[derive(Clone)]
 pub struct AbstractBoard {
     layout: Layout,
@@ -40,7 +40,11 @@ impl AbstractBoard {
 
     pub fn new(real: &Layout, kept: &[Class]) -> Self {
         let mut classes = vec![kept.len() as u8 + 1; real.counts.len()];
-        [EMPTY].iter().chain(kept).zip(0..).for_each(|(&class, simpler)| classes[class as usize] = simpler);
+        [EMPTY]
+            .iter()
+            .chain(kept)
+            .zip(0..)
+            .for_each(|(&class, abstract_class)| classes[class as usize] = abstract_class);
         let simplify = |&class: &Class| if class == ANY { ANY } else { classes[class as usize].into() };
         let mut goals: Vec<Vec<Class>> = real.goals.iter().map(|goal| goal.iter().map(simplify).collect()).collect();
         goals.sort_unstable();
@@ -74,7 +78,8 @@ impl TableSpec for AbstractBoard {
         Cost { bytes: self.entries() as u64, scratch_bytes: 0, seconds }
     }
 
-    /// Breadth-first from the goals, with the moves backwards: the table itself holds the frontier.
+    /// Breadth-first search from the goals, with the moves backwards. The frontier is the entries that hold the last
+    /// distance.
     fn build(&self, limits: &Limits<'_>) -> Result<Table, BuildError> {
         let space: Slots<AbstractState> = Slots::new(&self.layout);
         let packing = space.packing;
@@ -85,25 +90,32 @@ impl TableSpec for AbstractBoard {
             table[rank(&goal)] = 0;
             pace.after(goal.bytes(), limits)
         })?;
-        let mut rooms =
+        let mut scratch =
             vec![(Vec::new(), Vec::new(), Vec::new()); limits.threads.min(1 + table.len() / ENTRIES_PER_THREAD)];
         let shared = atomic_bytes(&mut table);
         let quiet = sweep::until_quiet(0..FAR.into(), &|pass| self.announce(pass, limits), |depth| {
-            sweep::pass(&mut rooms, (0..shared.len()).step_by(CHUNK), limits, |(batch, near, found), first, _| {
-                let entries = (first..shared.len().min(first + CHUNK))
-                    .filter(|&entry| shared[entry].load(Relaxed) == depth as u8);
-                batch.clear();
-                batch.extend(entries.map(|entry| {
-                    packing.pack::<AbstractState>(ranks::unrank(&self.layout.counts, entry as u64).map(Class::from))
-                }));
-                space.neighbours(batch, Traversal::Backwards, near);
-                found.clear();
-                found.extend(near.drain(..).map(|state| rank(&state)).inspect(|&entry| prefetch(shared, entry)));
-                // Threads that meet at an entry write the same distance.
-                found.retain(|&entry| shared[entry].load(Relaxed) == UNSEEN);
-                found.iter().for_each(|&entry| shared[entry].store(depth as u8 + 1, Relaxed));
-                Ok(!found.is_empty())
-            })
+            sweep::pass(
+                &mut scratch,
+                (0..shared.len()).step_by(CHUNK),
+                limits,
+                |(batch, neighbours, found), first, _| {
+                    let entries = (first..shared.len().min(first + CHUNK))
+                        .filter(|&entry| shared[entry].load(Relaxed) == depth as u8);
+                    batch.clear();
+                    batch.extend(entries.map(|entry| {
+                        packing.pack::<AbstractState>(ranks::unrank(&self.layout.counts, entry as u64).map(Class::from))
+                    }));
+                    space.neighbours(batch, Traversal::Backwards, neighbours);
+                    found.clear();
+                    found.extend(
+                        neighbours.drain(..).map(|state| rank(&state)).inspect(|&entry| prefetch(shared, entry)),
+                    );
+                    // Threads that meet at an entry write the same distance.
+                    found.retain(|&entry| shared[entry].load(Relaxed) == UNSEEN);
+                    found.iter().for_each(|&entry| shared[entry].store(depth as u8 + 1, Relaxed));
+                    Ok(!found.is_empty())
+                },
+            )
         })?;
         if let Some(depth) = quiet {
             return Ok(Table::new(table, depth)?);

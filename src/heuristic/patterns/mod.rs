@@ -1,7 +1,11 @@
-//! Pattern tables for one-cell pieces in up to 64 slots (Culberson and Schaeffer, 1998).
+//! Plain pattern databases (Culberson and Schaeffer, 1998), for any board of one-cell pieces in up to 64 slots.
 //!
-//! A table tells a few classes apart, and makes the other pieces alike. Any solution solves that
-//! simpler puzzle too, so its exact distance, a byte for each position, is a lower bound.
+//! A database keeps a few classes of pieces, its *pattern*, and makes all other pieces alike. The moves of one-cell
+//! pieces depend only on which slots are empty, so any solution also solves that abstract puzzle, and its exact
+//! distance is admissible. Each database counts every move, so their values cannot be added: the heuristic is the
+//! greatest of them and of the [`PieceDistances`].
+//!
+//! Only the latter is updated. Each entry is ranked from scratch.
 
 mod abstraction;
 
@@ -10,8 +14,8 @@ use std::sync::Arc;
 use abstraction::{AbstractBoard, UNSEEN};
 
 use super::candidate::{Candidate, Outline};
+use super::piece_distances::PieceDistances;
 use super::table::Table;
-use super::travel::Travel;
 use crate::cost;
 use crate::platform::prefetch;
 use crate::search::{Heuristic, UNREACHABLE};
@@ -30,7 +34,7 @@ const LOG_ENTRIES: [u32; 5] = [12, 16, 20, 24, 28];
 
 /// The heuristic that every board begins with: the distances of its pieces alone.
 pub fn without_tables<T: State>(layout: &Layout) -> Candidate<T> {
-    let (name, description) = Travel::names(layout);
+    let (name, description) = PieceDistances::names(layout);
     candidate(layout, outline(layout, name.into(), description.into(), &[]), Vec::new())
 }
 
@@ -41,18 +45,19 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
 
 fn candidate<T: State>(layout: &Layout, outline: Outline, boards: Vec<AbstractBoard>) -> Candidate<T> {
     let layout = layout.clone();
-    outline.with(move |tables| Arc::new(Patterns::new(&layout, &boards, tables)))
+    outline.with(move |tables| Arc::new(PatternDatabases::new(&layout, &boards, tables)))
 }
 
 fn outlines(layout: &Layout) -> Option<Vec<(Outline, Vec<AbstractBoard>)>> {
     if layout.slots() > MOST_SLOTS || layout.has_blocks() {
         return None;
     }
-    let mut choices: Vec<Vec<Vec<Class>>> = LOG_ENTRIES.map(|bits| groups(layout, f64::from(1 << bits))).into();
+    let mut choices: Vec<Vec<Vec<Class>>> =
+        LOG_ENTRIES.map(|bits| choose_patterns(layout, f64::from(1 << bits))).into();
     choices.dedup();
-    choices.retain(|groups| !groups.is_empty());
-    let make = |(groups, number): (Vec<Vec<Class>>, u32)| {
-        let boards: Vec<AbstractBoard> = groups.iter().map(|kept| AbstractBoard::new(layout, kept)).collect();
+    choices.retain(|patterns| !patterns.is_empty());
+    let make = |(patterns, number): (Vec<Vec<Class>>, u32)| {
+        let boards: Vec<AbstractBoard> = patterns.iter().map(|kept| AbstractBoard::new(layout, kept)).collect();
         let entries = thousands(boards.iter().map(AbstractBoard::entries).sum::<usize>());
         let description = format!("{} of {entries} positions", counted(boards.len(), "pattern table"));
         (outline(layout, format!("patterns-{number}"), description, &boards), boards)
@@ -78,50 +83,51 @@ fn outline(layout: &Layout, name: String, description: String, boards: &[Abstrac
     }
 }
 
-/// Splits the classes that the goals name into runs, each with a table of at most `entries`.
-fn groups(layout: &Layout, entries: f64) -> Vec<Vec<Class>> {
+/// Splits the classes that the goals name into patterns of consecutive classes, each with a database of at most
+/// `entries`.
+fn choose_patterns(layout: &Layout, entries: f64) -> Vec<Vec<Class>> {
     let fits =
         |kept: &[Class]| kept.len() <= MOST_KEPT && arrangements(&AbstractBoard::counts(layout, kept)) <= entries;
     let is_named = |class: &Class| layout.goals.iter().any(|goal| goal.contains(class));
     let named: Vec<Class> =
         (1..layout.counts.len() as Class).filter(|&class| is_named(&class) && fits(&[class])).collect();
-    let (mut groups, mut first) = (Vec::new(), 0);
-    while first < named.len() && groups.len() < MOST_TABLES {
+    let (mut patterns, mut first) = (Vec::new(), 0);
+    while first < named.len() && patterns.len() < MOST_TABLES {
         let end = (first + 1..=named.len()).take_while(|&end| fits(&named[first..end])).last().unwrap_or(first + 1);
-        // The last run reaches back as far as it has room.
+        // A pattern with room to spare also takes earlier classes.
         let from = (0..=first).find(|&from| fits(&named[from..end])).unwrap_or(first);
-        groups.push(named[from..end].to_vec());
+        patterns.push(named[from..end].to_vec());
         first = end;
     }
-    if groups.is_empty() && is_named(&EMPTY) && fits(&[]) {
-        groups.push(Vec::new());
+    if patterns.is_empty() && is_named(&EMPTY) && fits(&[]) {
+        patterns.push(Vec::new());
     }
-    groups
+    patterns
 }
 
-/// The way that pieces must still travel, and then each table.
-struct Patterns {
+/// The first stage is the sum of the pieces' distances, and each database is a further one.
+struct PatternDatabases {
     packing: Packing,
-    travel: Travel,
+    distances: PieceDistances,
     tables: Vec<(AbstractBoard, Table)>,
 }
 
 #[derive(Clone, Copy)]
 struct Incremental {
-    travel: u32,
+    distance_sum: u32,
     entry: u32,
 }
 
-impl Patterns {
+impl PatternDatabases {
     fn new(layout: &Layout, boards: &[AbstractBoard], tables: Vec<Table>) -> Self {
         let tables = boards.iter().cloned().zip(tables).collect();
-        Self { packing: layout.packing(), travel: Travel::new(layout), tables }
+        Self { packing: layout.packing(), distances: PieceDistances::new(layout), tables }
     }
 
     #[inline(always)]
     fn entry<T: State>(&self, table: usize, state: &T) -> usize {
-        let simpler = &self.tables[table].0;
-        simpler.rank(self.packing.slots, |slot| simpler.classes[self.packing.get(state, slot) as usize].into())
+        let board = &self.tables[table].0;
+        board.rank(self.packing.slots, |slot| board.classes[self.packing.get(state, slot) as usize].into())
     }
 
     #[inline(always)]
@@ -133,13 +139,13 @@ impl Patterns {
     }
 }
 
-impl<T: State> Heuristic<T> for Patterns {
+impl<T: State> Heuristic<T> for PatternDatabases {
     type Incremental = Incremental;
 
     fn begin(&self, state: &T) -> (Incremental, u32) {
-        let travel = self.travel.total(self.packing, state);
-        let distances = (0..self.tables.len()).map(|table| self.distance(table, self.entry(table, state)));
-        (Incremental { travel, entry: 0 }, distances.fold(self.travel.moves(travel), u32::max))
+        let distance_sum = self.distances.total(self.packing, state);
+        let entries = (0..self.tables.len()).map(|table| self.distance(table, self.entry(table, state)));
+        (Incremental { distance_sum, entry: 0 }, entries.fold(self.distances.moves(distance_sum), u32::max))
     }
 
     #[inline(always)]
@@ -152,7 +158,7 @@ impl<T: State> Heuristic<T> for Patterns {
         if let Some(table) = stage.checked_sub(1) {
             incremental.entry = self.entry(table, state) as u32;
         } else {
-            incremental.travel = self.travel.after(incremental.travel, self.packing, step, state);
+            incremental.distance_sum = self.distances.after(incremental.distance_sum, self.packing, step, state);
         }
     }
 
@@ -166,7 +172,7 @@ impl<T: State> Heuristic<T> for Patterns {
     #[inline(always)]
     fn read(&self, stage: usize, incremental: &mut Incremental) -> u32 {
         stage.checked_sub(1).map_or_else(
-            || self.travel.moves(incremental.travel),
+            || self.distances.moves(incremental.distance_sum),
             |table| self.distance(table, incremental.entry as usize),
         )
     }

@@ -1,4 +1,7 @@
-//! Fills a filter, by making every sequence of so many moves backwards from the goals.
+//! Fills a perimeter's Bloom filter, by a depth-first walk backwards from the goals.
+//!
+//! The walk makes every canonical sequence up to the radius. Move pruning keeps a shortest path to every position, so
+//! the walk misses none, which is what admissibility needs.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,11 +19,11 @@ use crate::space::turns::{MovePruning, measure};
 use crate::space::{NO_STEP, Space, State, Step, Turns};
 use crate::wording::{counted, thousands};
 
-/// The puzzle with its moves taken back, and where those begin.
+/// The puzzle with each move replaced by its inverse, and the goals that the walk begins at.
 pub struct Backwards {
     pub model: Arc<Model>,
     pub goals: Vec<Vec<Value>>,
-    pub pairs: MovePruning,
+    pub move_pruning: MovePruning,
     pub reduction: Option<Arc<SymmetryReduction>>,
 }
 
@@ -28,7 +31,12 @@ impl Backwards {
     pub fn new(model: &Model, goals: &[Vec<Value>], reduction: Option<SymmetryReduction>) -> Self {
         let moves = model.moves.iter().map(|permutation| permutation.power(-1, &model.orientations)).collect();
         let model = Arc::new(Model { moves, constraints: None, ..model.clone() });
-        Self { pairs: MovePruning::new(&model), goals: goals.to_vec(), model, reduction: reduction.map(Arc::new) }
+        Self {
+            move_pruning: MovePruning::new(&model),
+            goals: goals.to_vec(),
+            model,
+            reduction: reduction.map(Arc::new),
+        }
     }
 
     pub fn hash_seconds(&self) -> f64 {
@@ -171,9 +179,10 @@ impl<T> Default for Level<T> {
 }
 
 impl<T: State> Walk<'_, T> {
-    /// Enters the first few depths, without the sequences that a symmetry spares. It returns the last, and its positions.
+    /// Enters the first few depths, and returns the positions of the last, with that depth. Of the sequences that are
+    /// symmetric to each other it makes only the first.
     fn roots(&self) -> (Vec<(T, Step)>, u32) {
-        let Backwards { goals, pairs, reduction, .. } = &*self.filter.backwards;
+        let Backwards { goals, move_pruning, reduction, .. } = &*self.filter.backwards;
         let mut layer = goals.iter().map(|goal| ((self.space.pack(goal), NO_STEP), u8::MAX)).collect_vec();
         for depth in 0.. {
             self.enter(&layer.iter().map(|((state, _), _)| hash(reduction.as_deref(), state).0).collect_vec(), depth);
@@ -181,7 +190,7 @@ impl<T: State> Walk<'_, T> {
                 return (layer.into_iter().map(|(root, _)| root).collect(), depth);
             }
             let longer = layer.iter().flat_map(|((state, last), tied)| {
-                pairs.after(*last).iter().filter_map(move |&step| {
+                move_pruning.after(*last).iter().filter_map(move |&step| {
                     let tied = reduction.as_ref().map_or(Some(0), |reduction| reduction.tied_after(*tied, step))?;
                     Some(((self.space.apply(state, step), step), tied))
                 })
@@ -203,7 +212,8 @@ impl<T: State> Walk<'_, T> {
     }
 
     fn expand(&self, parents: &[(T, Step)], depth: u32, Level { positions, hashes }: &mut Level<T>) {
-        let (radius, Backwards { pairs, reduction, model, .. }) = (self.filter.radii[0], &*self.filter.backwards);
+        let (radius, Backwards { move_pruning, reduction, model, .. }) =
+            (self.filter.radii[0], &*self.filter.backwards);
         let (reduction, mut count) = (reduction.as_deref(), 0);
         positions.clear();
         hashes.resize(parents.len() * model.moves.len(), 0);
@@ -211,7 +221,7 @@ impl<T: State> Walk<'_, T> {
             #[inline(always)]
             |_| {
                 for (parent, last) in parents {
-                    for &step in pairs.after(*last) {
+                    for &step in move_pruning.after(*last) {
                         let state = self.space.apply(parent, step);
                         let (hash, is_own) = hash(reduction, &state);
 

@@ -1,7 +1,13 @@
-//! A perimeter round the goal (Dillenburg and Nelson, 1994), which makes IDA* a two-sided search.
+//! Perimeter search (Dillenburg and Nelson, 1994): the positions within r moves of the goal are stored, which spares
+//! IDA* the last r moves of each path.
 //!
-//! Every position within a radius is put into a Bloom filter.
-//! A position that is not in it is further away. One that seems to be in it by chance only gets a weaker bound.
+//! They are stored in a Bloom filter (Bloom, 1970), which may claim to hold a position that it does not, but never
+//! denies one that it holds. So a position that the filter denies needs at least r + 1 moves, and that value is
+//! admissible. A false positive only gives a lower value. The filter also holds a few smaller radii, and the greatest
+//! radius that denies a position counts.
+//!
+//! The hash is computed from scratch for each position. Where the puzzle has [`Gaps`], the value is the greater of the
+//! two.
 
 mod filter;
 mod symmetry;
@@ -51,7 +57,7 @@ pub fn without_filter<T: State>(model: &Model, gaps: Option<Gaps>) -> Candidate<
         name: "gaps".into(),
         description: gaps.name(),
         assemble: Box::new(move |_| {
-            Arc::new(Near { gaps: Some(gaps.clone()), is_wide, filter: None, reduction: None })
+            Arc::new(Perimeter { gaps: Some(gaps.clone()), is_wide, filter: None, reduction: None })
         }),
         ..blind
     }
@@ -78,8 +84,8 @@ struct Design {
 }
 
 impl Design {
-    fn assemble(&self, table: &Table) -> Near {
-        Near {
+    fn assemble(&self, table: &Table) -> Perimeter {
+        Perimeter {
             gaps: self.gaps.clone(),
             is_wide: self.is_wide,
             filter: Some((table.part(0..table.len()), self.filter.radii.clone())),
@@ -93,12 +99,12 @@ fn outlines(model: &Model, backwards: &Arc<Backwards>, gaps: Option<&Gaps>, widt
         backwards.reduction.as_ref().map_or((1, false), |reduction| (reduction.renamings.len(), reduction.inverts));
     let (moves, goals) = (model.moves.len(), backwards.goals.len() as f64);
     // For each radius, the canonical sequences of at most that length, from all goals.
-    let counts = backwards.pairs.sequences().take(MOST_RADIUS);
+    let counts = backwards.move_pruning.sequences().take(MOST_RADIUS);
     let within = counts.scan(0.0, |sum, count| Some(*sum + count * goals).inspect(|next| *sum = *next));
     let most = (MOST_POSITIONS * symmetries as f64).min(MOST_SEQUENCES_PER_POSITION * model.arrangements());
     let within = within.take_while(|&count| count <= most).collect_vec();
     let below = |radius: usize, times: f64| (0..radius).rev().find(|&lower| within[lower] * times <= within[radius]);
-    let reach = gaps.map_or(0.0, Gaps::reach);
+    let typical_value = gaps.map_or(0.0, Gaps::typical_value);
     let outline = |radius: usize| {
         let radii = std::iter::successors(Some(radius), |&radius| below(radius, NESTING)).collect_vec();
         let positions: f64 = radii.iter().map(|&radius| within[radius] / symmetries as f64).sum();
@@ -107,7 +113,7 @@ fn outlines(model: &Model, backwards: &Arc<Backwards>, gaps: Option<&Gaps>, widt
         let words = (bits / f64::from(u64::BITS << u32::from(inverts))).ceil() as usize;
         let radii = radii.into_iter().map(|radius| radius as u32).collect_vec();
         let filter = Filter { backwards: backwards.clone(), radii, positions, words, width };
-        let gaps = gaps.filter(|_| reach > radius as f64).cloned();
+        let gaps = gaps.filter(|_| typical_value > radius as f64).cloned();
         let inverse = if inverts { " and the inverse" } else { "" };
         let reduced =
             if symmetries > 1 { format!(", reduced by {symmetries} symmetries{inverse}") } else { String::new() };
@@ -133,15 +139,16 @@ fn outlines(model: &Model, backwards: &Arc<Backwards>, gaps: Option<&Gaps>, widt
     let radii = std::iter::successors(within.len().checked_sub(1), |&radius| below(radius, STEP));
     let pays = |&radius: &usize| {
         within[radius] > FEWEST_POSITIONS
-            && gaps.is_none_or(|gaps| !gaps.is_strong || radius as f64 > LEAST_SHARE_OF_GAPS * reach)
+            && gaps.is_none_or(|gaps| !gaps.is_strong || radius as f64 > LEAST_SHARE_OF_GAPS * typical_value)
     };
     radii.take_while(pays).map(outline).collect()
 }
 
-/// The greater of what the gaps and a filter say, as far as there are any.
-struct Near {
+/// The greater of the gap heuristic and the perimeter. Either may be missing.
+struct Perimeter {
     gaps: Option<Gaps>,
     is_wide: bool,
+    /// The filter's words, and its radii in descending order.
     filter: Option<(Table<u64>, Vec<u32>)>,
     reduction: Option<Arc<SymmetryReduction>>,
 }
@@ -152,30 +159,30 @@ struct Incremental {
     gaps: u32,
 }
 
-impl Near {
+impl Perimeter {
     #[inline(always)]
-    fn bound(&self, incremental: &Incremental) -> u32 {
-        let mut bound = self.gaps.as_ref().map_or(0, |gaps| gaps.moves(incremental.gaps));
+    fn value(&self, incremental: &Incremental) -> u32 {
+        let mut value = self.gaps.as_ref().map_or(0, |gaps| gaps.moves(incremental.gaps));
         if let Some((words, radii)) = &self.filter {
             for &radius in radii {
                 let (word, bits) = mark(incremental.hash, radius, words.len());
                 if words[word] & bits != bits {
-                    bound = bound.max(radius + 1);
+                    value = value.max(radius + 1);
                     break;
                 }
             }
         }
-        bound
+        value
     }
 }
 
-impl<T: State> Heuristic<T> for Near {
+impl<T: State> Heuristic<T> for Perimeter {
     type Incremental = Incremental;
 
     fn begin(&self, state: &T) -> (Incremental, u32) {
         let gaps = self.gaps.as_ref().map_or(0, |gaps| gaps.count(|slot| value_in(state, slot, self.is_wide)));
         let incremental = Incremental { hash: hash(self.reduction.as_deref(), state).0, gaps };
-        (incremental, self.bound(&incremental))
+        (incremental, self.value(&incremental))
     }
 
     #[inline(always)]
@@ -207,6 +214,6 @@ impl<T: State> Heuristic<T> for Near {
 
     #[inline(always)]
     fn read(&self, _: usize, incremental: &mut Incremental) -> u32 {
-        self.bound(incremental)
+        self.value(incremental)
     }
 }

@@ -1,4 +1,9 @@
-//! One hash for a position's images under a few symmetries, and for their inverses, which are all as far from the goal.
+//! Symmetry reduction for a perimeter: one hash for all images of a position under a few symmetries, and for their
+//! inverses.
+//!
+//! A symmetry maps moves to moves and goals to goals, so those images are all equally far from the goal. So is the
+//! inverse, where the puzzle [is invertible](GroupStructure::is_invertible). They may therefore share one entry of the
+//! filter.
 
 use itertools::Itertools;
 
@@ -13,10 +18,11 @@ const MOST_SLOTS: usize = 32;
 
 pub struct SymmetryReduction {
     keys: Keys,
-    /// That of the keys.
+    /// The digest of the keys.
     pub digest: u64,
     /// For each symmetry, what it makes of each step.
     pub renamings: Vec<Vec<Step>>,
+    /// Whether a position and its inverse have the same hash.
     pub inverts: bool,
     /// About how long a hash takes.
     pub seconds: f64,
@@ -53,8 +59,9 @@ impl SymmetryReduction {
         })
     }
 
-    /// Of the sequences that the symmetries make of each other, only the first need be made. `tied` has a bit for each
-    /// symmetry that keeps a sequence as it is. This gives those for the sequence with `step`, unless that is not first.
+    /// Of the sequences that the symmetries map to each other, only the lexicographically first need be made. `tied`
+    /// has a bit for each symmetry that maps a sequence to itself. This returns the same for the sequence with `step`
+    /// added, or `None` if one of them maps that to an earlier one.
     pub fn tied_after(&self, tied: u8, step: Step) -> Option<u8> {
         let mut images = self.renamings.iter().zip(0..).filter(|(_, bit)| tied >> bit & 1 == 1);
         images.try_fold(0, |tied, (steps, bit)| {
@@ -63,7 +70,8 @@ impl SymmetryReduction {
     }
 }
 
-/// A position's hash, and whether that is its own and not its inverse's. One of the two is enough to enter.
+/// A position's hash, and whether it comes from an image of the position itself rather than of its inverse. The walk
+/// meets both a position and its inverse, so it need enter only the one for which this is true.
 #[inline(always)]
 pub fn hash<T: State>(reduction: Option<&SymmetryReduction>, state: &T) -> (u64, bool) {
     let Some(reduction) = reduction else { return (state.hash64(), true) };

@@ -1,6 +1,6 @@
 //! Builds a pattern database of pushes by breadth-first search from the goal, a block of entries at a time.
 
-use super::table::{Lines, Link, UNSEEN};
+use super::table::{Link, PushPattern, UNSEEN};
 use crate::control::Limits;
 use crate::cost;
 use crate::heuristic::table::{BuildError, Cost, Table, TableSpec, key};
@@ -27,7 +27,7 @@ struct Layer<'a> {
 
 /// Finds the entries from which a push along the row and one along a column lead into `earlier`.
 struct Pass<'a> {
-    lines: &'a Lines,
+    pattern: &'a PushPattern,
     shifts: &'a Shifts,
     shapes: &'a [u32],
     earlier: &'a Layer<'a>,
@@ -40,20 +40,20 @@ struct Scratch {
 }
 
 impl Pass<'_> {
-    /// Says whether it has written `near`.
+    /// Says whether it has written `found`.
     #[inline(always)]
     fn visit(
         &self,
         block: usize,
-        near: &mut [Lane],
+        found: &mut [Lane],
         Scratch { links, blocks: [later, next] }: &mut Scratch,
         avx2: Option<Avx2>,
     ) -> bool {
-        let (lanes, width, mut is_touched) = (near.len(), self.lines.width, false);
+        let (lanes, width, mut is_touched) = (found.len(), self.pattern.width, false);
         let (row, shape) = (block / self.shapes.len(), self.shapes[block % self.shapes.len()]);
         for (blank, is_from_below) in itertools::iproduct!(row * width..(row + 1) * width, [false, true]) {
             let before = (1 << blank) - 1;
-            self.lines.push(shape & before | (shape & !before) << 1, blank, is_from_below, links);
+            self.pattern.push(shape & before | (shape & !before) << 1, blank, is_from_below, links);
             let Some(last) = links.iter().rposition(|link| self.earlier.has_any[link.block]) else { continue };
             // From the far end back, each tile's move is taken back for all pushes that include it.
             later.fill([0; _]);
@@ -63,9 +63,9 @@ impl Pass<'_> {
                 }
                 if index == 0 {
                     if !std::mem::replace(&mut is_touched, true) {
-                        near.fill([0; _]);
+                        found.fill([0; _]);
                     }
-                    self.shifts.pull(near, later, link.from, link.to, avx2);
+                    self.shifts.pull(found, later, link.from, link.to, avx2);
                 } else if link.from != link.to {
                     next.fill([0; _]);
                     self.shifts.pull(next, later, link.from, link.to, avx2);
@@ -77,20 +77,20 @@ impl Pass<'_> {
     }
 }
 
-/// Keeps what is new of `near`, gives it this distance, and says whether there was any.
+/// Keeps the entries of `found` that are new, gives them this distance, and says whether there were any.
 #[inline(always)]
-fn settle(near: &mut [Lane], reached: &mut [Lane], entries: &mut [u8], moves: u8) -> bool {
-    let words = bytemuck::cast_slice_mut::<_, u64>(near).iter_mut().zip(bytemuck::cast_slice_mut::<_, u64>(reached));
+fn settle(found: &mut [Lane], reached: &mut [Lane], entries: &mut [u8], moves: u8) -> bool {
+    let words = bytemuck::cast_slice_mut::<_, u64>(found).iter_mut().zip(bytemuck::cast_slice_mut::<_, u64>(reached));
     let mut any = 0;
-    for ((near, reached), entries) in words.zip(entries.as_chunks_mut::<64>().0) {
-        *near &= !*reached;
-        (*reached, any) = (*reached | *near, any | *near);
-        members(*near).for_each(|bit| entries[bit % 64] = moves);
+    for ((found, reached), entries) in words.zip(entries.as_chunks_mut::<64>().0) {
+        *found &= !*reached;
+        (*reached, any) = (*reached | *found, any | *found);
+        members(*found).for_each(|bit| entries[bit % 64] = moves);
     }
     any != 0
 }
 
-impl TableSpec for Lines {
+impl TableSpec for PushPattern {
     fn key(&self) -> String {
         key("pushes", (self.width, self.cells, self.homes, self.blank))
     }
@@ -107,7 +107,7 @@ impl TableSpec for Lines {
         Cost { bytes, scratch_bytes: bytes / 2 + 8 * blocks, seconds }
     }
 
-    /// Breadth-first from the goal. A pass adds two pushes, so each layer is made of the last but one.
+    /// A pass goes back by a push along a column and one along a row, so it makes each layer from the last but one.
     fn build(&self, limits: &Limits<'_>) -> Result<Table, BuildError> {
         let (blocks, size, lanes) = (self.blocks(), self.block(), order::lanes(self.tiles()));
         let (mut table, mut memory) = (zeroed(blocks * size)?, zeroed(blocks * size / 2)?);
@@ -133,7 +133,7 @@ impl TableSpec for Lines {
         );
         let quiet = sweep::until_quiet(3..1 << u8::BITS, &|pass| self.announce(pass, limits), |moves| {
             let [layer, earlier, _] = &mut layers[..] else { unreachable!("there are three layers") };
-            let pass = Pass { lines: self, shifts: &shifts, shapes: &shapes, earlier };
+            let pass = Pass { pattern: self, shifts: &shifts, shapes: &shapes, earlier };
             let bits = layer.bits.chunks_mut(per_job * lanes).zip(reached.chunks_mut(per_job * lanes));
             let jobs = itertools::izip!(0.., layer.has_any.chunks_mut(per_job), bits, table.chunks_mut(per_job * size));
             sweep::pass(
@@ -141,17 +141,17 @@ impl TableSpec for Lines {
                 jobs,
                 limits,
                 #[inline(always)]
-                |scratch, (job, has_any, (near, reached), entries), avx2| {
+                |scratch, (job, has_any, (found, reached), entries), avx2| {
                     let blocks = itertools::izip!(
                         job * per_job..,
                         &mut *has_any,
-                        near.chunks_mut(lanes),
+                        found.chunks_mut(lanes),
                         reached.chunks_mut(lanes),
                         entries.chunks_mut(size)
                     );
-                    for (block, has_any, near, reached, entries) in blocks {
+                    for (block, has_any, found, reached, entries) in blocks {
                         *has_any =
-                            pass.visit(block, near, scratch, avx2) && settle(near, reached, entries, moves as u8);
+                            pass.visit(block, found, scratch, avx2) && settle(found, reached, entries, moves as u8);
                     }
                     Ok(has_any.contains(&true))
                 },

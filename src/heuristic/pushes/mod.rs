@@ -1,8 +1,18 @@
-//! Pattern tables for the metric `push`, with one empty cell on a plain board of up to 32 cells.
+//! Pattern databases (Culberson and Schaeffer, 1998) for the metric `push`, with one empty cell on a plain board of up
+//! to 32 cells.
 //!
-//! A push moves the tiles of several groups, so the tables' values do not add: the greatest counts.
-//! A shortest solution takes rows and columns by turns. So a position is looked up only for the axis that
-//! comes next, and then the blank's place along that line does not matter, which makes a table that much smaller.
+//! A push moves the tiles of several tile sets at once, so the databases' values cannot be added. Each database counts
+//! every push, and the greatest value counts. Any solution also brings each set's tiles and the blank home, so that is
+//! admissible.
+//!
+//! Two pushes in a row along one axis equal one push or none, so a shortest solution takes rows and columns by turns.
+//! After a push, a position is therefore looked up only for solutions that go on along the other axis, which are the
+//! only ones that IDA* tries. That next push can take the blank anywhere along its line, so the blank's place in the
+//! line is left out of the index, which makes a table that many times smaller. A start has no last push, and gets the
+//! lesser of the two axes' values.
+//!
+//! A node keeps each tile's cell, and a push adds its stride to the cells of just the tiles that it moves. Each entry
+//! is ranked anew from those cells, so an update equals the value from scratch for that axis.
 
 mod build;
 mod table;
@@ -10,7 +20,7 @@ mod table;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use table::{Lines, UNSEEN};
+use table::{PushPattern, UNSEEN};
 
 use super::candidate::{Candidate, Outline};
 use super::table::{Table, TableSpec};
@@ -25,7 +35,7 @@ use crate::space::{Displacement, EMPTY, Layout, Moves, Packing, State, Step};
 use crate::wording::counted;
 
 /// The most databases for each axis. Each is a stage, so more would cost more time than they save.
-const MOST_GROUPS: usize = 4;
+const MOST_DATABASES: usize = 4;
 /// A database of fewer tiles prunes too little to be worth its lookups.
 const FEWEST_TILES: usize = 4;
 /// A state of one word has at most so many classes, which keeps its incremental state small.
@@ -36,16 +46,17 @@ struct Design {
     layout: Layout,
     /// For each axis, the frame's cell for each slot, and the databases.
     views: [Vec<u8>; 2],
-    lines: [Vec<Lines>; 2],
+    patterns: [Vec<PushPattern>; 2],
     /// The same databases, each once, in the order of the candidate's tables.
-    specs: Vec<Lines>,
+    specs: Vec<PushPattern>,
 }
 
 impl Design {
     fn axes(&self, tables: &[Table]) -> [Axis; 2] {
-        let table =
-            |lines: &Lines| tables[self.specs.iter().position(|own| own == lines).expect("it is listed")].clone();
-        [0, 1].map(|axis| Axis::new(&self.layout, &self.views[axis], &self.lines[axis], table))
+        let table = |pattern: &PushPattern| {
+            tables[self.specs.iter().position(|own| own == pattern).expect("it is listed")].clone()
+        };
+        [0, 1].map(|axis| Axis::new(&self.layout, &self.views[axis], &self.patterns[axis], table))
     }
 }
 
@@ -75,27 +86,27 @@ fn outlines(layout: &Layout) -> Option<Vec<(Outline, Design)>> {
     let blanks = [blank(&frames[0])?, blank(&frames[1])?];
     let tiles = frames[0].homes.count_ones() as usize;
     let outline = |size: usize| {
-        let lines = [0, 1].map(|axis| {
+        let patterns = [0, 1].map(|axis| {
             let (frame, blank) = (&frames[axis], blanks[axis]);
-            let groups = partition::cover(frame, size).into_iter().take(MOST_GROUPS);
-            groups
-                .map(|homes| Lines { width: frame.width as usize, cells: frame.places.len(), homes, blank })
+            let tile_sets = partition::cover(frame, size).into_iter().take(MOST_DATABASES);
+            tile_sets
+                .map(|homes| PushPattern { width: frame.width as usize, cells: frame.places.len(), homes, blank })
                 .collect_vec()
         });
-        let specs = lines.iter().flatten().unique().cloned().collect_vec();
-        if specs.iter().any(|lines| lines.cost().bytes > LARGEST_TABLE) {
+        let specs = patterns.iter().flatten().unique().cloned().collect_vec();
+        if specs.iter().any(|pattern| pattern.cost().bytes > LARGEST_TABLE) {
             return None;
         }
         let (layout, views) = (layout.clone(), frames.each_ref().map(|frame| frame.views[0].clone()));
         let outline = Outline {
             name: format!("pushes-{size}"),
             description: format!("{} of {} each", counted(specs.len(), "push table"), counted(size, "tile")),
-            specs: specs.iter().map(|lines| Box::new(lines.clone()) as _).collect(),
+            specs: specs.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
             is_exact: false,
-            ln_pruning: cost::boards::ln_pruning(specs.iter().map(|lines| lines.cost().bytes).max()? as f64, 1),
+            ln_pruning: cost::boards::ln_pruning(specs.iter().map(|pattern| pattern.cost().bytes).max()? as f64, 1),
             node_seconds: cost::boards::push_expansion(layout.branching()),
         };
-        Some((outline, Design { layout, views, lines, specs }))
+        Some((outline, Design { layout, views, patterns, specs }))
     };
     Some((FEWEST_TILES..=order::MOST_TILES).map(|size| size.min(tiles)).dedup().map_while(outline).collect())
 }
@@ -106,17 +117,19 @@ struct Pushes<const CLASSES: usize> {
     axes: [Axis; 2],
 }
 
+/// The databases for the positions whose last push was along one axis.
 struct Axis {
     /// The frame's cell for each slot, and its row for each cell.
     cells: [u8; MOST_CELLS],
     rows: [u8; MOST_CELLS],
     /// What a move by one cell adds to a tile's cell, for each direction.
     strides: [u8; 4],
-    groups: Vec<Group>,
+    databases: Vec<Database>,
 }
 
-struct Group {
-    /// In the order of their homes.
+/// One database in use.
+struct Database {
+    /// The classes of its tiles, in the order of their homes.
     classes: Vec<u8>,
     shapes: usize,
     block: usize,
@@ -132,42 +145,44 @@ struct Incremental<const CLASSES: usize> {
 }
 
 impl Axis {
-    fn new(layout: &Layout, view: &[u8], lines: &[Lines], table: impl Fn(&Lines) -> Table) -> Self {
+    fn new(layout: &Layout, view: &[u8], patterns: &[PushPattern], table: impl Fn(&PushPattern) -> Table) -> Self {
         let class_at = |cell: usize| {
             layout.goals[0][view.iter().position(|&own| usize::from(own) == cell).expect("a view has every cell")] as u8
         };
-        let group = |lines: &Lines| Group {
-            classes: members(lines.homes.into()).map(class_at).collect(),
-            shapes: lines.shapes(),
-            block: lines.block(),
-            table: table(lines),
+        let database = |pattern: &PushPattern| Database {
+            classes: members(pattern.homes.into()).map(class_at).collect(),
+            shapes: pattern.shapes(),
+            block: pattern.block(),
+            table: table(pattern),
         };
         let Moves::Pushes(grid) = &layout.moves else { unreachable!("these tables are for pushes") };
         let (down, right) = (view[grid.width].wrapping_sub(view[0]), view[1].wrapping_sub(view[0]));
         Self {
             strides: [down.wrapping_neg(), down, right, right.wrapping_neg()],
             cells: std::array::from_fn(|slot| view.get(slot).copied().unwrap_or(0)),
-            rows: std::array::from_fn(|cell| (cell / lines[0].width) as u8),
-            groups: lines.iter().map(group).collect(),
+            rows: std::array::from_fn(|cell| (cell / patterns[0].width) as u8),
+            databases: patterns.iter().map(database).collect(),
         }
     }
 
     #[inline(always)]
-    fn entry<const CLASSES: usize>(&self, group: usize, cells: &[u8; CLASSES]) -> usize {
-        let (group, blank) = (&self.groups[group], usize::from(cells[EMPTY as usize]) % MOST_CELLS);
+    fn entry<const CLASSES: usize>(&self, database: usize, cells: &[u8; CLASSES]) -> usize {
+        let (database, blank) = (&self.databases[database], usize::from(cells[EMPTY as usize]) % MOST_CELLS);
         let (mut held, mut rank) = (0_u32, 0);
-        for (&class, weight) in group.classes.iter().zip(order::WEIGHTS) {
+        for (&class, weight) in database.classes.iter().zip(order::WEIGHTS) {
             let cell = cells[usize::from(class) % CLASSES] % MOST_CELLS as u8;
             rank += (held >> cell).count_ones() as usize * weight;
             held |= 1 << cell;
         }
-        (usize::from(self.rows[blank]) * group.shapes + small_rank(table::without(held, blank))) * group.block + rank
+        (usize::from(self.rows[blank]) * database.shapes + small_rank(table::without(held, blank))) * database.block
+            + rank
     }
 
-    /// A table counts the first push even where the position may be the goal.
+    /// The value of an entry. A table counts the first push even if that moves nothing, so an entry of 1 may be the
+    /// goal itself, and gives 0.
     #[inline(always)]
-    fn moves(&self, group: usize, entry: usize) -> u32 {
-        match self.groups[group].table[entry] {
+    fn moves(&self, database: usize, entry: usize) -> u32 {
+        match self.databases[database].table[entry] {
             UNSEEN => UNREACHABLE,
             1 => 0,
             moves => moves.into(),
@@ -183,15 +198,15 @@ impl<T: State, const CLASSES: usize> Heuristic<T> for Pushes<CLASSES> {
         for (slot, axis) in itertools::iproduct!(0..self.packing.slots, 0..2) {
             cells[axis][self.packing.get(state, slot) as usize] = self.axes[axis].cells[slot];
         }
-        let bound = |(axis, cells): (&Axis, _)| {
-            (0..axis.groups.len()).map(|group| axis.moves(group, axis.entry(group, cells))).max()
+        let value = |(axis, cells): (&Axis, _)| {
+            (0..axis.databases.len()).map(|database| axis.moves(database, axis.entry(database, cells))).max()
         };
-        (Incremental { cells, entry: 0, axis: 0 }, self.axes.iter().zip(&cells).filter_map(bound).min().unwrap_or(0))
+        (Incremental { cells, entry: 0, axis: 0 }, self.axes.iter().zip(&cells).filter_map(value).min().unwrap_or(0))
     }
 
     #[inline(always)]
     fn stages(&self) -> usize {
-        self.axes[0].groups.len()
+        self.axes[0].databases.len()
     }
 
     #[inline(always)]
@@ -220,7 +235,7 @@ impl<T: State, const CLASSES: usize> Heuristic<T> for Pushes<CLASSES> {
     fn prefetch(&self, stage: usize, incremental: &mut Self::Incremental) {
         let axis = usize::from(incremental.axis % 2);
         let entry = self.axes[axis].entry(stage, &incremental.cells[axis]);
-        prefetch(&self.axes[axis].groups[stage].table, entry);
+        prefetch(&self.axes[axis].databases[stage].table, entry);
         incremental.entry = entry as u32;
     }
 

@@ -1,25 +1,27 @@
-//! One group's table, and how it is built.
+//! The abstract puzzle of one tile set under pushes, and the layout of its table.
 //!
-//! A push along a row keeps the order in which the tiles are read. So an entry is the blank's row, the *shape*
-//! (which of the tiles, as they are read, are the group's) and the group's order. It holds the fewest pushes to
-//! the goal if the first is along the row, and may be of no tile. A *block* has all orders of one row and shape.
+//! A push along a row keeps the order in which the tiles are read, row by row. So an entry is given by what such a push
+//! cannot change: the blank's row, the *shape* (which of the tiles, as they are read, are in the set) and the order of
+//! the set's tiles. It holds the fewest pushes to the goal, if the first is along the row; that first one is counted
+//! even if it moves nothing. A *block* has the entries of all orders of one row and shape.
 
 use crate::heuristic::tile_sets::place;
 use crate::space::ranks::order;
 use crate::space::ranks::subsets::{binomial, small_rank};
 
+/// The entry of a position from which the goal cannot be reached.
 pub const UNSEEN: u8 = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Lines {
+pub struct PushPattern {
     pub width: usize,
     pub cells: usize,
-    /// The goal's cells for the group, and for the blank.
+    /// The goal's cells for the tile set, and for the blank.
     pub homes: u32,
     pub blank: usize,
 }
 
-/// `cells`, with those after the blank one earlier.
+/// The set `cells` with the blank left out of the numbering, so that each cell after it comes one earlier.
 #[inline(always)]
 pub fn without(cells: u32, blank: usize) -> u32 {
     let before = (1 << blank) - 1;
@@ -34,7 +36,7 @@ pub struct Link {
     pub to: usize,
 }
 
-impl Lines {
+impl PushPattern {
     pub fn tiles(&self) -> usize {
         self.homes.count_ones() as usize
     }
@@ -56,7 +58,7 @@ impl Lines {
         blank / self.width * self.shapes() + small_rank(without(cells, blank))
     }
 
-    /// The longest push from above or from below, tile by tile.
+    /// Lists in `links` the longest push from above or from below, one tile at a time.
     #[inline(always)]
     pub fn push(&self, mut cells: u32, mut blank: usize, is_from_below: bool, links: &mut Vec<Link>) {
         links.clear();

@@ -1,4 +1,9 @@
-//! What a move does to a block: it sends each lane to another, and may permute the lane's bits.
+//! What a move does to a *block*, which has a bit for each order of a set's tiles.
+//!
+//! A move *shifts* one tile to another place in the reading order, and does the same to every order, so it permutes the
+//! block's bits. By the ranking of [`order`], a *lane* of 128 bits holds the orders that differ only in the five lowest
+//! tiles, the *minors*. So a shift sends each lane to another, and permutes the bits within it only if a minor passes
+//! another.
 
 use crate::platform::Avx2;
 use crate::space::ranks::order::{self, LANE_BITS, MINORS};

@@ -1,5 +1,7 @@
-//! What tables over groups of distinct tiles share: the board's [`Frame`], the choice of groups,
-//! and the effect of a move on a block of all its orders.
+//! What the pattern databases of distinct tiles share: the board's [`Frame`], the [`partition`] of the tiles into sets,
+//! and the effect of a move on all orders of a set's tiles at once ([`lanes`]).
+//!
+//! A tile's *home* is its cell in the goal, and a *tile set* is given by the homes of its tiles, a bit for each cell.
 
 mod frame;
 pub mod lanes;
@@ -7,7 +9,8 @@ pub mod partition;
 
 pub use frame::{ALL_ORIENTATIONS, Frame, KEEPING_AXES, MOST_CELLS, SWAPPING_AXES};
 
-/// Its bytes are numbered by a `u32`, with room for an estimate that is too low.
+/// The most bytes that a table is estimated to take. A `u32` numbers its bytes, with room for an estimate that is too
+/// low.
 pub const LARGEST_TABLE: u64 = 1 << 30;
 
 /// How many of the cells of `shape` come before `cell`.

@@ -1,18 +1,26 @@
-//! The bound that needs no table: how far the pieces must still travel, were each alone on the board.
+//! The heuristic that every board has with no table: the sum of the moves that each piece would need if it were alone
+//! on the board. For tiles that is the Manhattan distance.
+//!
+//! It is admissible because the sum is 0 at every goal, and a move of one piece lowers only that piece's term, by at
+//! most 1. A push moves up to k tiles by one cell each, so there the sum is divided by k and rounded up.
+//!
+//! A term depends only on where its own piece is. So an update, which replaces the terms of the pieces that have moved,
+//! equals the sum from scratch. A sum that has been cut down to [`MOST`] stays below the true one.
 
 use super::manhattan::Manhattan;
 use crate::search::UNREACHABLE;
 use crate::space::{Class, Displacement, Grid, Layout, Moves, Packing, Reach, Routes, State, Step, Traversal};
 
-/// A sum may be cut down to this, which keeps it a lower bound.
+/// A sum is cut down to this, so that it is never mistaken for [`UNREACHABLE`].
 const MOST: u32 = UNREACHABLE / 2;
 
-/// Classes times slots. Further classes count for nothing.
+/// The most distances that are stored, which is classes times slots. Further classes count as 0, which is admissible.
 const MOST_DISTANCES: usize = 1 << 20;
 
+/// The distance from a slot from which a piece cannot reach its goal.
 const NEVER: u16 = u16::MAX;
 
-pub enum Travel {
+pub enum PieceDistances {
     Slides(Grid, Manhattan),
     /// One push takes so many tiles across a row or column, at most.
     Pushes(Grid, Manhattan, u32),
@@ -20,7 +28,7 @@ pub enum Travel {
     Routes(Vec<Vec<u16>>),
 }
 
-impl Travel {
+impl PieceDistances {
     /// Its name as a candidate, and its description.
     pub fn names(layout: &Layout) -> (&'static str, &'static str) {
         match layout.moves {
@@ -39,15 +47,17 @@ impl Travel {
             Moves::Routes(routes) => {
                 let unplaced: Vec<Vec<usize>> = layout.goals.iter().map(|goal| layout.unplaced(goal)).collect();
                 let counted = MOST_DISTANCES / (layout.slots() * layout.goals.len()).max(1);
-                let is_bound =
+                let is_counted =
                     |class: usize| (1..=counted).contains(&class) && unplaced.iter().all(|left| left[class] == 0);
-                let of_class =
-                    |class: usize| if is_bound(class) { distances(layout, routes, class as Class) } else { Vec::new() };
+                let of_class = |class: usize| {
+                    if is_counted(class) { distances(layout, routes, class as Class) } else { Vec::new() }
+                };
                 Self::Routes((0..layout.counts.len()).map(of_class).collect())
             }
         }
     }
 
+    /// The sum from scratch.
     pub fn total<T: State>(&self, packing: Packing, state: &T) -> u32 {
         match self {
             Self::Slides(_, manhattan) | Self::Pushes(_, manhattan, _) => manhattan.total(packing, state, MOST),
@@ -96,7 +106,7 @@ fn added(total: u32, distance: u16) -> u32 {
     if distance == NEVER || total == UNREACHABLE { UNREACHABLE } else { (total + u32::from(distance)).min(MOST) }
 }
 
-/// Breadth-first from every slot that a goal gives to `class`.
+/// For each slot, the moves that a lone piece of `class` needs, by breadth-first search from its goal slots.
 fn distances(layout: &Layout, routes: &Routes, class: Class) -> Vec<u16> {
     let is_home = |slot: &usize| layout.goals.iter().any(|goal| goal[*slot] == class);
     let (mut distances, mut queue) = (vec![NEVER; layout.slots()], Vec::from_iter((0..layout.slots()).filter(is_home)));

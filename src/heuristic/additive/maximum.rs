@@ -1,15 +1,24 @@
-//! The greatest of many sets of tables, for boards on which larger groups would not fit.
+//! The greatest sum of many partitions (Holte and others, 2004), for boards on which larger tile sets would not fit the
+//! memory. Each sum is admissible, so the greatest is.
 //!
-//! A move changes one lookup of each set, by one. So the bound rises if a lookup of any *leading* set does, and
-//! else falls. The first stage asks [`Recent`] for one such lookup, and the second for all that have the tile. Only
-//! the third reads the tables, for what is still not known.
+//! A *lookup* is one database in one view, and a partition is a set of lookups that has each tile once. A move changes
+//! exactly one lookup of each partition, by 1, so all sums keep the same parity. A partition that is not *leading* is
+//! therefore at least 2 behind, and cannot overtake in one move. Hence the greatest sum rises by 1 if the changed
+//! lookup of any leading partition rises, and else falls by 1.
+//!
+//! That equals the value from scratch, except that [`Leaders`] drops a partition which falls very far behind. The
+//! greatest of the remaining sums is still admissible.
+//!
+//! The first stage asks the [`LookupCache`] for one changed lookup of a leading partition, and the second for all that
+//! have changed. Each counts an unknown lookup as having fallen, which can only give too little. Only the third stage
+//! reads the tables, for what is still unknown.
 
 use std::array::from_fn;
 
 use super::collection::{self, MOST_LOOKUPS, MOST_TILES};
+use super::leaders::{Deficits, Leaders};
+use super::lookup_cache::{LookupCache, MIX, Query, UNMIX};
 use super::pattern::Pattern;
-use super::race::{Race, Standing};
-use super::recent::{MIX, Question, Recent, UNMIX};
 use super::tile_set::TileSet;
 use crate::heuristic::Table;
 use crate::heuristic::tile_sets::{Frame, MOST_CELLS, place};
@@ -20,33 +29,34 @@ use crate::space::{Class, EMPTY, Layout, Packing, State, Step};
 
 /// A key has a field of so many bits for the slot of each tile.
 const FIELD: usize = MOST_CELLS.ilog2() as usize;
-/// The orders of a group's tiles have ranks of so many bits.
+/// The orders of a tile set's tiles have ranks of so many bits.
 const ORDER_BITS: u32 = order::WEIGHTS[MOST_TILES].next_power_of_two().ilog2();
 
 /// A node keeps the addresses of so many lookups. More are seldom needed, and are then read without a prefetch.
 const PREFETCHED: usize = 12;
 
-pub struct Sets {
-    rules: Box<Rules>,
-    recent: Recent,
+pub struct MaxOfPartitions {
+    shared: Box<Shared>,
+    cache: LookupCache,
 }
 
-/// Arrays are filled up with copies, so that no index needs a check.
+/// All but the cache, which is the same for every thread. Arrays are filled up with copies, so that no index needs a
+/// check.
 #[derive(Clone)]
-struct Rules {
+struct Shared {
     packing: Packing,
     lookups: [Lookup; MOST_LOOKUPS],
-    race: Race,
-    /// For each class, and for each step.
+    leaders: Leaders,
+    /// Each class's tile, and each step's slide.
     tiles: [Tile; MOST_CELLS],
     slides: [Slide; 4 * MOST_CELLS],
 }
 
 #[derive(Clone)]
 struct Lookup {
-    group: TileSet,
+    tile_set: TileSet,
     tiles: usize,
-    /// For each slot.
+    /// Each slot's cell in the lookup's view.
     cells: [u8; MOST_CELLS],
 }
 
@@ -55,14 +65,16 @@ struct Lookup {
 struct Tile {
     /// What each key gains when the tile goes to the next slot.
     gains: [u32; MOST_LOOKUPS],
+    /// The lookups that have the tile.
     lookups: u32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Slide {
-    /// From the slot that it leaves to the one that it fills, which is given by its offset in a state.
+    /// The slot that it fills less the one that it leaves.
     slots: i8,
     vacated: u8,
+    /// The offset in a state of the slot that it fills.
     to: u8,
 }
 
@@ -70,27 +82,29 @@ struct Slide {
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct Incremental {
+    /// For each lookup, the slots of its tiles, a field for each, multiplied by [`MIX`].
     keys: [u32; MOST_LOOKUPS],
     /// For the first few that are unknown: the ranks of shape and order, and after the prefetch the table's bit.
     addresses: [u32; PREFETCHED],
-    standing: Standing,
+    deficits: Deficits,
     /// The two lowest bits of each value.
     odd: u32,
     second: u32,
-    /// Those that have the moved tile; of these, the ones whose new second bit is not yet known, or is set.
+    /// The lookups that have the moved tile. Of these, `unknown` are those whose new second bit is not yet known, and
+    /// `ones` those where it is 1.
     moved: u32,
     unknown: u32,
     ones: u32,
-    bound: u16,
+    value: u16,
     blank: u8,
 }
 
-impl Sets {
+impl MaxOfPartitions {
     /// `patterns` and `tables` are in the order of [`collection::tables`].
     pub fn new(layout: &Layout, frame: &Frame, patterns: &[Pattern], tables: &[Table]) -> Self {
         let homes: Vec<u32> = patterns.iter().map(|pattern| pattern.homes).collect();
         let lookups = collection::lookups(frame, &homes);
-        let race = Race::new(collection::sets(&lookups, frame.homes));
+        let leaders = Leaders::new(collection::partitions(&lookups, frame.homes));
         let mut tiles = [Tile::default(); MOST_CELLS];
         for (number, lookup) in lookups.iter().enumerate() {
             let homes = homes[lookup.table];
@@ -110,13 +124,13 @@ impl Sets {
         let lookups = from_fn(|number| {
             let collection::Lookup { table, view, .. } = lookups[number % lookups.len()];
             let cells = from_fn(|slot| frame.views[view][slot % layout.slots()]);
-            Lookup { group: TileSet::new(table, patterns, tables), tiles: patterns[table].tiles(), cells }
+            Lookup { tile_set: TileSet::new(table, patterns, tables), tiles: patterns[table].tiles(), cells }
         });
-        Self { rules: Box::new(Rules { packing, lookups, race, tiles, slides }), recent: Recent::new() }
+        Self { shared: Box::new(Shared { packing, lookups, leaders, tiles, slides }), cache: LookupCache::new() }
     }
 }
 
-impl Rules {
+impl Shared {
     #[inline(always)]
     fn lookup(&self, number: usize) -> &Lookup {
         &self.lookups[number % MOST_LOOKUPS]
@@ -138,10 +152,10 @@ impl Rules {
     /// Completes a move, once all its lookups are known.
     #[inline(always)]
     fn settle(&self, incremental: &mut Incremental) {
-        let (rising, bound) = (incremental.rising(), incremental.bound_so_far());
-        self.race.follow(&mut incremental.standing, rising);
-        (incremental.bound, incremental.odd, incremental.second) =
-            (bound, incremental.odd ^ incremental.moved, incremental.second & !incremental.moved | incremental.ones);
+        let (rising, value) = (incremental.rising(), incremental.value_so_far());
+        self.leaders.follow(&mut incremental.deficits, rising);
+        (incremental.value, incremental.odd, incremental.second) =
+            (value, incremental.odd ^ incremental.moved, incremental.second & !incremental.moved | incremental.ones);
     }
 }
 
@@ -174,39 +188,39 @@ impl Lookup {
     fn request_shape(&self, key: u32) -> u32 {
         let (shape, order) = self.decode(key);
         let rank = small_rank(shape) as u32;
-        self.group.request_shape(rank);
+        self.tile_set.request_shape(rank);
         rank << ORDER_BITS | order as u32
     }
 
     #[inline(always)]
     fn request_bit(&self, ranks: u32, blank: u8) -> u32 {
         let order = ranks % (1 << ORDER_BITS);
-        self.group.request(ranks >> ORDER_BITS, self.cell(blank.into()), order as u16) * 8 + order % 8
+        self.tile_set.request(ranks >> ORDER_BITS, self.cell(blank.into()), order as u16) * 8 + order % 8
     }
 
     #[cold]
-    fn address(&self, question: Question) -> u32 {
-        self.request_bit(self.request_shape(question.key), question.blank)
+    fn address(&self, query: Query) -> u32 {
+        self.request_bit(self.request_shape(query.key), query.blank)
     }
 }
 
 impl Incremental {
     #[inline(always)]
-    fn question(&self, lookup: usize) -> Question {
-        Question { lookup, key: self.keys[lookup % MOST_LOOKUPS], blank: self.blank }
+    fn query(&self, lookup: usize) -> Query {
+        Query { lookup, key: self.keys[lookup % MOST_LOOKUPS], blank: self.blank }
     }
 
-    /// Every set has the moved tile, so there is one.
+    /// A changed lookup of a leading partition. Every partition has the moved tile, so there is one.
     #[inline(always)]
     fn first_leading(&self) -> usize {
-        (self.moved & self.standing.leading).trailing_zeros() as usize % MOST_LOOKUPS
+        (self.moved & self.deficits.leading).trailing_zeros() as usize % MOST_LOOKUPS
     }
 
     #[inline(always)]
-    fn recall(&mut self, recent: &Recent, lookups: impl Iterator<Item = usize>) {
+    fn consult_cache(&mut self, cache: &LookupCache, lookups: impl Iterator<Item = usize>) {
         let (mut known, mut ones) = (0, 0);
         for lookup in lookups {
-            let bit = recent.get(self.question(lookup));
+            let bit = cache.get(self.query(lookup));
             known |= u32::from(bit <= 1) << lookup;
             ones |= (bit & 1) << lookup;
         }
@@ -220,40 +234,40 @@ impl Incremental {
     }
 
     #[inline(always)]
-    fn bound_so_far(&self) -> u16 {
-        (self.bound + 2 * u16::from(self.rising() & self.standing.leading != 0)).saturating_sub(1)
+    fn value_so_far(&self) -> u16 {
+        (self.value + 2 * u16::from(self.rising() & self.deficits.leading != 0)).saturating_sub(1)
     }
 }
 
-impl<T: State> Heuristic<T> for Sets {
+impl<T: State> Heuristic<T> for MaxOfPartitions {
     type Incremental = Incremental;
 
     fn for_another_thread(&self) -> Option<(Self, u64)> {
-        Some((Self { rules: self.rules.clone(), recent: Recent::new() }, Recent::BYTES))
+        Some((Self { shared: self.shared.clone(), cache: LookupCache::new() }, LookupCache::BYTES))
     }
 
     fn begin(&self, state: &T) -> (Incremental, u32) {
-        let (rules, mut incremental, mut values) = (&*self.rules, Incremental::default(), [0; MOST_LOOKUPS]);
+        let (shared, mut incremental, mut values) = (&*self.shared, Incremental::default(), [0; MOST_LOOKUPS]);
         let mut used = 0;
-        for slot in 0..rules.packing.slots {
-            match rules.packing.get(state, slot) {
+        for slot in 0..shared.packing.slots {
+            match shared.packing.get(state, slot) {
                 EMPTY => incremental.blank = slot as u8,
-                class => used |= rules.shift(&mut incremental, class, slot as i8),
+                class => used |= shared.shift(&mut incremental, class, slot as i8),
             }
         }
         for number in members(used.into()) {
-            let lookup = rules.lookup(number);
+            let lookup = shared.lookup(number);
             let (shape, rank) = lookup.decode(incremental.keys[number]);
             let (tiles, blank) = (order::unrank(rank, lookup.tiles), lookup.cell(incremental.blank.into()));
-            let Some(value) = lookup.group.value(shape, &tiles, blank.into()) else {
+            let Some(value) = lookup.tile_set.value(shape, &tiles, blank.into()) else {
                 return (incremental, UNREACHABLE);
             };
             values[number] = value;
             incremental.odd |= u32::from(value & 1) << number;
             incremental.second |= u32::from(value >> 1 & 1) << number;
         }
-        (incremental.standing, incremental.bound) = rules.race.begin(&values);
-        (incremental, incremental.bound.into())
+        (incremental.deficits, incremental.value) = shared.leaders.begin(&values);
+        (incremental, incremental.value.into())
     }
 
     #[inline(always)]
@@ -263,14 +277,14 @@ impl<T: State> Heuristic<T> for Sets {
 
     #[inline(always)]
     fn request(&self, stage: usize, incremental: &mut Incremental, step: Step, state: &T) {
-        let rules = &*self.rules;
+        let shared = &*self.shared;
         if stage == 0 {
-            let slide = rules.slides[step as usize % (4 * MOST_CELLS)];
-            incremental.moved = rules.shift(incremental, rules.packing.get_at(state, slide.to.into()), slide.slots);
+            let slide = shared.slides[step as usize % (4 * MOST_CELLS)];
+            incremental.moved = shared.shift(incremental, shared.packing.get_at(state, slide.to.into()), slide.slots);
             (incremental.unknown, incremental.ones, incremental.blank) = (incremental.moved, 0, slide.vacated);
         } else if stage == 2 {
             for (number, address) in members(incremental.unknown.into()).zip(&mut incremental.addresses) {
-                *address = rules.lookup(number).request_shape(incremental.keys[number % MOST_LOOKUPS]);
+                *address = shared.lookup(number).request_shape(incremental.keys[number % MOST_LOOKUPS]);
             }
         }
     }
@@ -279,11 +293,11 @@ impl<T: State> Heuristic<T> for Sets {
     fn prefetch(&self, stage: usize, incremental: &mut Incremental) {
         let unknown = members(incremental.unknown.into());
         match stage {
-            0 => self.recent.request(incremental.question(incremental.first_leading())),
-            1 => unknown.for_each(|number| self.recent.request(incremental.question(number))),
+            0 => self.cache.request(incremental.query(incremental.first_leading())),
+            1 => unknown.for_each(|number| self.cache.request(incremental.query(number))),
             _ => {
                 for (number, address) in unknown.zip(&mut incremental.addresses) {
-                    *address = self.rules.lookup(number).request_bit(*address, incremental.blank);
+                    *address = self.shared.lookup(number).request_bit(*address, incremental.blank);
                 }
             }
         }
@@ -293,22 +307,22 @@ impl<T: State> Heuristic<T> for Sets {
     fn read(&self, stage: usize, incremental: &mut Incremental) -> u32 {
         let unknown = members(incremental.unknown.into());
         match stage {
-            0 => incremental.recall(&self.recent, std::iter::once(incremental.first_leading())),
-            1 => incremental.recall(&self.recent, unknown),
+            0 => incremental.consult_cache(&self.cache, std::iter::once(incremental.first_leading())),
+            1 => incremental.consult_cache(&self.cache, unknown),
             _ => {
                 for (place, number) in unknown.enumerate() {
-                    let (lookup, question) = (self.rules.lookup(number), incremental.question(number));
-                    let address = incremental.addresses.get(place).copied().unwrap_or_else(|| lookup.address(question));
-                    let bit = lookup.group.second_bit(address / 8, address as u16);
-                    self.recent.put(question, bit);
+                    let (lookup, query) = (self.shared.lookup(number), incremental.query(number));
+                    let address = incremental.addresses.get(place).copied().unwrap_or_else(|| lookup.address(query));
+                    let bit = lookup.tile_set.second_bit(address / 8, address as u16);
+                    self.cache.put(query, bit);
                     incremental.ones |= bit << number;
                 }
                 incremental.unknown = 0;
-                self.rules.settle(incremental);
-                return incremental.bound.into();
+                self.shared.settle(incremental);
+                return incremental.value.into();
             }
         }
-        incremental.bound_so_far().into()
+        incremental.value_so_far().into()
     }
 }
 
