@@ -73,6 +73,8 @@ pub use gaps::Gaps;
 use perimeter::SymmetryReduction;
 pub use piece_distances::PieceDistances;
 pub use table::{BuildError, Table, TableSpec};
+#[cfg(test)]
+pub use table::{Cost, Unbuildable};
 
 use std::sync::Arc;
 

@@ -212,3 +212,54 @@ impl<T> Selector<T> {
         self.needs.clear();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::heuristic::{Cost, Table, TableSpec, Unbuildable, blind};
+    use crate::plan::tables::build_all;
+
+    const WHY: &str = "a broken table cannot be built, because it is broken";
+
+    struct Broken;
+
+    impl TableSpec for Broken {
+        fn key(&self) -> String {
+            "broken".into()
+        }
+
+        fn about(&self) -> String {
+            self.key()
+        }
+
+        fn cost(&self) -> Cost {
+            Cost { bytes: 1, scratch_bytes: 0, seconds: 1.0 }
+        }
+
+        fn build(&self, _: &Limits<'_>) -> Result<Table, BuildError> {
+            Err(Unbuildable("it is broken").into())
+        }
+    }
+
+    fn broken() -> Candidate<[u64; 1]> {
+        let description = "a broken table".into();
+        Candidate { description, specs: vec![Box::new(Broken)], ln_pruning: 10.0, ..blind::candidate(1.0) }
+    }
+
+    #[test]
+    fn a_table_that_cannot_be_built_is_explained_and_not_tried_again() {
+        let generators = vec![CandidateGenerator { seconds: 0.0, generate: Box::new(|| vec![broken()]) }];
+        let mut selector = Selector::new(Candidates { first: blind::candidate(1.0), generators });
+        let (outlook, limits) =
+            (Outlook { next_iteration: 100, later_starts: 0, exact_only: false }, Limits::unlimited());
+        let Advice::Upgrade(mut upgrade) = selector.advise(&outlook, None, &limits) else { panic!("it pays") };
+        assert!(matches!(selector.step(&mut upgrade, None, &limits), Err(Failure::Unbuildable(why)) if why == WHY));
+        assert!(matches!(selector.advise(&outlook, None, &limits), Advice::Search(_)));
+    }
+
+    #[test]
+    fn building_ahead_of_time_reports_the_true_cause() {
+        let built = build_all(&[broken()], None, &Limits::unlimited());
+        assert_eq!((built.unbuildable, built.too_large, built.stopped), (vec![WHY.into()], None, None));
+    }
+}

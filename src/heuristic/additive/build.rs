@@ -117,20 +117,22 @@ impl ParityClass {
 }
 
 fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, BuildError> {
-    let (mut classes, mut pace) = ([ParityClass::default(), ParityClass::default()], Pace::default());
+    let (mut parities, mut pace) = ([ParityClass::default(), ParityClass::default()], Pace::default());
     for shape in subsets(pattern.cells(), pattern.tiles()).map(|shape| shape as u32) {
-        classes[usize::from(pattern.is_odd(shape))].blocks.extend(pattern.regions(shape).map(|region| (shape, region)));
+        parities[usize::from(pattern.is_odd(shape))]
+            .blocks
+            .extend(pattern.regions(shape).map(|region| (shape, region)));
         pace.after(8, limits)?;
     }
-    let (even, lanes) = (classes[0].blocks.len(), order::lanes(pattern.tiles()));
-    let blocks = even + classes[1].blocks.len();
+    let (even, lanes) = (parities[0].blocks.len(), order::lanes(pattern.tiles()));
+    let blocks = even + parities[1].blocks.len();
     let held = pattern.shape_bytes as u64 + 2 * blocks as u64 * pattern.block_bytes as u64;
     limits.allow(held)?;
     let bytes = blocks * pattern.block_bytes;
     let (mut table, mut reached) = (zeroed(pattern.shape_bytes + bytes)?, zeroed(bytes)?);
     let (records, bits) = table.split_at_mut(pattern.shape_bytes);
     let mut first = 0;
-    for blocks in classes.iter().flat_map(|class| class.blocks.chunk_by(|one, other| one.0 == other.0)) {
+    for blocks in parities.iter().flat_map(|parity| parity.blocks.chunk_by(|one, other| one.0 == other.0)) {
         if blocks.len() > Shapes::MOST_REGIONS {
             return Err(Unbuildable("its tiles can cut the board into more regions than a table can number").into());
         }
@@ -138,13 +140,13 @@ fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, BuildError> {
         first += blocks.len() as u32;
         pace.after(8, limits)?;
     }
-    classes[0].link(pattern, Shapes(records), even, &limits.beside(held))?;
-    let held = held + classes[0].bytes() as u64;
-    classes[1].link(pattern, Shapes(records), 0, &limits.beside(held))?;
+    parities[0].link(pattern, Shapes(records), even, &limits.beside(held))?;
+    let held = held + parities[0].bytes() as u64;
+    parities[1].link(pattern, Shapes(records), 0, &limits.beside(held))?;
 
     let mut reached = <[_; 2]>::from(reached.as_chunks_mut().0.split_at_mut(even * lanes));
     let mut bits = <[_; 2]>::from(bits.as_chunks_mut().0.split_at_mut(even * lanes));
-    let ParityClass { blocks, statuses, .. } = &mut classes[0];
+    let ParityClass { blocks, statuses, .. } = &mut parities[0];
     for (block, _) in blocks.iter().enumerate().filter(|(_, block)| pattern.is_goal(block.0, block.1)) {
         reached[0][block * lanes][0] = 1;
         statuses[block] = Status { pass: 0, unreached: statuses[block].unreached - 1 };
@@ -155,10 +157,10 @@ fn build(pattern: &Pattern, limits: &Limits<'_>) -> Result<Table, BuildError> {
     let per_job = 1 + LANES_PER_JOB / (lanes + BLOCK_OVERHEAD_LANES);
     let quiet = sweep::until_quiet(1..NEVER.into(), &|pass| pattern.announce(pass, limits), |number| {
         let number = number as u16;
-        classes.swap(0, 1);
+        parities.swap(0, 1);
         reached.swap(0, 1);
         bits.swap(0, 1);
-        let ([ParityClass { links, starts, statuses, .. }, other], [own, next]) = (&mut classes, &mut reached);
+        let ([ParityClass { links, starts, statuses, .. }, other], [own, next]) = (&mut parities, &mut reached);
         let pass = Pass { number, shifts: &shifts, links, starts, next, next_statuses: &other.statuses };
         let jobs =
             statuses.chunks_mut(per_job).zip(own.chunks_mut(per_job * lanes)).zip(bits[0].chunks_mut(per_job * lanes));

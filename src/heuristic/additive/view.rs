@@ -94,7 +94,8 @@ impl View {
         &self.slides[step as usize % (4 * MOST_CELLS)]
     }
 
-    /// What `slide` adds to the order of its tile's tile set. Every slide looks at as many slots, to spare a branch.
+    /// What `slide` adds to the rank of the order of the set that `tile` is in. Every slide reads the same number of
+    /// slots, to spare a branch.
     #[inline(always)]
     pub fn gain(&self, tile: &Tile, slide: &Slide, class_in: impl Fn(usize) -> Class) -> i16 {
         let add = |sum: i16, &slot: &u8| sum.wrapping_add(tile.gains[class_in(slot.into()) as usize % MOST_CELLS]);

@@ -161,3 +161,27 @@ impl Coordinate {
         self.samples = Vec::new();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::group::Reduced;
+    use crate::puzzle::{Puzzle, Rules};
+
+    #[test]
+    fn an_estimate_that_is_far_too_low_is_not_blamed_on_the_memory() {
+        let puzzle = Puzzle::named("pancake:5").unwrap();
+        let (Rules::Permutation(permutations), Some(start)) = (&puzzle.rules, puzzle.scramble_origin()) else {
+            panic!("pancakes are a permutation puzzle");
+        };
+        let model = Reduced::new(permutations, start, &Vec::from_iter(&*puzzle.targets(start).patterns)).model;
+        let (terms, goals) = (Terms::random(&model), model.few_goals(1).unwrap());
+        let structure = GroupStructure::new(Arc::new(model), goals);
+        let numbers =
+            |expected| Coordinate::new(&structure, &terms, &[0], expected, &Limits::unlimited()).map(|all| all.len());
+        assert_eq!(numbers(120), Ok(120));
+        assert!(matches!(numbers(1), Err(BuildError::Unbuildable(_))));
+    }
+}

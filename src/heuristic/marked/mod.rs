@@ -37,7 +37,7 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
 fn outline(layout: &Layout) -> Option<(Outline, Indexing)> {
     let grid = layout.grid().filter(|_| layout.slots() <= MOST_CELLS && layout.counts.len() <= MOST_CLASSES)?;
     let marked = (1..layout.counts.len()).find(|&class| layout.counts[class] == 1)? as Class;
-    // Counted along the board's length, neighbours have near numbers, and so have the rows that a move joins.
+    // Counted along the board's length, neighbours have close numbers, and so have the rows that a move joins.
     let extent = |axis: usize| grid.places.iter().map(|place| place[axis]).max();
     let along = usize::from(extent(1) > extent(0));
     let mut slots: Vec<usize> = (0..layout.slots()).collect();
