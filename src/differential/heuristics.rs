@@ -1,101 +1,45 @@
-//! Each rung in turn guides IDA*, which an easy puzzle would never earn.
+//! Each heuristic in turn guides IDA* to the judge's length and count, though an easy puzzle would never earn it.
 
 use std::collections::BTreeSet;
 
+use super::compiled::{Compiled, Packed, Tables};
 use super::plain::Truth;
 use super::{Random, Sample, blocks, graphs, permutations, plain, samples, tiles, twisty};
 use crate::control::{Control, Limits};
-use crate::group::Reduced;
-use crate::heuristic::{Candidate, Candidates, Gaps, collection, in_group, on_board};
-use crate::proof::{Finding, examine};
-use crate::puzzle::Rules;
 use crate::search::{Ida, Outcome, Search, Slice, TranspositionTable, solutions};
-use crate::space::turns::measure;
-use crate::space::{Class, Compiled, Slots, Space, State, Turns};
+use crate::space::State;
 
 /// Tables that take longer are left to the tests of published figures.
 const MOST_SECONDS: f64 = 0.03;
 
-/// Returns the names of the rungs that were tried.
+/// Returns the descriptions of the heuristics that have found a solution.
 fn guide(usual: u64, make: fn(&mut Random) -> Sample) -> BTreeSet<String> {
     let mut tried = BTreeSet::new();
     for sample in samples(usual, make) {
-        let (Ok(truth), puzzle) = (plain::solve(&sample, 30_000), sample.puzzle()) else { continue };
-        let start = puzzle.start().unwrap();
-        let targets = puzzle.targets(start);
-        let board = match &puzzle.rules {
-            Rules::Sliding(board) => board,
-            Rules::Permutation(permutations) => {
-                let reduced = Reduced::new(permutations, start, &targets.patterns.iter().collect::<Vec<_>>());
-                let each_candidate = if matches!(measure(&reduced.model), (false, ..=8)) {
-                    group_candidates::<[u64; 8]>
-                } else {
-                    group_candidates::<Box<[u64]>>
-                };
-                tried.extend(each_candidate(&reduced, truth.as_ref(), &sample.file));
-                continue;
-            }
-        };
-        // Goals that the proofs rule out are kept where they can be, as a bound must be right for those too.
-        let goals = match examine(&puzzle, board, start, &targets) {
-            Finding::Open { goals, .. } => goals,
-            Finding::Impossible(_) if sample.file.contains("fixed = []") => (0..targets.patterns.len()).collect(),
-            Finding::Impossible(_) => continue,
-        };
-        let compiled = Compiled::new(board, puzzle.metric, start, &targets, &goals);
-        let each_candidate = if compiled.layout.packing().words() <= 4 {
-            board_candidates::<[u64; 4]>
-        } else {
-            board_candidates::<Box<[u64]>>
-        };
-        tried.extend(each_candidate(&compiled, truth.as_ref(), &sample.file));
+        let Ok(truth) = plain::solve(&sample, 30_000) else { continue };
+        let Some(compiled) = Compiled::new(&sample.puzzle()) else { continue };
+        let in_narrowest = each_candidate::<[u64; 4]>(&compiled, truth.as_ref())
+            .or_else(|| each_candidate::<[u64; 8]>(&compiled, truth.as_ref()))
+            .or_else(|| each_candidate::<Box<[u64]>>(&compiled, truth.as_ref()));
+        tried.extend(in_narrowest.expect("a boxed state holds any position"));
     }
     tried
 }
 
-fn board_candidates<T: State>(
-    Compiled { layout, start, .. }: &Compiled,
-    truth: Option<&Truth>,
-    file: &str,
-) -> Vec<String> {
-    each_candidate(&Slots::<T>::new(layout), on_board(layout), collection(layout), start, truth, file)
-}
-
-fn group_candidates<T: State>(
-    Reduced { model, start, .. }: &Reduced,
-    truth: Option<&Truth>,
-    file: &str,
-) -> Vec<String> {
-    let model = &std::sync::Arc::new(model.clone());
-    each_candidate(&Turns::<T>::new(model), in_group(model, Gaps::new(model)), None, start, truth, file)
-}
-
-fn each_candidate<T: State>(
-    space: &dyn Space<State = T>,
-    bounds: Candidates<T>,
-    extra: Option<Candidate<T>>,
-    start: &[Class],
-    truth: Option<&Truth>,
-    file: &str,
-) -> Vec<String> {
-    let (control, mut tried) = (Control::new(), Vec::new());
-    let (limits, start) = (Limits::new(&control, None, 1 << 30, 2), space.pack(start));
-    for candidate in bounds.all().chain(extra) {
-        if candidate.build_seconds() > MOST_SECONDS {
-            continue;
-        }
-        // A table that proves much larger than was reckoned is given up.
-        let Ok(tables) = candidate.specs.iter().map(|spec| spec.build(&limits)).collect() else { continue };
-        let guide = (candidate.assemble)(tables);
-        let mut seen: Vec<_> = (0..1 + file.len() % 2).map(|_| TranspositionTable::default()).collect();
-        let mut ida = Ida::new(space, guide, &start, &mut seen);
+/// It is none if the puzzle cannot be packed in `T`.
+fn each_candidate<T: State>(compiled: &Compiled, truth: Option<&Truth>) -> Option<Vec<String>> {
+    let (Packed { space, start }, file) = (compiled.pack::<T>()?, &compiled.file);
+    let (control, mut tables, mut tried) = (Control::new(), Tables::within(MOST_SECONDS), Vec::new());
+    let (space, limits) = (&*space, Limits::new(&control, None, 1 << 30, 2));
+    for candidate in compiled.candidates() {
+        let Some(heuristic) = tables.assemble(&candidate) else { continue };
+        let blame = format!("{}\n{file}", candidate.description);
+        let mut transpositions: Vec<_> = (0..1 + file.len() % 2).map(|_| TranspositionTable::default()).collect();
+        let mut ida = Ida::new(space, heuristic, &start, &mut transpositions);
         while ida.expanded() < if truth.is_some() { 30_000 } else { 1000 } && ida.lower_bound() != 200 {
-            let (turn, blame) = (
-                ida.advance(Slice { expansions: 500, end: None }, &limits).unwrap(),
-                format!("{}\n{file}", candidate.description),
-            );
+            let outcome = ida.advance(Slice { expansions: 500, end: None }, &limits).unwrap();
             assert!(truth.is_none_or(|truth| u64::from(ida.lower_bound()) <= truth.length), "{blame}");
-            match turn {
+            match outcome {
                 Outcome::Paused | Outcome::Deeper => continue,
                 Outcome::Exhausted(_) => assert_eq!(truth, None, "{blame}"),
                 Outcome::Found => {
@@ -111,7 +55,7 @@ fn each_candidate<T: State>(
             break;
         }
     }
-    tried
+    Some(tried)
 }
 
 fn assert_tried(tried: &BTreeSet<String>, kinds: &[&str]) {

@@ -1,10 +1,13 @@
-//! Sets every engine, bound and proof against plain breadth-first search, on seeded random puzzles.
+//! Sets every engine, heuristic and proof against plain breadth-first search, on seeded random puzzles.
 //!
 //! A [`Sample`] is a puzzle file and, beside it, the same rules written again from the manual. It
 //! shares no code with the solver. `FEWEST_TRIALS=50` tries fifty times as many.
 
+mod admissibility;
 mod blocks;
 mod census;
+mod compiled;
+mod distances;
 mod engines;
 mod graphs;
 mod heuristics;
