@@ -16,6 +16,7 @@ mod permutations;
 mod plain;
 mod proofs;
 mod scrambles;
+mod slicing;
 mod sliding;
 mod suboptimal;
 mod tiles;
