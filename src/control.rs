@@ -180,13 +180,13 @@ impl<'a> Limits<'a> {
         Self::new(&NEVER, None, u64::MAX, 1)
     }
 
-    /// The same limits, but that it ends after so many `seconds` at the latest.
+    /// The same limits, with a deadline that is at most so many `seconds` from now.
     pub fn within(self, seconds: f64) -> Self {
         let end = Duration::try_from_secs_f64(seconds).ok().and_then(|time| Instant::now().checked_add(time));
         Self { deadline: self.deadline.into_iter().chain(end).min(), ..self }
     }
 
-    /// For a search that is a part of another.
+    /// The same limits for a search that is a part of another, and whose own progress would mislead the user.
     pub fn muted(self) -> Self {
         Self { is_muted: true, ..self }
     }
@@ -195,7 +195,7 @@ impl<'a> Limits<'a> {
         Self { memory, ..self }
     }
 
-    /// The same limits, for one who shares the memory with `bytes` held elsewhere.
+    /// The same limits, less the `bytes` of memory that are held elsewhere.
     pub fn beside(self, bytes: u64) -> Self {
         Self { memory: self.memory.saturating_sub(bytes), ..self }
     }
@@ -210,6 +210,7 @@ impl<'a> Limits<'a> {
         }
     }
 
+    /// Fails unless the holder may have so many `bytes` in use.
     pub fn allow(&self, bytes: u64) -> Result<(), Stop> {
         if bytes <= self.memory { Ok(()) } else { Err(Stop::Memory) }
     }

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use crate::control::Limits;
 use crate::error::{Error, Result};
-use crate::format::moves::{Notation, Player};
+use crate::format::moves::Player;
+use crate::format::notation::Notation;
 use crate::plan::Solution;
-use crate::puzzle::{self, Cell, Position, Puzzle, Targets, Trip};
+use crate::puzzle::{Cell, Position, Puzzle, RawMove, Targets, Trip};
 use crate::wording::quoted;
 
 /// A puzzle in play: a position, and the moves that may follow.
 ///
-/// A position alone does not tell those, as a puzzle may forbid a move straight after another. To take moves back,
-/// keep a clone.
+/// The legal moves do not follow from the position alone, since a puzzle may forbid one move straight after another.
+/// To take moves back, keep a clone of the game.
 ///
 /// ```
 /// use fewest::{Game, Notation, Puzzle};
@@ -50,7 +51,8 @@ impl Move {
         &self.name
     }
 
-    /// The label of each piece that it moves or twists, and where that goes. Of a push, the front tile comes first.
+    /// The label of each piece that it moves or twists, and where that piece goes. In a push, the front tile comes
+    /// first.
     pub fn trips(&self) -> impl ExactSizeIterator<Item = (&str, &Trip)> {
         self.trips.iter().map(|(piece, trip)| (piece.symbol(), trip))
     }
@@ -63,7 +65,8 @@ impl fmt::Display for Move {
 }
 
 impl<'a> Game<'a> {
-    /// It fails if `start` is no position of this puzzle, or if the notation does not suit it.
+    /// A game that begins at `start`. It fails if that is no position of this puzzle, or if the notation does not suit
+    /// the puzzle.
     pub fn new(puzzle: &'a Puzzle, start: &Position, notation: Notation) -> Result<Self> {
         puzzle.admit(start)?;
         Ok(Self { player: Player::new(puzzle, start, notation)?, targets: Arc::new(puzzle.targets(start)) })
@@ -84,7 +87,8 @@ impl<'a> Game<'a> {
         self.player.legal_moves().map(|step| self.describe(&step, self.player.spell(&step)))
     }
 
-    /// Makes a move. It fails, and changes nothing, unless that is legal here and moves the same pieces as it says.
+    /// Makes a move. It fails, and changes nothing, if the move is not legal here, or if it was listed for another
+    /// position and would move other pieces in this one.
     pub fn play(&mut self, chosen: &Move) -> Result<()> {
         let step = self.player.resolve(&chosen.name).map_err(|fault| illegal(&chosen.name, &fault))?;
         if self.describe(&step, chosen.name.clone()) != *chosen {
@@ -131,7 +135,7 @@ impl<'a> Game<'a> {
         })
     }
 
-    fn describe(&self, step: &puzzle::Move, name: String) -> Move {
+    fn describe(&self, step: &RawMove, name: String) -> Move {
         let with_piece = |trip: Trip| (self.position().cells[trip.route[0]].clone(), trip);
         Move { name, trips: self.player.puzzle.trips(step).into_iter().map(with_piece).collect() }
     }

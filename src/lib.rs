@@ -74,9 +74,11 @@ pub mod wording;
 
 pub use control::{Control, FoundMoves, Progress, Stop};
 pub use error::{Error, Hint};
-pub use format::batch::{Batch, BatchReader, Entry, More};
+pub use format::batch::{BatchReader, More};
 pub use format::build::PermutationBuilder;
-pub use format::moves::{Notation, Verdict};
+pub use format::entries::{Batch, Entry};
+pub use format::moves::Verdict;
+pub use format::notation::Notation;
 pub use format::setup::Setup;
 pub use format::source::Source;
 pub use game::{Game, Move};

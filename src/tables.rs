@@ -26,7 +26,7 @@ pub struct Cache {
 pub struct CachedTable(Stored);
 
 impl Cache {
-    /// The folder need not exist.
+    /// The cache in `folder`, which need not exist.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
     }
@@ -48,7 +48,7 @@ impl Cache {
 }
 
 impl CachedTable {
-    /// Where it is.
+    /// The path of the file.
     pub fn path(&self) -> &Path {
         &self.0.path
     }

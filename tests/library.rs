@@ -241,5 +241,5 @@ fn hints_name_the_options_that_would_help() {
 
 const _: () = {
     const fn is_shareable<T: Clone + std::fmt::Debug + Send + Sync>() {}
-    is_shareable::<(Game<'_>, Move, Setup, Hint, fewest::Census, Cache, Report<'_>, fewest::routes::News)>();
+    is_shareable::<(Game<'_>, Move, Setup, Hint, fewest::Census, Cache, Report<'_>, fewest::routes::ProgressFeed)>();
 };

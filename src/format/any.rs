@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::source::Source;
+use super::source::{Location, Source};
 use super::{board, file, lines, lot, twisty};
 use crate::error::{Error, Hint, Result};
 use crate::puzzle::Puzzle;
@@ -41,13 +41,6 @@ pub(crate) struct Expected<'a> {
     pub goal: Option<&'a str>,
     /// The exit, if the user gives one. The board is then read as Rush Hour.
     pub exit: Option<&'a str>,
-}
-
-/// Where a puzzle's text came from, and how to open the files that it names.
-#[derive(Clone, Copy)]
-pub(crate) struct Location<'a> {
-    pub path: &'a Path,
-    pub open: &'a dyn Fn(&Path) -> Result<Source<'static>>,
 }
 
 /// Reads a puzzle in any format. It may refer to another file, such as a word list, only if it has a `location`.

@@ -6,67 +6,13 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::drawing::{spreadsheet_error, spreadsheet_fault};
+use super::entries::{Batch, Entry};
 use super::numbers::{IN_DOUBT, InDoubt, MARGINS, Margins, settle};
 use super::rows::{Cutter, Record};
 use super::source::{STRETCH_BYTES, Source};
 use super::twisty::scrambles;
 use crate::error::{Error, Result};
 use crate::puzzle::{Position, Puzzle};
-
-/// The starts of a text that has many: positions one below another, or a file of scrambles for twsearch or ksolve+.
-///
-/// It is an iterator of [`Entry`]. A start that is not valid is an entry too, and does not end the batch.
-///
-/// ```
-/// let puzzle = fewest::Puzzle::named("tiles:2x2")?;
-/// let entries: Vec<_> = puzzle.batch("1 2/0 3\n\n# a remark\n1 1/0 3\n").collect();
-/// assert_eq!((entries[0].line, entries[0].start.is_ok()), (1, true));
-/// assert_eq!((entries[1].line, entries[1].start.is_ok()), (4, false));
-/// # Ok::<(), fewest::Error>(())
-/// ```
-pub struct Batch<'a> {
-    /// What the text asks for and does not get, in a sentence each.
-    pub warnings: Vec<String>,
-    entries: Box<dyn ExactSizeIterator<Item = Entry<'a>> + 'a>,
-}
-
-/// One start of a [`Batch`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Entry<'a> {
-    /// The line on which it begins, counted from 1.
-    pub line: usize,
-    /// The name that a file of scrambles gives it.
-    pub name: Option<&'a str>,
-    /// The start and its puzzle, to which a file of scrambles may give another goal, metric or choice of moves.
-    pub start: Result<(Cow<'a, Puzzle>, Position)>,
-}
-
-impl<'a> Batch<'a> {
-    pub(crate) fn new(warnings: Vec<String>, entries: impl ExactSizeIterator<Item = Entry<'a>> + 'a) -> Self {
-        Self { warnings, entries: Box::new(entries) }
-    }
-}
-
-impl<'a> Iterator for Batch<'a> {
-    type Item = Entry<'a>;
-
-    fn next(&mut self) -> Option<Entry<'a>> {
-        self.entries.next()
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.entries.size_hint()
-    }
-}
-
-impl ExactSizeIterator for Batch<'_> {}
-
-impl fmt::Debug for Batch<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Batch").field("warnings", &self.warnings).finish_non_exhaustive()
-    }
-}
 
 impl Puzzle {
     /// Reads the starts in `text`. A [`BatchReader`] reads a long file or a pipe.
@@ -103,7 +49,7 @@ impl Puzzle {
 /// # Ok::<(), fewest::Error>(())
 /// ```
 pub struct BatchReader<'a> {
-    /// Whether the puzzle's metric holds, whichever a file of scrambles asks for. By default the file's does.
+    /// Whether to keep the puzzle's metric even if a file of scrambles asks for another. By default the file decides.
     pub keeps_metric: bool,
     puzzle: &'a Puzzle,
     source: Source<'a>,
@@ -129,7 +75,7 @@ pub enum More {
 }
 
 impl<'a> BatchReader<'a> {
-    /// It waits until enough has arrived to tell positions from scrambles.
+    /// A reader of the starts in `source`. It waits until enough text has arrived to tell positions from scrambles.
     pub fn new(puzzle: &'a Puzzle, mut source: Source<'a>) -> Result<Self> {
         // A pipe may bring a title sooner than what tells the format.
         let tells_format = |text: &str| {
@@ -163,7 +109,7 @@ impl<'a> BatchReader<'a> {
         })
     }
 
-    /// Waits for the next starts, of which there may be none in a batch. It gives no batch after the last.
+    /// Waits for the next starts. A batch may be empty; after the last one, this returns `None`.
     pub fn read(&mut self) -> Result<Option<(Batch<'_>, More)>> {
         if self.has_ended {
             return Ok(None);

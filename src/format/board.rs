@@ -1,7 +1,7 @@
 //! Reads numbered boards. Such a drawing is a whole puzzle, because it has a standard goal.
 
+use super::cells::{Role, check_room, tiles};
 use super::drawing::{Drawing, Extras, has_word, is_blank, is_number, is_numeric, spreadsheet_error};
-use super::position::{Role, check_room, tiles};
 use super::{lines, numbers, without_comment};
 use crate::error::{Error, Hint, Result};
 use crate::puzzle::{Board, Cell, Direction, Goal, Position, Puzzle, Rules, Style, mismatch};

@@ -1,9 +1,9 @@
 //! Reads Rush Hour boards, or parking *lots*. Their usual form is a square board written as one word, with `o` for an
 //! empty cell and `x` for a wall.
 
+use super::cells::{Role, check_room, tiles};
 use super::drawing::{Drawing, has_word, is_number};
 use super::lines;
-use super::position::{Role, tiles};
 use crate::error::Result;
 use crate::puzzle::exit::{cars_across, exit_row};
 use crate::puzzle::{Blocks, Board, Cell, Goal, Kind, Metric, Position, Puzzle, Rules, Shape};
@@ -79,7 +79,7 @@ pub(crate) fn read_puzzle(text: &str, exit: Option<&str>) -> Result<Puzzle> {
     let drawn = &text[board_begins.map_or(0, |line| line.start)..];
     let read = || {
         let start = read(drawn, true, exit)?;
-        super::position::check_room(&start)?;
+        check_room(&start)?;
         let blocks = Blocks { lengthwise: true, follows_start: true, ..Blocks::default() };
         let board = Board { kind: Kind::Blocks(blocks), ..Board::under(&start) };
         let puzzle = Puzzle::new(Rules::Sliding(board), None, Goal::RedCar).with_metric(Metric::Slide)?;

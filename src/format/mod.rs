@@ -3,25 +3,30 @@
 //! `any` detects a text's format and calls its reader, and `setup` then applies the user's options to the puzzle.
 //! `source` decodes the bytes of a file or a pipe, and `build` makes puzzles in code.
 //!
-//! Positions: `drawing` splits text into rows of cells, and `position` and `sets` fit those cells to a puzzle. `board`
-//! makes a whole puzzle of a numbered board, and `lot` of a Rush Hour board (a parking lot).
+//! Positions: `drawing` splits text into rows of cells, `cells` says what each stands for, and `position` and `sets`
+//! fit them to a puzzle. `board` makes a whole puzzle of a numbered board, and `lot` of a Rush Hour board (a parking
+//! lot).
 //!
 //! Files: `file` reads Fewest's puzzle files and `show` writes them. `twisty` reads the files of other solvers.
 //!
-//! Moves: `moves` plays a text of moves, which `slides` parses for boards and `sequence` for permutation puzzles.
+//! Moves: `moves` plays a text of moves, which `slides` parses for boards, in some `notation`, and `sequence` for
+//! permutation puzzles.
 //!
-//! Batches: `batch` reads many starts, `rows` finds the lines of each, and `numbers` strips the extra numbers that
-//! stand around a board.
+//! Batches: `batch` reads many starts as `entries`, `rows` finds the lines of each, and `numbers` strips the extra
+//! numbers that stand around a board.
 
 pub(crate) mod any;
 pub(crate) mod batch;
 pub(crate) mod board;
 pub(crate) mod build;
+mod cells;
 mod definitions;
 mod drawing;
+pub(crate) mod entries;
 mod file;
 pub(crate) mod lot;
 pub(crate) mod moves;
+pub(crate) mod notation;
 mod numbers;
 mod permutation;
 mod position;

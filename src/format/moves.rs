@@ -2,39 +2,14 @@
 //! the position from move to move.
 
 use std::borrow::Cow;
-use std::str::FromStr;
 
+use super::notation::Notation;
 use super::sequence;
 use super::slides::Slides;
 use crate::control::Limits;
 use crate::error::{Error, Result};
-use crate::puzzle::{Move, Permutations, Position, Puzzle, Rules, Targets};
-use crate::wording::{listed, quoted, suggestion};
-
-/// How a move is written on a grid of one-cell tiles with one empty cell. Other puzzles have only one notation.
-/// It parses from its name in lower case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Notation {
-    /// `U`, `D`, `R` or `L`: the direction in which the tile slides.
-    #[default]
-    Tile,
-    /// `U`, `D`, `R` or `L`: the direction in which the empty cell moves.
-    Blank,
-    /// The label of the tile that moves, or of the last tile of a push.
-    Piece,
-}
-
-impl FromStr for Notation {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let names = [("tile", Self::Tile), ("blank", Self::Blank), ("piece", Self::Piece)];
-        let found = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, notation)| notation);
-        let choices = || suggestion(text, names.map(|(name, _)| name));
-        found.ok_or_else(|| Error::new(format!("there is no notation {}{}", quoted(text), choices())))
-    }
-}
+use crate::puzzle::{Permutations, Position, Puzzle, RawMove, Rules, Targets};
+use crate::wording::{listed, quoted};
 
 /// What [`Puzzle::check`] found. It displays as the command's text, and serializes as its JSON.
 #[derive(Clone, Debug)]
@@ -98,7 +73,7 @@ impl Puzzle {
 }
 
 /// A callback for each move that is played strictly. It is given the move, its text and the position after it.
-pub(crate) type Observer<'a> = dyn FnMut(&Move, &str, &Position) + 'a;
+pub(crate) type Observer<'a> = dyn FnMut(&RawMove, &str, &Position) + 'a;
 
 #[derive(Clone)]
 pub(crate) struct Player<'a> {
@@ -142,9 +117,9 @@ impl<'a> Player<'a> {
     }
 
     /// How `step` is written in the present position.
-    pub fn spell(&self, step: &Move) -> String {
+    pub fn spell(&self, step: &RawMove) -> String {
         match (&self.spelling, step) {
-            (Spelling::Permutations(permutations, _), &Move::Permutation(index)) => {
+            (Spelling::Permutations(permutations, _), &RawMove::Permutation(index)) => {
                 permutations.moves[index].name.clone()
             }
             (Spelling::Slides(slides), step) => slides.spell(&self.position, step),
@@ -153,24 +128,24 @@ impl<'a> Player<'a> {
     }
 
     /// The move that [`spell`](Self::spell) writes as `word` in the present position, or why there is none.
-    pub fn resolve(&self, word: &str) -> Result<Move, String> {
+    pub fn resolve(&self, word: &str) -> Result<RawMove, String> {
         match &self.spelling {
             Spelling::Slides(slides) => {
                 slides.resolve(&self.position, &slides.read(word).map_err(|error| error.message().to_owned())?)
             }
             Spelling::Permutations(permutations, _) => {
                 let index = permutations.moves.iter().position(|named| named.name == word);
-                index.map(Move::Permutation).ok_or_else(|| "the puzzle has no such move".into())
+                index.map(RawMove::Permutation).ok_or_else(|| "the puzzle has no such move".into())
             }
         }
     }
 
     /// Makes a move, or says why it is not legal. If `strict`, the move must also obey the metric and the puzzle's
     /// choice of moves.
-    pub fn play(&mut self, step: &Move, strict: bool) -> Result<(), String> {
+    pub fn play(&mut self, step: &RawMove, strict: bool) -> Result<(), String> {
         // A move that is not legal must change nothing, so the past is replaced only afterwards.
         let mut next_past = Past::default();
-        if let (Spelling::Permutations(permutations, past), &Move::Permutation(next)) = (&self.spelling, step) {
+        if let (Spelling::Permutations(permutations, past), &RawMove::Permutation(next)) = (&self.spelling, step) {
             let forbidden = || format!("it is forbidden straight after {}", permutations.moves[past.last_move].name);
             next_past =
                 Past { state: permutations.banned.after(past.state, next).ok_or_else(forbidden)?, last_move: next };
@@ -195,12 +170,12 @@ impl<'a> Player<'a> {
     }
 
     /// The moves that may come next.
-    pub fn legal_moves(&self) -> Box<dyn Iterator<Item = Move> + '_> {
+    pub fn legal_moves(&self) -> Box<dyn Iterator<Item = RawMove> + '_> {
         match &self.puzzle.rules {
             Rules::Sliding(board) => Box::new(board.moves(&self.position, self.puzzle.metric)),
             Rules::Permutation(permutations) => Box::new(
                 (0..permutations.moves.len())
-                    .map(Move::Permutation)
+                    .map(RawMove::Permutation)
                     .filter(|step| self.clone().play(step, true).is_ok()),
             ),
         }
@@ -230,7 +205,7 @@ impl<'a> Player<'a> {
         limits: &Limits<'_>,
         observer: &mut Observer<'_>,
     ) -> Result<(u64, Option<Illegal<'t>>)> {
-        let mut play = |player: &mut Self, step: Move, word: &str| {
+        let mut play = |player: &mut Self, step: RawMove, word: &str| {
             player.play(&step, strict).map(|()| observer(&step, word, &player.position))
         };
         match &self.spelling {
@@ -251,7 +226,7 @@ impl<'a> Player<'a> {
                     let index = permutations.move_of(power).ok_or_else(|| {
                         format!("the metric is `{}`, whose moves are {}", self.puzzle.metric, names())
                     })?;
-                    play(self, Move::Permutation(index), word)
+                    play(self, RawMove::Permutation(index), word)
                 })
             }
             &Spelling::Permutations(permutations, _) => {

@@ -1,7 +1,7 @@
 //! Fits a drawing to the sets of a permutation puzzle, and reads its twists.
 
+use super::cells::{Role, piece, style};
 use super::drawing::Drawing;
-use super::position::{Role, piece, style};
 use crate::error::{Error, Result};
 use crate::puzzle::{Cell, Position, Set, Style, Twist};
 use crate::wording::{counted, listed, quoted};

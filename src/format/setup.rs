@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::any::{self, Expected, Location};
-use super::moves::Notation;
-use super::source::Source;
+use super::any::{self, Expected};
+use super::notation::Notation;
+use super::source::{Location, Source};
 use crate::catalog;
 use crate::control::Limits;
 use crate::error::{Error, Hint, Result};

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::moves::Notation;
+use super::notation::Notation;
 use crate::error::{Error, Result};
-use crate::puzzle::{Board, Cell, Direction, Label, Metric, Move, Position, Shape};
+use crate::puzzle::{Board, Cell, Direction, Label, Metric, Position, RawMove, Shape};
 use crate::wording::quoted;
 
 /// The greatest number of moves that one word such as `R12` may stand for, so that a short text cannot fill the memory.
@@ -62,19 +62,19 @@ impl<'a> Slides<'a> {
     }
 
     /// Updates the blank's cell after a move has been made.
-    pub fn follow(&mut self, step: &Move) {
+    pub fn follow(&mut self, step: &RawMove) {
         self.blank = self.blank.map(|_| self.last_tile(step));
     }
 
-    fn last_tile(&self, step: &Move) -> usize {
+    fn last_tile(&self, step: &RawMove) -> usize {
         match *step {
-            Move::Route(ref route) => route[0],
-            Move::Push { front, way, tiles } => self.board.line(front, way, tiles).last().unwrap_or(front),
-            Move::Permutation(_) => unreachable!("a move of another kind of puzzle"),
+            RawMove::Route(ref route) => route[0],
+            RawMove::Push { front, way, tiles } => self.board.line(front, way, tiles).last().unwrap_or(front),
+            RawMove::Permutation(_) => unreachable!("a move of another kind of puzzle"),
         }
     }
 
-    pub fn spell(&self, position: &Position, step: &Move) -> String {
+    pub fn spell(&self, position: &Position, step: &RawMove) -> String {
         let board = &*self.board;
         let piece = |cell: usize| match position.cells[cell].label() {
             Some(label) if self.copies[label] == 1 || board.blocks().is_some() => label.to_string(),
@@ -83,16 +83,16 @@ impl<'a> Slides<'a> {
         let letter =
             |way: Direction| if self.notation == Notation::Blank { way.opposite().letter() } else { way.letter() };
         let (first, ways) = match *step {
-            Move::Route(ref route) if board.is_graph() => {
+            RawMove::Route(ref route) if board.is_graph() => {
                 let cells: Vec<String> = route.iter().map(|cell| (cell + 1).to_string()).collect();
                 return format!("{}:{}", position.symbol(route[0]), cells.join("-"));
             }
-            Move::Route(ref route) => {
+            RawMove::Route(ref route) => {
                 (route[0], route.windows(2).filter_map(|hop| board.direction(hop[0], hop[1])).map(letter).collect())
             }
-            Move::Push { front, way, tiles: 1 } => (front, letter(way).to_owned()),
-            Move::Push { front, way, tiles } => (front, format!("{}{tiles}", letter(way))),
-            Move::Permutation(_) => unreachable!("a move of another kind of puzzle"),
+            RawMove::Push { front, way, tiles: 1 } => (front, letter(way).to_owned()),
+            RawMove::Push { front, way, tiles } => (front, format!("{}{tiles}", letter(way))),
+            RawMove::Permutation(_) => unreachable!("a move of another kind of puzzle"),
         };
         match (self.blank, self.notation) {
             (None, _) => format!("{}:{ways}", piece(first)),
@@ -197,14 +197,14 @@ impl<'a> Slides<'a> {
     }
 
     /// Finds the move that `written` means in `position`, or says why there is none.
-    pub fn resolve(&self, position: &Position, written: &Written<'_>) -> Result<Move, String> {
+    pub fn resolve(&self, position: &Position, written: &Written<'_>) -> Result<RawMove, String> {
         let (board, label) = (&*self.board, written.label.unwrap_or_default());
         let is_meant = |&cell: &usize| {
             position.cells[cell].label().is_some_and(|other| written.label.is_none_or(|label| label == &**other))
                 && written.place.is_none_or(|place| place == (cell / board.width + 1, cell % board.width + 1))
         };
         let ways = match &written.going {
-            Going::Cells(route) if is_meant(&route[0]) => return Ok(Move::Route(route.clone())),
+            Going::Cells(route) if is_meant(&route[0]) => return Ok(RawMove::Route(route.clone())),
             Going::Cells(route) => return Err(format!("{label} is not in {}", board.describe(route[0]))),
             Going::Unsaid => {
                 let fronts = Direction::ALL
@@ -212,7 +212,7 @@ impl<'a> Slides<'a> {
                     .filter_map(|way| Some((board.beside(self.blank?, way.opposite())?, way)));
                 let pushes = fronts.flat_map(|(front, way)| {
                     let line = board.line(front, way, usize::MAX).zip(1..);
-                    line.filter(|(cell, _)| is_meant(cell)).map(move |(_, tiles)| Move::Push { front, way, tiles })
+                    line.filter(|(cell, _)| is_meant(cell)).map(move |(_, tiles)| RawMove::Push { front, way, tiles })
                 });
                 return only(pushes.collect(), label, || format!("{label} is not in line with the empty cell"));
             }
@@ -249,14 +249,14 @@ impl<'a> Slides<'a> {
         // After a single direction, a number says how many tiles are pushed. Blocks cannot push, so for them it repeats
         // the direction.
         if ways.len() == 1 && (board.blocks().is_none() || self.blank.is_some()) {
-            return Ok(Move::Push { front: first, way, tiles: number });
+            return Ok(RawMove::Push { front: first, way, tiles: number });
         }
         let mut route = vec![first];
         for way in ways.iter().flat_map(|&(way, times)| std::iter::repeat_n(way, times)) {
             let next = board.beside(route[route.len() - 1], way);
             route.push(next.ok_or_else(|| format!("{} has no room to go {}", position.symbol(first), way.word()))?);
         }
-        Ok(Move::Route(route))
+        Ok(RawMove::Route(route))
     }
 }
 

@@ -45,7 +45,7 @@ impl<'a> Source<'a> {
         Ok(Self::new(&name, file.map_err(|error| unreadable(&name, &error))?))
     }
 
-    /// What its errors call it.
+    /// The name by which its errors refer to it.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -74,6 +74,13 @@ impl<'a> Source<'a> {
         }
         Ok(String::from_utf8(text).expect("it has been decoded"))
     }
+}
+
+/// Where a puzzle's text came from, and how to open the files that it names.
+#[derive(Clone, Copy)]
+pub(crate) struct Location<'a> {
+    pub path: &'a Path,
+    pub open: &'a dyn Fn(&Path) -> Result<Source<'static>>,
 }
 
 fn unreadable(name: &dyn fmt::Display, error: &io::Error) -> Error {

@@ -1,7 +1,6 @@
 //! Word lists as people keep them: plain words, tables such as frequency lists, and Hunspell's dictionaries.
 
-use super::any::Location;
-use super::source::Source;
+use super::source::{Location, Source};
 use super::{lines, without_comment};
 use crate::error::{Error, Result};
 use crate::puzzle::{Goal, Puzzle, Words};

@@ -4,6 +4,7 @@
 //! filled one after another from each orbit's `Stock` of pieces.
 
 use std::cmp::Reverse;
+use std::ops::ControlFlow;
 
 use hashbrown::HashMap;
 use itertools::Itertools;
@@ -82,7 +83,7 @@ impl Model {
         })
     }
 
-    /// About how many positions [`each_goal`](Self::each_goal) visits.
+    /// About how many positions [`visit_goals`](Self::visit_goals) visits.
     pub fn goal_count(&self) -> f64 {
         let of_orbit = |orbit: &Orbit, goal: &[GoalConstraint]| {
             let stock = Stock::new(orbit, goal);
@@ -101,8 +102,8 @@ impl Model {
         self.goals.iter().map(|goal| self.orbits.iter().map(|orbit| of_orbit(orbit, goal)).sum::<f64>().exp()).sum()
     }
 
-    /// Visits every position that meets a goal, some perhaps twice.
-    pub fn each_goal<E>(&self, visit: &mut dyn FnMut(&[Value]) -> Result<(), E>) -> Result<(), E> {
+    /// Visits every position that meets a goal, some perhaps twice, until `visit` breaks.
+    pub fn visit_goals(&self, visit: &mut dyn FnMut(&[Value]) -> ControlFlow<()>) -> ControlFlow<()> {
         for goal in &self.goals {
             let mut stocks: Vec<Stock> = self.orbits.iter().map(|orbit| Stock::new(orbit, goal)).collect();
             // The slots with the strictest constraints go first, so that no other slot takes a piece that they need.
@@ -121,7 +122,9 @@ impl Model {
                         (slot, -1)
                     }
                     end => {
-                        end.map_or_else(|| visit(&values), |_| Ok(()))?;
+                        if end.is_none() {
+                            visit(&values)?;
+                        }
                         let Some(last) = chosen.pop() else { break };
                         first = last + 1;
                         (order[chosen.len()], 1)
@@ -130,7 +133,7 @@ impl Model {
                 stocks[self.orbit_of[slot]].change(self.orbit(slot), &goal[slot], values[slot], by);
             }
         }
-        Ok(())
+        ControlFlow::Continue(())
     }
 
     /// All the positions that meet a goal, unless they are more than `most`.
@@ -138,8 +141,8 @@ impl Model {
         let mut goals = Vec::new();
         let mut keep = |goal: &[Value]| {
             goals.push(goal.to_vec());
-            if goals.len() > most { Err(()) } else { Ok(()) }
+            if goals.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        self.each_goal(&mut keep).ok().map(|()| goals)
+        self.visit_goals(&mut keep).is_continue().then_some(goals)
     }
 }

@@ -1,7 +1,7 @@
 use super::options::Engine;
 use crate::control::Stop;
 use crate::error::Hint;
-use crate::format::moves::Notation;
+use crate::format::notation::Notation;
 use crate::puzzle::Position;
 
 /// What a [`Solver`](crate::Solver) found for one start.

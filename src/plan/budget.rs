@@ -10,9 +10,9 @@ use crate::platform::memory::Allowance;
 use crate::puzzle::Puzzle;
 use crate::wording::size;
 
-/// More would only cost memory.
+/// More threads than this would only cost memory.
 const MOST_THREADS: usize = 1024;
-/// There are no more threads than leave each so much.
+/// The number of threads is cut so that each has at least so much memory.
 const THREAD_BYTES: u64 = 4 << 20;
 /// The program's code and stacks. A limit as small as `LEAST_BYTES` cannot spare them.
 const PROGRAM_BYTES: u64 = 7 << 20;
@@ -20,7 +20,7 @@ const LEAST_BYTES: u64 = 4 << 20;
 /// Making a puzzle ready takes about so many bytes and seconds for each cell, and for each place of each move.
 const CELL: (u64, f64) = (600, 3e-6);
 const ENTRY: (u64, f64) = (64, 1e-7);
-/// So much of that goes unnoticed.
+/// So many of those bytes and seconds are not counted, so that a small puzzle is tried under any limit.
 const UNNOTICED: (u64, f64) = (1 << 19, 0.25);
 
 /// The defaults, which are asked of the system once at most.
@@ -38,13 +38,13 @@ pub struct Budget {
     is_capped: bool,
     cache_size: u64,
     threads: usize,
-    /// For the puzzle itself.
+    /// What it takes to make the puzzle itself ready.
     bytes: u64,
     seconds: f64,
 }
 
 impl Defaults {
-    /// So many `sharers` divide the default memory.
+    /// The budget of one search. The default memory is divided among so many `sharers`, the processes on this machine.
     pub fn budget(&self, options: &Options, puzzle: &Puzzle, sharers: usize) -> Budget {
         let threads =
             options.threads.or_else(|| *self.cores.get_or_init(|| NonZeroUsize::new(crate::platform::cores())));
@@ -76,7 +76,7 @@ impl Budget {
         if limits.seconds_left() < self.seconds { Err(Stop::Time) } else { Ok(limits.beside(self.bytes)) }
     }
 
-    /// The first half of a sentence.
+    /// Names the limit that `stop` stands for, as the first half of a sentence.
     pub fn cause(&self, stop: Stop) -> String {
         match stop {
             Stop::Time => format!("The time limit of {} s was reached", self.time.unwrap_or_default().as_secs_f64()),

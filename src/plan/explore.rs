@@ -1,7 +1,7 @@
 //! [`Solver::explore`]: compiles a puzzle for the `census` module, and turns the farthest states back into positions.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -120,14 +120,18 @@ impl Census {
 fn only_goal(instance: &Instance, space: &dyn AnySpace) -> Option<Vec<u32>> {
     let is_two_way =
         space.is_reversible() || matches!(&instance.setting, Setting::Group(model) if model.constraints.is_none());
-    let (mut goals, mut slots) = (Vec::new(), instance.start.clone());
-    let mut note = |goal: &[u64]| {
-        goals.extend((!goals.iter().any(|known: &Vec<u64>| known == goal)).then(|| goal.to_vec()));
-        if goals.len() > 1 { Err(Stop::Memory) } else { Ok(()) }
-    };
     let has_blocks = matches!(&instance.setting, Setting::Board(layout) if layout.has_blocks());
-    (is_two_way && !has_blocks && space.each_goal(&mut note).is_ok()).then_some(())?;
-    space.unpack(goals.first()?, &mut slots);
+    if !is_two_way || has_blocks {
+        return None;
+    }
+    let mut first: Option<Vec<u64>> = None;
+    let mut until_another = |goal: &[u64]| {
+        let is_first = first.get_or_insert_with(|| goal.to_vec()).as_slice() == goal;
+        if is_first { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    space.visit_goals(&mut until_another).continue_value()?;
+    let mut slots = instance.start.clone();
+    space.unpack(&first?, &mut slots);
     Some(slots)
 }
 

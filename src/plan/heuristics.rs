@@ -42,4 +42,5 @@ pub fn unsuitable(name: &str, suitable: &[HeuristicInfo]) -> Error {
     let width = suitable.iter().map(|info| info.name.len()).max().unwrap_or(0);
     let lines = suitable.iter().map(|info| format!("\n  {:width$}  {}", info.name, info.description));
     Error::new(format!("this puzzle has no heuristic {}. These suit it:{}", quoted(name), lines.format("")))
+        .with_origin("heuristic")
 }

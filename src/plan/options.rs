@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::format::moves::Notation;
+use crate::format::notation::Notation;
 use crate::platform::memory::Allowance;
 
 /// It holds the tables of several large puzzles, and a laptop can spare it.
@@ -107,7 +107,8 @@ impl Options {
             return Err(Error::new(format!(
                 "a heuristic guides the engine ida, and the engine {} uses none",
                 self.engine
-            )));
+            ))
+            .with_origin("heuristic"));
         }
         Ok(())
     }

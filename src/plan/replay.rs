@@ -4,7 +4,7 @@ use super::answer::Solution;
 use super::instance::{Instance, Setting};
 use crate::control::{Limits, Pace, Stop};
 use crate::format::moves::Player;
-use crate::puzzle::{Move, Position, Targets};
+use crate::puzzle::{Position, RawMove, Targets};
 use crate::space::Step;
 
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl Replay<'_> {
                 Setting::Board(layout) => {
                     layout.meaning(&self.instance.cells, step, &player.puzzle.rules, &player.position)
                 }
-                Setting::Group(_) => Move::Permutation(step as usize),
+                Setting::Group(_) => RawMove::Permutation(step as usize),
             };
             moves.push_str(if moves.is_empty() { "" } else { " " });
             moves.push_str(&player.spell(&step));

@@ -52,7 +52,7 @@ pub trait AnySession: Send {
     /// What it holds between starts.
     fn bytes(&self) -> u64;
 
-    /// Frees all but its tables.
+    /// Frees the breadth-first layers and the transposition tables, and keeps the heuristic.
     fn shed(&mut self);
 }
 
@@ -107,7 +107,7 @@ struct Session<T> {
     candidates: Box<dyn Fn() -> Candidates<T> + Send>,
     selector: Option<Selector<T>>,
     backward: Layers<T>,
-    /// One for each thread.
+    /// A table for each thread.
     transpositions: Vec<TranspositionTable<T>>,
 }
 

@@ -26,7 +26,7 @@ use crate::wording::counted;
 pub struct Solver {
     pub(super) options: Options,
     pub(super) defaults: Defaults,
-    /// Starts that are still to come.
+    /// How many more starts the caller has said will come.
     expected: u64,
     cache: Option<SolverCache>,
     pub(super) chains: Chains,
@@ -51,7 +51,8 @@ impl Solver {
         &mut self.options
     }
 
-    /// A hint that the next so many calls of [`solve`](Self::solve) are for one puzzle, whose tables then pay sooner.
+    /// Says that the next `starts` calls of [`solve`](Self::solve) are for one puzzle. Its tables are then built sooner,
+    /// since more searches will share their cost. It never changes a proved answer.
     pub fn foresee(&mut self, starts: u64) {
         self.expected = starts;
     }

@@ -89,7 +89,7 @@ pub(crate) enum Rules {
 ///
 /// Programs see it as the public [`Move`](crate::Move), which adds its name and the pieces that it moves.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Move {
+pub(crate) enum RawMove {
     /// One piece slides. These are the cells that its first cell visits, from the start of the move to its end.
     Route(Vec<usize>),
     /// A line of `tiles` tiles slides one cell in the direction `way`, led by the tile in the cell `front`.
@@ -255,14 +255,14 @@ impl Puzzle {
 
     /// Makes a move, or says why it is not legal. If `strict` is false, the move need not obey the metric or the
     /// puzzle's choice of directions.
-    pub(crate) fn play(&self, position: &mut Position, step: &Move, strict: bool) -> Result<(), String> {
+    pub(crate) fn play(&self, position: &mut Position, step: &RawMove, strict: bool) -> Result<(), String> {
         let metric = strict.then_some(self.metric);
         match (&self.rules, step) {
-            (Rules::Sliding(board), Move::Route(route)) => board.follow(position, route, metric),
-            (Rules::Sliding(board), &Move::Push { front, way, tiles }) => {
+            (Rules::Sliding(board), RawMove::Route(route)) => board.follow(position, route, metric),
+            (Rules::Sliding(board), &RawMove::Push { front, way, tiles }) => {
                 board.push(position, front, way, tiles, metric)
             }
-            (Rules::Permutation(permutations), &Move::Permutation(index)) => {
+            (Rules::Permutation(permutations), &RawMove::Permutation(index)) => {
                 permutations.play(position, &permutations.moves[index].permutation)
             }
             _ => unreachable!("a move of another kind of puzzle"),

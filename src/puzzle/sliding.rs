@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{Board, Cell, Direction, Kind, Label, Metric, Move, Position, Shape};
+use super::{Board, Cell, Direction, Kind, Label, Metric, Position, RawMove, Shape};
 use crate::wording::counted;
 
 /// A piece that is about to move, treated as if lifted off the board: the cells that it covers count as free.
@@ -150,7 +150,7 @@ impl Board {
     }
 
     /// Every legal move, grouped by the piece that moves.
-    pub fn moves<'a>(&'a self, position: &'a Position, metric: Metric) -> impl Iterator<Item = Move> + 'a {
+    pub fn moves<'a>(&'a self, position: &'a Position, metric: Metric) -> impl Iterator<Item = RawMove> + 'a {
         let firsts: Vec<usize> = match self.blocks() {
             Some(_) => position.blocks().iter().map(|(_, cells)| cells[0]).collect(),
             None => (0..position.cells.len()).collect(),
@@ -158,12 +158,12 @@ impl Board {
         firsts.into_iter().flat_map(move |first| self.moves_of(position, first, metric))
     }
 
-    fn moves_of(&self, position: &Position, first: usize, metric: Metric) -> Vec<Move> {
+    fn moves_of(&self, position: &Position, first: usize, metric: Metric) -> Vec<RawMove> {
         let Ok(piece) = Lifted::new(self, position, first) else { return Vec::new() };
         if metric == Metric::Path {
             let before = self.reach(position, first, usize::MAX);
             let ends = before.keys().filter(|&&end| end != first).sorted_unstable();
-            return ends.filter_map(|&end| route_in(&before, first, end)).map(Move::Route).collect();
+            return ends.filter_map(|&end| route_in(&before, first, end)).map(RawMove::Route).collect();
         }
         let mut moves = Vec::new();
         for next in self.neighbours(first).filter(|&next| piece.hop(first, next, true).is_ok()) {
@@ -171,14 +171,14 @@ impl Board {
                 (Metric::Push, Some(way)) => {
                     let line =
                         self.line(first, way, usize::MAX).take_while(|&cell| self.movable(position, cell).is_ok());
-                    moves.extend((1..=line.count()).map(|tiles| Move::Push { front: first, way, tiles }));
+                    moves.extend((1..=line.count()).map(|tiles| RawMove::Push { front: first, way, tiles }));
                 }
                 (Metric::Slide, Some(way)) => {
                     let onward = |&cell: &usize| self.beside(cell, way).filter(|&to| piece.hop(cell, to, true).is_ok());
                     let line: Vec<usize> = std::iter::successors(Some(first), onward).collect();
-                    moves.extend((1..line.len()).map(|end| Move::Route(line[..=end].to_vec())));
+                    moves.extend((1..line.len()).map(|end| RawMove::Route(line[..=end].to_vec())));
                 }
-                _ => moves.push(Move::Route(vec![first, next])),
+                _ => moves.push(RawMove::Route(vec![first, next])),
             }
         }
         moves

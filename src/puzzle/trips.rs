@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{Move, Position, Puzzle, Rules};
+use super::{Position, Puzzle, RawMove, Rules};
 
 /// What a [`Move`](crate::Move) does to one piece.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,15 +18,15 @@ pub struct Trip {
 
 impl Puzzle {
     /// One trip for each piece that `step` moves or twists. In a push, the leading tile comes first.
-    pub(crate) fn trips(&self, step: &Move) -> Vec<Trip> {
+    pub(crate) fn trips(&self, step: &RawMove) -> Vec<Trip> {
         let slid = |route: Vec<usize>| Trip { route, twist: 0 };
         match (&self.rules, step) {
-            (_, Move::Route(route)) => vec![slid(route.clone())],
-            (Rules::Sliding(board), &Move::Push { front, way, tiles }) => {
+            (_, RawMove::Route(route)) => vec![slid(route.clone())],
+            (Rules::Sliding(board), &RawMove::Push { front, way, tiles }) => {
                 let line = board.line(front, way, tiles);
                 line.map(|cell| slid([cell].into_iter().chain(board.beside(cell, way)).collect())).collect()
             }
-            (Rules::Permutation(permutations), &Move::Permutation(index)) => {
+            (Rules::Permutation(permutations), &RawMove::Permutation(index)) => {
                 let permutation = &permutations.moves[index].permutation;
                 let touched = (0..permutation.pull.len()).filter(|&place| permutation.touches(place));
                 touched
@@ -39,7 +39,7 @@ impl Puzzle {
 
     /// The combined effect of these moves: a sorted list of (first place, last place, twist) for each piece that ends
     /// up moved or twisted. Two sequences from one position are interchangeable if their effects are equal.
-    pub(crate) fn effect(&self, steps: &[&Move]) -> Vec<(usize, usize, u32)> {
+    pub(crate) fn effect(&self, steps: &[&RawMove]) -> Vec<(usize, usize, u32)> {
         // For each place that a piece has moved to: where that piece began, and its total twist so far.
         let mut arrivals: HashMap<usize, (usize, u32)> = HashMap::new();
         for step in steps {
@@ -62,7 +62,7 @@ impl Puzzle {
     }
 
     /// The cells of `after` that hold the pieces which `step` moved, in ascending order.
-    pub(crate) fn moved_cells(&self, step: &Move, after: &Position) -> Vec<usize> {
+    pub(crate) fn moved_cells(&self, step: &RawMove, after: &Position) -> Vec<usize> {
         let whole = |trip: Trip| {
             let first = trip.route[trip.route.len() - 1];
             let block = after.cells[first].label().filter(|_| self.rules.blocks().is_some());

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::picture::{Point, Scene};
 use super::{replay, text};
-use crate::format::moves::Notation;
+use crate::format::notation::Notation;
 use crate::plan::{Answer, Status};
-use crate::puzzle::{Move, Position, Puzzle};
+use crate::puzzle::{Position, Puzzle, RawMove};
 use crate::wording::counted;
 
 /// The pictures of the start and of the goal, and the point at which each cell or place is drawn.
@@ -52,14 +52,14 @@ impl Setting {
             picture: scene.picture(start).into_string(),
             goal,
             goal_picture: picture.map(maud::Markup::into_string),
-            leaps: scene.floor.leaps,
-            slots: scene.floor.slots,
+            leaps: scene.backdrop.leaps,
+            slots: scene.backdrop.slots,
         }
     }
 }
 
 impl Motion {
-    pub fn new(puzzle: &Puzzle, step: &Move, name: String) -> Self {
+    pub fn new(puzzle: &Puzzle, step: &RawMove, name: String) -> Self {
         let (routes, twists) = puzzle.trips(step).into_iter().map(|trip| (trip.route, trip.twist)).unzip();
         Self { name, routes, twists }
     }

@@ -39,7 +39,8 @@ pub use steps::Terminal;
 
 use crate::control::Limits;
 use crate::error::{Error, Hint, Result};
-use crate::format::moves::{Notation, Observer, Player};
+use crate::format::moves::{Observer, Player};
+use crate::format::notation::Notation;
 use crate::plan::Answer;
 use crate::puzzle::{Position, Puzzle};
 use crate::wording::sentence;
@@ -68,12 +69,12 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    /// For the `answer` that a solver gave for `start`.
+    /// A report of the `answer` that a solver gave for `start`.
     pub fn new(puzzle: &'a Puzzle, start: &'a Position, answer: &'a Answer) -> Self {
         Self::of(puzzle, Ok((start, answer)))
     }
 
-    /// For a start of a batch that has no answer, because of `error`.
+    /// A report for a start of a batch that has no answer, because of `error`.
     pub fn invalid(puzzle: &'a Puzzle, error: &'a Error) -> Self {
         Self::of(puzzle, Err(error))
     }

@@ -73,7 +73,7 @@ pub fn census(puzzle: &Puzzle, census: &Census) -> String {
             }
             @if let Some((scene, most)) = &scene {
                 h2 { "Farthest: " (thousands(census.farthest.len().min(*most))) " of " (thousands(last)) }
-                div.gallery.wide[scene.floor.size[0] > 2 * scene.floor.size[1]] {
+                div.gallery.wide[scene.backdrop.size[0] > 2 * scene.backdrop.size[1]] {
                     @for position in census.farthest.iter().take(*most) {
                         figure.card { (scene.picture(position)) figcaption { (position) } }
                     }

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Work;
 use crate::error::{Error, Result};
 use crate::format::moves::Player;
-use crate::puzzle::{Move, Position, Puzzle};
+use crate::puzzle::{Position, Puzzle, RawMove};
 use crate::report::Report;
 use crate::report::film::Motion;
 use crate::wording::thousands;
@@ -18,7 +18,7 @@ pub fn start(puzzle: &Puzzle) -> Result<&Position> {
     puzzle.start().ok_or_else(|| Error::new("this puzzle has no start: give a start or a scramble"))
 }
 
-pub fn legal_moves(player: &Player<'_>) -> Result<Vec<Move>> {
+pub fn legal_moves(player: &Player<'_>) -> Result<Vec<RawMove>> {
     let moves = player.legal_moves().take(MOST_MOVES + 1).collect_vec();
     if moves.len() > MOST_MOVES {
         return Err(Error::new(format!("this is past the limit of {} legal moves", thousands(MOST_MOVES))));

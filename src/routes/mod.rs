@@ -17,13 +17,13 @@
 
 mod api;
 mod drawing;
+mod feed;
 mod files;
-mod news;
 mod page;
 mod question;
 
+pub use feed::ProgressFeed;
 pub use files::{File, files};
-pub use news::News;
 use question::Question;
 
 use crate::catalog;
@@ -51,7 +51,7 @@ pub enum Route {
     PageDrawing,
     /// For the page: the state of a game.
     PagePlay,
-    /// For the page: the solutions as a film. The page expects lines of [`News`] while it waits.
+    /// For the page: the solutions as a film. While it waits, the page expects lines from a [`ProgressFeed`].
     PageSolve,
 }
 
@@ -98,9 +98,9 @@ pub struct Service {
 struct Work<'a> {
     question: &'a Question,
     solver: &'a mut Solver,
-    /// For the work that is no search, such as playing a long scramble.
+    /// The limits for work that is not a search, such as playing a long scramble.
     limits: Limits<'a>,
-    news: Option<&'a News>,
+    feed: Option<&'a ProgressFeed>,
 }
 
 impl Service {
@@ -119,19 +119,26 @@ impl Service {
         self.answer(route, request.as_ref(), self.options.clone(), None)
     }
 
-    /// The same, while another thread reads the `news`. They get the progress, in place of the control's own observer.
-    pub fn call_with_news(&mut self, route: Route, request: impl AsRef<[u8]>, news: &News) -> Result<String> {
-        let follower = news.clone();
+    /// Like [`call`](Self::call), but reports progress to `feed`, which another thread may read meanwhile. The
+    /// control's own observer is not called.
+    pub fn call_with_feed(&mut self, route: Route, request: impl AsRef<[u8]>, feed: &ProgressFeed) -> Result<String> {
+        let follower = feed.clone();
         let control = self.options.control.clone().on_progress(move |progress| follower.follow(&progress));
-        self.answer(route, request.as_ref(), Options { control, ..self.options.clone() }, Some(news))
+        self.answer(route, request.as_ref(), Options { control, ..self.options.clone() }, Some(feed))
     }
 
-    fn answer(&mut self, route: Route, request: &[u8], options: Options, news: Option<&News>) -> Result<String> {
+    fn answer(
+        &mut self,
+        route: Route,
+        request: &[u8],
+        options: Options,
+        feed: Option<&ProgressFeed>,
+    ) -> Result<String> {
         let question: Question = serde_json::from_slice(request)
             .map_err(|error| Error::new(format!("the request is not understood: {error}")))?;
         *self.solver.options_mut() = question.options(options.clone())?;
         let limits = Limits::new(&options.control, options.time, u64::MAX, 1);
         let (.., job) = ROUTES.into_iter().find(|&(own, ..)| own == route).expect("every route has a job");
-        job(&mut Work { question: &question, solver: &mut self.solver, limits, news })
+        job(&mut Work { question: &question, solver: &mut self.solver, limits, feed })
     }
 }

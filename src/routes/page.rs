@@ -87,7 +87,7 @@ pub fn play(work: &mut Work<'_>) -> Result<String> {
 
 pub fn solve(work: &mut Work<'_>) -> Result<String> {
     let ((puzzle, _), notation) = (work.question.puzzle(&work.limits)?, work.question.notation()?);
-    work.news.inspect(|news| news.film_solutions(&puzzle, notation));
+    work.feed.inspect(|feed| feed.film_solutions(&puzzle, notation));
     let answer = work.solver.solve(&puzzle, start(&puzzle)?)?;
     let film = Film::new(&puzzle, start(&puzzle)?, &answer);
     Ok(serde_json::to_string(&film).expect("it is plain data"))

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::control::Limits;
 use crate::error::{Error, Result};
-use crate::format::moves::Notation;
+use crate::format::notation::Notation;
 use crate::format::setup::Setup;
 use crate::format::words;
 use crate::plan::Options;

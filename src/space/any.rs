@@ -3,10 +3,10 @@
 //! The census, the suboptimal search and the scrambler are not limited by the speed of a single move. They use this
 //! form, and so are compiled once rather than once for each width of state.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Class, Space, State, Step, Traversal};
-use crate::control::Stop;
 
 /// Each method means what it does in [`Space`].
 pub trait AnySpace: Send + Sync {
@@ -28,7 +28,7 @@ pub trait AnySpace: Send + Sync {
 
     fn goal_count(&self) -> f64;
 
-    fn each_goal(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop>;
+    fn visit_goals(&self, visit: &mut dyn FnMut(&[u64]) -> ControlFlow<()>) -> ControlFlow<()>;
 
     fn is_reversible(&self) -> bool;
 
@@ -88,8 +88,8 @@ impl<T: State> AnySpace for Erased<T> {
         self.space.goal_count()
     }
 
-    fn each_goal(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
-        self.space.each_goal(&mut |goal| visit(goal.as_ref()))
+    fn visit_goals(&self, visit: &mut dyn FnMut(&[u64]) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.space.visit_goals(&mut |goal| visit(goal.as_ref()))
     }
 
     fn is_reversible(&self) -> bool {

@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use super::grid::slots_of;
 use super::routes::Topology;
 use super::{ANY, Class, Displacement, EMPTY, Grid, Layout, Moves, NOWHERE, Reach, Routes, Step};
-use crate::puzzle::{Board, Cell, Label, Metric, Move, Position, Rules, Shape, Targets};
+use crate::puzzle::{Board, Cell, Label, Metric, Position, RawMove, Rules, Shape, Targets};
 
 pub struct Compiled {
     pub layout: Layout,
@@ -60,19 +60,19 @@ impl Compiled {
 
 impl Layout {
     /// The puzzle's own move for `step` in `position`. `cells` has the board's cell for each slot.
-    pub fn meaning(&self, cells: &[usize], step: Step, rules: &Rules, position: &Position) -> Move {
+    pub fn meaning(&self, cells: &[usize], step: Step, rules: &Rules, position: &Position) -> RawMove {
         match &self.moves {
-            Moves::Slides(grid) => Move::Route(<[usize; 2]>::from(grid.ends(step)).map(|slot| cells[slot]).into()),
+            Moves::Slides(grid) => RawMove::Route(<[usize; 2]>::from(grid.ends(step)).map(|slot| cells[slot]).into()),
             Moves::Pushes(grid) => {
                 let Displacement { direction, from, to } = Displacement::of(step);
                 let tiles = grid.places[from][direction.axis()].abs_diff(grid.places[to][direction.axis()]) as usize;
                 let front = cells[grid.beside[to][direction.opposite() as usize] as usize];
-                Move::Push { front, way: direction, tiles }
+                RawMove::Push { front, way: direction, tiles }
             }
             Moves::Routes(_) => {
                 let Displacement { from, to, .. } = Displacement::of(step);
                 let route = rules.board().and_then(|board| board.route(position, cells[from], cells[to]));
-                Move::Route(route.expect("an engine's moves are legal"))
+                RawMove::Route(route.expect("an engine's moves are legal"))
             }
         }
     }

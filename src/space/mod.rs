@@ -37,6 +37,8 @@ pub use state::{Packing, State, hash64};
 pub use store::Store;
 pub use turns::Turns;
 
+use std::ops::ControlFlow;
+
 use crate::control::Stop;
 
 /// A kind of piece. Pieces of one class are interchangeable. A block's class stands in its first slot alone.
@@ -103,11 +105,21 @@ pub trait Space: Send + Sync {
 
     fn is_goal(&self, state: &Self::State) -> bool;
 
-    /// About how many positions [`each_goal`](Self::each_goal) visits. It is infinite where they cannot be listed.
+    /// About how many positions [`visit_goals`](Self::visit_goals) visits. It is infinite where they cannot be listed.
     fn goal_count(&self) -> f64;
 
-    /// Visits every goal, some perhaps twice.
-    fn each_goal(&self, visit: &mut dyn FnMut(Self::State) -> Result<(), Stop>) -> Result<(), Stop>;
+    /// Visits every goal, some perhaps twice, until `visit` breaks.
+    fn visit_goals(&self, visit: &mut dyn FnMut(Self::State) -> ControlFlow<()>) -> ControlFlow<()>;
+
+    /// Visits every goal, unless `visit` meets a limit first.
+    fn each_goal(&self, visit: &mut dyn FnMut(Self::State) -> Result<(), Stop>) -> Result<(), Stop> {
+        let mut ended = Ok(());
+        let _ = self.visit_goals(&mut |goal| {
+            ended = visit(goal);
+            if ended.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        ended
+    }
 
     /// Whether the moves that led to `state` may stop there. They may not halfway through a power that must go on.
     fn may_end(&self, _state: &Self::State) -> bool {

@@ -4,11 +4,11 @@
 //! piece whose twist matters by a smaller modulus so has several values that mean the same. That changes no distance,
 //! but a census would count a position several times. This space reduces every twist by its own piece's modulus.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::turns::measure;
 use super::{AnySpace, Class, Step, Traversal};
-use crate::control::Stop;
 use crate::group::{Model, Orbit, Value};
 
 pub struct ReducedTwists {
@@ -89,8 +89,8 @@ impl AnySpace for ReducedTwists {
         self.inner.goal_count()
     }
 
-    fn each_goal(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
-        self.inner.each_goal(&mut |goal| visit(&self.reduced(goal)))
+    fn visit_goals(&self, visit: &mut dyn FnMut(&[u64]) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.inner.visit_goals(&mut |goal| visit(&self.reduced(goal)))
     }
 
     fn is_reversible(&self) -> bool {

@@ -2,6 +2,8 @@
 //!
 //! The blocks that the goal names are placed first, and a `Filling` then covers the other slots in reading order.
 
+use std::ops::ControlFlow;
+
 use itertools::Itertools;
 
 use super::routes::Topology;
@@ -11,7 +13,7 @@ use crate::control::{Limits, Pace, Stop};
 /// A block's class and, if it moves along its length only, the row or column that it never leaves.
 type BlockType = (Class, Option<i32>);
 
-type Visit<'a> = dyn FnMut(&[Class]) -> Result<(), Stop> + 'a;
+type Visit<'a> = dyn FnMut(&[Class]) -> ControlFlow<()> + 'a;
 
 /// A board that is being filled, slot by slot in reading order.
 struct Filling<'a> {
@@ -24,7 +26,7 @@ struct Filling<'a> {
 
 impl Layout {
     /// Visits each solved position that has the blocks of `sample`, with any lengthwise ones in the same lanes. One that
-    /// meets several goals comes once for each.
+    /// meets several goals comes once for each. It ends early, with no error, if `visit` breaks.
     pub fn each_solved_layout(&self, sample: &[Class], limits: &Limits<'_>, visit: &mut Visit<'_>) -> Result<(), Stop> {
         let Moves::Routes(routes) = &self.moves else { unreachable!("blocks move along routes") };
         let blocks = sample.iter().enumerate().filter(|&(_, &class)| class != EMPTY);
@@ -38,8 +40,10 @@ impl Layout {
                 let kind = filling.stock.iter().position(|&(kind, _)| kind == routes.type_of(class, slot));
                 kind.is_some_and(|kind| filling.lay(kind, slot))
             };
-            if goal.iter().enumerate().filter(|&(_, &class)| class != ANY).all(lay_named) {
-                filling.complete(limits, visit)?;
+            if goal.iter().enumerate().filter(|&(_, &class)| class != ANY).all(lay_named)
+                && filling.complete(limits, visit)?.is_break()
+            {
+                break;
             }
         }
         Ok(())
@@ -85,7 +89,7 @@ impl Filling<'_> {
 
     /// Visits every way to place the rest of the stock. The first free slot must be the first cell of whatever covers
     /// it, so trying each type there finds each placement exactly once.
-    fn complete(&mut self, limits: &Limits<'_>, visit: &mut Visit<'_>) -> Result<(), Stop> {
+    fn complete(&mut self, limits: &Limits<'_>, visit: &mut Visit<'_>) -> Result<ControlFlow<()>, Stop> {
         let (mut laid, mut pace) = (Vec::new(), Pace::default());
         let (mut first_slot, mut first_kind) = (0, 0);
         loop {
@@ -94,7 +98,8 @@ impl Filling<'_> {
                 Some(slot) => {
                     (first_kind..self.stock.len()).find(|&kind| self.lay(kind, slot)).map(|kind| (kind, slot))
                 }
-                None => visit(&self.slots).map(|()| None)?,
+                None if visit(&self.slots).is_break() => return Ok(ControlFlow::Break(())),
+                None => None,
             };
             (first_slot, first_kind) = if let Some((kind, slot)) = next {
                 laid.push((kind, slot));
@@ -103,7 +108,7 @@ impl Filling<'_> {
                 self.lift(kind, slot);
                 (slot, kind + 1)
             } else {
-                return Ok(());
+                return Ok(ControlFlow::Continue(()));
             };
         }
     }

@@ -1,6 +1,8 @@
 //! [`Slots`] is the [`Space`] of a [`Layout`]. It packs a position with a [`Packing`], leaves the moves to the `Mover`
 //! for the layout's kind of move, and tests a goal by comparing the packed words with a masked `Pattern`.
 
+use std::ops::ControlFlow;
+
 use super::bitboards::Bitboards;
 use super::pushes::Pushes;
 use super::ranks::arrangements;
@@ -8,7 +10,6 @@ use super::slides::Slides;
 use super::{
     ANY, Children, Class, Displacement, EMPTY, Layout, Moves, NOWHERE, Packing, Routes, Space, State, Step, Traversal,
 };
-use crate::control::Stop;
 use crate::platform::accelerated;
 
 pub struct Slots<T> {
@@ -187,7 +188,7 @@ impl<T: State> Space for Slots<T> {
         self.goal_count
     }
 
-    fn each_goal(&self, visit: &mut dyn FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn visit_goals(&self, visit: &mut dyn FnMut(T) -> ControlFlow<()>) -> ControlFlow<()> {
         for goal in &self.goals {
             let mut pieces = goal.unplaced.clone();
             loop {
@@ -199,7 +200,7 @@ impl<T: State> Space for Slots<T> {
                 }
             }
         }
-        Ok(())
+        ControlFlow::Continue(())
     }
 }
 

@@ -21,7 +21,9 @@ fn a_heuristic_that_does_not_suit_gets_the_list_of_those_that_do() {
     fewest("solve pancake:5 --scramble f3 --heuristic manhattan").refuses(&["`manhattan`", "none", "gap"]);
     fewest("tables build tiles:3x3 --heuristic euclid").refuses(&["`euclid`", "manhattan"]);
     fewest(&format!("solve {BOARD} --heuristic none --engine bfs")).refuses(&["bfs uses none"]);
-    Desk::new().pipe("1 2/0 3\n1 0/3 2\n", "solve tiles:2x2 --batch - --heuristic euclid").exits(2).prints("`euclid`");
+    Desk::new()
+        .pipe("1 2/0 3\n1 0/3 2\n", "solve tiles:2x2 --batch - --heuristic euclid")
+        .refuses(&["--heuristic", "`euclid`"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fewest::report::Report;
 use fewest::wording::{counted, thousands};
 use fewest::{Answer, BatchReader, Entry, Error, More, Puzzle, Solver, Status};
 
-use super::solve::{Printer, exit};
+use super::printer::Printer;
 use super::{Exit, Failure, input};
 
 /// Solves and prints the starts of the file at `path`, which `reader` has opened.
@@ -28,6 +28,12 @@ pub fn solve(
             let own = start.as_ref().map_or(puzzle, |(own, _)| own);
             let outcome =
                 start.as_ref().map_err(Error::clone).and_then(|(_, start)| Ok((start, solver.solve(own, start)?)));
+            // The fault is the flag's and not this line's, so every later line would only repeat it.
+            if let Err(error) = &outcome
+                && error.origin() == Some("heuristic")
+            {
+                return Err(input::blame_flag(error.clone()).into());
+            }
             let mut report = match &outcome {
                 Ok((start, answer)) => Report::new(own, start, answer),
                 Err(error) => Report::invalid(own, error),
@@ -49,10 +55,10 @@ pub fn solve(
 
 #[derive(Default)]
 pub struct Tally {
-    /// Solved, impossible, unknown and invalid.
+    /// How many starts were solved, impossible, unknown and invalid.
     kinds: [usize; 4],
     moves: u64,
-    /// Of those that are solved.
+    /// How many of the solved starts have a solution that is not proved shortest.
     unproved: usize,
     /// The sentence that names the goal, if nobody gave it.
     assumed_goal: Option<String>,
@@ -74,7 +80,7 @@ impl Tally {
         self.kinds[kind] += 1;
         self.unproved += usize::from(answer.is_some_and(|answer| answer.status == Status::Feasible));
         self.moves += answer.and_then(|answer| answer.length).unwrap_or(0);
-        self.worst = self.worst.max(answer.map_or(Exit::BadInput, exit));
+        self.worst = self.worst.max(answer.map_or(Exit::BadInput, Exit::from));
     }
 
     pub fn summary(&self) -> String {

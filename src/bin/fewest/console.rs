@@ -15,7 +15,7 @@ use super::args::flag;
 use super::signals;
 
 /// Work that ends sooner shows no progress.
-const PATIENCE: Duration = Duration::from_millis(300);
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 const REFRESH: Duration = Duration::from_millis(100);
 
 /// Nothing can be done about a standard error that cannot be written.
@@ -54,7 +54,7 @@ pub fn terminal() -> Option<Terminal> {
 pub struct Console {
     control: Control,
     screen: Arc<Mutex<Screen>>,
-    is_watched: bool,
+    shows_progress: bool,
 }
 
 #[derive(Default)]
@@ -99,19 +99,19 @@ impl Screen {
 impl Console {
     /// Call it once the input is read: from here on Ctrl-C or SIGTERM stops the search, and a second one the process.
     pub fn open(quiet: bool) -> Self {
-        let (screen, is_watched) = (Arc::<Mutex<Screen>>::default(), !quiet && std::io::stderr().is_terminal());
+        let (screen, shows_progress) = (Arc::<Mutex<Screen>>::default(), !quiet && std::io::stderr().is_terminal());
         let shown = screen.clone();
         let control = Control::new().on_progress(move |progress| {
-            if is_watched || matches!(progress, Progress::Warning { .. }) {
+            if shows_progress || matches!(progress, Progress::Warning { .. }) {
                 lock(&shown).follow(&progress);
             }
         });
         signals::catch(&control);
-        if is_watched {
+        if shows_progress {
             let screen = screen.clone();
             let _ = std::thread::Builder::new().spawn(move || animate(&screen));
         }
-        Self { control, screen, is_watched }
+        Self { control, screen, shows_progress }
     }
 
     pub fn control(&self) -> Control {
@@ -123,7 +123,7 @@ impl Console {
     }
 
     pub fn place(&self, noun: &str, done: usize, all: Option<usize>) {
-        if self.is_watched {
+        if self.shows_progress {
             let mut screen = lock(&self.screen);
             let all = all.map_or(String::new(), |all| format!(" of {}", thousands(all)));
             screen.place = format!("{noun} {}{all}: ", thousands(done + 1));
@@ -132,7 +132,7 @@ impl Console {
     }
 
     pub fn status(&self, work: impl FnOnce() -> String) {
-        if self.is_watched {
+        if self.shows_progress {
             lock(&self.screen).line.work = work();
         }
     }
@@ -150,12 +150,12 @@ impl Console {
 
     /// Flushes `out` if a person may be watching it.
     pub fn show(&self, out: &mut dyn Write) -> std::io::Result<()> {
-        if self.is_watched { out.flush() } else { Ok(()) }
+        if self.shows_progress { out.flush() } else { Ok(()) }
     }
 
-    /// For a person at a terminal only.
+    /// Prints a remark, but only for a person at a terminal.
     pub fn remark(&self, remark: &str) {
-        if self.is_watched {
+        if self.shows_progress {
             self.aside(|| say(remark));
         }
     }
@@ -171,7 +171,7 @@ impl Drop for Console {
 
 fn animate(screen: &Mutex<Screen>) {
     let began = Instant::now();
-    std::thread::sleep(PATIENCE);
+    std::thread::sleep(PROGRESS_DELAY);
     let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
     loop {
         let mut screen = lock(screen);

@@ -22,10 +22,19 @@ pub fn text(path: &str) -> Result<String> {
     open(path)?.text()
 }
 
+/// Fails if more than one of the `paths` is standard input.
 pub fn one_reader(paths: &[&str]) -> Result<()> {
     match paths.iter().filter(|&&path| path == "-").count() {
         ..=1 => Ok(()),
         _ => Err(Error::new("only one thing can be read from standard input")),
+    }
+}
+
+/// The same error, with the flag as its origin in place of the library's option.
+pub fn blame_flag(error: Error) -> Error {
+    match error.origin().map(|option| format!("--{option}")) {
+        Some(flag) => error.with_origin(flag),
+        None => error,
     }
 }
 

@@ -8,6 +8,7 @@ mod foxhole;
 mod input;
 mod manual;
 mod output;
+mod printer;
 mod scramble;
 mod serve;
 mod signals;
@@ -20,12 +21,12 @@ use std::process::ExitCode;
 
 use args::{Arguments, Command, PuzzleArgs};
 use clap::Parser;
-use fewest::{Error, Stop, catalog};
+use fewest::{Answer, Error, Status, Stop, catalog};
 use serde_json::json;
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// How a run ends. A batch ends with the greatest of its starts'.
+/// How a run ends. The variants go from best to worst, and a batch ends as its worst start does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 enum Exit {
     #[default]
@@ -39,6 +40,16 @@ enum Exit {
 impl From<Stop> for Exit {
     fn from(stop: Stop) -> Self {
         if stop == Stop::Cancelled { Self::Interrupted } else { Self::Limit }
+    }
+}
+
+impl From<&Answer> for Exit {
+    fn from(answer: &Answer) -> Self {
+        match answer.stopped {
+            Some(stop) => stop.into(),
+            None if answer.status == Status::Impossible => Self::Impossible,
+            None => Self::Answered,
+        }
     }
 }
 
@@ -83,7 +94,7 @@ fn main() -> ExitCode {
     let exit = outcome.and_then(|exit| Ok(out.flush().map(|()| exit)?)).unwrap_or_else(|failure| {
         match failure {
             Failure::Input(error) => console::show_error(&error),
-            // The reader has all that it wants.
+            // A reader such as `head` has closed the pipe, which needs no message.
             Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             Failure::Output(error) => {
                 console::show_error(&Error::new(format!("the output cannot be written: {error}")))

@@ -2,14 +2,12 @@
 //! signal, since a shell goes on with its loop after a command that merely exits.
 
 use std::ffi::c_int;
-use std::sync::atomic::{AtomicI32, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::SeqCst};
 use std::time::Instant;
 
 use fewest::Control;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level;
-
-use super::sources;
 
 /// A signal that follows the first within this time is the same request: `timeout` signals both its child and its
 /// process group. A later one ends the process at once.
@@ -22,6 +20,8 @@ const NEVER: u64 = u64::MAX;
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
 /// When it came, in milliseconds since the handlers were set.
 static RECEIVED_AT: AtomicU64 = AtomicU64::new(NEVER);
+/// Whether the process is waiting for a pipe or a terminal to bring more.
+static IS_WAITING: AtomicBool = AtomicBool::new(false);
 
 /// From now on these signals cancel `control`.
 pub fn catch(control: &Control) {
@@ -34,7 +34,7 @@ pub fn catch(control: &Control) {
             let _ = RECEIVED.compare_exchange(0, signal, SeqCst, SeqCst);
             control.cancel();
             // A batch that waits for its next line has printed all its answers, and might never see the cancel.
-            if now - first > SAME_REQUEST_MILLISECONDS || sources::is_waiting() {
+            if now - first > SAME_REQUEST_MILLISECONDS || IS_WAITING.load(SeqCst) {
                 die_by(signal);
             }
         };
@@ -42,6 +42,16 @@ pub fn catch(control: &Control) {
         // If it cannot be set, the signal still ends the process.
         let _ = unsafe { low_level::register(signal, handle) };
     }
+}
+
+/// Runs `wait`, which may block for ever, and so lets a signal end the process at once meanwhile.
+pub fn while_waiting<T>(wait: impl FnOnce() -> T) -> T {
+    IS_WAITING.store(true, SeqCst);
+    // This is for a signal that came just before the wait. The handler sees to one that comes during it.
+    obey();
+    let result = wait();
+    IS_WAITING.store(false, SeqCst);
+    result
 }
 
 /// Ends the process if a signal has asked for that.

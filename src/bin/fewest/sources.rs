@@ -5,7 +5,6 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fewest::{Error, Source};
@@ -14,7 +13,6 @@ use same_file::Handle;
 use super::{Result, signals};
 
 static OPENED: Mutex<Vec<Handle>> = Mutex::new(Vec::new());
-static IS_WAITING: AtomicBool = AtomicBool::new(false);
 
 fn opened() -> MutexGuard<'static, Vec<Handle>> {
     OPENED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -23,11 +21,6 @@ fn opened() -> MutexGuard<'static, Vec<Handle>> {
 /// Whether `file` is a regular file that has been opened as a source.
 pub fn include(file: &Handle) -> bool {
     opened().contains(file)
-}
-
-/// Whether the process is waiting for a pipe or a terminal to bring more.
-pub fn is_waiting() -> bool {
-    IS_WAITING.load(SeqCst)
 }
 
 pub fn file(path: &Path) -> Result<Source<'static>> {
@@ -53,11 +46,6 @@ struct Stream<R>(R);
 
 impl<R: Read> Read for Stream<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        IS_WAITING.store(true, SeqCst);
-        // For a signal that came just before the wait. The signal's handler sees to one that comes during it.
-        signals::obey();
-        let read = self.0.read(buffer);
-        IS_WAITING.store(false, SeqCst);
-        read
+        signals::while_waiting(|| self.0.read(buffer))
     }
 }

@@ -64,7 +64,7 @@ fn build(
     let console = Console::open(common.quiet);
     let mut options = limits.options(common, console.control());
     options.heuristic = heuristic;
-    let built = Solver::new(options).build_tables(&puzzle)?;
+    let built = Solver::new(options).build_tables(&puzzle).map_err(input::blame_flag)?;
     drop(console);
     if let Some(stop) = built.stopped {
         show_error(&Error::new(format!("{stop}; the tables that were finished are kept")));

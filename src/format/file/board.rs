@@ -3,10 +3,10 @@
 use super::{File, Value, at, items, label, string};
 use crate::error::Result;
 use crate::format::board::{Pieces, is_marked_as_row, unsized_board};
+use crate::format::cells::{Role, tiles};
 use crate::format::drawing::Drawing;
 use crate::format::lot;
 use crate::format::numbers::square_side;
-use crate::format::position::{Role, tiles};
 use crate::puzzle::exit::{RED_CAR, red_car};
 use crate::puzzle::{Blocks, Board, Cell, Goal, Kind, Label, Position, Puzzle, Rules};
 use crate::wording::{counted, quoted};

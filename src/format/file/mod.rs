@@ -9,9 +9,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::any::Location;
 use super::board::default_goal;
-use super::position::{Role, check_room};
+use super::cells::{Role, check_room};
+use super::source::Location;
 use super::words;
 use crate::error::{Error, Result};
 use crate::puzzle::{Goal, Position, Puzzle, Rules, Style, Words};

@@ -5,8 +5,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::{File, KEYS, Value, at, items, label, string};
 use crate::error::{Error, Result};
+use crate::format::cells::Role;
 use crate::format::definitions::{Body, Definition, resolve};
-use crate::format::position::{Role, read as read_position};
+use crate::format::position::read as read_position;
 use crate::format::{permutation, sets};
 use crate::puzzle::{Goal, Label, MAX_TWISTS, Permutations, Power, Puzzle, Rules, Set, check_move_count};
 use crate::wording::{counted, quoted};

@@ -1,5 +1,7 @@
 //! Finds positions that can be solved by taking moves back from the goals: all of them, or else a random walk.
 
+use std::ops::ControlFlow;
+
 use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -150,15 +152,23 @@ impl Sampler<'_, '_> {
             is_full = found.len() > most
                 || found.bytes() > self.limits.memory / 4
                 || self.limits.seconds_left() < seconds_kept;
-            if is_full { Err(Stop::Memory) } else { self.limits.check() }
+            if is_full || self.limits.check().is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let listed = match &merged.instance.setting {
+        match &merged.instance.setting {
             Setting::Board(layout) if layout.has_blocks() => {
-                layout.each_solved_layout(&merged.instance.start, &self.limits, &mut |slots| add(&space.pack(slots)))
+                layout.each_solved_layout(
+                    &merged.instance.start,
+                    &self.limits,
+                    &mut |slots| add(&space.pack(slots)),
+                )?;
             }
-            _ => space.each_goal(&mut add),
-        };
-        if is_full { Ok((found, false)) } else { listed.map(|()| (found, true)) }
+            _ => _ = space.visit_goals(&mut add),
+        }
+        if !is_full {
+            // The listing has either ended, or been broken off by a limit.
+            self.limits.check()?;
+        }
+        Ok((found, !is_full))
     }
 
     /// Adds to `found` the positions that can reach those in it, breadth-first, until about `most` have been expanded.

@@ -1,14 +1,14 @@
 //! Positions as SVG. The printed sheet, the plot and both pages draw with this alone.
 //!
-//! A [`Scene`] knows where each cell or place is, by its `floor`, and how each piece looks, by its `palette`.
+//! A [`Scene`] knows where each cell or place is, by its `backdrop`, and how each piece looks, by its `palette`.
 
-mod floor;
+mod backdrop;
 mod graph;
 mod palette;
 pub mod plot;
 pub mod sheet;
 
-use floor::Floor;
+use backdrop::Backdrop;
 use itertools::Itertools;
 use maud::{Markup, PreEscaped, html};
 use palette::Palette;
@@ -61,21 +61,21 @@ fn label(class: &str, text: &str, [x, y]: Point, width: i32, most: i32) -> Marku
 
 pub struct Scene<'a> {
     puzzle: &'a Puzzle,
-    pub floor: Floor,
+    pub backdrop: Backdrop,
     palette: Palette<'a>,
 }
 
 impl<'a> Scene<'a> {
     /// For the positions that `start` can reach.
     pub fn new(puzzle: &'a Puzzle, start: &'a Position) -> Self {
-        Self { puzzle, floor: Floor::new(puzzle, start), palette: Palette::new(puzzle, start) }
+        Self { puzzle, backdrop: Backdrop::new(puzzle, start), palette: Palette::new(puzzle, start) }
     }
 
     pub fn picture(&self, position: &Position) -> Markup {
-        let [width, height] = self.floor.size;
+        let [width, height] = self.backdrop.size;
         html! {
             svg.picture viewBox={"0 0 " (width) " " (height)} role="img" aria-label=(printable(&position.to_string())) {
-                (self.floor.markup) (self.pieces(position, &[]))
+                (self.backdrop.markup) (self.pieces(position, &[]))
             }
         }
     }
@@ -106,20 +106,20 @@ impl<'a> Scene<'a> {
         };
         html! {
             @for cell in position.cells.iter().positions(|cell| *cell == Cell::Any) {
-                (label("open", "?", self.floor.slots[cell], CELL, 36))
+                (label("open", "?", self.backdrop.slots[cell], CELL, 36))
             }
             @for cells in &pieces {
                 @let (first, name) = (cells[0], position.symbol(cells[0]));
-                @let ([x, y], look) = (self.floor.slots[first], self.palette.look(sets.as_ref().map_or(0, |sets| sets[first]), name));
+                @let ([x, y], look) = (self.backdrop.slots[first], self.palette.look(sets.as_ref().map_or(0, |sets| sets[first]), name));
                 @let (shape, turns) = (Shape::of(cells, position.rows[0]), self.turns(position, first));
-                @let outline = if self.floor.is_grid { outline(&shape) } else { DISC.into() };
+                @let outline = if self.backdrop.is_grid { outline(&shape) } else { DISC.into() };
                 @let middle = middle(&shape);
                 g.piece.moved[moved.binary_search(&first).is_ok()].(look.class) data-slot=(first)
                     data-turn=[turns.map(|turns| turns.0)] data-ways=[turns.map(|turns| turns.1)]
                     transform={"translate(" (x) " " (y) ")"} {
                     path.rim d=(outline) {}
                     path.face d=(outline) fill=(look.colour) stroke=(look.colour) {}
-                    (label("label", name, middle, if self.floor.is_grid { 72 } else { 60 }, if turns.is_some() { 30 } else { 42 }))
+                    (label("label", name, middle, if self.backdrop.is_grid { 72 } else { 60 }, if turns.is_some() { 30 } else { 42 }))
                     @if let Some((turn, orientations)) = turns {
                         path.notch d="M-10-46h20l-10 16z" transform={"rotate(" (turn * 360 / orientations) ")"} {}
                         text.twist x="44" y="-34" { @if turn > 0 { "+" (turn) } }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use super::{Point, Scene, document, middle, printable, title};
 use crate::plan::Answer;
-use crate::puzzle::{Move, Position, Puzzle, Shape};
+use crate::puzzle::{Position, Puzzle, RawMove, Shape};
 use crate::report::{replay, text};
 use crate::wording::thousands;
 
@@ -35,15 +35,15 @@ pub fn sheet(puzzle: &Puzzle, start: &Position, answer: &Answer) -> String {
     let about = [text::summary(answer)].into_iter().chain(cut).join(" ");
     let lines = textwrap::wrap(&about, 110);
 
-    let [width, height] = scene.floor.size;
+    let [width, height] = scene.backdrop.size;
     let room = WIDTH - 2 * MARGIN + GAP[0];
-    let across = (room / (width * if scene.floor.is_grid { 22 } else { 30 } / 100 + GAP[0]))
+    let across = (room / (width * if scene.backdrop.is_grid { 22 } else { 30 } / 100 + GAP[0]))
         .clamp(1, 8)
         .min(frames.len().max(4) as i32);
     let scale = f64::from(room / across - GAP[0]) / f64::from(width);
     let (top, pitch) = (88 + 20 * lines.len() as i32, [room / across, (f64::from(height) * scale) as i32 + GAP[1]]);
     let body = html! {
-        defs { g #floor { (scene.floor.markup) } }
+        defs { g #floor { (scene.backdrop.markup) } }
         text.heading x=(MARGIN) y="44" { (title(puzzle)) }
         @for (line, y) in lines.iter().zip((68..).step_by(20)) { text.note x=(MARGIN) y=(y) { (printable(line)) } }
         @for (index, (caption, pieces)) in (0..).zip(&frames) {
@@ -57,13 +57,13 @@ pub fn sheet(puzzle: &Puzzle, start: &Position, answer: &Answer) -> String {
 }
 
 /// The way that each piece on a board has come, which stops short of its label.
-fn arrows(scene: &Scene<'_>, step: &Move, after: &Position) -> Markup {
+fn arrows(scene: &Scene<'_>, step: &RawMove, after: &Position) -> Markup {
     let trips = scene.puzzle.rules.board().map_or_else(Vec::new, |_| scene.puzzle.trips(step));
     let cells = scene.puzzle.rules.blocks().filter(|_| trips.len() == 1).map(|_| scene.puzzle.moved_cells(step, after));
     let offset = cells.map_or([0, 0], |cells| middle(&Shape::of(&cells, after.rows[0])));
     html! {
         @if let Some(trip) = trips.last() {
-            @let points = trip.route.iter().map(|&cell| [0, 1].map(|axis| f64::from(scene.floor.slots[cell][axis] + offset[axis]))).collect_vec();
+            @let points = trip.route.iter().map(|&cell| [0, 1].map(|axis| f64::from(scene.backdrop.slots[cell][axis] + offset[axis]))).collect_vec();
             @let ([x, y], [from_x, from_y]) = (points[points.len() - 1], points[points.len() - 2]);
             @let angle = (y - from_y).atan2(x - from_x);
             @let (head_x, head_y) = (x - 52.0 * angle.cos(), y - 52.0 * angle.sin());

@@ -11,6 +11,7 @@ mod move_pruning;
 mod mover;
 
 use std::marker::PhantomData;
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use legality::LegalityCheck;
@@ -18,7 +19,6 @@ pub use move_pruning::MovePruning;
 pub use mover::Mover;
 
 use super::{Children, Space, State, Step, Traversal};
-use crate::control::Stop;
 use crate::group::{Model, Orbit, Value};
 use crate::platform::accelerated;
 use crate::wording::counted;
@@ -241,8 +241,8 @@ impl<T: State> Space for Turns<T> {
         self.goal_count * self.accepting_states().count() as f64
     }
 
-    fn each_goal(&self, visit: &mut dyn FnMut(T) -> Result<(), Stop>) -> Result<(), Stop> {
-        self.model.each_goal(&mut |goal| {
+    fn visit_goals(&self, visit: &mut dyn FnMut(T) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.model.visit_goals(&mut |goal| {
             self.accepting_states()
                 .try_for_each(|automaton_state| visit(self.with_automaton_state(self.pack(goal), automaton_state)))
         })

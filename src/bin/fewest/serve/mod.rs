@@ -1,8 +1,8 @@
 //! `fewest serve`: the page and its routes, on loopback.
 //!
-//! The library's `routes` answer each request. This is the HTTP round them, and the `desk` limits their work.
+//! The library's `routes` answer each request. This module adds the HTTP, and the `dispatcher` limits their work.
 
-mod desk;
+mod dispatcher;
 
 use std::io::Write;
 use std::net::Ipv4Addr;
@@ -15,7 +15,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use desk::{Desk, refusal};
+use dispatcher::{Dispatcher, refusal};
 use fewest::routes::{self, Route};
 use fewest::{Control, Error};
 
@@ -39,7 +39,7 @@ pub fn run(args: &ServeArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     if !common.quiet {
         super::console::say("Open that address in a browser. Ctrl-C ends the server.");
     }
-    let router = router(Desk::new(args.limits.options(common, closing.clone())), address.port());
+    let router = router(Dispatcher::new(args.limits.options(common, closing.clone())), address.port());
     runtime.block_on(async {
         let server = axum::serve(listener, router).with_graceful_shutdown(cancelled(closing.clone()));
         let server = tokio::spawn(server.into_future());
@@ -54,18 +54,19 @@ pub fn run(args: &ServeArgs, common: &Common, out: &mut dyn Write) -> Outcome {
 /// A signal's handler can do no more than set a flag, so this looks at the flag.
 async fn cancelled(control: Control) {
     while !control.is_cancelled() {
-        tokio::time::sleep(desk::REFRESH).await;
+        tokio::time::sleep(dispatcher::REFRESH).await;
     }
 }
 
-fn router(desk: Desk, port: u16) -> Router {
+fn router(dispatcher: Dispatcher, port: u16) -> Router {
     let fixed = |kind: &str, text: String| get(([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text));
     let mut router = Router::new().route("/api/list", fixed("application/json", routes::list()));
     for file in routes::files() {
         router = router.route(file.path, fixed(file.media_type, file.text));
     }
     for (route, path) in Route::all() {
-        router = router.route(path, post(move |State(desk): State<Arc<Desk>>, body| desk.take(route, body)));
+        router = router
+            .route(path, post(move |State(dispatcher): State<Arc<Dispatcher>>, body| dispatcher.answer(route, body)));
     }
     router
         .fallback(async || refusal(StatusCode::NOT_FOUND, "there is no such route"))
@@ -74,7 +75,7 @@ fn router(desk: Desk, port: u16) -> Router {
         })
         .layer(DefaultBodyLimit::max(MOST_BYTES))
         .layer(from_fn_with_state(port, guard))
-        .with_state(Arc::new(desk))
+        .with_state(Arc::new(dispatcher))
 }
 
 /// Keeps out other sites' pages, and names of theirs that resolve to loopback.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use serde_json::json;
 
 use crate::control::Progress;
-use crate::format::moves::Notation;
+use crate::format::notation::Notation;
 use crate::puzzle::Puzzle;
 use crate::report::ProgressLine;
 use crate::report::film::Film;
@@ -14,8 +14,8 @@ use crate::wording::sentence;
 
 /// What one request's search has to tell the page so far. Clones share it, and may go to other threads.
 #[derive(Clone)]
-pub struct News {
-    /// The puzzle whose solutions are to be filmed, if anyone will watch them.
+pub struct ProgressFeed {
+    /// The puzzle whose solutions are to be filmed, if the route shows them.
     filmed: Arc<OnceLock<(Puzzle, Notation)>>,
     latest: Arc<Mutex<Latest>>,
 }
@@ -28,15 +28,15 @@ struct Latest {
     film: Option<Film>,
 }
 
-impl Default for News {
+impl Default for ProgressFeed {
     fn default() -> Self {
         let latest = Latest { line: ProgressLine::searching(), is_out_of_reach: false, best: u64::MAX, film: None };
         Self { filmed: Arc::default(), latest: Arc::new(Mutex::new(latest)) }
     }
 }
 
-impl News {
-    /// The news as a JSON object. Each better solution is in one such object only.
+impl ProgressFeed {
+    /// The latest progress as a JSON object. Each better solution is in only one such object.
     pub fn take(&self) -> String {
         let Latest { line, is_out_of_reach, film, .. } = &mut *self.latest();
         let object = json!({
@@ -72,8 +72,8 @@ impl News {
     }
 }
 
-impl fmt::Debug for News {
+impl fmt::Debug for ProgressFeed {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("News").finish_non_exhaustive()
+        out.debug_struct("ProgressFeed").finish_non_exhaustive()
     }
 }

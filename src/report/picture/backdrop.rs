@@ -12,7 +12,7 @@ const MARGIN: i32 = 14;
 /// Between the centres of two places in a row, and of two rows.
 const PITCH: Point = [108, 138];
 
-pub struct Floor {
+pub struct Backdrop {
     pub size: Point,
     /// The centre of each cell or place.
     pub slots: Vec<Point>,
@@ -22,7 +22,7 @@ pub struct Floor {
     pub leaps: bool,
 }
 
-impl Floor {
+impl Backdrop {
     pub fn new(puzzle: &Puzzle, start: &Position) -> Self {
         match &puzzle.rules {
             Rules::Sliding(board @ Board { kind: Kind::Graph(links), .. }) => Self::of_graph(board, links),
