@@ -8,30 +8,14 @@ use serde_json::json;
 
 use super::json::{without_nulls, write_line};
 use super::picture::{check_drawable, plot};
-use super::{SpellHint, page, with_hints};
+use super::{SpellHint, page, text, with_hints};
 use crate::error::Hint;
 use crate::plan::Census;
 use crate::puzzle::Puzzle;
-use crate::wording::{counted, thousands};
+use crate::wording::thousands;
 
 /// The width of the longest bar, in characters.
 const BAR: u64 = 40;
-
-/// What the census has found, in a sentence.
-pub fn summary(puzzle: &Puzzle, census: &Census) -> String {
-    let origin = match (census.is_to_goal, puzzle.start()) {
-        (true, _) => "the goal",
-        (false, Some(_)) => "the start",
-        (false, None) => "the solved position",
-    };
-    let (positions, depth) = (counted(census.positions(), "position"), counted(census.depth(), "move"));
-    match (&census.reason, census.stopped) {
-        (Some(reason), None) => format!("Impossible. {reason}"),
-        (Some(reason), Some(_)) if census.layers.is_empty() => format!("Incomplete. {reason}"),
-        (Some(reason), Some(_)) => format!("Incomplete: {positions} within {depth} of {origin}. {reason}"),
-        (None, _) => format!("{positions}, at most {depth} from {origin}."),
-    }
-}
 
 /// A census, and how to present it. It serializes as the command's JSON.
 ///
@@ -84,7 +68,7 @@ impl<'a> CensusReport<'a> {
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let census = self.census;
         census.resumed_at.iter().try_for_each(|depth| writeln!(out, "Resumed at depth {depth}."))?;
-        writeln!(out, "{}", with_hints(summary(self.puzzle, census), &census.hints, self.spell_hint))?;
+        writeln!(out, "{}", with_hints(text::census_summary(self.puzzle, census), &census.hints, self.spell_hint))?;
         let Some(&most) = census.layers.iter().max() else { return Ok(()) };
         let width = thousands(most).len().max("positions".len());
         writeln!(out, "\nmoves  {:>width$}", "positions")?;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::census;
 use super::film::Film;
 use super::picture::{self, Scene, plot, title};
+use super::text::census_summary;
 use crate::plan::{Answer, Census};
 use crate::puzzle::{Position, Puzzle};
 use crate::wording::thousands;
@@ -59,7 +59,7 @@ pub fn answer(puzzle: &Puzzle, start: &Position, answer: &Answer) -> String {
 pub fn census(puzzle: &Puzzle, census: &Census) -> String {
     let scene = census.farthest.first().map(|first| (Scene::new(puzzle, first), MOST_CELLS / first.cells.len()));
     let body = html! {
-        p.summary { (census::summary(puzzle, census)) }
+        p.summary { (census_summary(puzzle, census)) }
         @if let Some(last) = census.layers.last() {
             svg.plot.card viewBox={"0 0 " (plot::SIZE[0]) " " (plot::SIZE[1])} role="img" aria-label="Positions at each distance" {
                 (plot::charts(&census.layers))

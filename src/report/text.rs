@@ -9,7 +9,8 @@ use super::{Report, steps};
 use crate::control::Stop;
 use crate::error::Hint;
 use crate::format::moves::Verdict;
-use crate::plan::{Answer, Status};
+use crate::plan::{Answer, Census, Status};
+use crate::puzzle::Puzzle;
 use crate::wording::{counted, thousands};
 
 pub fn answer(out: &mut dyn Write, report: &Report<'_>) -> io::Result<()> {
@@ -139,5 +140,21 @@ impl fmt::Display for Stop {
             Self::Time => "the time limit was reached",
             Self::Memory => "the memory limit was reached",
         })
+    }
+}
+
+/// What the census has found, in a sentence.
+pub fn census_summary(puzzle: &Puzzle, census: &Census) -> String {
+    let origin = match (census.is_to_goal, puzzle.start()) {
+        (true, _) => "the goal",
+        (false, Some(_)) => "the start",
+        (false, None) => "the solved position",
+    };
+    let (positions, depth) = (counted(census.positions(), "position"), counted(census.depth(), "move"));
+    match (&census.reason, census.stopped) {
+        (Some(reason), None) => format!("Impossible. {reason}"),
+        (Some(reason), Some(_)) if census.layers.is_empty() => format!("Incomplete. {reason}"),
+        (Some(reason), Some(_)) => format!("Incomplete: {positions} within {depth} of {origin}. {reason}"),
+        (None, _) => format!("{positions}, at most {depth} from {origin}."),
     }
 }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{Point, document, printable, title};
 use crate::plan::Census;
 use crate::puzzle::Puzzle;
-use crate::report::census::summary;
+use crate::report::text::census_summary;
 use crate::wording::{counted, thousands};
 
 pub const SIZE: Point = [720, 470];
@@ -13,7 +13,7 @@ const RIGHT: f64 = 700.0;
 
 /// It stands alone, with its title.
 pub fn sheet(puzzle: &Puzzle, census: &Census) -> String {
-    let summary = summary(puzzle, census);
+    let summary = census_summary(puzzle, census);
     let lines = textwrap::wrap(&summary, 85);
     let top = 56 + 20 * lines.len() as i32;
     let body = html! {
