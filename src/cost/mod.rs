@@ -21,6 +21,14 @@ const LOADED_BYTE: f64 = 1.0 / 3e9;
 /// Replaying one move of a solution by the plain rules, and writing it.
 const REPLAYED_MOVE: f64 = 3e-7;
 
+/// Making a puzzle ready to search: each of its cells, and each place of each of its moves.
+const PREPARED_CELL: f64 = 3e-6;
+const PREPARED_ENTRY: f64 = 1e-7;
+
+pub fn preparation(cells: u64, entries: u64) -> f64 {
+    cells as f64 * PREPARED_CELL + entries as f64 * PREPARED_ENTRY
+}
+
 /// One expansion of breadth-first search.
 pub fn bfs_expansion(branching: f64, words: usize) -> f64 {
     branching * (BFS_CHILD + STATE_WORD * words as f64)

@@ -29,12 +29,15 @@ const LEAST_ROUND_SHARE: f64 = 0.04;
 /// A round may take so many times as long as it should before it is broken off, or these shares of the time so far and
 /// of the time limit.
 const MOST_OVERRUN: f64 = 3.0;
-const OVERRUN_SHARES: [f64; 2] = [0.25, 0.5];
+const OVERRUN_OF_ELAPSED: f64 = 0.25;
+const OVERRUN_OF_LIMIT: f64 = 0.5;
 
-/// How many times as long as all rounds together the exact search should have had. The first of each pair holds under a
-/// time limit, when the best solution is likelier to be the answer. There is more hurry while there is no solution.
-const EXACT_SHARE: [f64; 2] = [24.0, 120.0];
-const EXACT_SHARE_UNSOLVED: [f64; 2] = [3.0, 6.0];
+/// How many times as long as all rounds together the exact search should have had. It is less under a time limit, when
+/// the best solution is likelier to be the answer, and less again while there is no solution.
+const EXACT_SHARE: f64 = 120.0;
+const TIMED_EXACT_SHARE: f64 = 24.0;
+const UNSOLVED_EXACT_SHARE: f64 = 6.0;
+const TIMED_UNSOLVED_EXACT_SHARE: f64 = 3.0;
 /// The same for a quick answer with a time limit, where the exact search raises the lower bound. It is doubled for each
 /// round in a row that has gained nothing, up to so many times.
 const QUICK_EXACT_SHARE: f64 = 0.25;
@@ -186,7 +189,7 @@ impl<'a> Anytime<'a> {
     fn exact_share(&mut self) -> f64 {
         let (is_on_last_resort, has_good_solution) =
             (self.search().is_on_last_resort(), self.search().has_good_solution());
-        let is_timed = self.time_limit.is_some();
+        let (is_timed, is_unsolved) = (self.time_limit.is_some(), self.best_length().is_none());
         match self.is_quick {
             // Neither search is sure to find anything, so they share alike.
             true if is_on_last_resort => 1.0,
@@ -194,10 +197,10 @@ impl<'a> Anytime<'a> {
                 QUICK_EXACT_SHARE * 2_f64.powi(self.idle_rounds.min(MOST_DOUBLINGS))
             }
             true => 0.0,
-            false if self.best_length().is_none() && (is_timed || !is_on_last_resort) => {
-                EXACT_SHARE_UNSOLVED[usize::from(!is_timed)]
-            }
-            false => EXACT_SHARE[usize::from(!is_timed)],
+            false if is_timed && is_unsolved => TIMED_UNSOLVED_EXACT_SHARE,
+            false if is_timed => TIMED_EXACT_SHARE,
+            false if is_unsolved && !is_on_last_resort => UNSOLVED_EXACT_SHARE,
+            false => EXACT_SHARE,
         }
     }
 
@@ -216,7 +219,7 @@ impl<'a> Anytime<'a> {
 
     /// A round that overruns is broken off, so that the exact search can go on, unless a quick answer is asked for.
     pub fn round_between_steps(&mut self, seconds: f64) -> Result<(), Stop> {
-        let spare = (OVERRUN_SHARES[0] * self.elapsed()).max(OVERRUN_SHARES[1] * self.time_limit.unwrap_or(0.0));
+        let spare = (OVERRUN_OF_ELAPSED * self.elapsed()).max(OVERRUN_OF_LIMIT * self.time_limit.unwrap_or(0.0));
         let most = if self.is_quick { f64::INFINITY } else { spare.max(MOST_OVERRUN * seconds) };
         let limits = self.limits;
         self.round(seconds, &limits.within(most)).or_else(|_| limits.check())

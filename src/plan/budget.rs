@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::options::Options;
 use crate::control::{Control, Limits, Stop};
+use crate::cost;
 use crate::platform::memory::Allowance;
 use crate::puzzle::Puzzle;
 use crate::wording::size;
@@ -17,11 +18,12 @@ const THREAD_BYTES: u64 = 4 << 20;
 /// The program's code and stacks. A limit as small as `LEAST_BYTES` cannot spare them.
 const PROGRAM_BYTES: u64 = 7 << 20;
 const LEAST_BYTES: u64 = 4 << 20;
-/// Making a puzzle ready takes about so many bytes and seconds for each cell, and for each place of each move.
-const CELL: (u64, f64) = (600, 3e-6);
-const ENTRY: (u64, f64) = (64, 1e-7);
-/// So many of those bytes and seconds are not counted, so that a small puzzle is tried under any limit.
-const UNNOTICED: (u64, f64) = (1 << 19, 0.25);
+/// Making a puzzle ready takes about so many bytes for each cell, and for each place of each move.
+const CELL_BYTES: u64 = 600;
+const ENTRY_BYTES: u64 = 64;
+/// So much of its memory and time is not counted, so that a small puzzle is tried under any limit.
+const FREE_BYTES: u64 = 1 << 19;
+const FREE_SECONDS: f64 = 0.25;
 
 /// The defaults, which are asked of the system once at most.
 #[derive(Default)]
@@ -60,8 +62,8 @@ impl Defaults {
             is_capped: options.memory.is_some_and(|asked| memory < asked),
             cache_size: options.cache_size,
             threads: threads.map_or(1, NonZeroUsize::get).min(most_threads),
-            bytes: (cells * CELL.0 + entries * ENTRY.0).saturating_sub(UNNOTICED.0),
-            seconds: cells as f64 * CELL.1 + entries as f64 * ENTRY.1 - UNNOTICED.1,
+            bytes: (cells * CELL_BYTES + entries * ENTRY_BYTES).saturating_sub(FREE_BYTES),
+            seconds: cost::preparation(cells, entries) - FREE_SECONDS,
         }
     }
 }

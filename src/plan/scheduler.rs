@@ -30,6 +30,8 @@ const MOST_LEAD_POWER: i64 = 3;
 const STEP_SHARE: f64 = 0.25;
 /// Once breadth-first search has filled the memory, IDA* has so many times as long as that took to get further.
 const GRACE: f64 = 8.0;
+/// Where a user has asked for IDA* and there may be no solution, a warning comes after so many seconds.
+const UNWARNED_SECONDS: f64 = 10.0;
 
 /// A step of exact work.
 enum Work {
@@ -206,19 +208,20 @@ impl<T: State> Scheduler<'_, '_, T> {
     /// How long IDA* may go on alone. If breadth-first search has filled the memory, IDA* must show that it does better.
     fn seconds_for_ida_alone(&mut self) -> Result<f64, Stop> {
         let (Task { instance, limits, .. }, ledger) = (self.task, &mut self.ledger);
-        let Some((ida, selector)) = self.ida.as_ref().filter(|_| ledger.bfs_seconds > 0.0) else {
-            return Ok(f64::INFINITY);
+        let (ida, selector) = self.ida.as_ref().expect("it is IDA* that is alone");
+        let (grace, cause) = match self.plan {
+            Plan::Ida if instance.solvable => return Ok(f64::INFINITY),
+            Plan::Ida => (UNWARNED_SECONDS, "IDA* alone cannot tell when it has tried every position"),
+            _ => (GRACE * ledger.bfs_seconds, "the memory is too small to try every position"),
         };
-        if ledger.ida_seconds < GRACE * ledger.bfs_seconds {
-            return Ok(GRACE * ledger.bfs_seconds - ledger.ida_seconds);
+        if ledger.ida_seconds < grace {
+            return Ok(grace - ledger.ida_seconds);
         }
-        if ida.lower_bound() <= ledger.bfs_bound || selector.lacks_exact(&limits) {
+        if self.plan != Plan::Ida && (ida.lower_bound() <= ledger.bfs_bound || selector.lacks_exact(&limits)) {
             return Err(Stop::Memory);
         }
         if !instance.solvable && !std::mem::replace(&mut ledger.has_warned, true) {
-            limits.warn(
-                "the memory is too small to try every position, so if there is no solution, this search may never end",
-            );
+            limits.warn(&format!("{cause}, so if there is no solution, this search may never end"));
         }
         Ok(f64::INFINITY)
     }

@@ -27,6 +27,8 @@ const ITERATION_SHARE: f64 = 0.7;
 /// Some starts are a thousand times harder than others, so the first few say little about the rest of a batch. The
 /// average so far is taken as if there had been so many more starts that needed no search.
 const PRIOR_STARTS: u64 = 3;
+/// A table that has met a limit is tried again only with so many times the memory or the time.
+const RETRY_RATIO: f64 = 2.0;
 
 pub struct Selector<T> {
     pub heuristic: Arc<dyn AnyHeuristic<T>>,
@@ -40,6 +42,8 @@ pub struct Selector<T> {
     upgrades: Vec<Candidate<T>>,
     needs: Vec<Need>,
     generators: Vec<CandidateGenerator<T>>,
+    /// The candidates whose tables have met a limit, each with the bytes and the seconds that it had.
+    set_aside: Vec<(Candidate<T>, u64, f64)>,
     /// The seconds that the search so far would have taken with the current heuristic, and its starts.
     spent: f64,
     starts: u64,
@@ -74,6 +78,8 @@ pub struct Upgrade {
     /// The candidate's first few tables.
     tables: Tables,
     pub peak_bytes: u64,
+    /// The time that was left when it began.
+    seconds_left: f64,
 }
 
 impl<T> Selector<T> {
@@ -87,6 +93,7 @@ impl<T> Selector<T> {
             upgrades: Vec::new(),
             needs: Vec::new(),
             generators,
+            set_aside: Vec::new(),
             spent: 0.0,
             starts: 0,
             has_warned: false,
@@ -103,8 +110,15 @@ impl<T> Selector<T> {
         self.tables.bytes()
     }
 
-    pub fn new_start(&mut self) {
+    /// The candidates that were set aside get another chance if this start has much larger `limits`.
+    pub fn new_start(&mut self, limits: &Limits<'_>) {
         self.starts += 1;
+        let has_more = |(_, bytes, seconds): &mut (Candidate<T>, u64, f64)| {
+            limits.memory as f64 > RETRY_RATIO * *bytes as f64 || limits.seconds_left() > RETRY_RATIO * *seconds
+        };
+        for (candidate, ..) in self.set_aside.extract_if(.., has_more) {
+            candidate.insert_by_speed(&mut self.upgrades);
+        }
     }
 
     pub fn spend(&mut self, seconds: f64) {
@@ -127,7 +141,7 @@ impl<T> Selector<T> {
     }
 
     /// Runs the generators that so many seconds of `demand` pay for, and finds out what each candidate needs.
-    fn survey(&mut self, demand: f64, cache: Option<&Path>) {
+    fn find_upgrades(&mut self, demand: f64, cache: Option<&Path>) {
         for generator in self.generators.extract_if(.., |generator| generator.seconds <= demand) {
             for candidate in (generator.generate)() {
                 candidate.insert_by_speed(&mut self.upgrades);
@@ -143,9 +157,14 @@ impl<T> Selector<T> {
         let batch = 1.0 + outlook.later_starts as f64 / (self.starts + PRIOR_STARTS) as f64;
         let next_iteration = outlook.next_iteration as f64 * self.current.node_seconds;
         let demand = (self.spent + ITERATION_SHARE * next_iteration) * batch;
-        self.survey(demand, cache);
+        self.find_upgrades(demand, cache);
         let upgrade = |index: usize| {
-            Advice::Upgrade(Upgrade { index, tables: Tables::default(), peak_bytes: self.needs[index].peak_bytes })
+            Advice::Upgrade(Upgrade {
+                index,
+                tables: Tables::default(),
+                peak_bytes: self.needs[index].peak_bytes,
+                seconds_left: limits.seconds_left(),
+            })
         };
         if self.pinned.is_some() && !self.upgrades.is_empty() {
             return upgrade(0);
@@ -174,8 +193,8 @@ impl<T> Selector<T> {
         self.tables.need(&left[..left.len().min(1)], cache).seconds
     }
 
-    /// Gets the next table of `upgrade`, and says whether it has all. A candidate that fails is not tried again,
-    /// unless it is pinned.
+    /// Gets the next table of `upgrade`, and says whether it has all. A candidate that fails is set aside, unless it is
+    /// pinned or was only cancelled.
     pub fn step(&mut self, upgrade: &mut Upgrade, cache: Option<&Path>, limits: &Limits<'_>) -> Result<bool, Failure> {
         let specs = &self.upgrades[upgrade.index].specs;
         let Some(spec) = specs.get(upgrade.tables.len()) else { return Ok(true) };
@@ -188,8 +207,11 @@ impl<T> Selector<T> {
                         Failure::Unbuildable(reason.explain(&self.upgrades[upgrade.index].description))
                     }
                 };
-                if self.pinned.is_none() {
-                    self.upgrades.remove(upgrade.index);
+                if self.pinned.is_none() && !matches!(failure, Failure::Limit(Stop::Cancelled)) {
+                    let candidate = self.upgrades.remove(upgrade.index);
+                    if let Failure::Limit(_) = failure {
+                        self.set_aside.push((candidate, upgrade.peak_bytes.max(limits.memory), upgrade.seconds_left));
+                    }
                     self.needs.clear();
                 }
                 return Err(failure);
@@ -221,7 +243,9 @@ mod tests {
 
     const WHY: &str = "a broken table cannot be built, because it is broken";
 
-    struct Broken;
+    struct Broken {
+        scratch_bytes: u64,
+    }
 
     impl TableSpec for Broken {
         fn key(&self) -> String {
@@ -233,7 +257,7 @@ mod tests {
         }
 
         fn cost(&self) -> Cost {
-            Cost { bytes: 1, scratch_bytes: 0, seconds: 1.0 }
+            Cost { bytes: 1, scratch_bytes: self.scratch_bytes, seconds: 1.0 }
         }
 
         fn build(&self, _: &Limits<'_>) -> Result<Table, BuildError> {
@@ -243,7 +267,12 @@ mod tests {
 
     fn broken() -> Candidate<[u64; 1]> {
         let description = "a broken table".into();
-        Candidate { description, specs: vec![Box::new(Broken)], ln_pruning: 10.0, ..blind::candidate(1.0) }
+        Candidate {
+            description,
+            specs: vec![Box::new(Broken { scratch_bytes: 0 })],
+            ln_pruning: 10.0,
+            ..blind::candidate(1.0)
+        }
     }
 
     #[test]
@@ -255,6 +284,21 @@ mod tests {
         let Advice::Upgrade(mut upgrade) = selector.advise(&outlook, None, &limits) else { panic!("it pays") };
         assert!(matches!(selector.step(&mut upgrade, None, &limits), Err(Failure::Unbuildable(why)) if why == WHY));
         assert!(matches!(selector.advise(&outlook, None, &limits), Advice::Search(_)));
+    }
+
+    #[test]
+    fn a_table_that_met_a_limit_is_tried_again_with_a_larger_one() {
+        let large = || Candidate { specs: vec![Box::new(Broken { scratch_bytes: 1000 })], ..broken() };
+        let generators = vec![CandidateGenerator { seconds: 0.0, generate: Box::new(move || vec![large()]) }];
+        let mut selector = Selector::new(Candidates { first: blind::candidate(1.0), generators });
+        let outlook = Outlook { next_iteration: 100, later_starts: 0, exact_only: false };
+        let memory = |bytes| Limits::unlimited().with_memory(bytes);
+        let Advice::Upgrade(mut upgrade) = selector.advise(&outlook, None, &memory(1500)) else { panic!("it fits") };
+        assert!(matches!(selector.step(&mut upgrade, None, &memory(900)), Err(Failure::Limit(Stop::Memory))));
+        for (bytes, is_tried) in [(1500, false), (3000, true)] {
+            selector.new_start(&memory(bytes));
+            assert_eq!(matches!(selector.advise(&outlook, None, &memory(bytes)), Advice::Upgrade(_)), is_tried);
+        }
     }
 
     #[test]

@@ -174,11 +174,19 @@ impl<T: State> AnySession for Session<T> {
 
         let is_tree_like = &|| *self.is_tree_like.get_or_init(|| (self.tree_test)(start, positions));
         let plan = plan(&Structure { positions, is_solvable: solvable, kind: self.kind, is_tree_like }, task.options);
+        // What an earlier start has left to an engine that this plan does not have still takes memory.
+        let uses_ida = !matches!(plan, Plan::Bfs | Plan::Bidirectional);
+        let idle_bytes = match plan {
+            Plan::Ida => self.backward.bytes(),
+            _ if uses_ida => 0,
+            _ => self.bytes() - self.backward.bytes(),
+        };
+        let task = Task { limits: task.limits.beside(idle_bytes), ..task };
         let sharers = if plan == Plan::Bfs { 0 } else { 1 + task.later_starts };
         let bfs = (plan != Plan::Ida).then(|| Bidirectional::new(space, start, &mut self.backward, sharers));
-        let ida = (!matches!(plan, Plan::Bfs | Plan::Bidirectional)).then(|| {
+        let ida = uses_ida.then(|| {
             let selector = self.selector.get_or_insert_with(|| Selector::new((self.candidates)()));
-            selector.new_start();
+            selector.new_start(&task.limits);
             self.transpositions.resize_with(task.limits.threads, TranspositionTable::default);
             (Ida::new(space, selector.heuristic.clone(), start, &mut self.transpositions), selector)
         });

@@ -129,6 +129,11 @@ impl Solver {
         let mut answer = Answer::unknown();
         match &Instance::new(puzzle, start, &targets, chains, limits) {
             Err(reason) => {
+                if options.heuristic.is_some() && cache.is_none() {
+                    // A misspelt name is an error even though nothing is searched.
+                    let instance = Instance::unproved(puzzle, start, &targets);
+                    SolverCache::enter(cache, &instance).session.pin_heuristic(options)?;
+                }
                 answer.refute(reason.clone());
                 answer
                     .explanation

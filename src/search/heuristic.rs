@@ -7,7 +7,7 @@ pub const UNREACHABLE: u32 = u32::MAX / 2;
 
 /// An admissible heuristic: its value h is never more than the moves that a position needs.
 ///
-/// After a step, h need only be admissible for the solutions that go on with one of the space's canonical successors
+/// After a step, h need only be admissible for the solutions in which every later move is a canonical successor
 /// (see [`Space::expand`](crate::space::Space::expand)), since IDA* tries no others.
 ///
 /// The value is the greatest of a few *stages*, such as one lookup in each of several pattern databases. A lookup

@@ -1,8 +1,8 @@
 //! The layers of a breadth-first search: positions by their distance from a source, each stored once.
 //!
-//! Duplicates are found through a chained hash table. It has chains, one for each hash, which run from the newest position to the
-//! oldest. Where moves can be taken back, a new position can repeat only one of the last two layers.
-//! A lookup then stops at the first older link, so it stays among what the processor has in its cache.
+//! Duplicates are found through a hash table whose chains run from the newest position to the oldest. Where moves can
+//! be taken back, a new position can repeat only one of the last two layers. A lookup then stops at the first older
+//! link, and so stays within what the processor has in its cache.
 
 use std::ops::Range;
 

@@ -18,6 +18,7 @@ fn a_heuristic_changes_the_work_and_not_the_answer() {
 #[test]
 fn a_heuristic_that_does_not_suit_gets_the_list_of_those_that_do() {
     fewest(&format!("solve {BOARD} --heuristic euclid")).refuses(&["`euclid`", "none", "manhattan"]);
+    fewest("solve '2 1/3 0' --heuristic euclid").refuses(&["`euclid`", "manhattan"]);
     fewest("solve pancake:5 --scramble f3 --heuristic manhattan").refuses(&["`manhattan`", "none", "gap"]);
     fewest("tables build tiles:3x3 --heuristic euclid").refuses(&["`euclid`", "manhattan"]);
     fewest(&format!("solve {BOARD} --heuristic none --engine bfs")).refuses(&["bfs uses none"]);
