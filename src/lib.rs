@@ -28,6 +28,7 @@
 //! | read a position's pieces | [`Position::cells`], [`Position::orientation`] |
 //! | list and make legal moves, or get a solution as typed moves | [`Game`], [`Move`] |
 //! | solve, list and count | [`Solver::solve`], [`Solver::solve_each`], [`Options`] |
+//! | compare heuristics | [`Solver::heuristics`], [`Options::heuristic`] |
 //! | follow or cancel a search | [`Control`] |
 //! | draw random positions | [`Solver::scramble`] |
 //! | count the positions at each distance | [`Solver::explore`] |

@@ -68,3 +68,13 @@ fn with_vector_code() {
 fn with_portable_code() {
     portably(check_all);
 }
+
+#[test]
+fn counting_the_solutions_repeats_too() {
+    let puzzle = Puzzle::named("pancake:7").unwrap();
+    let start = puzzle.position("3 7 1 5 2 6 4").unwrap();
+    let (heuristic, threads) = (Some("none".into()), NonZeroUsize::new(1));
+    let options = Options { heuristic, threads, count: true, ..Options::default() };
+    let counts = [(); 5].map(|()| Solver::new(options.clone()).solve(&puzzle, &start).unwrap().stats.expanded);
+    assert_eq!(counts, [counts[0]; 5]);
+}

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use itertools::Itertools;
 
 use super::{permutations, plain, samples, tiles};
-use crate::{Answer, Control, Engine, Notation, Options, Position, Progress, Puzzle, Solver, Status, Stop};
+use crate::{Answer, Control, Engine, Notation, Options, Position, Progress, Puzzle, Solver, Stop};
 
 /// Hard enough that the solver would get tables for it by itself.
 const ELEVEN: &str = "0 11 10 9/8 7 6 5/4 3 1 2";
@@ -68,7 +68,7 @@ fn no_other_heuristic_stands_in_for_one_that_does_not_fit_the_memory() {
     for _ in 0..2 {
         let (answer, built) = solve_and_watch(&mut solver, &puzzle, &start);
         assert_eq!((answer.stopped, answer.stats.engine, built), (Some(Stop::Memory), None, BTreeSet::new()));
-        assert!(answer.status != Status::Optimal && answer.lower_bound <= Some(3), "{answer:?}");
+        assert_eq!(answer.lower_bound, Some(3), "the Manhattan distance still gives a lower bound");
     }
 }
 

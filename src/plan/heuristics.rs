@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::error::Error;
 use crate::heuristic::Candidate;
-use crate::wording::quoted;
+use crate::wording::{quoted, size};
 
 /// A heuristic that suits a puzzle, with what the solver's cost model expects of it on one thread.
 #[derive(Clone, Debug)]
@@ -40,7 +40,11 @@ impl HeuristicInfo {
 /// The error for a `name` that is none of the `suitable` heuristics.
 pub fn unsuitable(name: &str, suitable: &[HeuristicInfo]) -> Error {
     let width = suitable.iter().map(|info| info.name.len()).max().unwrap_or(0);
-    let lines = suitable.iter().map(|info| format!("\n  {:width$}  {}", info.name, info.description));
+    let line = |info: &HeuristicInfo| {
+        let tables = if info.table_bytes > 0 { format!(" ({})", size(info.table_bytes)) } else { String::new() };
+        format!("\n  {:width$}  {}{tables}", info.name, info.description)
+    };
+    let lines = suitable.iter().map(line);
     Error::new(format!("this puzzle has no heuristic {}. These suit it:{}", quoted(name), lines.format("")))
         .with_origin("heuristic")
 }

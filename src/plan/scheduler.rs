@@ -18,6 +18,7 @@ use crate::cost;
 use crate::platform::Instant;
 use crate::search::{Bidirectional, Ida, Outcome, Search, Slice, UNREACHABLE, solutions};
 use crate::space::{Space, State};
+use crate::wording::size;
 
 /// The seconds that breadth-first search has to itself in a portfolio, which is all that an easy puzzle needs. The
 /// starts of a batch share them.
@@ -299,6 +300,10 @@ impl<T: State> Scheduler<'_, '_, T> {
         }
         let (began, limits) = (Instant::now(), limits.beside(self.engines_bytes()));
         let (_, selector) = self.ida.as_mut().expect("only IDA* has tables");
+        if let Some(name) = selector.pinned.as_ref().filter(|_| upgrade.peak_bytes > limits.memory) {
+            limits.warn(&format!("the tables of {name} need about {} of memory", size(upgrade.peak_bytes)));
+            return Err(Stop::Memory);
+        }
         let has_all = selector.step(&mut upgrade, options.cache.as_deref(), &limits);
         let next = match has_all {
             Ok(false) => Ok(Next::Resume(Work::Table(upgrade))),

@@ -100,9 +100,9 @@ impl<T> Selector<T> {
         }
     }
 
-    /// A selector that upgrades from `blind` to `wanted` before any search, and never again.
-    pub fn pinned(blind: Candidate<T>, wanted: Candidate<T>) -> Self {
-        let selector = Self::new(Candidates { first: blind, generators: Vec::new() });
+    /// A selector that upgrades from `first` to `wanted` before any search, and never again.
+    pub fn pinned(first: Candidate<T>, wanted: Candidate<T>) -> Self {
+        let selector = Self::new(Candidates { first, generators: Vec::new() });
         Self { pinned: Some(wanted.name.clone()), upgrades: vec![wanted], ..selector }
     }
 

@@ -144,7 +144,8 @@ impl<T: State> AnySession for Session<T> {
         let Some(wanted) = wanted.filter(|_| self.selector.is_none()) else { return Ok(()) };
         let candidate = self.all_candidates().find(|candidate| candidate.name == wanted);
         let candidate = candidate.ok_or_else(|| unsuitable(&wanted, &self.heuristics()))?;
-        self.selector = Some(Selector::pinned(blind::candidate(candidate.node_seconds), candidate));
+        // Until its tables are ready, the heuristic that needs none gives a lower bound, though it guides no search.
+        self.selector = Some(Selector::pinned((self.candidates)().first, candidate));
         Ok(())
     }
 

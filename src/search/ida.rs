@@ -31,6 +31,8 @@ pub struct Ida<'a, T> {
     paused: Option<Iteration<T>>,
     /// Each threshold that was tried with this heuristic, and the expansions that it has taken.
     history: Vec<(u32, u64)>,
+    /// What listing and counting the solutions has expanded since.
+    listing_expanded: u64,
     first: Option<Vec<Step>>,
     /// Positions that are known to be on a shortest solution, with their depth on it.
     on_solution: HashMap<T, (u32, Snapshot)>,
@@ -56,13 +58,14 @@ impl<'a, T: State> Ida<'a, T> {
             heuristic,
             paused: None,
             history: Vec::new(),
+            listing_expanded: 0,
             first: None,
             on_solution: HashMap::new(),
             dead_ends: HashMap::new(),
         }
     }
 
-    /// Goes on with another heuristic. The lengths that are ruled out stay so, and a paused iteration begins again.
+    /// Goes on with another heuristic. The lengths that it has searched stay ruled out, and a paused iteration begins again.
     pub fn set_heuristic(&mut self, heuristic: Arc<dyn AnyHeuristic<T>>) {
         let (incremental, value) = heuristic.evaluate(&self.root.state);
         for worker in &mut self.workers {
@@ -70,7 +73,9 @@ impl<'a, T: State> Ida<'a, T> {
             worker.transpositions.new_start();
         }
         self.root.incremental = incremental;
-        self.threshold = self.threshold.max(value);
+        // Until a node has been expanded, the search is the same as one that began with this heuristic.
+        let is_untouched = self.expanded() == 0 && self.threshold < UNREACHABLE;
+        self.threshold = if is_untouched { value } else { self.threshold.max(value) };
         self.is_exact = heuristic.is_exact_value(value);
         self.heuristic = heuristic;
         self.paused = None;
@@ -198,7 +203,10 @@ impl<T: State> Search<T> for Ida<'_, T> {
         let node = Node { state: to.clone(), incremental, depth, step: NO_STEP };
         // A limit may have broken off the search below another node.
         self.paused = None;
-        if let Some(Ending::Solved(steps)) = self.search(&node, Slice::ENDLESS, limits)? {
+        let before = self.expanded();
+        let ending = self.search(&node, Slice::ENDLESS, limits);
+        self.listing_expanded += self.expanded() - before;
+        if let Some(Ending::Solved(steps)) = ending? {
             self.note_solution(node, &steps);
             return Ok(true);
         }
@@ -212,6 +220,9 @@ impl<T: State> Search<T> for Ida<'_, T> {
         }
         let row = |length: &str, expanded: &str| format!("{length:>7}{expanded:>16}");
         let rows = self.history.iter().map(|&(threshold, expanded)| row(&threshold.to_string(), &thousands(expanded)));
-        (!self.history.is_empty()).then(|| row("length", "expanded")).into_iter().chain(rows).collect()
+        let more = self.listing_expanded;
+        let listing =
+            (more > 0).then(|| format!("Finding the other shortest solutions expanded {} more.", thousands(more)));
+        (!self.history.is_empty()).then(|| row("length", "expanded")).into_iter().chain(rows).chain(listing).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Lists and counts the shortest solutions of a search that has found their length.
 
-use hashbrown::HashMap;
+use hashbrown::DefaultHashBuilder;
+use indexmap::IndexMap;
 use num_bigint::BigUint;
 
 use super::engine::Search;
@@ -63,14 +64,15 @@ pub fn count<T: State>(
     limits: &Limits<'_>,
 ) -> Result<BigUint, Stop> {
     let mut pace = Pace::default();
-    let mut layer = HashMap::from([(start.clone(), BigUint::from(1_u8))]);
+    // A layer is visited in the order in which it was found, so that IDA* searches the same nodes in every run.
+    let mut layer = IndexMap::<T, BigUint, DefaultHashBuilder>::from_iter([(start.clone(), BigUint::from(1_u8))]);
     for depth in 1..=search.lower_bound() {
-        let mut next: HashMap<T, BigUint> = HashMap::new();
+        let mut next = IndexMap::<T, BigUint, DefaultHashBuilder>::default();
         for (from, ways) in &layer {
             for (step, to) in successors(space, from) {
                 if pace.is_due(8 * to.bytes()) {
                     // A growing map holds its old entries beside room for twice as many.
-                    let entry = to.bytes() + size_of::<BigUint>() + ways.bits() as usize / 8 + 32;
+                    let entry = to.bytes() + size_of::<BigUint>() + ways.bits() as usize / 8 + 48;
                     limits.check()?;
                     limits.allow(search.bytes() + (layer.capacity() + 3 * next.capacity()) as u64 * entry as u64)?;
                 }

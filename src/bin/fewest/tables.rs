@@ -91,7 +91,7 @@ fn build(
         Some((name, bytes)) => writeln!(out, "Left out: {name} (needs about {} of memory)", size(*bytes))?,
         None if built.ready.is_empty() && built.unbuildable.is_empty() => writeln!(
             out,
-            "This puzzle has no table to keep: it is too small to need one, or of a size or kind that has none."
+            "There is no table to keep: the puzzle is too small to need one, or it or the chosen heuristic has none."
         )?,
         None => {}
     }
