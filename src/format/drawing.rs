@@ -376,8 +376,8 @@ fn game_id(line: &str) -> Option<Result<Vec<Row<'_>>>> {
 /// Whether the line is a border such as `+---+---+`, or the like in box-drawing characters.
 fn is_border(line: &str) -> bool {
     let is_rule = |c: char| "-=─━═".contains(c);
-    line.matches(is_rule).count() > 1
-        && line.chars().all(|c| is_rule(c) || c.is_whitespace() || "+|:".contains(c) || ('─'..='╿').contains(&c))
+    line.chars().all(|c| is_rule(c) || c.is_whitespace() || "+|:".contains(c) || ('─'..='╿').contains(&c))
+        && line.matches(is_rule).count() > 1
 }
 
 fn inside_bars(line: &str) -> &str {

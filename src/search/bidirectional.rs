@@ -118,13 +118,12 @@ impl<'a, T: State> Bidirectional<'a, T> {
         let (forward, mut pace, mut found) = (&self.forward, Pace::default(), Vec::new());
         self.on_solution = HashSet::from_iter(layer.iter().map(|&place| place as u32));
         for depth in (0..forward.depth().unwrap_or(0)).rev() {
-            let earlier = forward.layer(depth);
             for places in std::mem::take(&mut layer).chunks(batch_size(self.space, self.start)) {
                 let batch: Vec<T> = places.iter().map(|&place| forward.states()[place].clone()).collect();
                 self.space.neighbours(&batch, Traversal::Backwards, &mut found);
                 pace.after(found.len() * self.start.bytes(), limits)?;
-                let parents = found.drain(..).filter_map(|from| forward.find(&from, earlier.start));
-                layer.extend(parents.filter(|&place| place < earlier.end && self.on_solution.insert(place as u32)));
+                let parents = found.drain(..).filter_map(|from| forward.find_in_layer(&from, depth));
+                layer.extend(parents.filter(|&place| self.on_solution.insert(place as u32)));
             }
         }
         Ok(())
@@ -181,12 +180,10 @@ impl<T: State> Search<T> for Bidirectional<'_, T> {
 
     fn leads(&mut self, _: &T, _: Step, to: &T, depth: u32, _: &Limits<'_>) -> Result<bool, Stop> {
         Ok(if Some(depth as usize) <= self.forward.depth() {
-            let layer = self.forward.layer(depth as usize);
-            self.forward
-                .find(to, layer.start)
-                .is_some_and(|place| place < layer.end && self.on_solution.contains(&(place as u32)))
+            let place = self.forward.find_in_layer(to, depth as usize);
+            place.is_some_and(|place| self.on_solution.contains(&(place as u32)))
         } else {
-            self.distance_to_goal(to) == Some((self.lower_bound - depth) as usize)
+            self.backward.find_in_layer(to, (self.lower_bound - depth) as usize).is_some()
         })
     }
 

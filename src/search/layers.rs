@@ -86,6 +86,18 @@ impl<T: State> Layers<T> {
         None
     }
 
+    /// The place of `state`, if it is at exactly this `depth`.
+    #[inline]
+    pub fn find_in_layer(&self, state: &T, depth: usize) -> Option<usize> {
+        /// Reading a layer of so few positions is quicker than following a chain through all the later layers.
+        const FEW: usize = 32;
+        let layer = self.layer(depth);
+        if layer.len() <= FEW {
+            return layer.into_iter().find(|&place| self.states[place] == *state);
+        }
+        self.find(state, layer.start).filter(|place| layer.contains(place))
+    }
+
     pub fn depth_of(&self, state: &T) -> Option<usize> {
         self.find(state, 0).map(|place| self.ends.partition_point(|&end| end <= place))
     }
