@@ -17,8 +17,8 @@ const STARTS: usize = 3;
 const PUZZLES: [&str; 7] = [
     "tiles:4x4",
     "tiles:4x4 --metric push",
-    "tiles:5x3 --metric slide",
-    "foxhole:X24",
+    "tiles:4x3 --goal '1 2 3 4/5 6 7 8/9 10 . .' --metric path",
+    "foxhole:H21",
     "pancake:30",
     "topspin:14",
     "cube:3",

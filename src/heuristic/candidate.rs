@@ -43,7 +43,7 @@ impl Outline {
 impl<T> Candidate<T> {
     /// What its tables take to build.
     pub fn build_seconds(&self) -> f64 {
-        self.specs.iter().map(|spec| spec.cost().seconds).sum()
+        self.specs.iter().fold(0.0, |seconds, spec| seconds + spec.cost().seconds)
     }
 
     /// ln(how fast a search is with it), up to a constant that all candidates of one space share.
