@@ -4,7 +4,7 @@
 //! lexicographically first solution: the stack stays in the order of paths, and no node is deeper than one above it.
 //! So the nodes of each depth are generated in the order of their paths, and so are the goals at the threshold.
 //!
-//! Move pruning and a transposition table can together lose every shortest path (Akagi, Kishimoto and Fukunaga, 2010).
+//! Move pruning and a transposition table can together lose every shortest path (Holte, 2013).
 //! Here they cannot: both keep the lexicographically first shortest path to a position, and each prefix of that path
 //! is such a path too.
 
