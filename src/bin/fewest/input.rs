@@ -60,19 +60,17 @@ pub fn puzzle(args: &PuzzleArgs, own_start: bool) -> Result<Puzzle> {
         *value = text(value)?;
     }
     setup.apply(puzzle).map_err(|error| {
-        let Some(option) = error.origin() else { return error };
-        let position = match option {
-            "start" => args.start.as_deref(),
-            "goal" => args.goal.as_deref(),
-            _ => None,
+        let (option, position) = match error.origin() {
+            Some("start") => ("start", args.start.as_deref()),
+            Some("goal") => ("goal", args.goal.as_deref()),
+            _ => return blame_flag(error),
         };
-        let flag = format!("--{option}");
         match position {
             Some(file) if is_pattern(file) => error.with_origin(file),
             Some(file) if Path::new(file).is_file() => {
-                Error::new(format!("this takes a position, and {file} is a file")).with_origin(flag)
+                blame_flag(Error::new(format!("this takes a position, and {file} is a file")).with_origin(option))
             }
-            _ => error.with_origin(flag),
+            _ => blame_flag(error),
         }
     })
 }
