@@ -4,6 +4,7 @@ use super::page::{Page, TWO_BLOCKS, on, piece};
 use super::user::{BACKSPACE, DOWN, RIGHT, button, named};
 use super::webdriver::Device::{Desktop, Firefox};
 use crate::limits::HARD;
+use crate::serve::Server;
 
 /// Asks for a hint, and gives the number of moves that it says are left.
 fn hint(page: &Page) -> usize {
@@ -82,5 +83,19 @@ fn the_game_and_its_hints_count_as_the_metric_does() {
             page.click(name);
             page.scores(score);
         }
+    });
+}
+
+#[test]
+fn climb12_is_shuffled() {
+    on(&[Desktop], |page| {
+        // The server gives a scramble 10 s. With little memory it lists few positions, so that load cannot fail this.
+        page.server = Server::start("--threads 1 --memory 64MB");
+        page.open("climb12");
+        let own = page.save();
+        page.click("Shuffle");
+        assert!(page.has(&button("Own start")), "{}", page.text());
+        assert_ne!(page.save(), own);
+        page.scores("0 moves");
     });
 }
