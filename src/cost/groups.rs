@@ -72,97 +72,155 @@ pub fn perimeter_ln_pruning(sequences: f64, goals: f64) -> f64 {
     (sequences / goals).ln()
 }
 
-/// Finding the symmetries and choosing pattern databases waits for this much search, if the logarithm of the number of
-/// positions is at least `LARGE_LN_POSITIONS`, as it is for Rubik's Cube. For a smaller puzzle it is scaled by the cube
-/// of the ratio of those logarithms, which counts as no less than `LEAST_SCALE`.
-const DATABASE_CHOICE: f64 = 0.3;
+/// Finding the symmetries and choosing subgroups waits for this much search, if the logarithm of the number of
+/// positions is at least `LARGE_LN_POSITIONS`, as it is for Rubik's Cube. For a smaller puzzle it is scaled by the
+/// square of the ratio of those logarithms, which counts as no less than `LEAST_SCALE`.
+const COSET_CHOICE: f64 = 0.1;
 const LARGE_LN_POSITIONS: f64 = 45.0;
 const LEAST_SCALE: f64 = 0.1;
+/// Rating colourings may take this share of that time, and takes this for each sticker that it looks at.
+const RATING_SHARE: f64 = 0.3;
+const RATED_STICKER: f64 = 1.5e-9;
 
-/// With pattern databases: what each expansion takes besides its children.
-const DATABASE_NODE: f64 = 1e-7;
-/// A child's lookups in a database that is small enough to stay in the processor's caches.
-const CACHED_ENTRIES: f64 = 2e6;
-const CACHED_LOOKUPS: f64 = 4e-8;
-/// The same in a larger one, and what each entry of a block adds, as the minor coordinate's move tables grow with it.
-const UNCACHED_LOOKUPS: f64 = 6e-8;
-const LOOKUPS_PER_BLOCK_ENTRY: f64 = 2e-12;
-
-/// A database of n abstract positions and one goal divides the nodes by about n / e^OFFSET.
-const PRUNING_OFFSET: f64 = 1.7;
-/// Many lookups that see different pieces add at most this to the logarithm.
-const MOST_LOOKUPS_GAIN: f64 = 2.5;
-/// A database that hides nothing leaves almost no search, which adds this to the logarithm.
-const LOSSLESS_GAIN: f64 = 10.0;
-/// Each further move reaches about this share of the moves times as many positions, and at least `LEAST_GROWTH` times.
-const GROWTH_SHARE: f64 = 0.7;
-const LEAST_GROWTH: f64 = 1.5;
-
-/// Starting to build a pattern database.
-const DATABASE_START: f64 = 2e-4;
-/// One entry of a coordinate's move table: finding it, what each slot adds, and what each slot adds for each vector
-/// of `SYMMETRIES_AT_ONCE` keys.
-const EDGE: f64 = 2e-8;
-const EDGE_SLOT: f64 = 1.5e-9;
-const EDGE_SLOT_VECTOR: f64 = 5e-10;
-const SYMMETRIES_AT_ONCE: usize = 8;
-/// The breadth-first search: following one entry of a move table, filling one entry, and what each move adds to that.
-const SWEPT_EDGE: f64 = 4e-8;
-const SWEPT_ENTRY: f64 = 6e-9;
-const SWEPT_ENTRY_MOVE: f64 = 5e-10;
-/// Those figures are for a database of so many passes, and grow in proportion for a deeper one.
-const FITTED_PASSES: f64 = 8.0;
-/// A block of so many entries takes twice as long for each, as it no longer fits the processor's first cache.
-const SLOW_BLOCK_ENTRIES: f64 = 2e4;
-
-/// How long a search must have taken before it is worth choosing pattern databases for so many `positions`.
-pub fn database_choice(positions: f64) -> f64 {
-    (positions.ln() / LARGE_LN_POSITIONS).clamp(LEAST_SCALE, 1.0).powi(3) * DATABASE_CHOICE
+/// How long a search must have taken before it is worth choosing subgroups for so many `positions`.
+pub fn coset_choice(positions: f64) -> f64 {
+    (positions.ln() / LARGE_LN_POSITIONS).clamp(LEAST_SCALE, 1.0).powi(2) * COSET_CHOICE
 }
 
-/// One expansion with pattern databases, of which the first has so many `entries`.
-pub fn database_expansion(moves: usize, move_seconds: f64, entries: f64, block_entries: f64) -> f64 {
-    let lookups = if entries < CACHED_ENTRIES {
-        CACHED_LOOKUPS
-    } else {
-        UNCACHED_LOOKUPS + LOOKUPS_PER_BLOCK_ENTRY * block_entries
-    };
-    DATABASE_NODE + UNPRUNED_SHARE * moves as f64 * (CHILD_PER_MOVE * move_seconds + lookups)
+/// The stickers that may be looked at for that choice.
+pub fn coset_choice_work(positions: f64) -> usize {
+    (RATING_SHARE * coset_choice(positions) / RATED_STICKER) as usize
 }
 
-/// What the greatest of several `lookups` adds to the pruning of one, if they see different pieces.
-pub fn lookups_ln_pruning(lookups: usize) -> f64 {
-    MOST_LOOKUPS_GAIN * (1.0 - 1.0 / lookups as f64)
+/// Starting to build a subgroup's table.
+const COSET_START: f64 = 5e-4;
+/// Finding the classes of the major coordinate: each entry of the index, and each move from each class.
+const INDEX_NUMBER: f64 = 1e-8;
+const CLASS_EDGE: f64 = 3e-8;
+/// Following one sequence of moves from one class, and making the tables for each word of the list that it leads to.
+const SEQUENCE: f64 = 2e-8;
+const PULLED_WORD: f64 = 5e-7;
+/// Following one move from one listed minor, and dropping it if it is known.
+const FOLLOWED_MINOR: f64 = 2.5e-8;
+/// Marking one minor, what each of its words adds, and what it adds if a block does not fit the processor's cache.
+const MARK: f64 = 1.5e-9;
+const MARKED_WORD: f64 = 1.5e-9;
+const UNCACHED_MARK: f64 = 4e-9;
+const CACHED_BLOCK_BYTES: f64 = 2e6;
+/// Getting one byte of a table from the system, and writing it to the cache on disk.
+const TABLE_BYTE: f64 = 8e-10;
+/// A table has about so many marks and bytes for each of its positions.
+const MARKS_PER_POSITION: f64 = 1.5;
+const BYTES_PER_POSITION: f64 = 2.0;
+
+/// The numbers that decide how long a subgroup's table takes to build.
+#[derive(Clone, Copy)]
+pub struct CosetBuild {
+    /// The entries of the major coordinate's index, its classes, and the moves from each.
+    pub numbers: f64,
+    pub classes: f64,
+    pub moves: f64,
+    /// The words of a packed minor.
+    pub words: usize,
+    /// The minors that are listed, and the moves that are followed to find them.
+    pub listed: f64,
+    pub followed: f64,
+    pub marks: f64,
+    /// The sequences that are followed from all classes, and those of them that lead to a list which is not empty.
+    pub sequences: f64,
+    pub pulled_lists: f64,
 }
 
-/// The pruning of a database that tells e^`ln_size` positions apart.
-pub fn database_ln_pruning(ln_size: f64, lookups: usize, goals: usize, is_lossless: bool) -> f64 {
-    let ln_pruning = ln_size + lookups_ln_pruning(lookups) - PRUNING_OFFSET - (goals as f64).ln();
-    if is_lossless { ln_pruning + LOSSLESS_GAIN } else { ln_pruning }
+pub fn coset_build(work: &CosetBuild, bytes: f64) -> f64 {
+    let (words, uncached) = (work.words as f64, (1.0 - CACHED_BLOCK_BYTES * work.classes / bytes).max(0.0));
+    COSET_START
+        + work.numbers * INDEX_NUMBER
+        + work.classes * work.moves * CLASS_EDGE
+        + work.sequences * SEQUENCE
+        + work.pulled_lists * words * PULLED_WORD
+        + work.followed * FOLLOWED_MINOR
+        + work.marks * (MARK + MARKED_WORD * words + UNCACHED_MARK * uncached)
+        + bytes * TABLE_BYTE
 }
 
-/// About the distance that such a database gives for a random position, in moves.
-pub fn database_typical_value(ln_size: f64, moves: usize) -> f64 {
-    1.0 + ln_size / (GROWTH_SHARE * moves as f64).max(LEAST_GROWTH).ln()
+/// A rough form of that, for a table of so many `positions` whose coordinates are not chosen yet.
+pub fn coset_fill(positions: f64, words: usize) -> f64 {
+    COSET_START + positions * (MARKS_PER_POSITION * (MARK + MARKED_WORD * words as f64) + BYTES_PER_POSITION * TABLE_BYTE)
 }
 
-/// The numbers that decide how long a pattern database takes to build.
-pub struct DatabaseSize {
-    pub blocks: f64,
-    pub block_entries: f64,
-    pub typical_value: f64,
-    pub moves: usize,
-    pub slots: usize,
-    pub symmetries: usize,
+/// With a subgroup's table: what each expansion takes besides its lookups, and what each lookup takes besides its key.
+const COSET_NODE: f64 = 6e-8;
+const COSET_LOOKUP: f64 = 1.5e-8;
+/// Updating a key, for each slot that the move touches.
+const KEY_SLOT: f64 = 1e-9;
+/// So many entries share the least distance that serves within the innermost radius.
+const ENTRIES_PER_MINIMUM: f64 = 256.0;
+
+/// How a subgroup's table is looked up, and what the rules of its pruning can do.
+pub struct CosetRules {
+    pub views: usize,
+    pub inverts: bool,
+    /// The first lookups that a node needs for each of its children. It is below 1 if siblings share them.
+    pub first_lookups: f64,
+    /// The moves, in classes by the views whose subgroups hold them: how many views those are, and how many moves.
+    pub move_classes: Vec<(i32, usize)>,
 }
 
-/// Building a pattern database: first the move tables of its two coordinates, and then its distances.
-pub fn database_build(size: &DatabaseSize) -> f64 {
-    let (moves, vectors) = (size.moves as f64, size.symmetries.div_ceil(SYMMETRIES_AT_ONCE) as f64);
-    let edge = EDGE + size.slots as f64 * (EDGE_SLOT + EDGE_SLOT_VECTOR * vectors);
-    let passes = size.typical_value.max(FITTED_PASSES) / FITTED_PASSES;
-    let (entries, slowness) = (size.blocks * size.block_entries, 1.0 + size.block_entries / SLOW_BLOCK_ENTRIES);
-    DATABASE_START
-        + (size.blocks + size.block_entries) * moves * (edge + SWEPT_EDGE * passes)
-        + entries * passes * (SWEPT_ENTRY + SWEPT_ENTRY_MOVE * moves) * slowness
+/// The numbers that decide how fast a search with a subgroup's table is.
+pub struct CosetSearch<'a> {
+    pub rules: &'a CosetRules,
+    /// The canonical sequences of each length.
+    pub sequences: &'a [f64],
+    /// Of all abstract `positions`, those within each distance up to the table's radius.
+    pub within: &'a [f64],
+    pub positions: f64,
+    pub radii: [usize; 3],
+    pub entries_per_position: f64,
+    pub touched_slots: f64,
+    pub move_seconds: f64,
+}
+
+impl CosetSearch<'_> {
+    /// The chance that a lookup of a random position gives at most `value`: that the position is so near, or shares
+    /// its entry with one that is.
+    fn chance_within(&self, value: usize) -> f64 {
+        let Some(&radius) = self.radii.iter().rev().find(|&&radius| value <= radius) else { return 1.0 };
+        let entries = self.entries_per_position * self.within[self.radii[0]];
+        let chance = |radius: usize, entries: f64| {
+            1.0 - (1.0 - self.within[radius] / self.positions) * (-self.within[radius] / entries).exp()
+        };
+        let by_minimum = if value < self.radii[2] { chance(value, entries / ENTRIES_PER_MINIMUM) } else { 1.0 };
+        chance(radius, entries).min(by_minimum).max(f64::MIN_POSITIVE)
+    }
+}
+
+/// The ln(pruning) and the seconds of one expansion.
+///
+/// A search without a heuristic spends the share 1/s(r − 1) − 1/s(r) of its expansions on nodes with r moves left,
+/// where s(r) is the number of sequences of at most r moves. Of those, the table leaves the ones that pass all lookups
+/// and keep a first and a last move, with the lookups taken as independent.
+pub fn coset_search(search: &CosetSearch<'_>) -> (f64, f64) {
+    let (CosetRules { views, inverts, first_lookups, move_classes }, top) = (search.rules, search.radii[0] + 1);
+    let (lookups, moves) = (*views as i32 * (1 + i32::from(*inverts)), move_classes.iter().map(|class| class.1).sum::<usize>());
+    let sequences = |length: usize| search.sequences[length.min(search.sequences.len() - 1)];
+    let key = KEY_SLOT * search.touched_slots;
+    let (mut nodes, mut seconds, mut share) = (0.0, 0.0, 1.0_f64);
+    let mut within: f64 = (0..=top + 1).map(sequences).sum();
+    for left in (1..=top + 1).rev() {
+        let (passes, child_passes) = (search.chance_within(left), search.chance_within(left - 1));
+        let is_loose = child_passes / passes;
+        let any_move = move_classes.iter().map(|&(views, _)| is_loose.powi(views)).sum::<f64>().clamp(f64::MIN_POSITIVE, 1.0);
+        let each_move = move_classes.iter().map(|&(views, own)| is_loose.powi(views) * own as f64).sum::<f64>() / moves as f64;
+        let (has_ends, next) = if *inverts { (any_move * any_move, (each_move / any_move).min(1.0)) } else { (any_move, 1.0) };
+        share = share.min(passes.powi(lookups) * has_ends);
+
+        let shorter = within - sequences(left);
+        let expanded = share * (1.0 / shorter - if left > top { 0.0 } else { 1.0 / within });
+        let children = next * sequences(left) / sequences(left - 1);
+        let reads = first_lookups + (1..lookups).map(|earlier| child_passes.powi(earlier)).sum::<f64>();
+        let node = COSET_NODE + search.move_seconds + key * f64::from(lookups);
+        (nodes, seconds) = (nodes + expanded, seconds + expanded * (node + children * reads * (COSET_LOOKUP + key)));
+        (share, within) = (share * next, shorter);
+    }
+    (-nodes.ln(), seconds / nodes)
 }

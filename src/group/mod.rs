@@ -17,6 +17,7 @@ mod chain;
 mod goals;
 mod model;
 mod reduce;
+mod single_goals;
 mod structure;
 mod symmetry;
 
@@ -24,5 +25,6 @@ pub use backtrack::Fit;
 pub use chain::Chain;
 pub use model::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Point, Value};
 pub use reduce::Reduced;
+pub use single_goals::{Projection, single_goals};
 pub use structure::GroupStructure;
 pub use symmetry::{MOST_SYMMETRIES, Symmetries};

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use num_integer::Integer;
 
@@ -216,6 +216,26 @@ impl Model {
         self.moves.iter().all(|permutation| known.contains(&permutation.power(-1, &self.orientations)))
     }
 
+    /// The position that a move leads to. The searches have a faster way, in `space`.
+    pub fn after(&self, position: &[Value], Permutation { pull, twists }: &Permutation) -> Vec<Value> {
+        (0..position.len()).map(|slot| self.orbit(slot).turned(position[pull[slot]], twists[slot])).collect()
+    }
+
+    /// The remainder modulo 2 of the length of every solution, if there is one goal and an orbit that tells: one whose
+    /// pieces all have their own places in the goal, and on which every move is an odd permutation.
+    pub fn length_parity(&self, value_in: impl Fn(usize) -> Value) -> Option<u32> {
+        let [goal] = &self.goals[..] else { return None };
+        self.orbits.iter().find_map(|orbit| {
+            let is_odd = |permutation: &Permutation| orbit.is_odd(|slot| permutation.pull[slot]);
+            (orbit.classes.len() == orbit.slots.len() && self.moves.iter().all(is_odd)).then_some(())?;
+            let homes = orbit.slots.clone().map(|slot| Some((goal[slot].kind?, slot)));
+            let homes: HashMap<u32, usize> = homes.collect::<Option<_>>()?;
+            let home = |slot: usize| homes.get(&orbit.classes[orbit.piece(value_in(slot)).0].kind).copied();
+            let homes: Vec<usize> = orbit.slots.clone().map(home).collect::<Option<_>>()?;
+            homes.iter().all_unique().then(|| orbit.is_odd(|slot| homes[slot - orbit.slots.start]).into())
+        })
+    }
+
     /// The first point of each slot, and last the number of points.
     pub fn first_points(&self) -> Vec<usize> {
         running_sums(self.orientations.iter().map(|&orientations| orientations as usize))
@@ -248,11 +268,6 @@ impl Model {
     /// Numbers the values of all orbits in one sequence. Returns each orbit's first number, and then the total.
     pub fn first_values(&self) -> Vec<usize> {
         running_sums(self.orbits.iter().map(|orbit| orbit.values() as usize))
-    }
-
-    /// The same for the classes.
-    pub fn first_classes(&self) -> Vec<usize> {
-        running_sums(self.orbits.iter().map(|orbit| orbit.classes.len()))
     }
 
     /// How far a piece's twist is decided by its slot: a modulus m and an offset for each slot of `orbit`, such that no

@@ -19,11 +19,6 @@ impl GroupStructure {
         Self { model, goals, symmetries }
     }
 
-    /// The solved positions, of a model whose values fit bytes.
-    pub fn goal_bytes(&self) -> impl Iterator<Item = Vec<u8>> {
-        self.goals.iter().map(|goal| goal.iter().map(|&value| value as u8).collect())
-    }
-
     /// Whether a position may be looked up by its inverse. If all pieces are distinct, a position is one element of the
     /// group. If the inverse of each move is a move too, then a solution of that element, reversed and inverted, solves
     /// its inverse, so the two are equally far from the goal. Move constraints can break this, and are the caller's to

@@ -15,6 +15,9 @@ use super::{Model, Point, Value};
 
 /// The most symmetries that are kept, so that a set of them fits a `u128`.
 pub const MOST_SYMMETRIES: usize = 128;
+/// The largest model whose symmetries are looked for.
+const MOST_SLOTS: usize = 64;
+const MOST_MOVES: usize = 256;
 /// The most points that are looked at, for the products of two moves and for the renamings that are tried.
 const MOST_WORK: usize = 20_000_000;
 
@@ -23,7 +26,7 @@ pub struct Symmetry {
     /// The image of each of the model's distinct moves.
     pub moves: Vec<usize>,
     /// For each point of the image, the point of the position whose sticker it shows.
-    points: Vec<Point>,
+    pub(super) points: Vec<Point>,
     /// The new name of each sticker. Stickers are numbered as by [`Model::first_values`].
     pub stickers: Vec<usize>,
 }
@@ -50,6 +53,11 @@ impl Symmetry {
 }
 
 impl Symmetries {
+    /// Whether a model is small enough for its symmetries to be looked for.
+    pub fn suit(model: &Model) -> bool {
+        model.fits_bytes() && model.slots() <= MOST_SLOTS && model.moves.len() <= MOST_MOVES
+    }
+
     /// Finds the symmetries, or a subgroup of them if they are too many. Without a `goal` there is only the identity.
     pub fn new(model: &Model, goal: Option<&[Value]>) -> Self {
         let (moves, places, first_stickers) =
@@ -105,6 +113,26 @@ impl Symmetries {
             (0..orbit.values())
                 .map(move |value| (symmetry.stickers[old + orbit.turned(value, turn) as usize] - new) as Value),
         )
+    }
+
+    pub fn image(&self, model: &Model, symmetry: usize, position: &[Value]) -> Vec<Value> {
+        let in_slot = |slot: usize| {
+            let (from, mut images) = self.source(model, symmetry, slot);
+            images.nth(position[from] as usize).expect("each value has an image")
+        };
+        (0..model.slots()).map(in_slot).collect()
+    }
+
+    /// The image of each of the model's moves. Of equal moves only the first is ever made, and none that changes
+    /// nothing, so the others keep their numbers.
+    pub fn renaming(&self, model: &Model, symmetry: usize) -> Vec<u32> {
+        let number = |distinct| model.moves.iter().position(|other| other == distinct).expect("it is a move");
+        let firsts = model.distinct_moves().into_iter().map(number).collect_vec();
+        let mut renaming = (0..model.moves.len() as u32).collect_vec();
+        for (&step, &image) in firsts.iter().zip(&self.all[symmetry].moves) {
+            renaming[step] = firsts[image] as u32;
+        }
+        renaming
     }
 
     /// Subgroups, each with symmetries that generate it: all of them, or `most` if there are more.

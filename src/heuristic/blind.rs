@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::candidate::Candidate;
 use crate::cost;
 use crate::group::Model;
-use crate::search::Heuristic;
+use crate::search::{Heuristic, staged};
 use crate::space::turns::measure;
 use crate::space::{State, Step};
 
@@ -19,7 +19,7 @@ pub fn candidate<T: State>(node_seconds: f64) -> Candidate<T> {
         is_exact: false,
         node_seconds,
         ln_pruning: 0.0,
-        assemble: Box::new(|_| Arc::new(Blind)),
+        assemble: Arc::new(|_| staged(Blind)),
     }
 }
 

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use super::table::{Table, TableSpec};
 use crate::search::AnyHeuristic;
 
+#[derive(Clone)]
 pub struct Candidate<T> {
-    /// What a user calls it, in [`Options::heuristic`](crate::Options::heuristic).
+    /// What a user calls it, in [`Options::heuristic`](crate::Options::heuristic). Candidates that differ only in the size of
+    /// their table share a name.
     pub name: String,
     /// In words that complete "guided by …".
     pub description: String,
     /// The tables that it needs.
-    pub specs: Vec<Box<dyn TableSpec>>,
+    pub specs: Vec<Arc<dyn TableSpec>>,
     /// Whether it gives true distances, and so leaves nothing to search.
     pub is_exact: bool,
     /// About how long an expansion takes with it.
@@ -19,7 +21,7 @@ pub struct Candidate<T> {
     /// ln(nodes of a search with the space's first heuristic / nodes with this one), estimated.
     pub ln_pruning: f64,
     /// Makes the heuristic from the tables of `specs`.
-    pub assemble: Box<dyn Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send>,
+    pub assemble: Arc<dyn Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send + Sync>,
 }
 
 /// All of a [`Candidate`] that does not depend on the type of the state. The code that derives it is thus compiled
@@ -27,16 +29,16 @@ pub struct Candidate<T> {
 pub(super) struct Outline {
     pub name: String,
     pub description: String,
-    pub specs: Vec<Box<dyn TableSpec>>,
+    pub specs: Vec<Arc<dyn TableSpec>>,
     pub is_exact: bool,
     pub node_seconds: f64,
     pub ln_pruning: f64,
 }
 
 impl Outline {
-    pub fn with<T>(self, assemble: impl Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send + 'static) -> Candidate<T> {
+    pub fn with<T>(self, assemble: impl Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send + Sync + 'static) -> Candidate<T> {
         let Self { name, description, specs, is_exact, node_seconds, ln_pruning } = self;
-        Candidate { name, description, specs, is_exact, node_seconds, ln_pruning, assemble: Box::new(assemble) }
+        Candidate { name, description, specs, is_exact, node_seconds, ln_pruning, assemble: Arc::new(assemble) }
     }
 }
 
@@ -44,6 +46,11 @@ impl<T> Candidate<T> {
     /// What its tables take to build.
     pub fn build_seconds(&self) -> f64 {
         self.specs.iter().fold(0.0, |seconds, spec| seconds + spec.cost().seconds)
+    }
+
+    /// About how much memory its tables take.
+    pub fn table_bytes(&self) -> u64 {
+        self.specs.iter().map(|spec| spec.cost().bytes).sum()
     }
 
     /// ln(how fast a search is with it), up to a constant that all candidates of one space share.

@@ -22,7 +22,7 @@ pub const WIDTH: usize = 8;
 pub const MOST_SUBGROUPS: usize = 200;
 
 /// For each slot and value, its term in a position's own key.
-pub struct Terms(pub Vec<Vec<u64>>);
+pub struct Terms<K = u64>(pub Vec<Vec<K>>);
 
 impl Terms {
     /// The terms of a hash. They come from XXH3, whose values are fixed by its specification, as cached tables need.
@@ -31,9 +31,11 @@ impl Terms {
         let terms = |slot| (0..model.orbit(slot).values()).map(|value| term(slot, value)).collect();
         Self((0..model.slots()).map(terms).collect())
     }
+}
 
+impl<K: Copy + Default> Terms<K> {
     /// The terms of the key that a position's image has.
-    fn of_image(&self, structure: &GroupStructure, symmetry: usize) -> Self {
+    pub fn of_image(&self, structure: &GroupStructure, symmetry: usize) -> Self {
         let mut terms = vec![Vec::new(); self.0.len()];
         for (slot, own) in self.0.iter().enumerate() {
             let (from, values) = structure.symmetries.source(&structure.model, symmetry, slot);
@@ -43,11 +45,12 @@ impl Terms {
     }
 
     /// The terms of the key that a position's inverse has. If the piece whose home is slot a lies in slot b, then in
-    /// the inverse the piece whose home is b lies in a, with the opposite twist.
-    fn of_inverse(&self, structure: &GroupStructure) -> Self {
+    /// the inverse the piece whose home is b lies in a, with the opposite twist. Only the orbits whose pieces are
+    /// all distinct have an inverse, so the others must have no terms.
+    pub fn of_inverse(&self, structure: &GroupStructure) -> Self {
         let (model, goal) = (&structure.model, &structure.goals[0]);
         let terms = |slot: usize| {
-            let (orbit, mut terms) = (model.orbit(slot), vec![0; self.0[slot].len()]);
+            let (orbit, mut terms) = (model.orbit(slot), vec![K::default(); self.0[slot].len()]);
             for (home, turn) in orbit.slots.clone().cartesian_product(0..orbit.orientations) {
                 terms[orbit.turned(goal[home], turn) as usize] =
                     self.0[home][orbit.turned(goal[slot], orbit.orientations - turn) as usize];
@@ -126,16 +129,5 @@ impl Keys {
         }
         let least = least.into_iter().fold(i64::MAX, i64::min) as u64;
         (least >> LANE_BITS, (least % (1 << LANE_BITS)) as usize)
-    }
-
-    /// The key of one image.
-    #[inline(always)]
-    pub fn in_lane(&self, values: &[u8], lane: usize) -> u64 {
-        let rows = &self.runs[lane / WIDTH];
-        let terms = self
-            .slots
-            .iter()
-            .map(|&(slot, first)| rows[first as usize + usize::from(values[slot as usize])].0[lane % WIDTH]);
-        terms.fold(0, u64::wrapping_add) >> LANE_BITS
     }
 }

@@ -54,6 +54,7 @@ mod candidate;
 mod cosets;
 mod gaps;
 mod keys;
+mod least;
 mod manhattan;
 mod marked;
 mod patterns;
@@ -70,6 +71,7 @@ pub use additive::collection;
 
 pub use candidate::{Candidate, CandidateGenerator, Candidates};
 pub use gaps::Gaps;
+use least::Part;
 use perimeter::SymmetryReduction;
 pub use piece_distances::PieceDistances;
 pub use table::{BuildError, Table, TableSpec};
@@ -79,7 +81,8 @@ pub use table::{Cost, Unbuildable};
 use std::sync::Arc;
 
 use crate::cost;
-use crate::group::{GroupStructure, Model};
+use crate::group::{GroupStructure, Model, Symmetries, single_goals};
+use crate::space::turns::MovePruning;
 use crate::space::{Layout, State};
 
 /// The most solved positions that a permutation puzzle's table is built from.
@@ -87,32 +90,59 @@ const MOST_GOALS: usize = 1 << 12;
 /// The most slots of a puzzle that gets tables, and of all its solved positions together, which are listed in memory.
 const MOST_SLOTS: usize = 1 << 13;
 const MOST_GOAL_SLOTS: usize = 1 << 18;
-/// Symmetries are used only for states of at most so many words, and for moves whose numbers fit a byte.
+/// Symmetries are used only for states of at most so many words.
 const MOST_SYMMETRIC_WORDS: usize = 8;
-const MOST_SYMMETRIC_MOVES: usize = 256;
 /// A board whose state has more words gets only plain pattern databases, as it is too large for the other kinds.
 const MOST_BOARD_WORDS: usize = 4;
 
 /// Whether a permutation puzzle has heuristics with tables.
 pub fn has_tables(model: &Model) -> bool {
+    has_few_goals(model) || is_list_of_goals(model) && single_goals(model).0.iter().all(|own| has_few_goals(own))
+}
+
+fn has_few_goals(model: &Model) -> bool {
     model.slots() <= MOST_SLOTS && model.goal_count() <= MOST_GOALS.min(MOST_GOAL_SLOTS / model.slots().max(1)) as f64
+}
+
+/// Whether each of its goals should get a heuristic of its own.
+fn is_list_of_goals(model: &Model) -> bool {
+    (2..=least::MOST_GOALS).contains(&model.goals.len()) && model.constraints.is_none() && Symmetries::suit(model)
 }
 
 /// The heuristics for a permutation puzzle. `gaps` is its gap heuristic, if it has one.
 pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<T> {
+    let has_gaps = gaps.is_some();
+    let mut candidates = for_all_goals(model, gaps);
+    if const { T::ROOM <= MOST_SYMMETRIC_WORDS } && is_list_of_goals(model) {
+        let ((models, projections), move_pruning) = (single_goals(model), MovePruning::new(model));
+        let parts = projections.into_iter().map(|projection| Part::in_group(&models, projection, &move_pruning));
+        let gaps: Vec<Option<Gaps>> = models.iter().map(|own| Gaps::new(own)).collect();
+        let each_has_gaps = gaps.iter().all(|gaps| gaps.as_ref().is_some_and(|gaps| gaps.is_strong));
+        let sources = models.iter().zip(gaps).map(|(own, gaps)| for_all_goals(own, gaps));
+        let least = least::candidates(parts.collect(), sources.collect());
+        candidates.generators.extend(least.generators);
+        if each_has_gaps && !has_gaps {
+            candidates.first = least.first;
+        }
+    }
+    candidates
+}
+
+/// The heuristics whose tables serve all goals of a permutation puzzle together.
+fn for_all_goals<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<T> {
     let (first, model) = (perimeter::without_filter(model, gaps.clone()), model.clone());
-    let Some(goals) = has_tables(&model)
+    let Some(goals) = has_few_goals(&model)
         .then(|| model.few_goals(MOST_GOALS))
         .flatten()
         .filter(|goals| !goals.is_empty() && !model.distinct_moves().is_empty())
     else {
         return Candidates { first, generators: Vec::new() };
     };
-    let (mut generators, seconds) = (Vec::new(), cost::groups::database_choice(model.arrangements()));
+    let (mut generators, seconds) = (Vec::new(), cost::groups::coset_choice(model.arrangements()));
     // A perimeter ignores move constraints, so with those it would be full of positions that cannot be reached.
     let has_filters = model.constraints.is_none();
     let mut most_seconds = f64::INFINITY;
-    if const { T::ROOM <= MOST_SYMMETRIC_WORDS } && model.moves.len() <= MOST_SYMMETRIC_MOVES {
+    if const { T::ROOM <= MOST_SYMMETRIC_WORDS } && Symmetries::suit(&model) {
         let (model, goals, gaps) = (model.clone(), goals.clone(), gaps.clone());
         let generator = move || {
             let structure = Arc::new(GroupStructure::new(model, goals));
@@ -144,8 +174,27 @@ pub fn in_group<T: State>(model: &Arc<Model>, gaps: Option<Gaps>) -> Candidates<
 /// Derives a layout's candidates of one kind, if its structure suits that kind.
 type Kind<T> = fn(&Layout) -> Option<Vec<Candidate<T>>>;
 
-/// The heuristics for a board. Only the first kind that suits it is offered, since the more special kinds are stronger.
+/// The heuristics for a board.
 pub fn on_board<T: State>(layout: &Layout) -> Candidates<T> {
+    // The tables of distinct tiles serve one goal, so each goal of a list gets its own.
+    let singles = || layout.goals.iter().map(|goal| Layout { goals: vec![goal.clone()], ..layout.clone() });
+    let has_tile_sets = |own: Layout| additive::candidates::<T>(&own).or_else(|| pushes::candidates(&own)).is_some();
+    if const { T::ROOM <= MOST_BOARD_WORDS }
+        && (2..=least::MOST_GOALS).contains(&layout.goals.len())
+        && marked::candidates::<T>(layout).is_none()
+        && singles().any(has_tile_sets)
+    {
+        let parts = (0..layout.goals.len()).map(Part::on_board).collect();
+        let Candidates { first, generators } = least::candidates(parts, singles().map(|own| on_board(&own)).collect());
+        // Each goal's own distances prune far more than the distances to the nearest goal of each piece.
+        let name = patterns::without_tables::<T>(layout).name;
+        return Candidates { first: Candidate { name, ..first }, generators };
+    }
+    for_whole_board(layout)
+}
+
+/// Only the first kind that suits the board is offered, since the more special kinds are stronger.
+fn for_whole_board<T: State>(layout: &Layout) -> Candidates<T> {
     let kinds: &[Kind<T>] = if const { T::ROOM <= MOST_BOARD_WORDS } {
         &[marked::candidates, additive::candidates, pushes::candidates, patterns::candidates]
     } else {

@@ -16,11 +16,11 @@ use crate::space::Compiled;
 /// Large enough to have some structure, and small enough to be built in a moment.
 const LEAST_BYTES: u64 = 2000;
 
-fn specs_of<T>(candidates: Candidates<T>) -> Vec<Box<dyn TableSpec>> {
+fn specs_of<T>(candidates: Candidates<T>) -> Vec<Arc<dyn TableSpec>> {
     candidates.all().flat_map(|candidate| candidate.specs).collect()
 }
 
-fn specs(puzzle: &Puzzle) -> Vec<Box<dyn TableSpec>> {
+fn specs(puzzle: &Puzzle) -> Vec<Arc<dyn TableSpec>> {
     let start = puzzle.start().or(puzzle.scramble_origin()).unwrap();
     let targets = puzzle.targets(start);
     match &puzzle.rules {

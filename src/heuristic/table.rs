@@ -99,7 +99,7 @@ impl From<Unbuildable> for BuildError {
 }
 
 /// A table that could be built: what it is, what it would take, and how to build it.
-pub trait TableSpec: Send {
+pub trait TableSpec: Send + Sync {
     /// All that the table's bytes depend on. Equal keys must mean equal tables, in every release.
     ///
     /// A hash function or a derived choice that the bytes depend on goes in by its values, as a [`digest`]. After any

@@ -29,7 +29,7 @@ impl HeuristicInfo {
         Self {
             name: candidate.name.clone(),
             description: candidate.description.clone(),
-            table_bytes: candidate.specs.iter().map(|spec| spec.cost().bytes).sum(),
+            table_bytes: candidate.table_bytes(),
             build_seconds: candidate.build_seconds(),
             node_seconds: candidate.node_seconds,
             pruning: candidate.ln_pruning.exp(),

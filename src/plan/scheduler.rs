@@ -295,8 +295,19 @@ impl<T: State> Scheduler<'_, '_, T> {
 
     fn get_table(&mut self, mut upgrade: Upgrade) -> Result<Next, Stop> {
         let Task { options, limits, .. } = self.task;
-        if upgrade.peak_bytes + self.engines_bytes() > limits.memory {
+        let lacks_room = |scheduler: &Self, upgrade: &Upgrade| {
+            let (_, selector) = scheduler.ida.as_ref().expect("only IDA* has tables");
+            selector.peak_beside_present(upgrade) + scheduler.engines_bytes() > limits.memory
+        };
+        if lacks_room(self, &upgrade) {
             self.retire_bfs(true);
+        }
+        if lacks_room(self, &upgrade) {
+            // A new heuristic begins the iteration again, so nothing is lost with the old tables and transpositions.
+            self.explain_ida();
+            let (ida, selector) = self.ida.as_mut().expect("only IDA* has tables");
+            selector.make_room(&mut upgrade);
+            ida.set_heuristic(selector.heuristic.clone());
         }
         let (began, limits) = (Instant::now(), limits.beside(self.engines_bytes()));
         let (_, selector) = self.ida.as_mut().expect("only IDA* has tables");

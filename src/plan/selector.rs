@@ -33,6 +33,8 @@ const RETRY_RATIO: f64 = 2.0;
 pub struct Selector<T> {
     pub heuristic: Arc<dyn AnyHeuristic<T>>,
     pub current: Candidate<T>,
+    /// The candidate that needs no table, once it is no longer the current one.
+    first: Option<Candidate<T>>,
     /// The name of the one heuristic that the user has asked for, if any.
     pub pinned: Option<String>,
     /// Why that one cannot be built, once a search has found this out and until the user is told.
@@ -87,6 +89,7 @@ impl<T> Selector<T> {
         Self {
             heuristic: (first.assemble)(Vec::new()),
             current: first,
+            first: None,
             pinned: None,
             pinned_fault: None,
             tables: Tables::default(),
@@ -100,10 +103,12 @@ impl<T> Selector<T> {
         }
     }
 
-    /// A selector that upgrades from `first` to `wanted` before any search, and never again.
-    pub fn pinned(first: Candidate<T>, wanted: Candidate<T>) -> Self {
-        let selector = Self::new(Candidates { first, generators: Vec::new() });
-        Self { pinned: Some(wanted.name.clone()), upgrades: vec![wanted], ..selector }
+    /// A selector that upgrades from `first` to one of `wanted` before any search, and never again. Those have one name.
+    pub fn pinned(first: Candidate<T>, wanted: Vec<Candidate<T>>) -> Self {
+        let mut selector = Self::new(Candidates { first, generators: Vec::new() });
+        selector.pinned = wanted.first().map(|candidate| candidate.name.clone());
+        wanted.into_iter().for_each(|candidate| candidate.insert_by_speed(&mut selector.upgrades));
+        selector
     }
 
     pub fn bytes(&self) -> u64 {
@@ -167,12 +172,14 @@ impl<T> Selector<T> {
             })
         };
         if self.pinned.is_some() && !self.upgrades.is_empty() {
-            return upgrade(0);
+            // The largest size that fits, but rather one that is ready. If none fits, the smallest says what it needs.
+            let fitting = (0..self.upgrades.len()).filter(|&index| self.needs[index].peak_bytes <= limits.memory);
+            return upgrade(fitting.max_by_key(|&index| self.needs[index].is_ready).unwrap_or(0));
         }
 
         let most_seconds = limits.seconds_left().min(limits.most_table_seconds);
         let possible = (0..self.upgrades.len()).filter(|&index| {
-            let Need { seconds, peak_bytes } = self.needs[index];
+            let Need { seconds, peak_bytes, .. } = self.needs[index];
             let is_useful = self.price(index).is_finite() && (self.upgrades[index].is_exact || !outlook.exact_only);
             is_useful && peak_bytes <= limits.memory && seconds <= most_seconds
         });
@@ -185,6 +192,21 @@ impl<T> Selector<T> {
             // An upgrade begins the iteration again, so one that has just been judged worth searching may finish.
             _ => Advice::Search((lowest - demand) / batch + next_iteration),
         }
+    }
+
+    /// The most memory that `upgrade` takes while the present tables are kept.
+    pub fn peak_beside_present(&self, upgrade: &Upgrade) -> u64 {
+        upgrade.peak_bytes + self.bytes() - self.tables.among(&self.upgrades[upgrade.index].specs).bytes()
+    }
+
+    /// Goes back to the heuristic that needs no table, and lets go of the tables that `upgrade` does not need. If that
+    /// upgrade fails, the present heuristic can be had again like any other.
+    pub fn make_room(&mut self, upgrade: &mut Upgrade) {
+        let Some(first) = self.first.take() else { return };
+        (self.tables, self.heuristic) = (self.tables.among(&self.upgrades[upgrade.index].specs), (first.assemble)(Vec::new()));
+        self.upgrades.insert(0, std::mem::replace(&mut self.current, first));
+        upgrade.index += 1;
+        self.needs.clear();
     }
 
     /// About how long the next step of `upgrade` takes.
@@ -230,7 +252,11 @@ impl<T> Selector<T> {
         let next = self.upgrades.drain(..=upgrade.index).next_back().expect("an upgrade is to a candidate");
         self.heuristic = (next.assemble)(upgrade.tables.to_vec());
         self.spent *= 1.0 - self.saving(&next);
-        (self.current, self.tables) = (next, upgrade.tables);
+        self.first.get_or_insert(std::mem::replace(&mut self.current, next));
+        self.tables = upgrade.tables;
+        if self.pinned.is_some() {
+            self.upgrades.clear();
+        }
         self.needs.clear();
     }
 }
@@ -269,7 +295,7 @@ mod tests {
         let description = "a broken table".into();
         Candidate {
             description,
-            specs: vec![Box::new(Broken { scratch_bytes: 0 })],
+            specs: vec![Arc::new(Broken { scratch_bytes: 0 })],
             ln_pruning: 10.0,
             ..blind::candidate(1.0)
         }
@@ -288,7 +314,7 @@ mod tests {
 
     #[test]
     fn a_table_that_met_a_limit_is_tried_again_with_a_larger_one() {
-        let large = || Candidate { specs: vec![Box::new(Broken { scratch_bytes: 1000 })], ..broken() };
+        let large = || Candidate { specs: vec![Arc::new(Broken { scratch_bytes: 1000 })], ..broken() };
         let generators = vec![CandidateGenerator { seconds: 0.0, generate: Box::new(move || vec![large()]) }];
         let mut selector = Selector::new(Candidates { first: blind::candidate(1.0), generators });
         let outlook = Outlook { next_iteration: 100, later_starts: 0, exact_only: false };

@@ -142,10 +142,14 @@ impl<T: State> AnySession for Session<T> {
         let wanted = options.heuristic.as_ref().map(|name| name.trim().to_lowercase());
         self.selector.take_if(|selector| selector.pinned != wanted);
         let Some(wanted) = wanted.filter(|_| self.selector.is_none()) else { return Ok(()) };
-        let candidate = self.all_candidates().find(|candidate| candidate.name == wanted);
-        let candidate = candidate.ok_or_else(|| unsuitable(&wanted, &self.heuristics()))?;
+        // Having no heuristic is the first candidate, and nothing more need be derived to find it.
+        let looked_at = if wanted == blind::NAME { 1 } else { usize::MAX };
+        let sizes = self.all_candidates().take(looked_at).filter(|candidate| candidate.name == wanted).collect_vec();
+        if sizes.is_empty() {
+            return Err(unsuitable(&wanted, &self.heuristics()));
+        }
         // Until its tables are ready, the heuristic that needs none gives a lower bound, though it guides no search.
-        self.selector = Some(Selector::pinned((self.candidates)().first, candidate));
+        self.selector = Some(Selector::pinned((self.candidates)().first, sizes));
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use super::instance::Instance;
 use super::listing::{Listing, Receiver};
 use super::options::Options;
 use super::replay::Replay;
-use super::solver_cache::SolverCache;
+use super::solver_cache::{SolverCache, suboptimal_share};
 use super::tables::BuiltTables;
 use super::task::Task;
 use crate::control::Limits;
@@ -172,7 +172,9 @@ impl Solver {
         let session =
             &mut SolverCache::enter(&mut self.cache, &any_instance(puzzle, &mut self.chains, &limits)?).session;
         session.pin_heuristic(&self.options)?;
-        Ok(session.build_tables(&self.options, &limits))
+        // The tables get the room that a search under these limits would give them, so that it can use them all.
+        let limits = limits.beside(self.chains.bytes());
+        Ok(session.build_tables(&self.options, &limits.beside(suboptimal_share(&self.options, &limits))))
     }
 
     /// The heuristics that suit `puzzle`. It fails as [`build_tables`](Self::build_tables) does, and builds nothing.

@@ -4,10 +4,11 @@ use super::answer::{Answer, Status};
 use super::anytime::Anytime;
 use super::instance::{Instance, Setting};
 use super::listing::Listing;
+use super::options::Options;
 use super::session::{self, AnySession};
 use super::stages::ExactStages;
 use super::task::Task;
-use crate::control::Stop;
+use crate::control::{Limits, Stop};
 use crate::space::AnySpace;
 use crate::suboptimal::{GroupCache, SuboptimalSearch};
 use crate::wording::counted;
@@ -23,6 +24,11 @@ pub struct SolverCache {
     pub session: Box<dyn AnySession>,
     group: GroupCache,
     stages: ExactStages,
+}
+
+/// The memory that the exact search and its tables must leave to the suboptimal search.
+pub fn suboptimal_share(options: &Options, limits: &Limits<'_>) -> u64 {
+    limits.memory / if options.quick { QUICK_MEMORY_SHARE } else { MEMORY_SHARE }
 }
 
 fn suboptimal_search<'a>(
@@ -53,7 +59,7 @@ impl SolverCache {
     pub fn solve(&mut self, task: Task<'_>, listing: &mut Listing<'_, '_>, answer: &mut Answer) -> Option<Stop> {
         let (Self { session, group, stages, .. }, Task { instance, options, limits, later_starts }) = (self, task);
         stages.new_start(options, if options.quick { later_starts } else { 0 });
-        let share = limits.memory / if options.quick { QUICK_MEMORY_SHARE } else { MEMORY_SHARE };
+        let share = suboptimal_share(options, &limits);
         let space = session.space();
         let (space, stage_solver) = (&*space, &mut *stages);
         let make: Box<dyn FnOnce() -> _> = Box::new(move || suboptimal_search(space, instance, group, stage_solver));
@@ -93,8 +99,8 @@ impl SolverCache {
 /// The solution that the suboptimal search has after each of its rounds, with no exact search to get there first.
 #[cfg(test)]
 pub fn suboptimal_rounds(puzzle: &crate::Puzzle, rounds: usize) -> Vec<super::Solution> {
-    let (control, start, options) = (crate::Control::new(), puzzle.start().unwrap(), crate::Options::default());
-    let (limits, targets) = (crate::control::Limits::new(&control, None, 1 << 26, 1), puzzle.targets(start));
+    let (control, start, options) = (crate::Control::new(), puzzle.start().unwrap(), Options::default());
+    let (limits, targets) = (Limits::new(&control, None, 1 << 26, 1), puzzle.targets(start));
     let Ok(instance) = Instance::new(puzzle, start, &targets, &mut Default::default(), &limits) else {
         return Vec::new();
     };

@@ -1,5 +1,7 @@
 //! Gets the tables of a heuristic: from those in memory, from the cache on disk, or by building them.
 
+use std::sync::Arc;
+
 use std::io;
 use std::path::Path;
 
@@ -10,21 +12,24 @@ use crate::heuristic::{BuildError, Candidate, Table, TableSpec};
 
 /// A table that is built faster than this is not worth a file.
 const WORTH_KEEPING_SECONDS: f64 = 1e-3;
-/// Building ahead of time leaves a heuristic out if a faster one takes less than so many times as long to build.
+/// Building ahead of time leaves a heuristic out if it builds a faster one that takes less than so many times as long to
+/// build, or to load.
 const OUTDONE_WITHIN: f64 = 2.0;
 
-type Specs = [Box<dyn TableSpec>];
+type Specs = [Arc<dyn TableSpec>];
 
 /// Tables in memory, by their keys.
 #[derive(Default)]
 pub struct Tables(Vec<(String, Table)>);
 
 /// What it takes to get some more tables.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Need {
     pub seconds: f64,
-    /// The most memory in use at any moment, with the tables that are held already.
+    /// The most memory in use at any moment, once the tables that are no longer needed have been let go.
     pub peak_bytes: u64,
+    /// Whether none of them must be built.
+    pub is_ready: bool,
 }
 
 /// Where tables are kept between runs, and who is asking for them.
@@ -59,14 +64,21 @@ impl Tables {
         self.0.iter().find(|(held, _)| *held == key).map(|(_, table)| table)
     }
 
-    /// What getting the tables of `specs` would take, beside these.
+    /// Those of them that `specs` need too.
+    pub fn among(&self, specs: &Specs) -> Self {
+        Self(specs.iter().filter_map(|spec| Some((spec.key(), self.get(&**spec)?.clone()))).collect())
+    }
+
+    /// What getting the tables of `specs` would take, with the help of these.
     pub fn need(&self, specs: &Specs, cache: Option<&Path>) -> Need {
-        let (mut need, mut bytes) = (Need::default(), self.bytes());
+        let mut bytes = self.among(specs).bytes();
+        let mut need = Need { seconds: 0.0, peak_bytes: bytes, is_ready: true };
         for spec in specs.iter().map(|spec| &**spec).filter(|&spec| self.get(spec).is_none()) {
             let (cost, is_cached) = (spec.cost(), cache.is_some_and(|folder| cache::has(folder, spec)));
             bytes += cost.bytes;
             need.seconds += if is_cached { cost::load_table(cost.bytes) } else { cost.seconds };
             need.peak_bytes = need.peak_bytes.max(bytes + if is_cached { 0 } else { cost.scratch_bytes });
+            need.is_ready &= is_cached;
         }
         need
     }
@@ -129,13 +141,22 @@ pub struct BuiltTables {
 /// as they load faster and so serve easy starts better.
 pub fn build_all<T>(candidates: &[Candidate<T>], cache: Option<&Path>, limits: &Limits<'_>) -> BuiltTables {
     let fits = |candidate: &&Candidate<T>| Tables::default().need(&candidate.specs, cache).peak_bytes <= limits.memory;
-    let is_wanted = |&(index, candidate): &(usize, &Candidate<T>)| {
-        let mut faster = candidates[index + 1..].iter().filter(fits);
-        candidate.specs.iter().any(|spec| is_worth_keeping(&**spec))
-            && faster.all(|other| other.build_seconds() >= OUTDONE_WITHIN * candidate.build_seconds())
-    };
-    let wanted = candidates.iter().enumerate().filter(is_wanted);
-    let wanted: Vec<(&str, &Specs)> = wanted.map(|(_, wanted)| (&*wanted.description, &*wanted.specs)).collect();
+    let worthwhile = candidates.iter().rev().filter(|own| own.specs.iter().any(|spec| is_worth_keeping(&**spec)));
+    // The next better heuristic comes last, so that the user learns what it needs.
+    let (mut wanted, mut next_better) = (Vec::<&Candidate<T>>::new(), None);
+    for candidate in worthwhile {
+        let is_outdone = |faster: &&Candidate<T>| {
+            faster.build_seconds() < OUTDONE_WITHIN * candidate.build_seconds()
+                || (faster.table_bytes() as f64) < OUTDONE_WITHIN * candidate.table_bytes() as f64
+        };
+        if !fits(&candidate) {
+            next_better = if wanted.is_empty() { Some(candidate) } else { next_better };
+        } else if !wanted.iter().any(is_outdone) {
+            wanted.push(candidate);
+        }
+    }
+    let wanted = wanted.into_iter().rev().chain(next_better);
+    let wanted: Vec<(&str, &Specs)> = wanted.map(|wanted| (&*wanted.description, &*wanted.specs)).collect();
     let mut built = BuiltTables::default();
     built.stopped = build_each(&wanted, cache, limits, &mut built).err();
     built

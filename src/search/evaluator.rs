@@ -3,13 +3,15 @@
 //! Each heuristic has its own type of incremental state, which a depth-first worker cannot name. So each worker has an
 //! [`Evaluator`], which keeps those states in a stack that mirrors the worker's own, and prunes a batch of children in
 //! one call. This file is the only part of the search that is compiled anew for each heuristic.
+//!
+//! A heuristic that judges a node's children together, and not one by one, implements the two traits itself.
 
 use std::any::Any;
 use std::sync::Arc;
 
 use super::heuristic::{Heuristic, UNREACHABLE};
 use crate::platform::accelerated;
-use crate::space::{Children, Step};
+use crate::space::{Children, Space, State, Step};
 
 /// The incremental state of one node, which only the heuristic that made it can read.
 pub type Snapshot = Arc<dyn Any + Send + Sync>;
@@ -25,7 +27,7 @@ pub trait AnyHeuristic<T>: Send + Sync {
     /// Whether a position with this value needs exactly so many moves.
     fn is_exact_value(&self, value: u32) -> bool;
 
-    fn evaluator(self: Arc<Self>) -> Box<dyn Evaluator<T>>;
+    fn evaluator(&self) -> Box<dyn Evaluator<T>>;
 }
 
 /// A child whose f = depth + h is within the threshold.
@@ -37,6 +39,32 @@ pub struct Unpruned {
     pub f: u32,
 }
 
+/// The top nodes of a worker's stack, which are expanded together.
+#[derive(Clone, Copy)]
+pub struct Parents<'a, T> {
+    pub states: &'a [T],
+    /// The move that led to each.
+    pub steps: &'a [Step],
+    pub depths: &'a [u32],
+}
+
+/// The children of some [`Parents`]. Those that the heuristic has pruned may be missing.
+pub struct Expansion<T> {
+    pub children: Children<T>,
+    /// In the order of [`Space::expand`].
+    pub unpruned: Vec<Unpruned>,
+    /// A lower bound on the f of the pruned children, which is above the threshold.
+    pub least_pruned: u32,
+    /// How often a table has been read, in this and all earlier expansions.
+    pub lookups: u64,
+}
+
+impl<T> Default for Expansion<T> {
+    fn default() -> Self {
+        Self { children: Children::default(), unpruned: Vec::new(), least_pruned: UNREACHABLE, lookups: 0 }
+    }
+}
+
 /// One worker's use of a heuristic.
 pub trait Evaluator<T>: Send {
     /// Makes `root` the only node on the stack.
@@ -45,9 +73,8 @@ pub trait Evaluator<T>: Send {
     /// The incremental state at a place on the stack.
     fn snapshot(&self, place: usize) -> Snapshot;
 
-    /// Evaluates the `children` of the top nodes of the stack, which have these `depths`, and lists in order those
-    /// that are not pruned. Returns the least f that it met above the threshold.
-    fn prune(&mut self, depths: &[u32], children: &Children<T>, threshold: u32, unpruned: &mut Vec<Unpruned>) -> u32;
+    /// Finds the canonical successors of `parents` that may lie on a solution within the threshold.
+    fn expand(&mut self, space: &dyn Space<State = T>, parents: Parents<'_, T>, threshold: u32, out: &mut Expansion<T>);
 
     /// Cuts the stack down to `height`, and pushes these children of the last batch, the first on top.
     fn descend(&mut self, height: usize, children: &[Unpruned]);
@@ -61,35 +88,40 @@ pub trait Evaluator<T>: Send {
     fn bytes(&self) -> u64;
 }
 
-fn incremental<I: Copy + 'static>(snapshot: &Snapshot) -> I {
-    *snapshot.downcast_ref().expect("a snapshot goes back to the heuristic that made it")
+/// What a heuristic has put into `snapshot`.
+pub fn incremental<I: 'static>(snapshot: &Snapshot) -> &I {
+    snapshot.downcast_ref().expect("a snapshot goes back to the heuristic that made it")
 }
 
-impl<T, H: Heuristic<T>> AnyHeuristic<T> for H
-where
-    T: 'static,
-{
+/// A heuristic that evaluates each child by itself, in stages.
+pub fn staged<T: State>(heuristic: impl Heuristic<T>) -> Arc<dyn AnyHeuristic<T>> {
+    Arc::new(Staged(Arc::new(heuristic)))
+}
+
+struct Staged<H>(Arc<H>);
+
+impl<T: State, H: Heuristic<T>> AnyHeuristic<T> for Staged<H> {
     fn evaluate(&self, state: &T) -> (Snapshot, u32) {
-        let (incremental, value) = self.begin(state);
+        let (incremental, value) = self.0.begin(state);
         (Arc::new(incremental), value)
     }
 
     fn evaluate_child(&self, parent: &Snapshot, step: Step, state: &T) -> (Snapshot, u32) {
-        let (mut incremental, mut value) = (incremental(parent), 0);
-        for stage in 0..self.stages() {
-            self.request(stage, &mut incremental, step, state);
-            self.prefetch(stage, &mut incremental);
-            value = value.max(self.read(stage, &mut incremental));
+        let (mut incremental, mut value) = (*incremental(parent), 0);
+        for stage in 0..self.0.stages() {
+            self.0.request(stage, &mut incremental, step, state);
+            self.0.prefetch(stage, &mut incremental);
+            value = value.max(self.0.read(stage, &mut incremental));
         }
         (Arc::new(incremental), value)
     }
 
     fn is_exact_value(&self, value: u32) -> bool {
-        self.is_exact(value)
+        self.0.is_exact(value)
     }
 
-    fn evaluator(self: Arc<Self>) -> Box<dyn Evaluator<T>> {
-        Box::new(Batched { heuristic: self, copy_bytes: 0, stack: Vec::new(), children: Vec::new(), alive: Vec::new() })
+    fn evaluator(&self) -> Box<dyn Evaluator<T>> {
+        Box::new(Batched { heuristic: self.0.clone(), copy_bytes: 0, stack: Vec::new(), children: Vec::new(), alive: Vec::new() })
     }
 }
 
@@ -111,34 +143,33 @@ struct Child<I> {
     f: u32,
 }
 
-impl<T, H: Heuristic<T>> Evaluator<T> for Batched<H, H::Incremental>
-where
-    T: 'static,
-{
+impl<T: State, H: Heuristic<T>> Evaluator<T> for Batched<H, H::Incremental> {
     fn enter(&mut self, root: &Snapshot) {
         self.stack.clear();
-        self.stack.push(incremental(root));
+        self.stack.push(*incremental(root));
     }
 
     fn snapshot(&self, place: usize) -> Snapshot {
         Arc::new(self.stack[place])
     }
 
-    fn prune(&mut self, depths: &[u32], batch: &Children<T>, threshold: u32, unpruned: &mut Vec<Unpruned>) -> u32 {
+    fn expand(&mut self, space: &dyn Space<State = T>, parents: Parents<'_, T>, threshold: u32, out: &mut Expansion<T>) {
+        let (Parents { states, steps, depths }, Expansion { children: batch, unpruned, lookups, .. }) = (parents, &mut *out);
+        space.expand(states, steps, batch);
         let (count, parents) = (batch.moves().len(), &self.stack[self.stack.len() - depths.len()..]);
         if self.children.len() < count {
             self.children.resize(count, Child { incremental: parents[0], depth: 0, f: 0 });
             self.alive.resize(count, 0);
         }
         let (heuristic, children, alive) = (&*self.heuristic, &mut self.children[..count], &mut self.alive[..count]);
-        accelerated(
+        out.least_pruned = accelerated(
             #[inline(always)]
             |_| {
                 for (child, &(parent, _)) in children.iter_mut().zip(batch.moves()) {
                     child.incremental = parents[parent as usize];
                     child.depth = depths[parent as usize] + 1;
                 }
-                let (kept, least_pruned) = run_stages(heuristic, batch, children, alive, threshold);
+                let (kept, least_pruned) = run_stages(heuristic, batch, children, alive, threshold, lookups);
                 unpruned.clear();
                 unpruned.extend(alive[..kept].iter().map(|&place| Unpruned {
                     child: place as u32,
@@ -147,7 +178,7 @@ where
                 }));
                 least_pruned
             },
-        )
+        );
     }
 
     fn descend(&mut self, height: usize, children: &[Unpruned]) {
@@ -181,6 +212,7 @@ fn run_stages<T, H: Heuristic<T>>(
     children: &mut [Child<H::Incremental>],
     alive: &mut [usize],
     threshold: u32,
+    lookups: &mut u64,
 ) -> (usize, u32) {
     let (moves, states) = (batch.moves(), batch.states());
     // Whether a child is pruned is as good as random, so nothing here branches on it. Subtracting `threshold + 1` wraps
@@ -204,7 +236,9 @@ fn run_stages<T, H: Heuristic<T>>(
         alive[kept] = place;
         kept += survives(child.f);
     }
+    *lookups += children.len() as u64;
     for stage in 1..heuristic.stages() {
+        *lookups += kept as u64;
         let alive = &mut alive[..std::mem::take(&mut kept)];
         for &place in alive.iter() {
             heuristic.request(stage, &mut children[place].incremental, moves[place].1, &states[place]);

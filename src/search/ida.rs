@@ -15,8 +15,11 @@ use super::iteration::{Ending, Iteration};
 use super::transposition::TranspositionTable;
 use super::worker::{Node, Worker};
 use crate::control::{Limits, Stop};
-use crate::space::{NO_STEP, Space, State, Step};
+use crate::space::{Space, State, Step};
 use crate::wording::thousands;
+
+/// The symmetries of the start are looked for after so many expansions, which take longer than that does.
+const EXPANSIONS_BEFORE_SYMMETRIES: u64 = if cfg!(test) { 1 } else { 1 << 18 };
 
 pub struct Ida<'a, T> {
     space: &'a dyn Space<State = T>,
@@ -25,6 +28,10 @@ pub struct Ida<'a, T> {
     /// One for each thread.
     workers: Vec<Worker<'a, T>>,
     threshold: u32,
+    /// See [`Space::length_parity`]. Thresholds of the other parity are skipped.
+    parity: Option<u32>,
+    /// See [`Space::symmetries_of`]. It is `None` until they have been looked for.
+    symmetries: Option<Vec<Vec<Step>>>,
     /// Whether the heuristic gives the start's very distance, so that nothing need be searched.
     is_exact: bool,
     /// The iteration that has paused, if one has.
@@ -48,12 +55,14 @@ impl<'a, T: State> Ida<'a, T> {
         start: &T,
         tables: &'a mut [TranspositionTable<T>],
     ) -> Self {
-        let (incremental, value) = heuristic.evaluate(start);
+        let ((incremental, value), parity) = (heuristic.evaluate(start), space.length_parity(start));
         Self {
             space,
-            root: Node { state: start.clone(), incremental, depth: 0, step: NO_STEP },
-            workers: tables.iter_mut().map(|table| Worker::new(space, heuristic.clone().evaluator(), table)).collect(),
-            threshold: value,
+            root: Node { state: start.clone(), incremental, depth: 0, steps: Vec::new() },
+            workers: tables.iter_mut().map(|table| Worker::new(space, heuristic.evaluator(), table)).collect(),
+            threshold: with_parity(value, parity),
+            parity,
+            symmetries: None,
             is_exact: heuristic.is_exact_value(value),
             heuristic,
             paused: None,
@@ -69,13 +78,14 @@ impl<'a, T: State> Ida<'a, T> {
     pub fn set_heuristic(&mut self, heuristic: Arc<dyn AnyHeuristic<T>>) {
         let (incremental, value) = heuristic.evaluate(&self.root.state);
         for worker in &mut self.workers {
-            worker.evaluator = heuristic.clone().evaluator();
+            worker.evaluator = heuristic.evaluator();
             worker.transpositions.new_start();
+            worker.expansion.lookups = 0;
         }
         self.root.incremental = incremental;
         // Until a node has been expanded, the search is the same as one that began with this heuristic.
         let is_untouched = self.expanded() == 0 && self.threshold < UNREACHABLE;
-        self.threshold = if is_untouched { value } else { self.threshold.max(value) };
+        self.threshold = with_parity(if is_untouched { value } else { self.threshold.max(value) }, self.parity);
         self.is_exact = heuristic.is_exact_value(value);
         self.heuristic = heuristic;
         self.paused = None;
@@ -96,12 +106,25 @@ impl<'a, T: State> Ida<'a, T> {
             let is_goal = self.space.is_goal(&root.state);
             return Ok(Some(if is_goal { Ending::Solved(Vec::new()) } else { Ending::Failed(self.threshold + 1) }));
         }
+        if self.paused.is_none() {
+            self.hand_out_symmetries(root);
+        }
         let Self { workers, paused, threshold, history, .. } = self;
         let previous = history.last().map_or(0, |&(_, expanded)| expanded);
         let iteration = paused.get_or_insert_with(|| Iteration::new(workers, root.clone(), *threshold, previous));
         let ending = iteration.resume(workers, slice, limits)?;
         paused.take_if(|_| ending.is_some());
         Ok(ending)
+    }
+
+    /// Gives the workers the symmetries of `root`, if it is the start.
+    fn hand_out_symmetries(&mut self, root: &Node<T>) {
+        if self.symmetries.is_none() && self.expanded() >= EXPANSIONS_BEFORE_SYMMETRIES {
+            self.symmetries = Some(self.space.symmetries_of(&self.root.state));
+        }
+        for worker in &mut self.workers {
+            worker.symmetries = self.symmetries.clone().filter(|_| root.depth == 0).unwrap_or_default();
+        }
     }
 
     /// Notes the first solution below `node`: its positions are on a solution, and the moves before its own are not.
@@ -121,6 +144,11 @@ impl<'a, T: State> Ida<'a, T> {
         }
         self.on_solution.insert(state, (depth, incremental));
     }
+}
+
+/// The least length from `length` on that has this `parity`.
+fn with_parity(length: u32, parity: Option<u32>) -> u32 {
+    length + parity.map_or(0, |parity| (length ^ parity) & 1)
 }
 
 fn note_dead_end<T: State>(dead_ends: &mut HashMap<T, u32>, state: T, depth: u32) {
@@ -154,7 +182,7 @@ impl<T: State> Search<T> for Ida<'_, T> {
                 Outcome::Exhausted("Every way on from the start has been tried, and none leads to the goal.".into())
             }
             Some(Ending::Failed(next_threshold)) => {
-                self.threshold = next_threshold;
+                self.threshold = with_parity(next_threshold, self.parity);
                 Outcome::Deeper
             }
         })
@@ -200,7 +228,7 @@ impl<T: State> Search<T> for Ida<'_, T> {
             return Ok(false);
         }
         limits.allow(self.bytes())?;
-        let node = Node { state: to.clone(), incremental, depth, step: NO_STEP };
+        let node = Node { state: to.clone(), incremental, depth, steps: Vec::new() };
         // A limit may have broken off the search below another node.
         self.paused = None;
         let before = self.expanded();
@@ -223,6 +251,12 @@ impl<T: State> Search<T> for Ida<'_, T> {
         let more = self.listing_expanded;
         let listing =
             (more > 0).then(|| format!("Finding the other shortest solutions expanded {} more.", thousands(more)));
-        (!self.history.is_empty()).then(|| row("length", "expanded")).into_iter().chain(rows).chain(listing).collect()
+        let symmetries = self.symmetries.as_ref().map(Vec::len).filter(|&others| others > 0).map(|others| {
+            format!("The start has {} symmetries, so symmetric beginnings were searched only once.", 1 + others)
+        });
+        let lookups: u64 = self.workers.iter().map(|worker| worker.expansion.lookups).sum();
+        let lookups = (lookups > 0).then(|| format!("Lookups: {}.", thousands(lookups)));
+        let heading = (!self.history.is_empty()).then(|| row("length", "expanded"));
+        heading.into_iter().chain(rows).chain(listing).chain(symmetries).chain(lookups).collect()
     }
 }

@@ -47,8 +47,6 @@ pub struct Iteration<T> {
 
 /// The subtrees that the threads share, numbered in the order of their paths.
 struct Subtrees<T> {
-    /// The moves that lead to the root of each.
-    prefixes: Vec<Vec<Step>>,
     /// The roots that no worker has taken yet.
     waiting: Mutex<VecDeque<(usize, Node<T>)>>,
     solutions: Mutex<Vec<(usize, Vec<Step>)>>,
@@ -120,11 +118,10 @@ impl<T: State> Iteration<T> {
     }
 
     fn split(&mut self, workers: &mut [Worker<'_, T>], limits: &Limits<'_>) {
-        let (roots, prefixes): (Vec<_>, Vec<_>) = workers[0].split().into_iter().unzip();
+        let roots = workers[0].split();
         let room = limits.memory / workers.len() as u64 / TRANSPOSITIONS_SHARE;
         workers[1..].iter_mut().for_each(|worker| worker.evaluator.detach(room));
         self.subtrees = Some(Subtrees {
-            prefixes,
             waiting: Mutex::new(roots.into_iter().enumerate().collect()),
             solutions: Mutex::default(),
             first_solved: AtomicUsize::new(usize::MAX),
@@ -155,8 +152,7 @@ impl<T: State> Iteration<T> {
             return Ok(None);
         }
         Ok(Some(match subtrees.solutions.lock().expect(UNPOISONED).iter().min() {
-            // The prefix ends with the move that led to the subtree's root, and the worker's moves begin with it.
-            Some((subtree, steps)) => Ending::Solved([&subtrees.prefixes[*subtree], &steps[1..]].concat()),
+            Some((_, steps)) => Ending::Solved(steps.clone()),
             None => Ending::Failed(workers.iter().map(|worker| worker.next_threshold).min().unwrap_or(UNREACHABLE)),
         }))
     }

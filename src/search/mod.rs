@@ -22,7 +22,7 @@ mod worker;
 
 pub use bidirectional::Bidirectional;
 pub use engine::{Outcome, Search, Slice};
-pub use evaluator::AnyHeuristic;
+pub use evaluator::{AnyHeuristic, Evaluator, Expansion, Parents, Snapshot, Unpruned, incremental, staged};
 pub use heuristic::{Heuristic, UNREACHABLE};
 pub use ida::Ida;
 pub use layers::Layers;

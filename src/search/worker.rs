@@ -7,13 +7,19 @@
 //! Move pruning and a transposition table can together lose every shortest path (Holte, 2013).
 //! Here they cannot: both keep the lexicographically first shortest path to a position, and each prefix of that path
 //! is such a path too.
+//!
+//! A symmetry of the start maps each solution to another of the same length. So a path that it maps to an earlier path
+//! begins no first solution, and is dropped.
 
-use super::evaluator::{Evaluator, Snapshot, Unpruned};
+use super::evaluator::{Evaluator, Expansion, Parents, Snapshot, Unpruned};
 use super::heuristic::UNREACHABLE;
 use super::parent_links::{ParentLinks, Path, ROOT};
 use super::transposition::TranspositionTable;
 use crate::control::Limits;
-use crate::space::{Children, NO_STEP, Space, State, Step};
+use crate::space::{NO_STEP, Space, State, Step};
+
+/// Paths of up to so many moves are compared with their symmetric images. Few longer ones have an image left.
+const MOST_SYMMETRIC_DEPTH: u32 = 4;
 
 /// The root of a search, or of one thread's part of it.
 #[derive(Clone)]
@@ -21,8 +27,8 @@ pub struct Node<T> {
     pub state: T,
     pub incremental: Snapshot,
     pub depth: u32,
-    /// The move that led here, which move pruning goes by, or [`NO_STEP`].
-    pub step: Step,
+    /// The moves that led here from the root of the search. Move pruning goes by the last.
+    pub steps: Vec<Step>,
 }
 
 /// The nodes that wait to be expanded, with the next one last. The evaluator has their incremental states.
@@ -49,10 +55,13 @@ pub struct Worker<'a, T> {
     pub transpositions: &'a mut TranspositionTable<T>,
     stack: Stack<T>,
     links: ParentLinks,
-    /// The batch that is being expanded: its parents' paths, its children, and those of them that are still alive.
+    /// The moves that lead to the root of its subtree, but for the last.
+    prefix: Vec<Step>,
+    /// For each symmetry of the search's root, the image of each step.
+    pub symmetries: Vec<Vec<Step>>,
+    /// The batch that is being expanded: its parents' paths, and its children.
     parent_paths: Vec<Path>,
-    children: Children<T>,
-    unpruned: Vec<Unpruned>,
+    pub expansion: Expansion<T>,
     /// The least f of the nodes that this iteration has pruned.
     pub next_threshold: u32,
     /// The number of the subtree that is on its stack, once the iteration is shared among threads.
@@ -73,9 +82,10 @@ impl<'a, T: State> Worker<'a, T> {
             transpositions,
             stack: Stack { states: Vec::new(), depths: Vec::new(), steps: Vec::new(), paths: Vec::new() },
             links: ParentLinks::default(),
+            prefix: Vec::new(),
+            symmetries: Vec::new(),
             parent_paths: Vec::new(),
-            children: Children::default(),
-            unpruned: Vec::new(),
+            expansion: Expansion::default(),
             next_threshold: UNREACHABLE,
             subtree: 0,
             expanded: 0,
@@ -94,7 +104,8 @@ impl<'a, T: State> Worker<'a, T> {
         self.stack.truncate(0);
         self.stack.states.push(root.state);
         self.stack.depths.push(root.depth);
-        self.stack.steps.push(root.step);
+        self.prefix = root.steps;
+        self.stack.steps.push(self.prefix.pop().unwrap_or(NO_STEP));
         self.stack.paths.push(ROOT);
         self.evaluator.enter(&root.incremental);
     }
@@ -104,33 +115,37 @@ impl<'a, T: State> Worker<'a, T> {
         self.stack.states.len()
     }
 
-    /// Empties the stack into the roots of subtrees, in order, each with the moves that lead to it.
-    pub fn split(&mut self) -> Vec<(Node<T>, Vec<Step>)> {
+    /// Empties the stack into the roots of subtrees, in order.
+    pub fn split(&mut self) -> Vec<Node<T>> {
         let Stack { states, depths, steps, paths } = &self.stack;
         let subtree = |place: usize| {
             let (state, incremental) = (states[place].clone(), self.evaluator.snapshot(place));
-            let root = Node { state, incremental, depth: depths[place], step: steps[place] };
-            (root, self.moves(paths[place], steps[place]))
+            Node { state, incremental, depth: depths[place], steps: self.moves(paths[place], steps[place]) }
         };
         let subtrees = (0..self.height()).rev().map(subtree).collect();
         self.stack.truncate(0);
-        (self.children, self.unpruned) = Default::default();
+        self.expansion = Expansion { lookups: self.expansion.lookups, ..Expansion::default() };
         self.evaluator.shed();
         subtrees
     }
 
-    /// The moves of `path` and then `last`, beginning with the move that led to the root if there was one.
+    /// The moves from the root of the search along `path`, and then `last`.
     fn moves(&self, path: Path, last: Step) -> Vec<Step> {
-        let mut steps = self.links.steps(path);
-        steps.push(last);
+        let mut steps = [&self.prefix[..], &self.links.steps(path), &[last]].concat();
         steps.retain(|&step| step != NO_STEP);
         steps
+    }
+
+    /// The moves to a child of the batch.
+    fn moves_to(&self, child: usize) -> Vec<Step> {
+        let (parent, step) = self.expansion.children.moves()[child];
+        self.moves(self.parent_paths[parent as usize], step)
     }
 
     /// The memory of the stack and the batch.
     pub fn stack_bytes(&self) -> u64 {
         let each = self.stack.states.first().map_or(0, State::bytes) + size_of::<Node<()>>();
-        ((self.height() + self.children.moves().len()) * each) as u64
+        ((self.height() + self.expansion.children.moves().len()) * each) as u64
     }
 
     pub fn bytes(&self) -> u64 {
@@ -147,9 +162,11 @@ impl<'a, T: State> Worker<'a, T> {
             }
             let below = self.height().saturating_sub(batch);
             self.expand(below, threshold);
+            if !self.symmetries.is_empty() {
+                self.drop_symmetric_paths();
+            }
             if let Some(goal) = self.drop_transpositions(threshold) {
-                let (parent, step) = self.children.moves()[goal];
-                return Some(self.moves(self.parent_paths[parent as usize], step));
+                return Some(self.moves_to(goal));
             }
             self.descend(below);
         }
@@ -158,24 +175,37 @@ impl<'a, T: State> Worker<'a, T> {
 
     /// Generates the children of the nodes above the lowest `below`, and prunes them by the heuristic.
     fn expand(&mut self, below: usize, threshold: u32) {
-        let Self { space, evaluator, stack, links, parent_paths, children, unpruned, .. } = self;
+        let Self { space, evaluator, stack, links, parent_paths, expansion, .. } = self;
         let steps = &stack.steps[below..];
-        space.expand(&stack.states[below..], steps, children);
-        let least_pruned = evaluator.prune(&stack.depths[below..], children, threshold, unpruned);
-        for kept in unpruned.iter() {
-            self.transpositions.request(&children.states()[kept.child as usize]);
+        let parents = Parents { states: &stack.states[below..], steps, depths: &stack.depths[below..] };
+        evaluator.expand(*space, parents, threshold, expansion);
+        for kept in &expansion.unpruned {
+            self.transpositions.request(&expansion.children.states()[kept.child as usize]);
         }
         parent_paths.clear();
         parent_paths.extend(links.extend_each(&stack.paths[below..], steps));
-        self.next_threshold = self.next_threshold.min(least_pruned);
+        self.next_threshold = self.next_threshold.min(expansion.least_pruned);
         self.expanded += steps.len() as u64;
+    }
+
+    #[cold]
+    fn drop_symmetric_paths(&mut self) {
+        let mut unpruned = std::mem::take(&mut self.expansion.unpruned);
+        unpruned.retain(|kept| {
+            kept.depth > MOST_SYMMETRIC_DEPTH || {
+                let steps = self.moves_to(kept.child as usize);
+                let is_earlier = |images: &Vec<Step>| steps.iter().map(|&step| &images[step as usize]).lt(&steps);
+                !self.symmetries.iter().any(is_earlier)
+            }
+        });
+        self.expansion.unpruned = unpruned;
     }
 
     /// Keeps the unpruned children that are worth expanding, or returns the place of the first that is a goal.
     ///
     /// Only a child at the threshold can be a goal, since the earlier iterations have ruled out shorter solutions.
     fn drop_transpositions(&mut self, threshold: u32) -> Option<usize> {
-        let (states, unpruned, mut kept) = (self.children.states(), &mut self.unpruned[..], 0);
+        let (states, unpruned, mut kept) = (self.expansion.children.states(), &mut self.expansion.unpruned[..], 0);
         for index in 0..unpruned.len() {
             let node @ Unpruned { child, depth, f } = unpruned[index];
             let state = &states[child as usize];
@@ -188,13 +218,13 @@ impl<'a, T: State> Worker<'a, T> {
                 self.next_threshold = threshold + 1;
             }
         }
-        self.unpruned.truncate(kept);
+        self.expansion.unpruned.truncate(kept);
         None
     }
 
     /// Puts the children that are left in the place of their parents.
     fn descend(&mut self, below: usize) {
-        let Self { evaluator, stack, parent_paths, children, unpruned, .. } = self;
+        let Self { evaluator, stack, parent_paths, expansion: Expansion { children, unpruned, .. }, .. } = self;
         let (moves, states) = (children.moves(), children.states());
         let last_first = || unpruned.iter().rev().map(|kept| kept.child as usize);
         stack.truncate(below);

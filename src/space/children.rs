@@ -40,21 +40,32 @@ impl<T: State> Children<T> {
         list: impl Fn(&T, Step, u32, &mut Vec<(u32, Step)>),
         apply: impl Fn(&T, Step) -> T,
     ) {
-        let Self { moves, states } = self;
         accelerated(
             #[inline(always)]
             |_| {
-                moves.clear();
+                self.moves.clear();
                 for (place, (parent, &last)) in parents.iter().zip(last_steps).enumerate().rev() {
-                    list(parent, last, place as u32, moves);
+                    list(parent, last, place as u32, &mut self.moves);
                 }
-                if states.len() < moves.len() {
-                    states.resize(moves.len(), parents[0].clone());
-                }
-                for (state, &(parent, step)) in states.iter_mut().zip(&*moves) {
-                    *state = apply(&parents[parent as usize], step);
-                }
+                self.make_states(parents, apply);
             },
         );
+    }
+
+    /// Forgets the children. The caller lists the moves of others, and has a space [follow](super::Space::follow) them.
+    #[inline(always)]
+    pub fn choose(&mut self) -> &mut Vec<(u32, Step)> {
+        self.moves.clear();
+        &mut self.moves
+    }
+
+    #[inline(always)]
+    pub(super) fn make_states(&mut self, parents: &[T], apply: impl Fn(&T, Step) -> T) {
+        if self.states.len() < self.moves.len() {
+            self.states.resize(self.moves.len(), parents[0].clone());
+        }
+        for (state, &(parent, step)) in self.states.iter_mut().zip(&self.moves) {
+            *state = apply(&parents[parent as usize], step);
+        }
     }
 }

@@ -39,6 +39,8 @@ pub use turns::Turns;
 
 use std::ops::ControlFlow;
 
+use turns::MovePruning;
+
 use crate::control::Stop;
 
 /// A kind of piece. Pieces of one class are interchangeable. A block's class stands in its first slot alone.
@@ -99,6 +101,27 @@ pub trait Space: Send + Sync {
     /// parent: a pair that does what one move or none could, or what an earlier pair does. The lexicographically first
     /// shortest path to a position has no such pair, since replacing it would give a shorter or an earlier path.
     fn expand(&self, parents: &[Self::State], last_steps: &[Step], children: &mut Children<Self::State>);
+
+    /// Makes the states of `children`, whose moves have been [chosen](Children::choose) among the legal ones.
+    fn follow(&self, parents: &[Self::State], children: &mut Children<Self::State>) {
+        children.make_states(parents, |state, step| self.apply(state, step));
+    }
+
+    /// The canonical successors of each move, if they are the same in every position.
+    fn move_pruning(&self) -> Option<&MovePruning> {
+        None
+    }
+
+    /// The remainder modulo 2 of the length of every solution from `state`, if the moves decide it.
+    fn length_parity(&self, _state: &Self::State) -> Option<u32> {
+        None
+    }
+
+    /// For some symmetries that map the puzzle and `state` to themselves, the image of each step. The first call may
+    /// take some hundredths of a second.
+    fn symmetries_of(&self, _state: &Self::State) -> Vec<Vec<Step>> {
+        Vec::new()
+    }
 
     /// The result of a legal move.
     fn apply(&self, state: &Self::State, step: Step) -> Self::State;

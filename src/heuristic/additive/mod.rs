@@ -37,6 +37,7 @@ use super::candidate::{Candidate, CandidateGenerator, Outline};
 use super::table::TableSpec;
 use super::tile_sets::{ALL_ORIENTATIONS, Frame, LARGEST_TABLE, partition};
 use crate::cost;
+use crate::search::staged;
 use crate::space::ranks::order;
 use crate::space::{Layout, State};
 use crate::wording::listed;
@@ -89,12 +90,12 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
             let Design { layout, frame, patterns } = &design;
             // Each of these is compiled anew, so a width of state gets only those that it often needs.
             if const { T::ROOM == 1 } && tables.len() <= 2 {
-                return Arc::new(Additive::<2>::new(layout, frame, patterns, &tables));
+                return staged(Additive::<2>::new(layout, frame, patterns, &tables));
             }
             if const { T::ROOM != 2 } && tables.len() <= 3 {
-                return Arc::new(Additive::<3>::new(layout, frame, patterns, &tables));
+                return staged(Additive::<3>::new(layout, frame, patterns, &tables));
             }
-            Arc::new(Additive::<MOST_TILE_SETS>::new(layout, frame, patterns, &tables))
+            staged(Additive::<MOST_TILE_SETS>::new(layout, frame, patterns, &tables))
         })
     };
     Some(single_partitions(layout, has_room_for_collection(T::ROOM))?.into_iter().map(candidate).collect())
@@ -126,7 +127,7 @@ pub fn generator<T: State>(layout: &Layout) -> Option<CandidateGenerator<T>> {
 /// The greatest sum of many partitions into small tile sets.
 pub fn collection<T: State>(layout: &Layout) -> Option<Candidate<T>> {
     let (outline, Design { layout, frame, patterns }) = many_partitions(layout)?;
-    Some(outline.with(move |tables| Arc::new(MaxOfPartitions::new(&layout, &frame, &patterns, &tables))))
+    Some(outline.with(move |tables| staged(MaxOfPartitions::new(&layout, &frame, &patterns, &tables))))
 }
 
 fn many_partitions(layout: &Layout) -> Option<(Outline, Design)> {
@@ -151,7 +152,7 @@ fn outline(layout: &Layout, frame: &Frame, tile_sets: &[u32], partitions: usize)
             _ => "additive-sets".into(),
         },
         description: format!("{several}additive tables of {sizes} tiles{mirrored}"),
-        specs: patterns.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
+        specs: patterns.iter().map(|pattern| Arc::new(pattern.clone()) as _).collect(),
         is_exact: false,
         ln_pruning: cost::boards::ln_pruning(entries, partitions),
         node_seconds: cost::boards::additive_expansion(layout.branching(), partitions),

@@ -1,304 +1,228 @@
-//! Picks, for each budget of building time, the databases that tell the most positions apart, in the most views.
+//! Turns rated colourings into the designs that are worth offering.
 //!
-//! A subgroup of the symmetries sorts the classes of pieces into *families*, which are its orbits on them. A database
-//! that it reduces must give all classes of a family the same mask. Choosing a mask for each family, within a size, is
-//! then a knapsack problem.
-//!
-//! The choice affects only strength, never admissibility. It depends on the puzzle alone, and not on the memory, so
-//! that a cached table is chosen again.
+//! Each colouring and radius gets the major coordinate, and the depth of its lists, that fill its table soonest. Of
+//! those tables, the ones are kept that give a much faster search than any that is built sooner. Each then comes in a
+//! ladder of sizes. So the choice depends on the puzzle alone and not on the memory, and a table that was built under
+//! one limit is found again under any other.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::abstraction::{Abstraction, PieceMask, SizeEstimator};
-use super::design::Design;
-use crate::cost::groups::lookups_ln_pruning;
-use crate::group::GroupStructure;
-use crate::heuristic::keys::MOST_SUBGROUPS;
+use super::colouring::{Colouring, Stickers, SymmetrySet, members};
+use super::coordinate::Radices;
+use super::design::{Design, MOST_NUMBERS, MOST_WORDS, Shape, ShapeEstimates, minor_colouring};
+use super::rating::{ENTRIES_PER_POSITION, Rated, Rater};
+use super::subgroups::{self, MOST_VIEWS};
+use super::table::{BYTES_PER_LINE, ENTRIES_PER_LINE};
+use crate::cost::groups::{CosetBuild, coset_build, coset_choice_work};
+use crate::group::{GroupStructure, Value};
+use crate::heuristic::table::digest;
 
-/// The seconds that the cheapest candidate may take to build, how many times dearer each next one may be, and how many
-/// such budgets there are.
-const CHEAPEST: f64 = 5e-4;
-const STEP: f64 = 3.5;
-const CANDIDATES: usize = 12;
-/// A candidate gets more databases until it has so many views. It never has more than `MOST_VIEWS`, as each further
-/// lookup prunes less and takes as long.
-const FEWEST_VIEWS: usize = 3;
-pub const MOST_VIEWS: usize = 6;
+/// Tables are designed for so many of the most promising colourings that allow any.
+const MOST_DESIGNED: usize = 40;
+/// The symmetries that fix a major are counted on so many positions, each so many moves from the one before.
+const SAMPLES: usize = 6;
+const SAMPLE_MOVES: usize = 40;
+/// The marks beyond the lists follow at most so many sequences from each class.
+const MOST_SEQUENCES: f64 = 5000.0;
+/// The lists may take this share of the table's bytes, or so many bytes.
+const LIST_SHARE: f64 = 1.0 / 64.0;
+const FREE_LIST_BYTES: f64 = 32e6;
+/// A dearer table is offered only if it makes the search e^this times as fast as all cheaper ones.
+const LEAST_GAIN: f64 = 0.4;
+/// A table comes with between so few and so many entries for each of its positions.
+const DENSITIES: [f64; 2] = [0.4, 2.0 * ENTRIES_PER_POSITION];
+/// From this many bytes on, the memory may be the limit, and the ladder of sizes has so many steps for each doubling.
+/// Below, it has one.
+const LARGE_BYTES: u64 = 1 << 24;
+const STEPS_PER_DOUBLING: u64 = 8;
+/// The lines of a table are numbered in 32 bits.
+const MOST_BYTES: u64 = 1 << 37;
 
-/// The most piece masks that the knapsacks examine, which takes some hundredths of a second. Each pair of abstractions
-/// counts for a few more than it has.
-const MOST_WORK: usize = 3_000_000;
-const WORK_PER_PAIR: usize = 10;
-/// The most subgroups of one order that get a knapsack.
-const SUBGROUPS_PER_ORDER: usize = 3;
-/// Of the designs for one budget, so many of the best are tested, and so many of those that pass are compared.
-const MOST_TESTED: usize = 40;
-const MOST_COMPARED: usize = 12;
-
-// The rest are scores. Their unit is a factor e in the number of positions that a database tells apart.
-
-/// A knapsack keeps one pair of abstractions for each cell of a grid over their two sizes, with so many cells a unit.
-const CELLS_PER_UNIT: f64 = 1.3;
-/// Within a cell, what a pair loses for each unit of its entries, against one for each unit that it tells apart.
-const SIZE_PENALTY: f64 = 0.8;
-/// A smaller difference is rounding, which must not decide, since it differs between mathematical libraries.
-const ROUNDING: f64 = 1e-9;
-/// The major coordinate must have this much more than its symmetries take away, or the database is one block.
-const LEAST_MAJOR: f64 = 0.5;
-/// A dearer candidate is kept only if it scores this much more than all cheaper ones.
-const LEAST_GAIN: f64 = 0.5;
-/// What a database that hides nothing gains over the others of its budget, and over all dearer candidates.
-const LOSSLESS_IN_BUDGET: f64 = 5.0;
-const LOSSLESS_OVERALL: f64 = 100.0;
-/// Further views count in full once they show this much that is new. Each so many units of it also break a tie by one.
-const FULLY_NEW: f64 = 4.0;
-const NEW_PER_TIE_BREAK: f64 = 100.0;
-/// A design loses a unit for each so many factors e in its time to build.
-const SLOWNESS_PER_UNIT: f64 = 2.0;
-/// A further database must show this much that is new, and may be only this much smaller than the first.
-const LEAST_NEW: f64 = 1.0;
-const MOST_SMALLER: f64 = 2.0;
-
-/// One database of a candidate, and how it is looked up.
-#[derive(Clone)]
-pub struct Choice {
+/// A design, with the estimated ln(pruning) and seconds for each node.
+pub struct Offer {
     pub design: Design,
-    /// For each lookup, the symmetry that is applied to the position first.
-    pub views: Vec<usize>,
+    pub ln_pruning: f64,
+    pub node_seconds: f64,
 }
 
-struct Subgroup {
-    members: Vec<usize>,
-    generators: Vec<usize>,
-    families: Vec<Vec<usize>>,
+/// A colouring that is coarse enough to be a major coordinate.
+struct Major {
+    colouring: Colouring,
+    stabiliser: SymmetrySet,
+    /// For each of some positions, the symmetries that leave its colours as they are.
+    fixing: Vec<SymmetrySet>,
+    numbers: f64,
+    positions: f64,
 }
 
-/// The databases of each candidate, the cheapest candidate first.
-pub fn candidates(structure: &Arc<GroupStructure>) -> Vec<Vec<Choice>> {
-    let estimator = SizeEstimator::new(structure);
-    let has_twist =
-        structure.model.orbits.iter().flat_map(|orbit| orbit.classes.iter().map(|class| class.modulus > 1)).collect();
-    let images = (0..structure.symmetries.all.len()).map(|symmetry| estimator.images(symmetry)).collect();
-    let mut chooser = Chooser { structure, estimator, has_twist, images, pools: vec![Vec::new(); CANDIDATES], work: 0 };
-    for mut subgroup in chooser.subgroups() {
-        // A table with few views needs others beside it, of other pieces.
-        let tries = if structure.symmetries.all.len() < FEWEST_VIEWS * subgroup.members.len() {
-            FEWEST_VIEWS.min(subgroup.families.len())
-        } else {
-            1
+/// One table, but for its size.
+struct Plan<'a> {
+    colouring: &'a Colouring,
+    rated: &'a Rated,
+    major: &'a Major,
+    estimates: ShapeEstimates,
+    radius: usize,
+    listed: usize,
+    work: CosetBuild,
+    seconds: f64,
+}
+
+/// Positions far from the goal, which are the same in every run.
+fn samples(structure: &GroupStructure) -> Vec<Vec<Value>> {
+    let (model, mut position) = (&structure.model, structure.goals[0].clone());
+    let step = |turn: usize| {
+        position = model.after(&position, &model.moves[digest([turn as u64]) as usize % model.moves.len()]);
+        position.clone()
+    };
+    (0..=SAMPLES * SAMPLE_MOVES).map(step).step_by(SAMPLE_MOVES).skip(1).collect()
+}
+
+/// The possible majors: each colouring on one family of orbits, as it is and with symmetric colours merged, and the one
+/// that shows nothing.
+fn majors(stickers: &Stickers<'_>, rated: &IndexMap<Colouring, Rated>) -> Vec<Major> {
+    let (GroupStructure { model, symmetries, .. }, orbits) = (stickers.structure, 0..stickers.model().orbits.len());
+    let mut found = IndexSet::from([stickers.distinct().hiding(orbits.clone().map(|orbit| stickers.of_orbit(orbit)))]);
+    for ((colouring, rated), orbit) in rated.iter().cartesian_product(orbits.clone()) {
+        let images = |sticker: usize| members(rated.stabiliser).map(move |member| symmetries.all[member].stickers[sticker]);
+        let others = orbits.clone().map(|other| stickers.of_orbit(other));
+        let own = colouring.hiding(others.filter(|other| !images(stickers.of_orbit(orbit).start).any(|image| other.contains(&image))));
+        if !found.contains(&own) {
+            let pairs = (0..own.0.len()).filter_map(|sticker| Some([sticker, images(sticker).min()?]));
+            found.extend([stickers.merged(&own, pairs.collect(), &[]), own]);
+        }
+    }
+    let samples = samples(stickers.structure);
+    let images = |position: &Vec<Value>| (0..symmetries.all.len()).map(|symmetry| symmetries.image(model, symmetry, position)).collect_vec();
+    let images = samples.iter().map(images).collect_vec();
+    let major = |colouring: Colouring| {
+        let numbers = Some(Radices::new(stickers, &colouring).product()).filter(|&numbers| numbers <= MOST_NUMBERS)?;
+        let colour = |position: &[Value], slot: usize| colouring.0[stickers.in_slot(slot, position[slot])];
+        let fixing = |images: &Vec<Vec<Value>>| {
+            let is_same = |image: &Vec<Value>| (0..image.len()).all(|slot| colour(image, slot) == colour(&images[0], slot));
+            images.iter().positions(is_same).map(|bit| 1 << bit).sum()
         };
-        for _ in 0..tries {
-            if chooser.work < MOST_WORK {
-                chooser.solve_knapsack(&subgroup);
+        let (stabiliser, positions) = (stickers.stabiliser(&colouring), stickers.ln_positions(&colouring).exp());
+        Some(Major { fixing: images.iter().map(fixing).collect(), colouring, stabiliser, numbers, positions })
+    };
+    found.into_iter().filter_map(major).collect()
+}
+
+/// The majors that suit a colouring, each with the shape that it gives.
+fn shapes<'a>(stickers: &Stickers<'_>, colouring: &Colouring, rated: &Rated, majors: &'a [Major]) -> Vec<(&'a Major, ShapeEstimates)> {
+    let shape = |major: &'a Major| {
+        let words = Radices::new(stickers, &minor_colouring(stickers, colouring, &major.colouring)).words();
+        let symmetries = major.stabiliser & rated.stabiliser;
+        let fixing: u32 = major.fixing.iter().map(|fixing| (fixing & symmetries).count_ones()).sum();
+        let reduction = f64::from(symmetries.count_ones()) * major.fixing.len() as f64 / f64::from(fixing);
+        let classes = (major.positions / reduction).ceil();
+        (words <= MOST_WORDS).then_some((major, ShapeEstimates { reduction, classes, numbers: major.numbers, words }))
+    };
+    majors.iter().filter(|major| colouring.refines(&major.colouring)).filter_map(shape).collect()
+}
+
+fn bytes_for(positions: f64, entries_per_position: f64) -> f64 {
+    positions * entries_per_position * BYTES_PER_LINE as f64 / ENTRIES_PER_LINE as f64
+}
+
+/// The ways to build one table with this major: one for each depth of the lists that fits.
+fn plans<'a>(
+    rater: &Rater<'_>,
+    (colouring, rated): (&'a Colouring, &'a Rated),
+    (major, estimates): (&'a Major, ShapeEstimates),
+    radius: usize,
+) -> impl Iterator<Item = Plan<'a>> {
+    let (ShapeEstimates { reduction, classes, numbers, words }, sequences) = (estimates, &rater.growth.sequences);
+    let reduced = move |radius: usize| rated.within[radius] / reduction;
+    let bytes = bytes_for(reduced(radius), ENTRIES_PER_POSITION);
+    let depths = (0..radius).rev().take_while(move |&listed| listed + 1 == radius || sequences[radius - listed] <= MOST_SEQUENCES);
+    depths.filter_map(move |listed| {
+        let (inner, moves) = (listed.checked_sub(1).map_or(0.0, reduced), sequences[1]);
+        let beyond: f64 = sequences[1..=radius - listed].iter().sum();
+        let lists: f64 = (0..listed).map(|depth| reduced(depth).min(classes)).sum();
+        let work = CosetBuild {
+            numbers,
+            classes,
+            moves,
+            words,
+            listed: reduced(listed),
+            followed: inner * moves,
+            marks: reduced(listed) + (reduced(listed) - inner) * beyond,
+            pulled_lists: lists * moves + reduced(listed).min(classes) * beyond,
+            sequences: classes * (beyond + moves * listed as f64),
+        };
+        let fits = work.listed * (words * size_of::<u32>()) as f64 <= FREE_LIST_BYTES.max(LIST_SHARE * bytes);
+        fits.then(|| Plan { colouring, rated, major, estimates, radius, listed, seconds: coset_build(&work, bytes), work })
+    })
+}
+
+/// The sizes in bytes from `least` to `most` that a table may have.
+fn ladder(least: f64, most: f64) -> impl Iterator<Item = u64> {
+    let next = |&bytes: &u64| Some(bytes + if bytes < LARGE_BYTES { bytes } else { (1 << bytes.ilog2()) / STEPS_PER_DOUBLING });
+    let sizes = std::iter::successors(Some(2 * BYTES_PER_LINE.next_power_of_two() as u64), next);
+    let sizes = sizes.take_while(|&bytes| bytes <= MOST_BYTES).skip_while(move |&bytes| (bytes as f64) < least);
+    sizes.enumerate().take_while(move |&(place, bytes)| place == 0 || bytes as f64 <= most).map(|(_, bytes)| bytes)
+}
+
+/// The plan's table in each size, the smallest first.
+fn offers(structure: &Arc<GroupStructure>, rater: &Rater<'_>, plan: &Plan<'_>) -> Vec<Offer> {
+    let Plan { colouring, rated, major, estimates, radius, listed, work, .. } = *plan;
+    let shape = Arc::new(Shape {
+        structure: structure.clone(),
+        colouring: colouring.clone(),
+        major: major.colouring.clone(),
+        symmetries: major.stabiliser & rated.stabiliser,
+        views: rated.views.clone(),
+        inverts: rated.rules.inverts,
+        estimates,
+        numbering: OnceLock::new(),
+    });
+    let positions = rated.within[radius] / estimates.reduction;
+    let [least, most] = DENSITIES.map(|density| bytes_for(positions, density));
+    let offer = |bytes: u64| {
+        let lines = (bytes / BYTES_PER_LINE as u64) as usize;
+        let design = Design { shape: shape.clone(), radii: rated.radii(radius), listed: listed as u32, lines, work };
+        let (ln_pruning, node_seconds) = rater.search(rated, radius, design.entries() / positions);
+        Offer { design, ln_pruning, node_seconds }
+    };
+    // A small table is not worth folding.
+    ladder(least.max((most / 2.0).min(LARGE_BYTES as f64)), most).map(offer).collect()
+}
+
+/// The tables that are worth offering, the cheapest first, each in all its sizes.
+pub fn choose(structure: &Arc<GroupStructure>) -> Vec<Vec<Offer>> {
+    let stickers = &Stickers::new(structure);
+    let mut rater = Rater::new(stickers, coset_choice_work(structure.model.arrangements()));
+    let rated = subgroups::search(stickers, &mut rater);
+    let (majors, rater) = (majors(stickers, &rated), &rater);
+    let usable = rated.iter().filter(|(_, rated)| rated.promise.is_finite() && rated.views.len() <= MOST_VIEWS);
+    let promising = usable.sorted_by(|one, other| other.1.promise.total_cmp(&one.1.promise));
+    let shaped = promising.map(|(colouring, rated)| ((colouring, rated), shapes(stickers, colouring, rated, &majors)));
+    let mut all = Vec::new();
+    for (colouring, shapes) in shaped.filter(|(_, shapes)| !shapes.is_empty()).take(MOST_DESIGNED) {
+        for radius in colouring.1.radii_worth_a_table() {
+            let plans = shapes.iter().flat_map(|&shape| plans(rater, colouring, shape, radius));
+            all.extend(plans.min_by(|one, other| one.seconds.total_cmp(&other.seconds)));
+        }
+    }
+    all.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+
+    let ln_speed = |plan: &Plan<'_>| {
+        let (ln_pruning, node_seconds) = rater.search(plan.rated, plan.radius, ENTRIES_PER_POSITION);
+        ln_pruning - node_seconds.ln()
+    };
+    let mut kept: Vec<(f64, &Plan<'_>)> = Vec::new();
+    for (speed, plan) in all.iter().map(|plan| (ln_speed(plan), plan)) {
+        match kept.last() {
+            // It takes the place of the last if it gains more than it costs.
+            Some(&(last_speed, last)) if speed - last_speed > (plan.seconds / last.seconds).ln() && plan.seconds < 2.0 * last.seconds => {
+                *kept.last_mut().expect("there is a last") = (speed, plan);
             }
-            let by = subgroup.families.len() / tries;
-            subgroup.families.rotate_left(by);
+            Some(&(last_speed, _)) if speed < last_speed + LEAST_GAIN => {}
+            _ => kept.push((speed, plan)),
         }
     }
-    let mut best = 0.0;
-    let candidates = std::mem::take(&mut chooser.pools).into_iter().filter_map(|pool| chooser.combine(pool));
-    candidates
-        .filter(|&(score, _)| {
-            score > best + LEAST_GAIN && {
-                best = score;
-                true
-            }
-        })
-        .map(|(_, choices)| choices)
-        .collect()
-}
-
-struct Chooser<'a> {
-    structure: &'a Arc<GroupStructure>,
-    estimator: SizeEstimator<'a>,
-    /// For each class, whether its twist matters; for each symmetry, the image of each class.
-    has_twist: Vec<bool>,
-    images: Vec<Vec<usize>>,
-    /// For each budget, the designs that fit it and no smaller one.
-    pools: Vec<Vec<Design>>,
-    work: usize,
-}
-
-impl Chooser<'_> {
-    /// The subgroups that are worth a knapsack, the largest first: a few of each order, and only one of any whose
-    /// families have the same orbits and sizes.
-    fn subgroups(&self) -> Vec<Subgroup> {
-        let classes = self.has_twist.len();
-        let with_families = |(members, generators): (Vec<usize>, Vec<usize>)| {
-            let first = |class: usize| members.iter().map(|&member| self.images[member][class]).min();
-            let families =
-                (0..classes).into_group_map_by(|&class| first(class)).into_values().sorted_unstable().collect();
-            Subgroup { members, generators, families }
-        };
-        let firsts = self.structure.model.first_classes();
-        let shape = |subgroup: &Subgroup| {
-            let of_family = |family: &Vec<usize>| {
-                let mut masks = vec![PieceMask::default(); classes];
-                family.iter().for_each(|&class| {
-                    masks[class] = PieceMask { label: PieceMask::POOLED, shows_twist: self.has_twist[class] }
-                });
-                (
-                    !self.estimator.is_kept_by(&masks, &subgroup.generators),
-                    firsts.partition_point(|&first| first <= family[0]),
-                    family.len(),
-                )
-            };
-            subgroup.families.iter().map(of_family).sorted_unstable().collect_vec()
-        };
-        let all = self.structure.symmetries.subgroups(MOST_SUBGROUPS).into_iter().map(with_families);
-        let shaped = all
-            .map(|subgroup| (shape(&subgroup), subgroup))
-            .unique_by(|(shape, subgroup)| (shape.clone(), subgroup.members.len()));
-        // Those that can show twists and have small families leave the most choice.
-        let sorted = shaped.sorted_by_key(|(shape, subgroup)| {
-            (
-                Reverse(subgroup.members.len()),
-                shape.iter().filter(|family| family.0).map(|family| family.2).sum::<usize>(),
-                Reverse(shape.len()),
-            )
-        });
-        let orders = sorted.map(|(_, subgroup)| subgroup).chunk_by(|subgroup| subgroup.members.len());
-        orders.into_iter().flat_map(|(_, same)| same.take(SUBGROUPS_PER_ORDER)).collect()
-    }
-
-    /// The masks that a family may have in the major and the minor abstraction.
-    fn options(&self, family: &[usize]) -> Vec<[PieceMask; 2]> {
-        let (hidden, twist) = (PieceMask::default(), PieceMask { label: PieceMask::POOLED, shows_twist: true });
-        let labels = [Some(PieceMask::OWN), (family.len() > 1).then_some(2 + family[0] as u16)];
-        let mut options = Vec::new();
-        for plain in labels.into_iter().flatten().map(|label| PieceMask { label, shows_twist: false }) {
-            options.push([plain, hidden]);
-            options.extend(
-                [[PieceMask { shows_twist: true, ..plain }, hidden], [plain, twist]]
-                    .into_iter()
-                    .filter(|_| self.has_twist[family[0]]),
-            );
-        }
-        options.extend(self.has_twist[family[0]].then_some([twist, hidden]));
-        options.into_iter().flat_map(|[one, other]| [[one, other], [other, one]]).collect()
-    }
-
-    /// Finds, for about each size of the two abstractions, the pair that overlap least, and adds those to the pools.
-    fn solve_knapsack(&mut self, subgroup: &Subgroup) {
-        let hidden = vec![PieceMask::default(); self.has_twist.len()];
-        let none = Design::new(self.structure, subgroup.members.clone(), [hidden.clone(), hidden], [0.0; 3]);
-        let score = |[major, minor, both]: [f64; 3]| both - SIZE_PENALTY * (major + minor);
-        let mut best = BTreeMap::from([((0, 0), none)]);
-        for family in &subgroup.families {
-            let options = self.options(family);
-            for old in best.values().cloned().collect_vec() {
-                let mut masks = old.abstractions.clone();
-                for option in &options {
-                    (0..2).for_each(|side| family.iter().for_each(|&class| masks[side][class] = option[side]));
-                    let is_changed = |side: usize| option[side] != PieceMask::default();
-                    let [major, minor] = [0, 1].map(|side| {
-                        if is_changed(side) { self.estimator.ln_size(&masks[side]) } else { old.ln_sizes[side] }
-                    });
-                    self.work += masks[0].len() + WORK_PER_PAIR;
-                    if !Design::is_within_limits(major, minor, subgroup.members.len()) {
-                        continue;
-                    }
-                    let ln_sizes =
-                        [major, minor, self.estimator.ln_size(&joined(&masks[0], &masks[1])).min(major + minor)];
-                    let cell = ((major * CELLS_PER_UNIT).ceil() as u32, (minor * CELLS_PER_UNIT).ceil() as u32);
-                    let is_better =
-                        best.get(&cell).is_none_or(|held| score(ln_sizes) > score(held.ln_sizes) + ROUNDING);
-                    if is_better
-                        && (0..2).all(|side| {
-                            !is_changed(side) || self.estimator.is_kept_by(&masks[side], &subgroup.generators)
-                        })
-                    {
-                        best.insert(
-                            cell,
-                            Design::new(self.structure, subgroup.members.clone(), masks.clone(), ln_sizes),
-                        );
-                    }
-                }
-            }
-        }
-        for design in
-            best.into_values().filter(|design| design.ln_sizes[0] > (design.symmetries.len() as f64).ln() + LEAST_MAJOR)
-        {
-            let candidate = (design.seconds() / CHEAPEST).log(STEP).ceil().max(0.0) as usize;
-            self.pools.get_mut(candidate).into_iter().for_each(|pool| pool.push(design.clone()));
-        }
-    }
-
-    /// The best database of `pool`, with others if it has few views, and their score.
-    fn combine(&self, mut pool: Vec<Design>) -> Option<(f64, Vec<Choice>)> {
-        let order = self.structure.symmetries.all.len();
-        let best_case = |design: &Design| {
-            design.ln_sizes[2] + lookups_ln_pruning((order / design.symmetries.len()).min(MOST_VIEWS))
-        };
-        pool.sort_by(|one, other| best_case(other).total_cmp(&best_case(one)));
-        let mut pool =
-            pool.into_iter().take(MOST_TESTED).filter(Design::is_buildable).take(MOST_COMPARED).collect_vec();
-        let (mut choices, mut seen, mut views) =
-            (Vec::<Choice>::new(), vec![PieceMask::default(); self.has_twist.len()], 0);
-        while views < FEWEST_VIEWS && !choices.first().is_some_and(|first| first.design.is_lossless()) {
-            let before = self.estimator.ln_size(&seen);
-            let rated = pool.iter().enumerate().map(|(index, design)| {
-                let (own, seen) = self.views(design, &seen, views);
-                let added =
-                    self.estimator.ln_size(&seen) - if choices.is_empty() { design.ln_sizes[2] } else { before };
-                let bonus = if design.is_lossless() {
-                    LOSSLESS_IN_BUDGET
-                } else {
-                    lookups_ln_pruning(views + own.len()) * (added / FULLY_NEW).min(1.0) + added / NEW_PER_TIE_BREAK
-                };
-                (design.ln_sizes[2] + bonus - design.seconds().ln() / SLOWNESS_PER_UNIT, added, index, own, seen)
-            });
-            let rated = rated.filter(|rated| {
-                choices.is_empty()
-                    || (rated.1 > LEAST_NEW && pool[rated.2].ln_sizes[2] > choices[0].design.ln_sizes[2] - MOST_SMALLER)
-            });
-            let Some((_, _, index, own, more)) = rated.max_by(|one, other| one.0.total_cmp(&other.0)) else { break };
-            (seen, views) = (more, views + own.len());
-            choices.push(Choice { design: pool.remove(index), views: own });
-        }
-        let first = &choices.first()?.design;
-        Some((
-            first.ln_sizes[2] + if first.is_lossless() { LOSSLESS_OVERALL } else { lookups_ln_pruning(views) },
-            choices,
-        ))
-    }
-
-    /// The views of `design` that add most to what is `seen` by `earlier` ones, and what all of them see.
-    fn views(&self, design: &Design, seen: &Abstraction, earlier: usize) -> (Vec<usize>, Abstraction) {
-        let symmetries = &self.structure.symmetries;
-        let is_first_of_coset = |&view: &usize| {
-            design.symmetries.iter().all(|&member| usize::from(symmetries.products[member][view]) >= view)
-        };
-        let masks = joined(&design.abstractions[0], &design.abstractions[1]);
-        let mut untried = (0..symmetries.all.len()).filter(is_first_of_coset).collect_vec();
-        // A view that shows the same as another is left out. Equal masks do not prove that, as a symmetry may measure
-        // twists differently, so the stickers are compared.
-        let same = (0..symmetries.all.len())
-            .filter(|&view| design.abstractions.iter().all(|masks| self.estimator.is_kept_by(masks, &[view])))
-            .collect_vec();
-        let (mut views, mut seen) = (Vec::new(), seen.clone());
-        while earlier + views.len() < MOST_VIEWS && !(design.is_lossless() && views.len() == 1) {
-            let with = |&view: &usize| {
-                let seen: Abstraction =
-                    seen.iter().zip(&self.images[view]).map(|(old, &image)| old.with(masks[image])).collect();
-                (self.estimator.ln_size(&seen), view, seen)
-            };
-            let Some((_, view, more)) = untried.iter().rev().map(with).max_by(|one, other| one.0.total_cmp(&other.0))
-            else {
-                break;
-            };
-            untried.retain(|&other| same.iter().all(|&member| usize::from(symmetries.products[member][view]) != other));
-            views.push(view);
-            seen = more;
-        }
-        (views, seen)
-    }
-}
-
-fn joined(one: &[PieceMask], other: &[PieceMask]) -> Abstraction {
-    one.iter().zip(other).map(|(one, &other)| one.with(other)).collect()
+    kept.into_iter().map(|(_, plan)| offers(structure, rater, plan)).filter(|sizes| !sizes.is_empty()).collect()
 }

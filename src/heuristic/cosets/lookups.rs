@@ -1,224 +1,201 @@
-//! The heuristic: the greatest of a regular lookup in each view, and then of a dual lookup in the first few. Each
-//! lookup is a stage.
+//! The lookups of a position: a regular one in each view of the table, and a dual one where the inverse may be used.
 //!
-//! A regular lookup is updated through the table's move tables. A node keeps its block and entry, and its *frame*: the
-//! symmetry s that maps the position p to the representative s(p) there. After a move m, s(p·m) = s(p)·s(m), so the
-//! move tables are read for the move s(m). They give the new block, and a symmetry t that maps the result to that
-//! block's representative, so the new frame is t after s. That is an entry of the same abstract position as a lookup
-//! from scratch finds, or of a symmetric one, which has the same distance.
-//!
-//! A move changes the inverse on its other side, where the move tables do not apply. So a dual lookup is computed from
-//! scratch, which costs more, but few positions get that far.
+//! A lookup's [`Key`] is a sum with a term for each slot. A move changes only the terms of the slots that it touches, so
+//! a child's key follows from its parent's key and position, and the child need never be made.
 
-use super::build::Parts;
-use super::choice::{Choice, MOST_VIEWS};
-use super::coordinate::{ends, home, number};
-use super::sweep::Packing;
-use crate::group::MOST_SYMMETRIES;
+use itertools::Itertools;
+
+use super::coordinate::{ByteTerms, Words, add, sum_bytes};
+use super::design::{Design, MOST_WORDS};
+use super::table::Distances;
+use crate::group::{Model, Value};
 use crate::heuristic::Table;
-use crate::heuristic::keys::Keys;
-use crate::platform::{accelerated, prefetch};
-use crate::search::{Heuristic, UNREACHABLE};
-use crate::space::turns::bytes;
-use crate::space::{State, Step};
+use crate::heuristic::keys::Terms;
+use crate::puzzle::Permutation;
+use crate::space::turns::MoveSet;
 
-/// Only the first few views have a dual lookup, since that costs more than a regular one.
-const MOST_DUAL_VIEWS: usize = 3;
+/// The most slots and moves of a puzzle.
+pub const MOST_SLOTS: usize = 64;
+pub const MOST_MOVES: usize = MoveSet::BITS as usize;
+
+/// The words of the packed minor, and then the number of the major.
+pub type Key = Words<{ MOST_WORDS + 1 }>;
+
+/// The value in each slot.
+pub type Position = [u8; MOST_SLOTS];
+
+/// The changes of so many slots are added in one turn of a loop.
+const SLOTS_TOGETHER: usize = 4;
+
+/// One way to look a position up.
+pub struct Lookup {
+    pub is_dual: bool,
+    /// The moves in its subgroup, which are those that leave the colours of the goal as they are.
+    pub subgroup: MoveSet,
+    terms: Terms<Key>,
+    /// For each move, what it does to the key.
+    pub steps: Box<[StepEffect; MOST_MOVES]>,
+    /// A slot that a move touches, and its first row in `changes`.
+    touched: Vec<[(u8, u32); SLOTS_TOGETHER]>,
+    /// For each value in that slot, what the move adds to the key.
+    changes: Vec<Key>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct StepEffect {
+    /// The moves whose children always have the same key as this one's, which include it.
+    pub alike: MoveSet,
+    /// The moves whose children can be reached in one move from the child of one of those.
+    pub neighbours: MoveSet,
+    /// Its part of `touched`.
+    first: u32,
+    end: u32,
+}
 
 pub struct Lookups {
-    views: Vec<View>,
-    /// How many of those have a dual lookup too.
-    duals: usize,
-    /// Values below this are exact distances.
-    exact_below: u32,
+    pub distances: Distances,
+    /// The dual ones come first, since siblings share them.
+    pub all: Vec<Lookup>,
+    pub moves: MoveSet,
+    /// For each symmetry, the hash of that image of a packed minor.
+    hashes: Vec<[[ByteTerms<1>; 4]; MOST_WORDS]>,
+    is_one_word: bool,
 }
 
-/// One way to look a position up in one table.
-struct View {
-    parts: Parts,
-
-    packing: Packing,
-    /// The distinct moves, and the entries and the words of a block.
-    moves: usize,
-    size: usize,
-    stride: usize,
-    /// For each step and frame, the distinct move that the frame maps it to, or `None` if the step changes nothing.
-    seen_as: Vec<[Option<u8>; MOST_SYMMETRIES]>,
-    /// For each of the table's symmetries, what it makes of each frame.
-    reframed: Vec<[u8; MOST_SYMMETRIES]>,
-    symmetry: usize,
-    /// The major and the minor keys, of the position and of its inverse.
-    keys: [Keys; 2],
-    dual_keys: Option<[Keys; 2]>,
+fn key_of(terms: &Terms<Key>, values: impl IntoIterator<Item = usize>) -> Key {
+    terms.0.iter().zip(values).map(|(terms, value)| terms[value]).fold(Key::default(), add)
 }
 
-/// Where a position is in a table.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    block: u32,
-    entry: u16,
-    /// The symmetry that maps the position to the block's representative.
-    frame: u8,
+pub fn set_of(steps: impl Iterator<Item = usize>) -> MoveSet {
+    steps.fold(0, |set, step| set | 1 << step)
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Incremental {
-    places: [Place; MOST_VIEWS],
-    /// The inverse's major key, which the prefetch replaces by its block.
-    dual_block: u64,
-    dual_entry: u32,
-}
-
-/// The number of an abstract position that cannot reach a goal.
-const ABSENT: u32 = u32::MAX;
-
-/// Whether there are dual lookups. They tell nothing new to a database that hides nothing.
-pub fn inverts(choice: &Choice) -> bool {
-    choice.design.structure.is_invertible() && !choice.design.is_lossless()
-}
-
-impl View {
-    fn new(Choice { design, .. }: &Choice, symmetry: usize, inverts: bool, table: &Table) -> Self {
-        let (structure, parts) = (&*design.structure, Parts::of(table));
-        let (distinct, all) = (structure.model.distinct_moves(), &structure.symmetries);
-        let frames: Vec<usize> =
-            design.symmetries.iter().map(|&member| all.products[member][symmetry].into()).collect();
-        let terms = design.terms().expect("it can be built");
-        let keys = |inverts: bool| terms.each_ref().map(|terms| Keys::new(structure, terms, &frames, &[inverts]));
-        let seen_as = |permutation| {
-            let own = distinct.iter().position(|&other| other == permutation);
-            std::array::from_fn(|frame| Some(all.all.get(frame)?.moves[own?] as u8))
-        };
-        let reframed =
-            |&member: &usize| std::array::from_fn(|frame| all.products[member].get(frame).copied().unwrap_or(0));
-        let size = parts.minor_moves.len() / distinct.len();
-        Self {
-            packing: design.packing(),
-            moves: distinct.len(),
-            stride: design.packing().words(size),
-            seen_as: structure.model.moves.iter().map(seen_as).collect(),
-            reframed: design.symmetries.iter().map(reframed).collect(),
-            keys: keys(false),
-            dual_keys: inverts.then(|| keys(true)),
-            parts,
-            size,
-            symmetry,
+impl Lookup {
+    /// `neighbours` has, for each move, those that equal it followed by one more.
+    fn new(model: &Model, goals: &[Vec<Value>], terms: Terms<Key>, is_dual: bool, neighbours: &[MoveSet]) -> Self {
+        let key = |position: &[Value]| key_of(&terms, position.iter().map(|&value| value as usize));
+        let goal_keys: hashbrown::HashSet<Key> = goals.iter().map(|goal| key(goal)).collect();
+        let keeps_goals = |step: &Permutation| goals.iter().all(|goal| goal_keys.contains(&key(&model.after(goal, step))));
+        // The inverse of p·m is m⁻¹·p⁻¹. So two moves give the same dual key after any p if they do after the goal.
+        let near_goal = model.moves.iter().map(|step| key(&model.after(&goals[0], step))).collect_vec();
+        let (mut steps, mut touched, mut changes) = (Box::new([StepEffect::default(); MOST_MOVES]), Vec::new(), Vec::new());
+        // Rows of zeros serve the slots that only fill up a turn of the loop.
+        changes.resize(model.orbit(0).values() as usize, Key::default());
+        for (step, Permutation { pull, twists }) in model.moves.iter().enumerate() {
+            let alike = (0..near_goal.len()).filter(|&other| other == step || is_dual && near_goal[other] == near_goal[step]);
+            let earliest = alike.clone().next().expect("a move is like itself");
+            if earliest < step {
+                steps[step] = steps[earliest];
+                continue;
+            }
+            let mut slots = Vec::new();
+            for (slot, &from) in pull.iter().enumerate() {
+                let change = |value: Value| {
+                    let new = terms.0[slot][model.orbit(slot).turned(value, twists[slot]) as usize];
+                    add(new, terms.0[from][value as usize].map(u32::wrapping_neg))
+                };
+                let rows = (0..model.orbit(slot).values()).map(change).collect_vec();
+                if rows.iter().any(|row| *row != Key::default()) {
+                    slots.push((from as u8, changes.len() as u32));
+                    changes.extend(rows);
+                }
+            }
+            slots.resize(slots.len().next_multiple_of(SLOTS_TOGETHER), (0, 0));
+            let first = touched.len() as u32;
+            touched.extend(slots.as_chunks().0);
+            let neighbours = alike.clone().fold(0, |set, other| set | neighbours[other]);
+            steps[step] = StepEffect { alike: set_of(alike), neighbours, first, end: touched.len() as u32 };
         }
+        Self { is_dual, subgroup: set_of(model.moves.iter().positions(keeps_goals)), terms, steps, touched, changes }
     }
 
-    /// The place of a position from scratch, or `None` if it cannot reach a goal.
-    fn find(&self, [major, minor]: &[Keys; 2], values: &[u8]) -> Option<Place> {
-        let (key, lane) = accelerated(
-            #[inline(always)]
-            |_| major.least(values),
-        );
-        let (block, entry) =
-            (number(&self.parts.indices[0], key)?, number(&self.parts.indices[1], minor.in_lane(values, lane))?);
-        Some(Place { block, entry: entry as u16, frame: self.reframed[lane][self.symmetry] })
+    pub fn key(&self, position: &Position) -> Key {
+        key_of(&self.terms, position.map(usize::from))
     }
 
-    /// The place that `step` leads to.
+    /// The key of a child of the `position` that has `key`.
     #[inline(always)]
-    fn after(&self, place: Place, step: Step) -> Place {
-        let frame = usize::from(place.frame) % MOST_SYMMETRIES;
-        let Some(seen_as) = self.seen_as[step as usize][frame].map(usize::from) else { return place };
-        let (block, symmetry) = ends(self.parts.major_moves[place.block as usize * self.moves + seen_as]);
-        let moved = self.parts.minor_moves[seen_as * self.size + usize::from(place.entry)];
-        Place {
-            block: block as u32,
-            entry: self.parts.minor_images[symmetry * self.size + usize::from(moved)],
-            frame: self.reframed[symmetry][frame],
+    pub fn key_after(&self, mut key: Key, position: &Position, effect: &StepEffect) -> Key {
+        for slots in &self.touched[effect.first as usize..effect.end as usize] {
+            for &(slot, first) in slots {
+                key = add(key, self.changes[first as usize + usize::from(position[usize::from(slot) % MOST_SLOTS])]);
+            }
         }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, block: u32, entry: usize) {
-        prefetch(&self.parts.distances, block as usize * self.stride + self.packing.locate(entry).0);
-    }
-
-    #[inline(always)]
-    fn distance(&self, block: u32, entry: usize) -> u32 {
-        let (word, bit) = self.packing.locate(entry);
-        self.packing.get(self.parts.distances[block as usize * self.stride + word], bit)
+        key
     }
 }
 
 impl Lookups {
-    pub fn new(choices: &[Choice], tables: Vec<Table>) -> Self {
-        let each = choices
-            .iter()
-            .zip(&tables)
-            .flat_map(|(choice, table)| choice.views.iter().map(move |&view| (choice, view, table)));
-        let view =
-            |(index, (choice, view, table))| View::new(choice, view, index < MOST_DUAL_VIEWS && inverts(choice), table);
-        let views: Vec<View> = each.enumerate().map(view).collect();
-        let exact = choices
-            .first()
-            .filter(|first| first.design.is_lossless() && first.design.structure.model.constraints.is_none());
+    pub fn new(design: &Design, table: &Table) -> Self {
+        let (shape, distances) = (&*design.shape, Distances::new(table, design.radii));
+        let (structure, numbering, model) = (&*shape.structure, shape.numbering(), &*shape.structure.model);
+        let numbers = numbering.major.number_terms(distances.range()).into_iter().map(|term| [0, 0, 0, term]);
+        let mut terms = numbering.minor.by_slots(&numbering.minor.packing_terms());
+        for (own, major) in terms.0.iter_mut().zip(numbering.major.by_slots(&numbers.collect_vec()).0) {
+            own.iter_mut().zip(major).for_each(|(own, major)| *own = add(*own, major));
+        }
+
+        let numbered = model.moves.iter().zip(0..).into_group_map();
+        let neighbours_of = |step: &Permutation| {
+            let products = model.moves.iter().map(|next| step.then(next, &model.orientations));
+            set_of(products.filter_map(|product| numbered.get(&product)).flatten().copied())
+        };
+        let neighbours = model.moves.iter().map(neighbours_of).collect_vec();
+        let lookup = |(is_dual, &view): (bool, &usize)| {
+            let terms = terms.of_image(structure, view);
+            let terms = if is_dual { terms.of_inverse(structure) } else { terms };
+            Lookup::new(model, &structure.goals, terms, is_dual, &neighbours)
+        };
+        let directions = shape.inverts.then_some(true).into_iter().chain([false]);
+
+        let mut hashes = bytemuck::zeroed_vec(structure.symmetries.all.len());
+        let hash_terms = numbering.hash_terms();
+        for &member in &numbering.members {
+            let images = numbering.minor_maps.symmetries[member].iter().map(|&image| hash_terms[usize::from(image)]);
+            let tables: &mut [_; MOST_WORDS] = &mut hashes[member];
+            numbering.minor.tabulate(&images.collect_vec(), tables);
+        }
         Self {
-            duals: views.iter().take_while(|view| view.dual_keys.is_some()).count(),
-            exact_below: exact.map_or(0, |exact| exact.design.packing().far()),
-            views,
-        }
-    }
-}
-
-impl<T: State> Heuristic<T> for Lookups {
-    type Incremental = Incremental;
-
-    fn begin(&self, state: &T) -> (Incremental, u32) {
-        let (mut incremental, mut value) = (Incremental::default(), 0);
-        for (view, own) in self.views.iter().zip(&mut incremental.places) {
-            // The position's own place is found last, and kept.
-            for keys in view.dual_keys.iter().chain([&view.keys]) {
-                let Some(place) = view.find(keys, bytes(state)) else { return (Incremental::default(), UNREACHABLE) };
-                (*own, value) = (place, value.max(view.distance(place.block, place.entry.into())));
-            }
-        }
-        (incremental, value)
-    }
-
-    #[inline(always)]
-    fn stages(&self) -> usize {
-        self.views.len() + self.duals
-    }
-
-    #[inline(always)]
-    fn request(&self, stage: usize, incremental: &mut Incremental, step: Step, state: &T) {
-        match stage.checked_sub(self.views.len()) {
-            None => incremental.places[stage] = self.views[stage].after(incremental.places[stage], step),
-            Some(index) => {
-                let View { dual_keys, parts: Parts { indices, .. }, .. } = &self.views[index];
-                let [major, minor] = dual_keys.as_ref().expect("the stage has its keys");
-                let (key, lane) = major.least(bytes(state));
-                prefetch(&indices[0], home(&indices[0], key));
-                (incremental.dual_block, incremental.dual_entry) =
-                    (key, number(&indices[1], minor.in_lane(bytes(state), lane)).unwrap_or(ABSENT));
-            }
+            distances,
+            all: directions.cartesian_product(&shape.views).map(lookup).collect(),
+            moves: set_of(0..model.moves.len()),
+            hashes,
+            is_one_word: shape.estimates.words == 1,
         }
     }
 
     #[inline(always)]
-    fn prefetch(&self, stage: usize, incremental: &mut Incremental) {
-        if let Some(index) = stage.checked_sub(self.views.len()) {
-            let block = number(&self.views[index].parts.indices[0], incremental.dual_block).unwrap_or(ABSENT);
-            self.views[index].prefetch(block, incremental.dual_entry as usize);
-            incremental.dual_block = block.into();
-        } else {
-            self.views[stage].prefetch(incremental.places[stage].block, incremental.places[stage].entry.into());
-        }
+    pub fn prefetch_class(&self, &[.., major]: &Key) {
+        self.distances.prefetch_class(major);
     }
 
+    /// The entry of the table for `key`, which it starts loading.
     #[inline(always)]
-    fn read(&self, stage: usize, incremental: &mut Incremental) -> u32 {
-        match stage.checked_sub(self.views.len()) {
-            None => self.views[stage].distance(incremental.places[stage].block, incremental.places[stage].entry.into()),
-            Some(_) if incremental.dual_block == u64::from(ABSENT) || incremental.dual_entry == ABSENT => UNREACHABLE,
-            Some(index) => self.views[index].distance(incremental.dual_block as u32, incremental.dual_entry as usize),
-        }
+    pub fn locate(&self, &[ref minor @ .., major]: &Key) -> usize {
+        self.distances.locate(
+            major,
+            #[inline(always)]
+            |symmetry| {
+                let tables = &self.hashes[symmetry];
+                let [hash] = if self.is_one_word {
+                    sum_bytes(&[minor[0]], std::array::from_ref(&tables[0]))
+                } else {
+                    sum_bytes(minor, tables)
+                };
+                hash
+            },
+        )
     }
 
-    fn is_exact(&self, value: u32) -> bool {
-        value < self.exact_below
+    /// The heuristic value of a position with these `keys`: the greatest lookup, and one more if by rule 1 or 2 no move
+    /// could end or begin a solution of that length.
+    pub fn value(&self, keys: &[Key]) -> u32 {
+        let values = keys.iter().map(|key| self.distances.read(self.locate(key), 0)).collect_vec();
+        let greatest = values.iter().copied().max().unwrap_or(0);
+        let leaves_no_move = |is_dual: bool| {
+            let tight = self.all.iter().zip(&values).filter(|&(own, &value)| own.is_dual == is_dual && value == greatest);
+            tight.fold(self.moves, |moves, (lookup, _)| moves & !lookup.subgroup) == 0
+        };
+        greatest + u32::from(greatest > 0 && (leaves_no_move(false) || leaves_no_move(true)))
     }
 }

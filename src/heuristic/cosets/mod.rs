@@ -1,89 +1,87 @@
-//! Pattern databases for permutation puzzles (Korf, 1997), derived from the moves and reduced by their symmetries.
+//! Pattern databases from subgroups, for permutation puzzles.
 //!
-//! An *abstraction* makes some pieces alike and hides some twists. The positions that it cannot tell from the goal form
-//! a subgroup, if all pieces are distinct, and the abstract positions are its cosets. A *coordinate* (Kociemba's word)
-//! numbers the abstract positions. A database has two: the *major* coordinate, which is reduced by a group of
-//! symmetries, picks a *block* of the table, and the *minor* one picks an entry in that block.
+//! A subgroup H of the puzzle gives each sticker a colour: its orbit under H. The positions that show the same colours
+//! are one *abstract position*, which is a coset of H or of a somewhat larger group. A table holds lower bounds on
+//! their distances from the goal, with move constraints ignored. That is admissible because a move acts on slots
+//! whatever pieces they hold, so any solution also brings the colours home. On Rubik's Cube the half turns give the
+//! table of Tronto's H48, and two opposite faces give that of Rokicki's nxopt.
 //!
-//! An entry holds the exact distance of its abstract position, with move constraints ignored. It is admissible because
-//! a move acts on slots whatever pieces they hold, so any solution also takes the abstract position to an abstract
-//! goal. A symmetry maps moves to moves and goals to goals, so a position and its image are equally far from the goal.
-//! That is why images may share an entry, and why a symmetry that does not reduce the table gives another admissible
-//! lookup in it (Reid, 1997), which is here called a *view*.
+//! A symmetry maps moves to moves and the goal to itself, so a position and its image are equally far from the goal.
+//! The symmetries that keep the colouring let images share an entry. Any other gives one more admissible lookup in the
+//! same table (Reid, 1997), which is here called a *view*. Where pieces are distinct and each move can be taken back, a
+//! solution reversed and inverted solves the inverse position. So the lookup of the inverse, the *dual lookup* (Felner
+//! and others, 2005), is admissible too.
 //!
-//! Where the puzzle [is invertible](GroupStructure::is_invertible), a solution reversed and inverted solves the inverse
-//! position. So the inverse is equally far from the goal, and its lookup, the *dual lookup* (Felner and others, 2005),
-//! is admissible too.
-//!
-//! [`choice`] picks each database's [`design`], which is two [`abstraction`]s and a group of symmetries. [`terms`]
-//! gives each abstract position a key, and [`coordinate`] numbers the keys. [`build`] lays the table out, [`sweep`]
-//! fills it, and [`lookups`] is the heuristic.
+//! | step | modules |
+//! |---|---|
+//! | find colourings and rate them | [`colouring`], [`subgroups`], [`rating`], [`growth`] |
+//! | pick tables | [`choice`], [`design`] |
+//! | number the abstract positions | [`coordinate`], [`classes`] |
+//! | fill a table | [`table`], [`build`] |
+//! | search with it | [`lookups`], [`pruning`] |
 
-mod abstraction;
 mod build;
 mod choice;
+mod classes;
+mod colouring;
 mod coordinate;
 mod design;
+mod growth;
 mod lookups;
-mod sweep;
-mod terms;
+mod pruning;
+mod rating;
+mod subgroups;
+mod table;
 
 use std::sync::Arc;
 
-use choice::Choice;
+use choice::Offer;
+use design::Design;
 use itertools::Itertools;
-use lookups::Lookups;
+use lookups::{Lookups, MOST_MOVES, MOST_SLOTS};
+use pruning::Cosets;
 
-use super::blind::move_seconds;
 use super::candidate::{Candidate, Outline};
-use super::table::TableSpec;
-use crate::cost;
 use crate::group::GroupStructure;
 use crate::space::State;
 use crate::wording::{counted, thousands};
 
-/// The candidates whose typical value is above `to_beat`. The puzzle's values must be bytes, and its moves at most 256.
+/// The candidates whose radius is above `to_beat`. The sizes of one table share a name. The puzzle's values must be
+/// bytes.
 pub fn candidates<T: State>(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<Candidate<T>> {
-    let candidate = |(outline, choices): (Outline, Vec<Choice>)| {
-        outline.with(move |tables| Arc::new(Lookups::new(&choices, tables)))
+    let candidate = |(outline, design): (Outline, Design)| {
+        outline.with(move |tables| Arc::new(Cosets(Arc::new(Lookups::new(&design, &tables[0])))))
     };
     outlines(structure, to_beat).into_iter().map(candidate).collect()
 }
 
-fn outlines(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<(Outline, Vec<Choice>)> {
-    let useful =
-        choice::candidates(structure).into_iter().filter(|choices| choices[0].design.typical_value() > to_beat);
-    useful.zip(1..).map(|(choices, number)| (outline(&choices, number), choices)).collect()
-}
-
-fn description(choices: &[Choice]) -> String {
-    let entries: f64 = choices.iter().map(|choice| choice.design.entries()).sum();
-    let symmetries = choices.iter().map(|choice| choice.design.symmetries.len()).max().unwrap_or(1);
-    let views: usize = choices.iter().map(|choice| choice.views.len()).sum();
-    let digits = 10_f64.powf((entries.log10().floor() - 1.0).max(0.0));
-    let parts = [
-        Some(format!(
-            "{} of about {} entries",
-            counted(choices.len(), "pattern table"),
-            thousands((entries / digits).round() * digits)
-        )),
-        (symmetries > 1).then(|| format!("reduced by {symmetries} symmetries")),
-        (views > choices.len()).then(|| format!("with {views} lookups")),
-        lookups::inverts(&choices[0]).then(|| "of the position and its inverse".into()),
-    ];
-    parts.into_iter().flatten().join(", ")
-}
-
-fn outline(choices: &[Choice], number: u32) -> Outline {
-    let (first, views) = (&choices[0].design, choices.iter().map(|choice| choice.views.len()).sum());
-    let GroupStructure { model, goals, .. } = &*first.structure;
-    let (entries, block_entries) = (first.entries(), first.ln_sizes[1].exp());
-    Outline {
-        name: format!("patterns-{number}"),
-        description: description(choices),
-        specs: choices.iter().map(|choice| Box::new(choice.design.clone()) as Box<dyn TableSpec>).collect(),
-        is_exact: false,
-        node_seconds: cost::groups::database_expansion(model.moves.len(), move_seconds(model), entries, block_entries),
-        ln_pruning: cost::groups::database_ln_pruning(first.ln_sizes[2], views, goals.len(), first.is_lossless()),
+fn outlines(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<(Outline, Design)> {
+    if structure.model.slots() > MOST_SLOTS || structure.model.moves.len() > MOST_MOVES {
+        return Vec::new();
     }
+    let useful = choice::choose(structure).into_iter().filter(|sizes| f64::from(sizes[0].design.radii[0]) > to_beat);
+    // The largest size comes first, as it is the one that a list of heuristics shows.
+    useful.zip(1..).flat_map(|(sizes, number)| sizes.into_iter().rev().map(move |offer| outline(offer, number))).collect()
+}
+
+fn outline(Offer { design, ln_pruning, node_seconds }: Offer, number: u32) -> (Outline, Design) {
+    let (shape, radius) = (&design.shape, counted(design.radii[0], "move"));
+    let (symmetries, views) = (shape.symmetries.count_ones(), shape.views.len());
+    let digits = 10_f64.powf((design.entries().log10().floor() - 1.0).max(0.0));
+    let entries = thousands((design.entries() / digits).round() * digits);
+    let parts = [
+        Some(format!("a table of the positions within {radius} of a subgroup, in about {entries} entries")),
+        (symmetries > 1).then(|| format!("reduced by {symmetries} symmetries")),
+        (views > 1).then(|| format!("with {views} views")),
+        shape.inverts.then(|| "of the position and its inverse".into()),
+    ];
+    let outline = Outline {
+        name: format!("subgroup-{number}"),
+        description: parts.into_iter().flatten().join(", "),
+        specs: vec![Arc::new(design.clone())],
+        is_exact: false,
+        node_seconds,
+        ln_pruning,
+    };
+    (outline, design)
 }

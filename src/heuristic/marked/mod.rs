@@ -18,7 +18,7 @@ use super::candidate::{Candidate, Outline};
 use super::table::Table;
 use crate::cost;
 use crate::platform::prefetch;
-use crate::search::{Heuristic, UNREACHABLE};
+use crate::search::{staged, Heuristic, UNREACHABLE};
 use crate::space::ranks::subsets::rank;
 use crate::space::{ANY, Class, EMPTY, Layout, Packing, State, Step};
 
@@ -31,7 +31,7 @@ const MOST_ROWS: u64 = 1 << 29;
 
 pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
     let (outline, indexing) = outline(layout)?;
-    Some(vec![outline.with(move |tables| Arc::new(Marked { indexing: indexing.clone(), table: tables[0].clone() }))])
+    Some(vec![outline.with(move |tables| staged(Marked { indexing: indexing.clone(), table: tables[0].clone() }))])
 }
 
 fn outline(layout: &Layout) -> Option<(Outline, Indexing)> {
@@ -65,7 +65,7 @@ fn outline(layout: &Layout) -> Option<(Outline, Indexing)> {
     let outline = Outline {
         name: "exact".into(),
         description: "a table of exact distances".into(),
-        specs: vec![Box::new(puzzle)],
+        specs: vec![Arc::new(puzzle)],
         is_exact: true,
         ln_pruning: f64::INFINITY,
         node_seconds: cost::boards::exact_expansion(layout.branching()),

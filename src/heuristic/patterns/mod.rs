@@ -18,7 +18,7 @@ use super::piece_distances::PieceDistances;
 use super::table::Table;
 use crate::cost;
 use crate::platform::prefetch;
-use crate::search::{Heuristic, UNREACHABLE};
+use crate::search::{staged, Heuristic, UNREACHABLE};
 use crate::space::ranks::arrangements;
 use crate::space::{Class, EMPTY, Layout, Moves, Packing, State, Step};
 use crate::wording::{counted, thousands};
@@ -45,7 +45,7 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
 
 fn candidate<T: State>(layout: &Layout, outline: Outline, boards: Vec<AbstractBoard>) -> Candidate<T> {
     let layout = layout.clone();
-    outline.with(move |tables| Arc::new(PatternDatabases::new(&layout, &boards, tables)))
+    outline.with(move |tables| staged(PatternDatabases::new(&layout, &boards, tables)))
 }
 
 fn outlines(layout: &Layout) -> Option<Vec<(Outline, Vec<AbstractBoard>)>> {
@@ -70,7 +70,7 @@ fn outline(layout: &Layout, name: String, description: String, boards: &[Abstrac
     Outline {
         name,
         description,
-        specs: boards.iter().map(|board| Box::new(board.clone()) as _).collect(),
+        specs: boards.iter().map(|board| Arc::new(board.clone()) as _).collect(),
         is_exact: false,
         ln_pruning: boards.iter().map(|board| cost::boards::ln_pruning(board.entries() as f64, 1)).fold(0.0, f64::max),
         node_seconds: cost::boards::plain_expansion(

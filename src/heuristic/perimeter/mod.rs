@@ -26,7 +26,7 @@ use super::table::Table;
 use crate::cost;
 use crate::group::{Model, Value};
 use crate::platform::prefetch;
-use crate::search::Heuristic;
+use crate::search::{Heuristic, staged};
 use crate::space::turns::{measure, value_in};
 use crate::space::{State, Step};
 use crate::wording::counted;
@@ -56,8 +56,8 @@ pub fn without_filter<T: State>(model: &Model, gaps: Option<Gaps>) -> Candidate<
     Candidate {
         name: "gaps".into(),
         description: gaps.name(),
-        assemble: Box::new(move |_| {
-            Arc::new(Perimeter { gaps: Some(gaps.clone()), is_wide, filter: None, reduction: None })
+        assemble: Arc::new(move |_| {
+            staged(Perimeter { gaps: Some(gaps.clone()), is_wide, filter: None, reduction: None })
         }),
         ..blind
     }
@@ -72,7 +72,7 @@ pub fn candidates<T: State>(
 ) -> Vec<Candidate<T>> {
     let backwards = Arc::new(Backwards::new(model, goals, reduction));
     let candidate =
-        |(outline, design): (Outline, Design)| outline.with(move |tables| Arc::new(design.assemble(&tables[0])));
+        |(outline, design): (Outline, Design)| outline.with(move |tables| staged(design.assemble(&tables[0])));
     outlines(model, &backwards, gaps, Width::of::<T>()).into_iter().map(candidate).collect()
 }
 
@@ -131,7 +131,7 @@ fn outlines(model: &Model, backwards: &Arc<Backwards>, gaps: Option<&Gaps>, widt
                 words,
             ),
             ln_pruning: cost::groups::perimeter_ln_pruning(within[radius], within[0]),
-            specs: vec![Box::new(filter.clone())],
+            specs: vec![Arc::new(filter.clone())],
             is_exact: false,
         };
         (outline, Design { filter, gaps, is_wide: measure(model).0 })

@@ -5,8 +5,6 @@
 //! inverse, where the puzzle [is invertible](GroupStructure::is_invertible). They may therefore share one entry of the
 //! filter.
 
-use itertools::Itertools;
-
 use crate::cost;
 use crate::group::GroupStructure;
 use crate::heuristic::keys::{Keys, MOST_SUBGROUPS, Terms, WIDTH};
@@ -34,26 +32,12 @@ impl SymmetryReduction {
         let subgroups = symmetries.subgroups(MOST_SUBGROUPS).into_iter().map(|(members, _)| members);
         let members = subgroups.filter(|members| members.len() <= WIDTH).max_by_key(Vec::len)?;
         let inverts = 2 * members.len() <= WIDTH && structure.is_invertible();
-        // Of equal moves only the first is ever made, and none that changes nothing.
-        let distinct = model.distinct_moves();
-        let firsts = distinct
-            .iter()
-            .filter_map(|&permutation| model.moves.iter().position(|other| other == permutation))
-            .collect_vec();
-        let renaming = |&member: &usize| {
-            let mut steps = (0..model.moves.len() as Step).collect_vec();
-            firsts
-                .iter()
-                .zip(&symmetries.all[member].moves)
-                .for_each(|(&step, &image)| steps[step] = firsts[image] as Step);
-            steps
-        };
         (members.len() > 1 && model.slots() <= MOST_SLOTS).then_some(())?;
         let keys = Keys::new(structure, &Terms::random(model), &members, &[false, true][..=inverts.into()]);
         Some(Self {
             digest: keys.digest(),
             keys,
-            renamings: members.iter().map(renaming).collect(),
+            renamings: members.iter().map(|&member| symmetries.renaming(model, member)).collect(),
             inverts,
             seconds: cost::groups::symmetric_hash(model.slots()),
         })

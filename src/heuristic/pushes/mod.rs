@@ -28,7 +28,7 @@ use super::tile_sets::{Frame, KEEPING_AXES, LARGEST_TABLE, MOST_CELLS, SWAPPING_
 use crate::cost;
 use crate::platform::prefetch;
 use crate::puzzle::Direction;
-use crate::search::{Heuristic, UNREACHABLE};
+use crate::search::{staged, Heuristic, UNREACHABLE};
 use crate::space::ranks::order;
 use crate::space::ranks::subsets::{members, small_rank};
 use crate::space::{Displacement, EMPTY, Layout, Moves, Packing, State, Step};
@@ -66,9 +66,9 @@ pub fn candidates<T: State>(layout: &Layout) -> Option<Vec<Candidate<T>>> {
         outline.with(move |tables| {
             let (packing, axes) = (design.layout.packing(), design.axes(&tables));
             if const { T::ROOM == 1 } && packing.slots <= NARROW_CLASSES {
-                Arc::new(Pushes::<NARROW_CLASSES> { packing, axes })
+                staged(Pushes::<NARROW_CLASSES> { packing, axes })
             } else {
-                Arc::new(Pushes::<MOST_CELLS> { packing, axes })
+                staged(Pushes::<MOST_CELLS> { packing, axes })
             }
         })
     };
@@ -101,7 +101,7 @@ fn outlines(layout: &Layout) -> Option<Vec<(Outline, Design)>> {
         let outline = Outline {
             name: format!("pushes-{size}"),
             description: format!("{} of {} each", counted(specs.len(), "push table"), counted(size, "tile")),
-            specs: specs.iter().map(|pattern| Box::new(pattern.clone()) as _).collect(),
+            specs: specs.iter().map(|pattern| Arc::new(pattern.clone()) as _).collect(),
             is_exact: false,
             ln_pruning: cost::boards::ln_pruning(specs.iter().map(|pattern| pattern.cost().bytes).max()? as f64, 1),
             node_seconds: cost::boards::push_expansion(layout.branching()),

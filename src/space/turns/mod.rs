@@ -15,11 +15,11 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use legality::LegalityCheck;
-pub use move_pruning::MovePruning;
+pub use move_pruning::{MovePruning, MoveSet};
 pub use mover::Mover;
 
 use super::{Children, Space, State, Step, Traversal};
-use crate::group::{Model, Orbit, Value};
+use crate::group::{Model, Orbit, Symmetries, Value};
 use crate::platform::accelerated;
 use crate::wording::counted;
 
@@ -29,6 +29,7 @@ pub struct Turns<T> {
     movers: [Mover; 2],
     legality: Option<LegalityCheck>,
     move_pruning: OnceLock<MovePruning>,
+    symmetries: OnceLock<Option<Symmetries>>,
     /// Whether a value takes four bytes, and not one.
     is_wide: bool,
     words: usize,
@@ -69,6 +70,7 @@ impl<T: State> Turns<T> {
             movers: [Mover::new(model, &model.moves), Mover::new(model, inverses)],
             legality: LegalityCheck::new(model),
             move_pruning: OnceLock::new(),
+            symmetries: OnceLock::new(),
             // The inverse of a legal move need not be legal.
             is_reversible: model.constraints.is_none() && model.has_inverses(),
             goal_count: model.goal_count(),
@@ -79,12 +81,21 @@ impl<T: State> Turns<T> {
         }
     }
 
+    /// The space whose canonical sequences are those of `move_pruning`, which must keep some shortest solution.
+    pub fn with_move_pruning(self, move_pruning: MovePruning) -> Self {
+        Self { move_pruning: move_pruning.into(), ..self }
+    }
+
+    fn values(&self, state: &T) -> Vec<Value> {
+        (0..self.model.slots()).map(|slot| value_in(state, slot, self.is_wide)).collect()
+    }
+
     fn steps(&self) -> std::ops::Range<Step> {
         0..self.model.moves.len() as Step
     }
 
     #[inline(always)]
-    fn move_pruning(&self) -> &MovePruning {
+    fn pruning(&self) -> &MovePruning {
         self.move_pruning.get_or_init(|| MovePruning::new(&self.model))
     }
 
@@ -152,7 +163,7 @@ impl<T: State> Turns<T> {
             return steps
                 .extend(self.steps().filter(|&step| self.is_legal(legality, state, step)).map(|step| (tag, step)));
         }
-        steps.extend(self.move_pruning().after(last).iter().map(|&step| (tag, step)));
+        steps.extend(self.pruning().after(last).iter().map(|&step| (tag, step)));
     }
 }
 
@@ -218,6 +229,40 @@ impl<T: State> Space for Turns<T> {
             #[inline(always)]
             |state, step| self.apply(state, step),
         );
+    }
+
+    fn follow(&self, parents: &[T], children: &mut Children<T>) {
+        accelerated(
+            #[inline(always)]
+            |_| {
+                children.make_states(
+                    parents,
+                    #[inline(always)]
+                    |state, step| self.apply(state, step),
+                )
+            },
+        );
+    }
+
+    fn move_pruning(&self) -> Option<&MovePruning> {
+        self.legality.is_none().then(|| self.pruning())
+    }
+
+    fn length_parity(&self, state: &T) -> Option<u32> {
+        self.model.length_parity(|slot| value_in(state, slot, self.is_wide))
+    }
+
+    fn symmetries_of(&self, state: &T) -> Vec<Vec<Step>> {
+        let model = &*self.model;
+        let find = || {
+            // A symmetry of the moves need not keep the move constraints.
+            let is_simple = model.constraints.is_none() && Symmetries::suit(model) && self.goal_count < 2.0;
+            Some(Symmetries::new(model, Some(is_simple.then(|| model.few_goals(1))??.first()?)))
+        };
+        let Some(symmetries) = self.symmetries.get_or_init(find) else { return Vec::new() };
+        let position = self.values(state);
+        let fixing = (1..symmetries.all.len()).filter(|&symmetry| symmetries.image(model, symmetry, &position) == position);
+        fixing.map(|symmetry| symmetries.renaming(model, symmetry)).collect()
     }
 
     #[inline(always)]

@@ -20,7 +20,14 @@ const MOST_ENTRIES: usize = 1 << 20;
 
 /// A row for each move, with the moves that may follow it, and a last row with those that may come first. If the pairs
 /// are too many, there is only that last row, which then serves after every move.
-pub struct MovePruning(Vec<Vec<Step>>);
+pub struct MovePruning {
+    rows: Vec<Vec<Step>>,
+    /// The same as sets.
+    sets: Vec<MoveSet>,
+}
+
+/// A set of the first 64 steps, with a bit for each.
+pub type MoveSet = u64;
 
 impl MovePruning {
     pub fn new(model: &Model) -> Self {
@@ -34,30 +41,50 @@ impl MovePruning {
         };
         let firsts = after(&Permutation::identity(model.slots()));
         let is_affordable = model.moves.len().saturating_pow(2).saturating_mul(model.slots() + 8) <= MOST_ENTRIES;
-        Self(model.moves.iter().filter(|_| is_affordable).map(after).chain([firsts]).collect())
+        Self::of_rows(model.moves.iter().filter(|_| is_affordable).map(after).chain([firsts]).collect())
+    }
+
+    fn of_rows(rows: Vec<Vec<Step>>) -> Self {
+        let set = |row: &Vec<Step>| row.iter().filter_map(|&step| MoveSet::checked_shl(1, step)).sum();
+        Self { sets: rows.iter().map(set).collect(), rows }
+    }
+
+    /// The same sequences, with each step replaced by its image under `renaming`.
+    pub fn renamed(&self, renaming: &[Step]) -> Self {
+        let mut rows = self.rows.clone();
+        for (last, row) in self.rows.iter().enumerate() {
+            let image = if last + 1 < self.rows.len() { renaming[last] as usize } else { last };
+            rows[image] = row.iter().map(|&step| renaming[step as usize]).collect();
+        }
+        Self::of_rows(rows)
+    }
+
+    #[inline(always)]
+    pub fn set_after(&self, last: Step) -> MoveSet {
+        self.sets[self.row(last)]
     }
 
     #[inline(always)]
     fn row(&self, last: Step) -> usize {
-        (last as usize).min(self.0.len() - 1)
+        (last as usize).min(self.rows.len() - 1)
     }
 
     #[inline(always)]
     pub fn after(&self, last: Step) -> &[Step] {
-        &self.0[self.row(last)]
+        &self.rows[self.row(last)]
     }
 
     /// The number of canonical sequences of each length, from 0 on.
     pub fn sequences(&self) -> impl Iterator<Item = f64> {
         let longer = |by_last: &Vec<f64>| {
-            let mut longer = vec![0.0; self.0.len()];
-            self.0
+            let mut longer = vec![0.0; self.rows.len()];
+            self.rows
                 .iter()
                 .zip(by_last)
                 .for_each(|(steps, count)| steps.iter().for_each(|&step| longer[self.row(step)] += count));
             Some(longer)
         };
-        let empty = (0..self.0.len()).map(|row| f64::from(row + 1 == self.0.len())).collect();
+        let empty = (0..self.rows.len()).map(|row| f64::from(row + 1 == self.rows.len())).collect();
         std::iter::successors(Some(empty), longer).map(|by_last| by_last.iter().sum())
     }
 }
