@@ -212,7 +212,10 @@ pub fn coset_search(search: &CosetSearch<'_>) -> (f64, f64) {
         let any_move = move_classes.iter().map(|&(views, _)| is_loose.powi(views)).sum::<f64>().clamp(f64::MIN_POSITIVE, 1.0);
         let each_move = move_classes.iter().map(|&(views, own)| is_loose.powi(views) * own as f64).sum::<f64>() / moves as f64;
         let (has_ends, next) = if *inverts { (any_move * any_move, (each_move / any_move).min(1.0)) } else { (any_move, 1.0) };
-        share = share.min(passes.powi(lookups) * has_ends);
+        // A child of a node that has passed may be as near as that node, and else passes only by chance.
+        let is_near = search.within.get(left).map_or(1.0, |within| within / search.positions);
+        let passes_again = (passes + is_near / search.chance_within(left + 1)).min(1.0);
+        share = (share * passes_again.powi(lookups)).max(is_near.powi(lookups).min(share)).min(passes.powi(lookups) * has_ends);
 
         let shorter = within - sequences(left);
         let expanded = share * (1.0 / shorter - if left > top { 0.0 } else { 1.0 / within });

@@ -20,7 +20,7 @@ use super::compiled::{Compiled, Packed, Setting, Tables};
 use super::distances::{Distances, Words};
 use super::{Random, Sample, blocks, graphs, permutations, samples, tiles, twisty};
 use crate::platform::portably;
-use crate::search::{AnyHeuristic, UNREACHABLE};
+use crate::search::{AnyHeuristic, Expansion, Parents, UNREACHABLE};
 use crate::space::{Children, NO_STEP, Space, State, Step};
 use crate::{Metric, Puzzle};
 
@@ -149,10 +149,10 @@ impl<T: State> Subject<'_, T> {
         if value >= UNREACHABLE {
             return;
         }
-        let mut evaluator = self.heuristic.clone().evaluator();
+        let mut evaluator = self.heuristic.evaluator();
         evaluator.enter(&root);
         let (mut states, mut steps, mut snapshots) = (vec![start.clone()], vec![NO_STEP], vec![root]);
-        let (mut children, mut unpruned) = (Children::default(), Vec::new());
+        let (mut children, mut expansion) = (Children::default(), Expansion::default());
         for depth in 1..=length {
             self.space.expand(&states, &steps, &mut children);
             let (mut child_snapshots, mut costs) = (Vec::new(), Vec::new());
@@ -169,11 +169,12 @@ impl<T: State> Subject<'_, T> {
             let Some(&&threshold) = finite.choose(random) else { return };
             // With moves to spare, a perimeter skips its lookup.
             let threshold = threshold + super::pick(random, &[0, 0, 0, 1, 20]);
-            let least_pruned = evaluator.prune(&vec![depth - 1; states.len()], &children, threshold, &mut unpruned);
-            let kept = unpruned.iter().map(|kept| (kept.child as usize, kept.f)).collect_vec();
-            check_pruning(self.kind, &costs, depth, threshold, &kept, least_pruned, &self.blame);
+            let parents = Parents { states: &states, steps: &steps, depths: &vec![depth - 1; states.len()] };
+            evaluator.expand(self.space, parents, threshold, &mut expansion);
+            let kept = expansion.unpruned.iter().map(|kept| (kept.child as usize, kept.f)).collect_vec();
+            check_pruning(self.kind, &costs, depth, threshold, &kept, expansion.least_pruned, &self.blame);
 
-            let chosen = unpruned.sample(random, WALK_BATCH).copied().collect_vec();
+            let chosen = expansion.unpruned.sample(random, WALK_BATCH).copied().collect_vec();
             evaluator.descend(0, &chosen);
             let places = || chosen.iter().rev().map(|kept| kept.child as usize);
             states = places().map(|place| children.states()[place].clone()).collect();

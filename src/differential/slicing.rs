@@ -10,7 +10,7 @@ use super::compiled::{Compiled, Packed, Tables};
 use super::{Random, blocks, permutations, pick, plain, samples, tiles, twisty};
 use crate::control::Limits;
 use crate::platform::Instant;
-use crate::search::{
+use crate::search::{staged, 
     AnyHeuristic, Bidirectional, Heuristic, Ida, Layers, Outcome, Search, Slice, TranspositionTable, solutions,
 };
 use crate::space::Step;
@@ -188,8 +188,7 @@ fn ida_expands_the_same_nodes_in_any_slices() {
 }
 
 /// No heuristic, but it counts the threads that have been given subtrees, as each of them asks for a copy.
-#[derive(Default)]
-struct SplitCounter(AtomicUsize);
+struct SplitCounter(Arc<AtomicUsize>);
 
 impl Heuristic<State> for SplitCounter {
     type Incremental = ();
@@ -220,10 +219,10 @@ impl Heuristic<State> for SplitCounter {
 /// node that another drops as a transposition, so the thresholds on the way may differ too.
 #[test]
 fn ida_finds_the_same_solutions_in_any_slices_on_several_threads() {
-    let (random, counter, mut pauses) = (&mut Random::seed_from_u64(1), Arc::new(SplitCounter::default()), 0);
+    let (random, counter, mut pauses) = (&mut Random::seed_from_u64(1), Arc::new(AtomicUsize::new(0)), 0);
     for case in deep_cases(random) {
         let mut heuristics = case.heuristics();
-        heuristics[0] = counter.clone();
+        heuristics[0] = staged(SplitCounter(counter.clone()));
         for heuristic in &heuristics {
             let Some(whole) = case.unsliced(&mut case.ida(heuristic, &mut tables(1))) else { continue };
             for threads in [2, 3] {
@@ -233,7 +232,7 @@ fn ida_finds_the_same_solutions_in_any_slices_on_several_threads() {
             }
         }
     }
-    let splits = counter.0.load(Relaxed);
+    let splits = counter.load(Relaxed);
     assert!(splits > 10 && pauses > 100, "only {splits} splits and {pauses} pauses");
 }
 

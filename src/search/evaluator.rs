@@ -79,6 +79,11 @@ pub trait Evaluator<T>: Send {
     /// Cuts the stack down to `height`, and pushes these children of the last batch, the first on top.
     fn descend(&mut self, height: usize, children: &[Unpruned]);
 
+    /// The nodes to expand together. Their children's lookups should be about as many as a core can have under way.
+    fn batch(&self) -> usize {
+        20
+    }
+
     /// Takes a copy of the heuristic for its own thread, if the heuristic wants that and it needs at most `room` bytes.
     fn detach(&mut self, room: u64);
 

@@ -15,8 +15,6 @@ use crate::control::{Limits, Stop};
 use crate::platform::share;
 use crate::space::{State, Step};
 
-/// Nodes that are expanded together. Their children's lookups are about as many as a core can have under way.
-const BATCH: usize = 20;
 /// A worker checks the limits whenever it has expanded states of so many bytes.
 const BYTES_BETWEEN_CHECKS: usize = 1 << 13;
 /// An iteration stays on one thread for so many expansions, which is about what starting another thread costs.
@@ -113,7 +111,7 @@ impl<T: State> Iteration<T> {
         limits.check()?;
         limits.allow(worker.bytes())?;
         let (batch, nodes) =
-            if widens { (usize::MAX, 1) } else { (BATCH.min(self.nodes_between_checks), self.nodes_between_checks) };
+            if widens { (usize::MAX, 1) } else { (worker.evaluator.batch().min(self.nodes_between_checks), self.nodes_between_checks) };
         Ok(worker.run(self.threshold, batch, nodes as u64, &limits.with_memory(thread_memory / TRANSPOSITIONS_SHARE)))
     }
 

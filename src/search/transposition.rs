@@ -26,6 +26,10 @@ const STRIDE: usize = 1 << 16;
 /// between, so there a table must show that positions come again.
 const SMALL: usize = 1 << 13;
 const LARGE: usize = 1 << 17;
+/// Where fewer than one in so many of its latest positions have come again, a table costs more than it saves. It then
+/// rests for so many times as many positions.
+const LEAST_FOUND_RATIO: usize = 200;
+const REST: usize = 16;
 /// A table has at most so many bytes, and keeps at most so many for the next start.
 const MOST_BYTES: u64 = 1 << 29;
 const MOST_KEPT_BYTES: u64 = 1 << 22;
@@ -39,6 +43,8 @@ pub struct TranspositionTable<T> {
     /// Positions stored, and positions found again, since `active` was last reviewed.
     stored: usize,
     found: usize,
+    /// How many more positions it is not to be asked about.
+    resting: usize,
     /// Counts iterations. Entries before `first_iteration` are of another start.
     iteration: u16,
     first_iteration: u16,
@@ -46,7 +52,7 @@ pub struct TranspositionTable<T> {
 
 impl<T: State> Default for TranspositionTable<T> {
     fn default() -> Self {
-        Self { pairs: Vec::new(), active: 0, stored: 0, found: 0, iteration: 0, first_iteration: 1 }
+        Self { pairs: Vec::new(), active: 0, stored: 0, found: 0, resting: 0, iteration: 0, first_iteration: 1 }
     }
 }
 
@@ -56,7 +62,7 @@ impl<T: State> TranspositionTable<T> {
         if self.iteration > u16::MAX / 2 || self.bytes() > MOST_KEPT_BYTES {
             *self = Self::default();
         }
-        (self.first_iteration, self.active) = (self.iteration + 1, self.active.min(SMALL / 2));
+        (self.first_iteration, self.active, self.resting) = (self.iteration + 1, self.active.min(SMALL / 2), 0);
     }
 
     pub fn new_iteration(&mut self) {
@@ -93,7 +99,11 @@ impl<T: State> TranspositionTable<T> {
 
     #[cold]
     fn enlarge(&mut self, sample: &T, limits: &Limits<'_>) {
-        (self.stored, self.found) = (0, 0);
+        let (stored, found) = (std::mem::take(&mut self.stored), std::mem::take(&mut self.found));
+        if self.active >= SMALL && found < stored / LEAST_FOUND_RATIO {
+            self.resting = REST * stored;
+            return;
+        }
         let (old, new) = (self.active, (self.active * 2).max(1));
         if old > 0 && new as u64 * Self::pair_bytes(sample) > limits.memory.min(MOST_BYTES) {
             return;
@@ -115,6 +125,14 @@ impl<T: State> TranspositionTable<T> {
             }
         }
         self.active = new;
+    }
+
+    /// Whether it is to be asked about the next so many `positions`.
+    #[inline(always)]
+    pub fn wants(&mut self, positions: usize) -> bool {
+        let is_wanted = self.resting == 0;
+        self.resting = self.resting.saturating_sub(positions);
+        is_wanted
     }
 
     #[inline(always)]

@@ -161,11 +161,11 @@ impl<'a, T: State> Worker<'a, T> {
                 self.links.collect_garbage(&mut self.stack.paths);
             }
             let below = self.height().saturating_sub(batch);
-            self.expand(below, threshold);
+            let uses_table = self.expand(below, threshold);
             if !self.symmetries.is_empty() {
                 self.drop_symmetric_paths();
             }
-            if let Some(goal) = self.drop_transpositions(threshold) {
+            if let Some(goal) = self.drop_transpositions(threshold, uses_table) {
                 return Some(self.moves_to(goal));
             }
             self.descend(below);
@@ -173,19 +173,22 @@ impl<'a, T: State> Worker<'a, T> {
         None
     }
 
-    /// Generates the children of the nodes above the lowest `below`, and prunes them by the heuristic.
-    fn expand(&mut self, below: usize, threshold: u32) {
+    /// Generates the children of the nodes above the lowest `below`, and prunes them by the heuristic. It returns
+    /// whether the transposition table is to be asked about them.
+    fn expand(&mut self, below: usize, threshold: u32) -> bool {
         let Self { space, evaluator, stack, links, parent_paths, expansion, .. } = self;
         let steps = &stack.steps[below..];
         let parents = Parents { states: &stack.states[below..], steps, depths: &stack.depths[below..] };
         evaluator.expand(*space, parents, threshold, expansion);
-        for kept in &expansion.unpruned {
+        let uses_table = self.transpositions.wants(expansion.unpruned.len());
+        for kept in expansion.unpruned.iter().take_while(|_| uses_table) {
             self.transpositions.request(&expansion.children.states()[kept.child as usize]);
         }
         parent_paths.clear();
         parent_paths.extend(links.extend_each(&stack.paths[below..], steps));
         self.next_threshold = self.next_threshold.min(expansion.least_pruned);
         self.expanded += steps.len() as u64;
+        uses_table
     }
 
     #[cold]
@@ -204,14 +207,14 @@ impl<'a, T: State> Worker<'a, T> {
     /// Keeps the unpruned children that are worth expanding, or returns the place of the first that is a goal.
     ///
     /// Only a child at the threshold can be a goal, since the earlier iterations have ruled out shorter solutions.
-    fn drop_transpositions(&mut self, threshold: u32) -> Option<usize> {
+    fn drop_transpositions(&mut self, threshold: u32, uses_table: bool) -> Option<usize> {
         let (states, unpruned, mut kept) = (self.expansion.children.states(), &mut self.expansion.unpruned[..], 0);
         for index in 0..unpruned.len() {
             let node @ Unpruned { child, depth, f } = unpruned[index];
             let state = &states[child as usize];
             if depth < threshold {
                 unpruned[kept] = node;
-                kept += usize::from(self.transpositions.is_new(state, depth, f));
+                kept += usize::from(!uses_table || self.transpositions.is_new(state, depth, f));
             } else if self.space.is_goal(state) {
                 return Some(child as usize);
             } else {

@@ -29,7 +29,7 @@ const SAMPLE_MOVES: usize = 40;
 const MOST_SEQUENCES: f64 = 5000.0;
 /// The lists may take this share of the table's bytes, or so many bytes.
 const LIST_SHARE: f64 = 1.0 / 64.0;
-const FREE_LIST_BYTES: f64 = 32e6;
+const FREE_LIST_BYTES: f64 = 48e6;
 /// A dearer table is offered only if it makes the search e^this times as fast as all cheaper ones.
 const LEAST_GAIN: f64 = 0.4;
 /// A table comes with between so few and so many entries for each of its positions.
@@ -127,18 +127,18 @@ fn bytes_for(positions: f64, entries_per_position: f64) -> f64 {
     positions * entries_per_position * BYTES_PER_LINE as f64 / ENTRIES_PER_LINE as f64
 }
 
-/// The ways to build one table with this major: one for each depth of the lists that fits.
-fn plans<'a>(
+/// The soonest way to build one table with this major, among the depths of the lists that fit beside its `bytes`.
+fn plan<'a>(
     rater: &Rater<'_>,
     (colouring, rated): (&'a Colouring, &'a Rated),
     (major, estimates): (&'a Major, ShapeEstimates),
     radius: usize,
-) -> impl Iterator<Item = Plan<'a>> {
+    bytes: f64,
+) -> Option<Plan<'a>> {
     let (ShapeEstimates { reduction, classes, numbers, words }, sequences) = (estimates, &rater.growth.sequences);
     let reduced = move |radius: usize| rated.within[radius] / reduction;
-    let bytes = bytes_for(reduced(radius), ENTRIES_PER_POSITION);
     let depths = (0..radius).rev().take_while(move |&listed| listed + 1 == radius || sequences[radius - listed] <= MOST_SEQUENCES);
-    depths.filter_map(move |listed| {
+    let plans = depths.filter_map(move |listed| {
         let (inner, moves) = (listed.checked_sub(1).map_or(0.0, reduced), sequences[1]);
         let beyond: f64 = sequences[1..=radius - listed].iter().sum();
         let lists: f64 = (0..listed).map(|depth| reduced(depth).min(classes)).sum();
@@ -155,7 +155,8 @@ fn plans<'a>(
         };
         let fits = work.listed * (words * size_of::<u32>()) as f64 <= FREE_LIST_BYTES.max(LIST_SHARE * bytes);
         fits.then(|| Plan { colouring, rated, major, estimates, radius, listed, seconds: coset_build(&work, bytes), work })
-    })
+    });
+    plans.min_by(|one, other| one.seconds.total_cmp(&other.seconds))
 }
 
 /// The sizes in bytes from `least` to `most` that a table may have.
@@ -166,9 +167,9 @@ fn ladder(least: f64, most: f64) -> impl Iterator<Item = u64> {
     sizes.enumerate().take_while(move |&(place, bytes)| place == 0 || bytes as f64 <= most).map(|(_, bytes)| bytes)
 }
 
-/// The plan's table in each size, the smallest first.
-fn offers(structure: &Arc<GroupStructure>, rater: &Rater<'_>, plan: &Plan<'_>) -> Vec<Offer> {
-    let Plan { colouring, rated, major, estimates, radius, listed, work, .. } = *plan;
+/// The table of the `natural` plan in each size, the smallest first.
+fn offers(structure: &Arc<GroupStructure>, rater: &Rater<'_>, natural: &Plan<'_>) -> Vec<Offer> {
+    let Plan { colouring, rated, major, estimates, radius, .. } = *natural;
     let shape = Arc::new(Shape {
         structure: structure.clone(),
         colouring: colouring.clone(),
@@ -182,13 +183,14 @@ fn offers(structure: &Arc<GroupStructure>, rater: &Rater<'_>, plan: &Plan<'_>) -
     let positions = rated.within[radius] / estimates.reduction;
     let [least, most] = DENSITIES.map(|density| bytes_for(positions, density));
     let offer = |bytes: u64| {
+        let Plan { listed, work, .. } = plan(rater, (colouring, rated), (major, estimates), radius, bytes as f64)?;
         let lines = (bytes / BYTES_PER_LINE as u64) as usize;
         let design = Design { shape: shape.clone(), radii: rated.radii(radius), listed: listed as u32, lines, work };
         let (ln_pruning, node_seconds) = rater.search(rated, radius, design.entries() / positions);
-        Offer { design, ln_pruning, node_seconds }
+        Some(Offer { design, ln_pruning, node_seconds })
     };
     // A small table is not worth folding.
-    ladder(least.max((most / 2.0).min(LARGE_BYTES as f64)), most).map(offer).collect()
+    ladder(least.max((most / 2.0).min(LARGE_BYTES as f64)), most).filter_map(offer).collect()
 }
 
 /// The tables that are worth offering, the cheapest first, each in all its sizes.
@@ -203,7 +205,8 @@ pub fn choose(structure: &Arc<GroupStructure>) -> Vec<Vec<Offer>> {
     let mut all = Vec::new();
     for (colouring, shapes) in shaped.filter(|(_, shapes)| !shapes.is_empty()).take(MOST_DESIGNED) {
         for radius in colouring.1.radii_worth_a_table() {
-            let plans = shapes.iter().flat_map(|&shape| plans(rater, colouring, shape, radius));
+            let bytes = |estimates: ShapeEstimates| bytes_for(colouring.1.within[radius] / estimates.reduction, ENTRIES_PER_POSITION);
+            let plans = shapes.iter().filter_map(|&shape| plan(rater, colouring, shape, radius, bytes(shape.1)));
             all.extend(plans.min_by(|one, other| one.seconds.total_cmp(&other.seconds)));
         }
     }

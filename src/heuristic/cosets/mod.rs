@@ -50,7 +50,10 @@ use crate::wording::{counted, thousands};
 /// bytes.
 pub fn candidates<T: State>(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<Candidate<T>> {
     let candidate = |(outline, design): (Outline, Design)| {
-        outline.with(move |tables| Arc::new(Cosets(Arc::new(Lookups::new(&design, &tables[0])))))
+        outline.with(move |tables| match design.shape.estimates.words {
+            1 => Arc::new(Cosets(Arc::new(Lookups::<1>::new(&design, &tables[0])))),
+            _ => Arc::new(Cosets(Arc::new(Lookups::<2>::new(&design, &tables[0])))),
+        })
     };
     outlines(structure, to_beat).into_iter().map(candidate).collect()
 }
@@ -84,4 +87,17 @@ fn outline(Offer { design, ln_pruning, node_seconds }: Offer, number: u32) -> (O
         ln_pruning,
     };
     (outline, design)
+}
+#[test]
+fn dbg() {
+    use crate::heuristic::TableSpec;
+    let puzzle = crate::Puzzle::named("cube:3").unwrap();
+    let start = puzzle.scramble_origin().unwrap();
+    let model = crate::group::Reduced::new(puzzle.rules.permutations().unwrap(), start, &Vec::from_iter(&*puzzle.targets(start).patterns)).model;
+    let goals = model.few_goals(1).unwrap();
+    let s = Arc::new(GroupStructure::new(Arc::new(model), goals));
+    for sizes in choice::choose(&s) { for o in sizes.iter().filter(|o| o.design.lines > 30_000_000 && o.design.lines < 38_000_000 || o.design.lines < 1_000_000 && o.design.lines > 900_000) {
+        let c = o.design.cost();
+        println!("{:?} {} sym {} MB {} scratch {} s {:.1} listed {:.0} marks {:.2e} classes {} speed {:.2} prune {:.2} node {:.0}", o.design.radii, o.design.listed, o.design.shape.symmetries.count_ones(), c.bytes>>20, c.scratch_bytes>>20, c.seconds, o.design.work.listed, o.design.work.marks, o.design.work.classes, o.ln_pruning - o.node_seconds.ln(), o.ln_pruning, o.node_seconds*1e9);
+    }}
 }

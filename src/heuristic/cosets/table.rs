@@ -125,28 +125,50 @@ impl Distances {
     }
 
     #[inline(always)]
-    pub fn prefetch_class(&self, major: u32) {
-        prefetch(&self.index, major as usize);
+    pub fn reader(&self) -> Reader<'_> {
+        let Self { index, firsts, lines, minima, least, innermost } = self;
+        Reader { index, firsts, lines, minima, least, innermost: *innermost }
+    }
+}
+
+/// The parts of a table as plain slices, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    index: &'a [Entry],
+    firsts: &'a [u32],
+    lines: &'a [u8],
+    minima: &'a [u8],
+    least: &'a [u32; 4],
+    innermost: u32,
+}
+
+impl Reader<'_> {
+    #[inline(always)]
+    pub fn prefetch_class(self, major: u32) {
+        prefetch(self.index, major as usize);
     }
 
-    /// Finds a position's entry, and starts loading it. `hash` takes a symmetry, and hashes that image of the minor.
+    /// Finds a position's entry. `hash` takes a symmetry, and hashes that image of the minor.
     #[inline(always)]
-    pub fn locate(&self, major: u32, hash: impl FnOnce(usize) -> u32) -> usize {
+    pub fn locate(self, major: u32, hash: impl FnOnce(usize) -> u32) -> usize {
         let (class, symmetry) = split(self.index[major as usize]);
         let (end, first) = (self.firsts[class + 1], self.firsts[class]);
-        let entry = first as usize * ENTRIES_PER_LINE + entry_in_block(hash(symmetry), end - first);
-        prefetch(&self.lines, entry / 4);
-        entry
+        first as usize * ENTRIES_PER_LINE + entry_in_block(hash(symmetry), end - first)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, entry: usize) {
+        prefetch(self.lines, entry / 4);
     }
 
     /// A lower bound on the distance of `entry`. It may be too low where it would be below `wanted` anyway, which mostly
     /// saves reading a second cache line.
     #[inline(always)]
-    pub fn read(&self, entry: usize, wanted: u32) -> u32 {
-        let code = self.lines[entry / 4] >> (entry % 4 * 2) & 3;
-        if wanted <= self.innermost && code == INNERMOST {
+    pub fn read(self, entry: usize, wanted: u32) -> u32 {
+        let code = u32::from(self.lines[entry / 4]) >> (entry % 4 * 2) & 3;
+        if wanted <= self.innermost && code == u32::from(INNERMOST) {
             return self.minima[entry / ENTRIES_PER_LINE].into();
         }
-        self.least[usize::from(code)]
+        self.least[code as usize]
     }
 }

@@ -166,6 +166,10 @@ impl<T: State> Evaluator<T> for Followers<T> {
         }
     }
 
+    fn batch(&self) -> usize {
+        self.followers[0].evaluator.batch()
+    }
+
     fn detach(&mut self, room: u64) {
         let each = room / self.followers.len() as u64;
         self.followers.iter_mut().for_each(|follower| follower.evaluator.detach(each));
