@@ -114,7 +114,7 @@ const MARKS_PER_POSITION: f64 = 1.5;
 const BYTES_PER_POSITION: f64 = 2.0;
 
 /// The numbers that decide how long a subgroup's table takes to build.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct CosetBuild {
     /// The entries of the major coordinate's index, its classes, and the moves from each.
     pub numbers: f64,
@@ -145,7 +145,8 @@ pub fn coset_build(work: &CosetBuild, bytes: f64) -> f64 {
 
 /// A rough form of that, for a table of so many `positions` whose coordinates are not chosen yet.
 pub fn coset_fill(positions: f64, words: usize) -> f64 {
-    COSET_START + positions * (MARKS_PER_POSITION * (MARK + MARKED_WORD * words as f64) + BYTES_PER_POSITION * TABLE_BYTE)
+    COSET_START
+        + positions * (MARKS_PER_POSITION * (MARK + MARKED_WORD * words as f64) + BYTES_PER_POSITION * TABLE_BYTE)
 }
 
 /// With a subgroup's table: what each expansion takes besides its lookups, and what each lookup takes besides its key.
@@ -201,7 +202,8 @@ impl CosetSearch<'_> {
 /// and keep a first and a last move, with the lookups taken as independent.
 pub fn coset_search(search: &CosetSearch<'_>) -> (f64, f64) {
     let (CosetRules { views, inverts, first_lookups, move_classes }, top) = (search.rules, search.radii[0] + 1);
-    let (lookups, moves) = (*views as i32 * (1 + i32::from(*inverts)), move_classes.iter().map(|class| class.1).sum::<usize>());
+    let (lookups, moves) =
+        (*views as i32 * (1 + i32::from(*inverts)), move_classes.iter().map(|class| class.1).sum::<usize>());
     let sequences = |length: usize| search.sequences[length.min(search.sequences.len() - 1)];
     let key = KEY_SLOT * search.touched_slots;
     let (mut nodes, mut seconds, mut share) = (0.0, 0.0, 1.0_f64);
@@ -209,13 +211,18 @@ pub fn coset_search(search: &CosetSearch<'_>) -> (f64, f64) {
     for left in (1..=top + 1).rev() {
         let (passes, child_passes) = (search.chance_within(left), search.chance_within(left - 1));
         let is_loose = child_passes / passes;
-        let any_move = move_classes.iter().map(|&(views, _)| is_loose.powi(views)).sum::<f64>().clamp(f64::MIN_POSITIVE, 1.0);
-        let each_move = move_classes.iter().map(|&(views, own)| is_loose.powi(views) * own as f64).sum::<f64>() / moves as f64;
-        let (has_ends, next) = if *inverts { (any_move * any_move, (each_move / any_move).min(1.0)) } else { (any_move, 1.0) };
+        let any_move =
+            move_classes.iter().map(|&(views, _)| is_loose.powi(views)).sum::<f64>().clamp(f64::MIN_POSITIVE, 1.0);
+        let each_move =
+            move_classes.iter().map(|&(views, own)| is_loose.powi(views) * own as f64).sum::<f64>() / moves as f64;
+        let (has_ends, next) =
+            if *inverts { (any_move * any_move, (each_move / any_move).min(1.0)) } else { (any_move, 1.0) };
         // A child of a node that has passed may be as near as that node, and else passes only by chance.
         let is_near = search.within.get(left).map_or(1.0, |within| within / search.positions);
         let passes_again = (passes + is_near / search.chance_within(left + 1)).min(1.0);
-        share = (share * passes_again.powi(lookups)).max(is_near.powi(lookups).min(share)).min(passes.powi(lookups) * has_ends);
+        share = (share * passes_again.powi(lookups))
+            .max(is_near.powi(lookups).min(share))
+            .min(passes.powi(lookups) * has_ends);
 
         let shorter = within - sequences(left);
         let expanded = share * (1.0 / shorter - if left > top { 0.0 } else { 1.0 / within });

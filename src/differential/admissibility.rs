@@ -20,7 +20,7 @@ use super::compiled::{Compiled, Packed, Setting, Tables};
 use super::distances::{Distances, Words};
 use super::{Random, Sample, blocks, graphs, permutations, samples, tiles, twisty};
 use crate::platform::portably;
-use crate::search::{AnyHeuristic, Expansion, Parents, UNREACHABLE};
+use crate::search::{AnyHeuristic, Expansion, Parents, UNREACHABLE, Unpruned};
 use crate::space::{Children, NO_STEP, Space, State, Step};
 use crate::{Metric, Puzzle};
 
@@ -29,6 +29,8 @@ const MOST_POSITIONS: usize = 3000;
 const MOST_SECONDS: f64 = 0.01;
 /// Every position is evaluated from scratch, and about so many children incrementally, spread over all distances.
 const MOST_CHILDREN: f64 = 2000.0;
+/// So many positions at most are searched from.
+const MOST_SEARCHES: usize = 3000;
 /// A random walk takes so many nodes at a time through so many moves.
 const WALK_BATCH: usize = 4;
 const WALK_LENGTH: u32 = 60;
@@ -53,12 +55,25 @@ enum Kind {
     SymmetricPerimeter,
     Cosets,
     CosetsWithInverse,
+    Least,
+    LeastOfPushes,
 }
 
 impl Kind {
+    fn counts_pushes(self) -> bool {
+        matches!(self, Self::Pushes | Self::LeastOfPushes)
+    }
+
+    /// Whether a search with it prunes more than its values alone would.
+    fn has_rules(self) -> bool {
+        matches!(self, Self::Cosets | Self::CosetsWithInverse | Self::Least | Self::LeastOfPushes)
+    }
+
     /// A new kind of heuristic fails here, until the tests below expect it.
     fn of(setting: &Setting, name: &str, description: &str) -> Self {
         match (&name.split('-').collect_vec()[..], setting) {
+            (["least", "pushes", _], _) => Self::LeastOfPushes,
+            _ if description.starts_with("the least") => Self::Least,
             (["none"], _) => Self::None,
             (["manhattan"], _) => Self::Manhattan,
             (["distances"], _) => Self::Distances,
@@ -67,8 +82,8 @@ impl Kind {
             (["additive", sizes @ ..], _) => Self::Additive(sizes.len()),
             (["pushes", _], _) => Self::Pushes,
             (["patterns", _], Setting::Board(_)) => Self::BoardPatterns,
-            (["patterns", _], Setting::Group(_)) if description.contains("inverse") => Self::CosetsWithInverse,
-            (["patterns", _], Setting::Group(_)) => Self::Cosets,
+            (["subgroup", _], _) if description.contains("inverse") => Self::CosetsWithInverse,
+            (["subgroup", _], _) => Self::Cosets,
             (["gaps"], _) => Self::Gaps,
             (["perimeter", _], _) => Self::Perimeter,
             (["perimeter", _, "symmetric"], _) => Self::SymmetricPerimeter,
@@ -97,7 +112,7 @@ impl<T: State> Subject<'_, T> {
     fn value_after(&self, parent: &T, step: Step, child: &T) -> u32 {
         let (_, value) = self.heuristic.evaluate_child(&self.heuristic.evaluate(parent).0, step, child);
         let (_, from_scratch) = self.heuristic.evaluate(child);
-        let agrees = if self.kind == Kind::Pushes { value >= from_scratch } else { value == from_scratch };
+        let agrees = if self.kind.counts_pushes() { value >= from_scratch } else { value == from_scratch };
         assert!(
             agrees,
             "{value} after a move, and {from_scratch} from scratch, at {:x?}: {}",
@@ -142,6 +157,48 @@ impl<T: State> Subject<'_, T> {
         }
     }
 
+    /// Searches from positions at all distances, with their true distance as the threshold. No canonical move along a
+    /// shortest solution may be pruned, whatever the rules have gathered on the way there.
+    fn check_shortest_solutions(&self, distances: &Distances, random: &mut Random) {
+        let stride = distances.of.len() / MOST_SEARCHES + 1;
+        let (mut evaluator, mut children, mut expansion) =
+            (self.heuristic.evaluator(), Children::default(), Expansion::default());
+        for (words, &threshold) in distances.of.iter().step_by(stride).filter(|&(_, &distance)| distance < UNREACHABLE)
+        {
+            let (mut states, mut steps) = (vec![widened(words)], vec![NO_STEP]);
+            evaluator.enter(&self.heuristic.evaluate(&states[0]).0);
+            for depth in 1..=threshold {
+                self.space.expand(&states, &steps, &mut children);
+                let parents = Parents { states: &states, steps: &steps, depths: &vec![depth - 1; states.len()] };
+                evaluator.expand(self.space, parents, threshold, &mut expansion);
+                let is_on_solution = |(_, state): &(_, &T)| {
+                    distances.of.get(&state.as_ref()[..words.len()]) == Some(&(threshold - depth))
+                };
+                let kept = |(step, _): (&(u32, Step), _)| {
+                    let kept =
+                        expansion.unpruned.iter().find(|kept| expansion.children.moves()[kept.child as usize] == *step);
+                    *kept.unwrap_or_else(|| {
+                        panic!("move {depth} of {threshold} from {words:x?} is pruned: {}", self.blame)
+                    })
+                };
+                let needed =
+                    children.moves().iter().zip(children.states()).filter(is_on_solution).map(kept).collect_vec();
+                let chosen = needed.sample(random, WALK_BATCH).copied().collect_vec();
+                if chosen.is_empty() {
+                    break;
+                }
+                evaluator.descend(0, &chosen);
+                let child = |kept: &Unpruned| {
+                    (
+                        expansion.children.states()[kept.child as usize].clone(),
+                        expansion.children.moves()[kept.child as usize].1,
+                    )
+                };
+                (states, steps) = chosen.iter().rev().map(child).unzip();
+            }
+        }
+    }
+
     /// Follows a few random paths at once, as a worker of IDA* would, and never starts afresh. At each move it compares
     /// the value from scratch, the one of `evaluate_child`, and what the batched evaluator prunes.
     fn check_walk(&self, start: &T, length: u32, random: &mut Random) {
@@ -171,12 +228,21 @@ impl<T: State> Subject<'_, T> {
             let threshold = threshold + super::pick(random, &[0, 0, 0, 1, 20]);
             let parents = Parents { states: &states, steps: &steps, depths: &vec![depth - 1; states.len()] };
             evaluator.expand(self.space, parents, threshold, &mut expansion);
-            let kept = expansion.unpruned.iter().map(|kept| (kept.child as usize, kept.f)).collect_vec();
+            let place_of = |kept: &Unpruned| {
+                let (own, child) = (&expansion.children, kept.child as usize);
+                let place = children.moves().iter().position(|&other| other == own.moves()[child]).unwrap();
+                assert!(own.states()[child] == children.states()[place], "{}", self.blame);
+                place
+            };
+            let kept = expansion.unpruned.iter().map(|kept| (place_of(kept), kept.f)).collect_vec();
             check_pruning(self.kind, &costs, depth, threshold, &kept, expansion.least_pruned, &self.blame);
 
             let chosen = expansion.unpruned.sample(random, WALK_BATCH).copied().collect_vec();
+            if chosen.is_empty() {
+                return;
+            }
             evaluator.descend(0, &chosen);
-            let places = || chosen.iter().rev().map(|kept| kept.child as usize);
+            let places = || chosen.iter().rev().map(place_of);
             states = places().map(|place| children.states()[place].clone()).collect();
             steps = places().map(|place| children.moves()[place].1).collect();
             snapshots = places().map(|place| child_snapshots[place].clone()).collect();
@@ -195,6 +261,13 @@ fn check_pruning(
     blame: &str,
 ) {
     let within = costs.iter().positions(|&f| f <= threshold).collect_vec();
+    if kind.has_rules() {
+        assert!(
+            kept.is_sorted() && kept.iter().all(|(place, _)| within.contains(place)),
+            "{kept:?} {costs:?}: {blame}"
+        );
+        return;
+    }
     assert_eq!(kept.iter().map(|&(place, _)| place).collect_vec(), within, "{costs:?} within {threshold}: {blame}");
     for &(place, f) in kept {
         let is_skipped = matches!(kind, Kind::Perimeter | Kind::SymmetricPerimeter) && f == depth;
@@ -264,8 +337,18 @@ impl Trial {
                 self.reached.insert((kind, T::ROOM));
             }
             subject.check_children(distances);
+            if kind.has_rules() && !kind.counts_pushes() {
+                subject.check_shortest_solutions(distances, random);
+            }
             subject.check_walk(&start, self.walk_length, random);
         }
+    }
+
+    /// All heuristics of a puzzle file that are built in a moment.
+    fn of_file(file: &str) -> Self {
+        let mut trial = Self { only: None, most_positions: 30_000, walk_length: WALK_LENGTH, reached: BTreeSet::new() };
+        trial.check(&Puzzle::from_toml(file).unwrap());
+        trial
     }
 
     #[track_caller]
@@ -338,4 +421,22 @@ fn large_groups() {
 fn groups_with_restricted_moves() {
     let trial = Trial::random(&[(30, twisty::restricted), (10, twisty::whole_powers)]);
     trial.assert_reached(&[Kind::Cosets], &[2, 4, 8]);
+}
+
+#[test]
+fn lists_of_goals_on_boards() {
+    let goals = "kind = 'tiles'\ngoal = ['1 2 3/4 5 6/7 8 0', '0 1 2/3 4 5/6 7 8', '1 2 3/8 0 4/? ? ?']\nstart = '1 2 3/4 5 6/7 8 0'";
+    Trial::of_file(goals).assert_reached(&[Kind::Least], &[1, 2, 4]);
+    Trial::of_file(&format!("{goals}\nmetric = 'push'")).assert_reached(&[Kind::LeastOfPushes], &[1, 2, 4]);
+}
+
+/// The three goals of the first are images of each other, and the second's differ by their twists.
+#[test]
+fn lists_of_symmetric_goals() {
+    let star = "kind = 'permutation'\nmetric = 'inverses'\nstart = 'o a b c d e f'\n\
+        goal = ['o a b ? ? ? ?', 'o ? ? c d ? ?', 'o ? ? ? ? e f']\n[moves]\np = '(1 2 3)'\nq = '(1 4 5)'\nr = '(1 6 7)'";
+    Trial::of_file(star).assert_reached(&[Kind::Least], &[2, 4, 8]);
+    let twisted = "kind = 'permutation'\nmetric = 'powers'\ntwists = [3]\nstart = 'a b c d'\n\
+        goal = ['a b c d', 'b+1 a+2 d c', 'a+1 b+1 c+1 d']\n[moves]\np = '2+1 3+2 1 4'\nq = '1 3 4+1 2+2'";
+    Trial::of_file(twisted).assert_reached(&[Kind::Least], &[2, 4, 8]);
 }

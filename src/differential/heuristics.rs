@@ -92,13 +92,13 @@ fn blocks_and_graphs() {
 
 #[test]
 fn permutations() {
-    assert_tried(&guide(200, permutations::small), &["no heuristic", "1 pattern table"]);
-    assert_tried(&guide(30, permutations::large), &["3 pattern tables"]);
+    assert_tried(&guide(200, permutations::small), &["no heuristic", "subgroup", "the least"]);
+    assert_tried(&guide(30, permutations::large), &["subgroup"]);
 }
 
 #[test]
 fn twisty_puzzles() {
     assert_tried(&guide(250, twisty::small), &["gaps", "symmetries", "inverse"]);
-    assert_tried(&guide(60, twisty::large), &["gaps", "filter", "symmetries", "6 lookups", "inverse"]);
+    assert_tried(&guide(60, twisty::large), &["gaps", "filter", "symmetries", "views", "inverse"]);
     assert_tried(&guide(100, twisty::restricted), &["symmetries"]);
 }

@@ -21,6 +21,7 @@ mod slicing;
 mod sliding;
 mod solver;
 mod suboptimal;
+mod symmetric;
 mod tiles;
 mod twisty;
 

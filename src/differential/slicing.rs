@@ -10,8 +10,8 @@ use super::compiled::{Compiled, Packed, Tables};
 use super::{Random, blocks, permutations, pick, plain, samples, tiles, twisty};
 use crate::control::Limits;
 use crate::platform::Instant;
-use crate::search::{staged, 
-    AnyHeuristic, Bidirectional, Heuristic, Ida, Layers, Outcome, Search, Slice, TranspositionTable, solutions,
+use crate::search::{
+    AnyHeuristic, Bidirectional, Heuristic, Ida, Layers, Outcome, Search, Slice, TranspositionTable, solutions, staged,
 };
 use crate::space::Step;
 use crate::{Metric, Puzzle};

@@ -34,18 +34,23 @@ pub fn single_goals(model: &Model) -> (Vec<Arc<Model>>, Vec<Projection>) {
     for goal in &model.goals {
         let (own, values) = with_one_goal(model, goal);
         let (stickers, own_firsts) = (goal_stickers(&own), own.first_values());
-        let shared = models.iter().enumerate().cartesian_product(0..symmetries.all.len()).find_map(|((place, known), symmetry)| {
-            let (points, known_firsts) = (&symmetries.all[symmetry].points, known.0.first_values());
-            let renamed = renamed_stickers(stickers.as_ref()?, points, known.1.as_ref()?)?;
-            let source = |slot: usize| {
-                let (from, turn) = places[usize::from(points[firsts[slot]])];
-                let sticker = |&value: &Value| own_firsts[own.orbit_of[from]] + own.orbit(from).turned(value, turn) as usize;
-                let images = values[own.orbit_of[from]].iter().map(|value| renamed[sticker(value)] - known_firsts[own.orbit_of[slot]]);
-                (from, images.map(|image| image as Value).collect())
-            };
-            let sources = (0..own.slots()).map(source).collect();
-            Some(Projection { model: place, sources, renaming: symmetries.renaming(model, symmetry) })
-        });
+        let shared = models.iter().enumerate().cartesian_product(0..symmetries.all.len()).find_map(
+            |((place, known), symmetry)| {
+                let (points, known_firsts) = (&symmetries.all[symmetry].points, known.0.first_values());
+                let renamed = renamed_stickers(stickers.as_ref()?, points, known.1.as_ref()?)?;
+                let source = |slot: usize| {
+                    let (from, turn) = places[usize::from(points[firsts[slot]])];
+                    let sticker =
+                        |&value: &Value| own_firsts[own.orbit_of[from]] + own.orbit(from).turned(value, turn) as usize;
+                    let images = values[own.orbit_of[from]]
+                        .iter()
+                        .map(|value| renamed[sticker(value)] - known_firsts[own.orbit_of[slot]]);
+                    (from, images.map(|image| image as Value).collect())
+                };
+                let sources = (0..own.slots()).map(source).collect();
+                Some(Projection { model: place, sources, renaming: symmetries.renaming(model, symmetry) })
+            },
+        );
         projections.push(shared.unwrap_or_else(|| {
             let sources = own.orbit_of.iter().enumerate().map(|(slot, &orbit)| (slot, values[orbit].clone())).collect();
             models.push((Arc::new(own), stickers));
@@ -58,7 +63,8 @@ pub fn single_goals(model: &Model) -> (Vec<Arc<Model>>, Vec<Projection>) {
 /// The same moves, on pieces that all differ and show their twists. Its symmetries are those of the moves alone.
 fn with_distinct_pieces(model: &Model) -> Model {
     let distinct = |orbit: &Orbit| {
-        let classes = (0..orbit.slots.len() as u32).map(|kind| Class { kind, modulus: orbit.orientations, count: 1 }).collect();
+        let classes =
+            (0..orbit.slots.len() as u32).map(|kind| Class { kind, modulus: orbit.orientations, count: 1 }).collect();
         Orbit { classes, twisted: orbit.slots.len() as u32, ..orbit.clone() }
     };
     Model { orbits: model.orbits.iter().map(distinct).collect(), goals: Vec::new(), ..model.clone() }
@@ -80,14 +86,16 @@ fn with_one_goal(model: &Model, goal: &[GoalConstraint]) -> (Model, Vec<Vec<Valu
         let keys = orbit.classes.iter().map(merged).collect_vec();
         let sorted = keys.iter().copied().sorted_unstable().dedup().collect_vec();
         let class = |&key @ (_, kind, modulus): &(bool, u32, u32)| {
-            let count = orbit.classes.iter().zip(&keys).filter(|(_, own)| **own == key).map(|(class, _)| class.count).sum();
+            let count =
+                orbit.classes.iter().zip(&keys).filter(|(_, own)| **own == key).map(|(class, _)| class.count).sum();
             Class { kind, modulus, count }
         };
         let twisted = sorted.iter().filter(|(is_plain, ..)| !is_plain).count() as u32;
         let own = Orbit { classes: sorted.iter().map(class).collect(), twisted, ..orbit.clone() };
         let value = |(class, turn): (usize, u32)| own.value(sorted.partition_point(|key| *key < keys[class]), turn);
         values.push((0..orbit.values()).map(|old| value(orbit.piece(old))).collect());
-        constraints.extend(goal.iter().map(|constraint| GoalConstraint { kind: constraint.kind.map(renamed), ..*constraint }));
+        constraints
+            .extend(goal.iter().map(|constraint| GoalConstraint { kind: constraint.kind.map(renamed), ..*constraint }));
         orbits.push(own);
     }
     (Model { orbits, goals: vec![constraints], ..model.clone() }, values)

@@ -36,7 +36,10 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    pub fn with<T>(self, assemble: impl Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send + Sync + 'static) -> Candidate<T> {
+    pub fn with<T>(
+        self,
+        assemble: impl Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send + Sync + 'static,
+    ) -> Candidate<T> {
         let Self { name, description, specs, is_exact, node_seconds, ln_pruning } = self;
         Candidate { name, description, specs, is_exact, node_seconds, ln_pruning, assemble: Arc::new(assemble) }
     }

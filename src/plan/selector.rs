@@ -203,7 +203,8 @@ impl<T> Selector<T> {
     /// upgrade fails, the present heuristic can be had again like any other.
     pub fn make_room(&mut self, upgrade: &mut Upgrade) {
         let Some(first) = self.first.take() else { return };
-        (self.tables, self.heuristic) = (self.tables.among(&self.upgrades[upgrade.index].specs), (first.assemble)(Vec::new()));
+        (self.tables, self.heuristic) =
+            (self.tables.among(&self.upgrades[upgrade.index].specs), (first.assemble)(Vec::new()));
         self.upgrades.insert(0, std::mem::replace(&mut self.current, first));
         upgrade.index += 1;
         self.needs.clear();

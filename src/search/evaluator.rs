@@ -126,7 +126,13 @@ impl<T: State, H: Heuristic<T>> AnyHeuristic<T> for Staged<H> {
     }
 
     fn evaluator(&self) -> Box<dyn Evaluator<T>> {
-        Box::new(Batched { heuristic: self.0.clone(), copy_bytes: 0, stack: Vec::new(), children: Vec::new(), alive: Vec::new() })
+        Box::new(Batched {
+            heuristic: self.0.clone(),
+            copy_bytes: 0,
+            stack: Vec::new(),
+            children: Vec::new(),
+            alive: Vec::new(),
+        })
     }
 }
 
@@ -158,8 +164,15 @@ impl<T: State, H: Heuristic<T>> Evaluator<T> for Batched<H, H::Incremental> {
         Arc::new(self.stack[place])
     }
 
-    fn expand(&mut self, space: &dyn Space<State = T>, parents: Parents<'_, T>, threshold: u32, out: &mut Expansion<T>) {
-        let (Parents { states, steps, depths }, Expansion { children: batch, unpruned, lookups, .. }) = (parents, &mut *out);
+    fn expand(
+        &mut self,
+        space: &dyn Space<State = T>,
+        parents: Parents<'_, T>,
+        threshold: u32,
+        out: &mut Expansion<T>,
+    ) {
+        let (Parents { states, steps, depths }, Expansion { children: batch, unpruned, lookups, .. }) =
+            (parents, &mut *out);
         space.expand(states, steps, batch);
         let (count, parents) = (batch.moves().len(), &self.stack[self.stack.len() - depths.len()..]);
         if self.children.len() < count {

@@ -110,8 +110,11 @@ impl<T: State> Iteration<T> {
     ) -> Result<Option<Vec<Step>>, Stop> {
         limits.check()?;
         limits.allow(worker.bytes())?;
-        let (batch, nodes) =
-            if widens { (usize::MAX, 1) } else { (worker.evaluator.batch().min(self.nodes_between_checks), self.nodes_between_checks) };
+        let (batch, nodes) = if widens {
+            (usize::MAX, 1)
+        } else {
+            (worker.evaluator.batch().min(self.nodes_between_checks), self.nodes_between_checks)
+        };
         Ok(worker.run(self.threshold, batch, nodes as u64, &limits.with_memory(thread_memory / TRANSPOSITIONS_SHARE)))
     }
 

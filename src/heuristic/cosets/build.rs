@@ -155,7 +155,8 @@ impl<const W: usize> Builder<'_, W> {
         let in_lists = |class: usize| self.layers.iter().map(|layer| layer[class].len()).sum::<usize>() as f64;
         let mut marks = (0..self.classes.len()).map(in_lists).collect_vec();
         for _ in self.design.listed..self.design.radii[0] {
-            let pulled = |class: usize| (0..self.moves()).map(|step| marks[self.classes.after(class, step).0]).sum::<f64>();
+            let pulled =
+                |class: usize| (0..self.moves()).map(|step| marks[self.classes.after(class, step).0]).sum::<f64>();
             marks = (0..marks.len()).map(|class| marks[class] + pulled(class)).collect();
         }
         let weights = marks.iter().zip(&self.classes.sizes).map(|(marks, &size)| (marks * f64::from(size)).sqrt());
@@ -170,7 +171,11 @@ impl<const W: usize> Builder<'_, W> {
 
     fn mark(&self) -> Result<Table, Stop> {
         let (firsts, radius) = (self.first_lines(), self.design.radii[0]);
-        let sizes = Sizes { index: self.classes.index.len(), blocks: self.classes.len(), lines: firsts[firsts.len() - 1] as usize };
+        let sizes = Sizes {
+            index: self.classes.index.len(),
+            blocks: self.classes.len(),
+            lines: firsts[firsts.len() - 1] as usize,
+        };
         let [.., bytes] = sizes.offsets();
         self.limits.allow(self.bytes() + bytes as u64)?;
         let mut memory = zeroed(bytes)?;
@@ -190,7 +195,15 @@ impl<const W: usize> Builder<'_, W> {
             for distance in (0..=radius).rev() {
                 let listed = distance.min(self.design.listed);
                 let (layer, length) = (&self.layers[listed as usize], (distance - listed) as usize);
-                let mut marker = Marker { builder: self, move_pruning: &move_pruning, layer, distance, length, pull, block: &mut block };
+                let mut marker = Marker {
+                    builder: self,
+                    move_pruning: &move_pruning,
+                    layer,
+                    distance,
+                    length,
+                    pull,
+                    block: &mut block,
+                };
                 marker.follow((class, 0), 0, NO_STEP)?;
             }
             self.limits.check()

@@ -86,22 +86,27 @@ fn majors(stickers: &Stickers<'_>, rated: &IndexMap<Colouring, Rated>) -> Vec<Ma
     let (GroupStructure { model, symmetries, .. }, orbits) = (stickers.structure, 0..stickers.model().orbits.len());
     let mut found = IndexSet::from([stickers.distinct().hiding(orbits.clone().map(|orbit| stickers.of_orbit(orbit)))]);
     for ((colouring, rated), orbit) in rated.iter().cartesian_product(orbits.clone()) {
-        let images = |sticker: usize| members(rated.stabiliser).map(move |member| symmetries.all[member].stickers[sticker]);
+        let images =
+            |sticker: usize| members(rated.stabiliser).map(move |member| symmetries.all[member].stickers[sticker]);
         let others = orbits.clone().map(|other| stickers.of_orbit(other));
-        let own = colouring.hiding(others.filter(|other| !images(stickers.of_orbit(orbit).start).any(|image| other.contains(&image))));
+        let own = colouring
+            .hiding(others.filter(|other| !images(stickers.of_orbit(orbit).start).any(|image| other.contains(&image))));
         if !found.contains(&own) {
             let pairs = (0..own.0.len()).filter_map(|sticker| Some([sticker, images(sticker).min()?]));
             found.extend([stickers.merged(&own, pairs.collect(), &[]), own]);
         }
     }
     let samples = samples(stickers.structure);
-    let images = |position: &Vec<Value>| (0..symmetries.all.len()).map(|symmetry| symmetries.image(model, symmetry, position)).collect_vec();
+    let images = |position: &Vec<Value>| {
+        (0..symmetries.all.len()).map(|symmetry| symmetries.image(model, symmetry, position)).collect_vec()
+    };
     let images = samples.iter().map(images).collect_vec();
     let major = |colouring: Colouring| {
         let numbers = Some(Radices::new(stickers, &colouring).product()).filter(|&numbers| numbers <= MOST_NUMBERS)?;
         let colour = |position: &[Value], slot: usize| colouring.0[stickers.in_slot(slot, position[slot])];
         let fixing = |images: &Vec<Vec<Value>>| {
-            let is_same = |image: &Vec<Value>| (0..image.len()).all(|slot| colour(image, slot) == colour(&images[0], slot));
+            let is_same =
+                |image: &Vec<Value>| (0..image.len()).all(|slot| colour(image, slot) == colour(&images[0], slot));
             images.iter().positions(is_same).map(|bit| 1 << bit).sum()
         };
         let (stabiliser, positions) = (stickers.stabiliser(&colouring), stickers.ln_positions(&colouring).exp());
@@ -111,7 +116,12 @@ fn majors(stickers: &Stickers<'_>, rated: &IndexMap<Colouring, Rated>) -> Vec<Ma
 }
 
 /// The majors that suit a colouring, each with the shape that it gives.
-fn shapes<'a>(stickers: &Stickers<'_>, colouring: &Colouring, rated: &Rated, majors: &'a [Major]) -> Vec<(&'a Major, ShapeEstimates)> {
+fn shapes<'a>(
+    stickers: &Stickers<'_>,
+    colouring: &Colouring,
+    rated: &Rated,
+    majors: &'a [Major],
+) -> Vec<(&'a Major, ShapeEstimates)> {
     let shape = |major: &'a Major| {
         let words = Radices::new(stickers, &minor_colouring(stickers, colouring, &major.colouring)).words();
         let symmetries = major.stabiliser & rated.stabiliser;
@@ -137,7 +147,9 @@ fn plan<'a>(
 ) -> Option<Plan<'a>> {
     let (ShapeEstimates { reduction, classes, numbers, words }, sequences) = (estimates, &rater.growth.sequences);
     let reduced = move |radius: usize| rated.within[radius] / reduction;
-    let depths = (0..radius).rev().take_while(move |&listed| listed + 1 == radius || sequences[radius - listed] <= MOST_SEQUENCES);
+    let depths = (0..radius)
+        .rev()
+        .take_while(move |&listed| listed + 1 == radius || sequences[radius - listed] <= MOST_SEQUENCES);
     let plans = depths.filter_map(move |listed| {
         let (inner, moves) = (listed.checked_sub(1).map_or(0.0, reduced), sequences[1]);
         let beyond: f64 = sequences[1..=radius - listed].iter().sum();
@@ -154,14 +166,25 @@ fn plan<'a>(
             sequences: classes * (beyond + moves * listed as f64),
         };
         let fits = work.listed * (words * size_of::<u32>()) as f64 <= FREE_LIST_BYTES.max(LIST_SHARE * bytes);
-        fits.then(|| Plan { colouring, rated, major, estimates, radius, listed, seconds: coset_build(&work, bytes), work })
+        fits.then(|| Plan {
+            colouring,
+            rated,
+            major,
+            estimates,
+            radius,
+            listed,
+            seconds: coset_build(&work, bytes),
+            work,
+        })
     });
     plans.min_by(|one, other| one.seconds.total_cmp(&other.seconds))
 }
 
 /// The sizes in bytes from `least` to `most` that a table may have.
 fn ladder(least: f64, most: f64) -> impl Iterator<Item = u64> {
-    let next = |&bytes: &u64| Some(bytes + if bytes < LARGE_BYTES { bytes } else { (1 << bytes.ilog2()) / STEPS_PER_DOUBLING });
+    let next = |&bytes: &u64| {
+        Some(bytes + if bytes < LARGE_BYTES { bytes } else { (1 << bytes.ilog2()) / STEPS_PER_DOUBLING })
+    };
     let sizes = std::iter::successors(Some(2 * BYTES_PER_LINE.next_power_of_two() as u64), next);
     let sizes = sizes.take_while(|&bytes| bytes <= MOST_BYTES).skip_while(move |&bytes| (bytes as f64) < least);
     sizes.enumerate().take_while(move |&(place, bytes)| place == 0 || bytes as f64 <= most).map(|(_, bytes)| bytes)
@@ -205,7 +228,9 @@ pub fn choose(structure: &Arc<GroupStructure>) -> Vec<Vec<Offer>> {
     let mut all = Vec::new();
     for (colouring, shapes) in shaped.filter(|(_, shapes)| !shapes.is_empty()).take(MOST_DESIGNED) {
         for radius in colouring.1.radii_worth_a_table() {
-            let bytes = |estimates: ShapeEstimates| bytes_for(colouring.1.within[radius] / estimates.reduction, ENTRIES_PER_POSITION);
+            let bytes = |estimates: ShapeEstimates| {
+                bytes_for(colouring.1.within[radius] / estimates.reduction, ENTRIES_PER_POSITION)
+            };
             let plans = shapes.iter().filter_map(|&shape| plan(rater, colouring, shape, radius, bytes(shape.1)));
             all.extend(plans.min_by(|one, other| one.seconds.total_cmp(&other.seconds)));
         }
@@ -220,7 +245,9 @@ pub fn choose(structure: &Arc<GroupStructure>) -> Vec<Vec<Offer>> {
     for (speed, plan) in all.iter().map(|plan| (ln_speed(plan), plan)) {
         match kept.last() {
             // It takes the place of the last if it gains more than it costs.
-            Some(&(last_speed, last)) if speed - last_speed > (plan.seconds / last.seconds).ln() && plan.seconds < 2.0 * last.seconds => {
+            Some(&(last_speed, last))
+                if speed - last_speed > (plan.seconds / last.seconds).ln() && plan.seconds < 2.0 * last.seconds =>
+            {
                 *kept.last_mut().expect("there is a last") = (speed, plan);
             }
             Some(&(last_speed, _)) if speed < last_speed + LEAST_GAIN => {}

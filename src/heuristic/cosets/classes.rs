@@ -102,9 +102,12 @@ impl Classes {
 /// The other digits mostly decide the last one. The index then does without it, and so stays in the processor's cache.
 fn without_last_digit(mut index: Vec<Entry>, radix: usize) -> Vec<Entry> {
     let range = index.len() / radix;
-    let is_decided = |number: usize| index[number..].iter().step_by(range).filter(|&&entry| entry != UNSEEN).count() <= 1;
+    let is_decided =
+        |number: usize| index[number..].iter().step_by(range).filter(|&&entry| entry != UNSEEN).count() <= 1;
     if (0..range).all(is_decided) {
-        index = (0..range).map(|number| index[number..].iter().step_by(range).fold(UNSEEN, |own, &other| own.min(other))).collect();
+        index = (0..range)
+            .map(|number| index[number..].iter().step_by(range).fold(UNSEEN, |own, &other| own.min(other)))
+            .collect();
     }
     index.iter_mut().filter(|entry| **entry == UNSEEN).for_each(|entry| *entry = 0);
     index

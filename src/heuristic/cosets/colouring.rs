@@ -182,7 +182,8 @@ impl<'a> Stickers<'a> {
     /// One symmetry for each different image of a colouring with this `stabiliser`, beginning with the identity.
     pub fn views(&self, stabiliser: SymmetrySet) -> Vec<usize> {
         let products = &self.structure.symmetries.products;
-        let is_first_of_coset = |&view: &usize| members(stabiliser).all(|kept| usize::from(products[kept][view]) >= view);
+        let is_first_of_coset =
+            |&view: &usize| members(stabiliser).all(|kept| usize::from(products[kept][view]) >= view);
         (0..products.len()).filter(is_first_of_coset).collect()
     }
 }

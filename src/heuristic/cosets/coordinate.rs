@@ -202,7 +202,8 @@ impl Coordinate {
         for (byte, &digits) in self.bytes.iter().enumerate() {
             let mut weight = 1 << (8 * (byte % 4));
             for &radix in radices.by_ref().take(digits) {
-                let term = |value: u64| std::array::from_fn(|word| if word == byte / 4 { (value * weight) as u32 } else { 0 });
+                let term =
+                    |value: u64| std::array::from_fn(|word| if word == byte / 4 { (value * weight) as u32 } else { 0 });
                 terms.extend((0..radix as u64).map(term));
                 weight *= radix as u64;
             }
@@ -234,7 +235,8 @@ impl Coordinate {
 
     /// The same key as a sum over the slots of a real position.
     pub fn by_slots<const K: usize>(&self, terms: &[Words<K>]) -> Terms<Words<K>> {
-        let term = |cells: &[Option<Cell>; 2]| cells.iter().flatten().map(|&cell| terms[usize::from(cell)]).fold([0; K], add);
+        let term =
+            |cells: &[Option<Cell>; 2]| cells.iter().flatten().map(|&cell| terms[usize::from(cell)]).fold([0; K], add);
         Terms(self.cells.iter().map(|of_slot| of_slot.iter().map(term).collect()).collect())
     }
 }

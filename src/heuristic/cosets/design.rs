@@ -81,7 +81,8 @@ impl Numbering {
     fn new(Shape { structure, colouring, major, symmetries, .. }: &Shape) -> Self {
         let (stickers, moves) = (&Stickers::new(structure), structure.model.distinct_moves().into_iter().cloned());
         let model = Model { moves: moves.collect(), constraints: None, ..Model::clone(&structure.model) };
-        let [major, minor] = [major, &minor_colouring(stickers, colouring, major)].map(|own| Coordinate::new(stickers, own));
+        let [major, minor] =
+            [major, &minor_colouring(stickers, colouring, major)].map(|own| Coordinate::new(stickers, own));
         let [major_maps, minor_maps] = [&major, &minor].map(|coordinate| {
             let of_symmetry = |symmetry: usize| match symmetries >> symmetry & 1 {
                 1 => coordinate.map_of_symmetry(stickers, symmetry),

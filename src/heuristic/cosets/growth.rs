@@ -52,7 +52,12 @@ impl Growth {
             first = end;
         }
         let count = model.slots() + stickers.distinct().0.len();
-        Self { sequences, layers, random: (0..count as u64).map(|number| digest([number]) | 1).collect(), seen: HashSet::new() }
+        Self {
+            sequences,
+            layers,
+            random: (0..count as u64).map(|number| digest([number]) | 1).collect(),
+            seen: HashSet::new(),
+        }
     }
 
     /// The stickers that [`within`](Self::within) looks at.
@@ -65,18 +70,24 @@ impl Growth {
         let (of_slots, of_colours) = self.random.split_at(stickers.model().slots());
         let of_stickers = colours.iter().map(|&colour| of_colours[usize::from(colour)]).collect_vec();
         let hash = |position: &[Sticker]| {
-            let terms = position.iter().zip(of_slots).map(|(&sticker, slot)| of_stickers[usize::from(sticker)].wrapping_mul(*slot));
+            let terms = position
+                .iter()
+                .zip(of_slots)
+                .map(|(&sticker, slot)| of_stickers[usize::from(sticker)].wrapping_mul(*slot));
             terms.fold(0, u64::wrapping_add)
         };
         self.seen.clear();
-        let count = |layer: &Vec<Sticker>| layer.chunks(of_slots.len()).filter(|position| self.seen.insert(hash(position))).count() as f64;
+        let count = |layer: &Vec<Sticker>| {
+            layer.chunks(of_slots.len()).filter(|position| self.seen.insert(hash(position))).count() as f64
+        };
         let mut counts = self.layers.iter().map(count).take_while(|&count| count > 0.0).collect_vec();
         if let [.., before, last] = counts[..]
             && counts.len() == self.layers.len()
         {
             let depth = counts.len() - 1;
             let real = self.layers[depth].len() as f64 / self.layers[depth - 1].len() as f64;
-            let (lasting, mut fading) = (real * self.sequences[depth - 1] / self.sequences[depth], last / before / real);
+            let (lasting, mut fading) =
+                (real * self.sequences[depth - 1] / self.sequences[depth], last / before / real);
             for (shorter, longer) in self.sequences[depth..].iter().tuple_windows() {
                 fading = fading.powf(FADING);
                 counts.push(counts[counts.len() - 1] * longer / shorter * lasting * fading);

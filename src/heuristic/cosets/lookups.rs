@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::coordinate::{ByteTerms, Words};
+use super::coordinate::{ByteTerms, Words, sum_bytes};
 use super::design::{Design, MOST_WORDS};
 use super::table::{Distances, Reader};
 use crate::group::{Model, Value};
@@ -58,9 +58,13 @@ impl<const N: usize> Key<N> {
     }
 
     #[inline(always)]
-    fn hash_minor(self, terms: &[[ByteTerms<1>; 4]; MOST_WORDS]) -> u32 {
-        let term = |byte: usize| terms[byte / 4][byte % 4][usize::from((self.0[byte / 8] >> (byte % 8 * 8)) as u8)][0];
-        (0..4 * (2 * N - 1)).fold(0, |hash: u32, byte| hash.wrapping_add(term(byte)))
+    fn hash_minor(self, terms: &[[ByteTerms<1>; 4]; MOST_WORDS], words: usize) -> u32 {
+        let of_word = |word: usize| {
+            let packed = [(self.0[word / 2 % N] >> (word % 2 * 32)) as u32];
+            sum_bytes(&packed, std::array::from_ref(&terms[word]))[0]
+        };
+        let hash = if N > 1 { of_word(0).wrapping_add(of_word(1)) } else { of_word(0) };
+        if N > 1 && words > 2 { hash.wrapping_add(of_word(2)) } else { hash }
     }
 }
 
@@ -76,6 +80,8 @@ pub struct Lookup<const N: usize> {
     pub is_dual: bool,
     /// The moves in its subgroup, which are those that leave the colours of the goal as they are.
     pub subgroup: MoveSet,
+    /// It prunes nothing where more moves are left.
+    pub most_left: u32,
     terms: Terms<Key<N>>,
     pub children: Box<[Child; MOST_MOVES]>,
     pub bundles: Vec<Bundle>,
@@ -107,6 +113,8 @@ pub struct Lookups<const N: usize> {
     pub all: Vec<Lookup<N>>,
     pub moves: MoveSet,
     pub hashes: Box<Hashes>,
+    /// The words of a packed minor.
+    pub words: usize,
 }
 
 /// For each slot whose value decides something, what a move adds to the key for each value there.
@@ -116,7 +124,12 @@ fn changes<const N: usize>(model: &Model, Terms(terms): &Terms<Key<N>>, step: &P
     let of_slot = |slot: usize| {
         let (orbit, from) = (model.orbit(slot), step.pull[slot]);
         let new = |value: Value| terms[slot][orbit.turned(value, step.twists[slot]) as usize];
-        (from, (0..orbit.values()).map(|value| new(value).combined(terms[from][value as usize], u64::wrapping_sub)).collect_vec())
+        (
+            from,
+            (0..orbit.values())
+                .map(|value| new(value).combined(terms[from][value as usize], u64::wrapping_sub))
+                .collect_vec(),
+        )
     };
     let touched = (0..model.slots()).filter(|&slot| step.touches(slot)).map(of_slot);
     touched.filter(|(_, rows)| rows.iter().any(|&row| row != Key::default())).sorted_by_key(|&(from, _)| from).collect()
@@ -134,9 +147,12 @@ fn set_of(steps: impl Iterator<Item = usize>) -> MoveSet {
 impl Bundle {
     fn new<const N: usize>(moves: MoveSet, lanes: &[&Changes<N>]) -> Self {
         let (mut touched, mut changes) = (Vec::<(u8, u16)>::new(), Vec::<Row>::new());
-        for (lane, (slot, keys)) in lanes.iter().enumerate().flat_map(|(lane, own)| own.iter().map(move |own| (lane, own))) {
+        for (lane, (slot, keys)) in
+            lanes.iter().enumerate().flat_map(|(lane, own)| own.iter().map(move |own| (lane, own)))
+        {
             assert!(*slot < MOST_SLOTS);
-            let first = touched.iter().find(|&&(known, _)| usize::from(known) == *slot).map(|&(_, first)| usize::from(first));
+            let first =
+                touched.iter().find(|&&(known, _)| usize::from(known) == *slot).map(|&(_, first)| usize::from(first));
             let first = first.unwrap_or_else(|| {
                 touched.push((*slot as u8, changes.len() as u16));
                 changes.resize(changes.len() + keys.len(), Row::default());
@@ -169,15 +185,19 @@ impl<const N: usize> Lookup<N> {
     fn new(model: &Model, goals: &[Vec<Value>], terms: Terms<Key<N>>, is_dual: bool, neighbours: &[MoveSet]) -> Self {
         let key = |position: &[Value]| key_of(&terms, position.iter().map(|&value| value as usize));
         let goal_keys: hashbrown::HashSet<Key<N>> = goals.iter().map(|goal| key(goal)).collect();
-        let keeps_goals = |step: &Permutation| goals.iter().all(|goal| goal_keys.contains(&key(&model.after(goal, step))));
+        let keeps_goals =
+            |step: &Permutation| goals.iter().all(|goal| goal_keys.contains(&key(&model.after(goal, step))));
         let subgroup = set_of(model.moves.iter().positions(keeps_goals));
 
         // The inverse of p·m is m⁻¹·p⁻¹. So two moves give the same dual key after any p if they do after the goal.
         let near_goal = model.moves.iter().map(|step| key(&model.after(&goals[0], step))).collect_vec();
         let alike = |step: usize| {
-            set_of((0..near_goal.len()).filter(|&other| other == step || is_dual && near_goal[other] == near_goal[step]))
+            set_of(
+                (0..near_goal.len()).filter(|&other| other == step || is_dual && near_goal[other] == near_goal[step]),
+            )
         };
-        let with_changes = |alike: MoveSet| (alike, changes(model, &terms, &model.moves[alike.trailing_zeros() as usize]));
+        let with_changes =
+            |alike: MoveSet| (alike, changes(model, &terms, &model.moves[alike.trailing_zeros() as usize]));
         let different = (0..near_goal.len()).map(alike).unique().map(with_changes).collect_vec();
 
         // If one row has a lane for each, they all share it. Otherwise only those do that touch the same slots.
@@ -186,7 +206,9 @@ impl<const N: usize> Lookup<N> {
         };
         let (mut children, mut bundles) = (Box::new([Child::default(); MOST_MOVES]), Vec::new());
         let sorted = different.iter().sorted_by_cached_key(slots).collect_vec();
-        for lanes in sorted.chunk_by(|one, other| slots(one) == slots(other)).flat_map(|same| same.chunks(ROW_NUMBERS / N)) {
+        for lanes in
+            sorted.chunk_by(|one, other| slots(one) == slots(other)).flat_map(|same| same.chunks(ROW_NUMBERS / N))
+        {
             for (&&(alike, _), lane) in lanes.iter().zip(0..) {
                 let steps = (0..near_goal.len()).filter(|step| alike >> step & 1 == 1);
                 let neighbours = steps.clone().fold(0, |set, step| set | neighbours[step]);
@@ -195,7 +217,7 @@ impl<const N: usize> Lookup<N> {
             let moves = lanes.iter().map(|(alike, _)| alike).sum();
             bundles.push(Bundle::new(moves, &lanes.iter().map(|(_, changes)| changes).collect_vec()));
         }
-        Self { is_dual, subgroup, terms, children, bundles }
+        Self { is_dual, subgroup, most_left: 0, terms, children, bundles }
     }
 
     pub fn key(&self, position: &Position) -> Key<N> {
@@ -205,11 +227,11 @@ impl<const N: usize> Lookup<N> {
 
 /// The entry of the table for `key`.
 #[inline(always)]
-pub fn locate<const N: usize>(reader: Reader<'_>, hashes: &Hashes, key: Key<N>) -> usize {
+pub fn locate<const N: usize>(reader: Reader<'_>, hashes: &Hashes, words: usize, key: Key<N>) -> usize {
     reader.locate(
         key.major(),
         #[inline(always)]
-        |symmetry| key.hash_minor(&hashes[symmetry]),
+        |symmetry| key.hash_minor(&hashes[symmetry], words),
     )
 }
 
@@ -218,8 +240,11 @@ impl<const N: usize> Lookups<N> {
         let (shape, distances) = (&*design.shape, Distances::new(table, design.radii));
         let (structure, numbering, model) = (&*shape.structure, shape.numbering(), &*shape.structure.model);
         let numbers = numbering.major.number_terms(distances.range()).into_iter().map(|term| [term]).collect_vec();
-        let (Terms(minor), Terms(major)) = (numbering.minor.by_slots(&numbering.minor.packing_terms()), numbering.major.by_slots(&numbers));
-        let of_slot = |(minor, major): (Vec<_>, Vec<Words<1>>)| minor.into_iter().zip(major).map(|(minor, [major])| Key::new(minor, major)).collect();
+        let (Terms(minor), Terms(major)) =
+            (numbering.minor.by_slots(&numbering.minor.packing_terms()), numbering.major.by_slots(&numbers));
+        let of_slot = |(minor, major): (Vec<_>, Vec<Words<1>>)| {
+            minor.into_iter().zip(major).map(|(minor, [major])| Key::new(minor, major)).collect()
+        };
         let terms = Terms(minor.into_iter().zip(major).map(of_slot).collect());
 
         let numbered = model.moves.iter().zip(0..).into_group_map();
@@ -241,18 +266,28 @@ impl<const N: usize> Lookups<N> {
             let images = numbering.minor_maps.symmetries[member].iter().map(|&image| hash_terms[usize::from(image)]);
             numbering.minor.tabulate(&images.collect_vec(), &mut hashes[member]);
         }
-        let all = directions.cartesian_product(&shape.views).map(lookup).collect();
-        Self { distances, all, moves: set_of(0..model.moves.len()), hashes: hashes.into() }
+        let (mut all, moves) =
+            (directions.cartesian_product(&shape.views).map(lookup).collect_vec(), set_of(0..model.moves.len()));
+        // With as many moves left as its greatest value, a lookup can only be tight. By rule 1 that prunes nothing unless
+        // the subgroups have all moves between them.
+        let covers_moves = all.iter().fold(0, |covered, lookup| covered | lookup.subgroup) == moves;
+        for lookup in &mut all {
+            let can_bar = lookup.subgroup != 0 && (lookup.is_dual || covers_moves);
+            lookup.most_left = design.radii[0] + u32::from(can_bar);
+        }
+        Self { distances, all, moves, hashes: hashes.into(), words: shape.estimates.words }
     }
 
     /// The heuristic value of a position with these `keys`: the greatest lookup, and one more if by rule 1 or 2 no move
     /// could end or begin a solution of that length.
     pub fn value(&self, keys: &[Key<N>]) -> u32 {
         let reader = self.distances.reader();
-        let values = keys.iter().map(|&key| reader.read(locate(reader, &self.hashes, key), 0)).collect_vec();
+        let values =
+            keys.iter().map(|&key| reader.read(locate(reader, &self.hashes, self.words, key), 0)).collect_vec();
         let greatest = values.iter().copied().max().unwrap_or(0);
         let leaves_no_move = |is_dual: bool| {
-            let tight = self.all.iter().zip(&values).filter(|&(own, &value)| own.is_dual == is_dual && value == greatest);
+            let tight =
+                self.all.iter().zip(&values).filter(|&(own, &value)| own.is_dual == is_dual && value == greatest);
             tight.fold(self.moves, |moves, (lookup, _)| moves & !lookup.subgroup) == 0
         };
         greatest + u32::from(greatest > 0 && (leaves_no_move(false) || leaves_no_move(true)))

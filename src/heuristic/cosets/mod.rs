@@ -32,6 +32,8 @@ mod pruning;
 mod rating;
 mod subgroups;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -64,7 +66,10 @@ fn outlines(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<(Outline, Desi
     }
     let useful = choice::choose(structure).into_iter().filter(|sizes| f64::from(sizes[0].design.radii[0]) > to_beat);
     // The largest size comes first, as it is the one that a list of heuristics shows.
-    useful.zip(1..).flat_map(|(sizes, number)| sizes.into_iter().rev().map(move |offer| outline(offer, number))).collect()
+    useful
+        .zip(1..)
+        .flat_map(|(sizes, number)| sizes.into_iter().rev().map(move |offer| outline(offer, number)))
+        .collect()
 }
 
 fn outline(Offer { design, ln_pruning, node_seconds }: Offer, number: u32) -> (Outline, Design) {
@@ -87,17 +92,4 @@ fn outline(Offer { design, ln_pruning, node_seconds }: Offer, number: u32) -> (O
         ln_pruning,
     };
     (outline, design)
-}
-#[test]
-fn dbg() {
-    use crate::heuristic::TableSpec;
-    let puzzle = crate::Puzzle::named("cube:3").unwrap();
-    let start = puzzle.scramble_origin().unwrap();
-    let model = crate::group::Reduced::new(puzzle.rules.permutations().unwrap(), start, &Vec::from_iter(&*puzzle.targets(start).patterns)).model;
-    let goals = model.few_goals(1).unwrap();
-    let s = Arc::new(GroupStructure::new(Arc::new(model), goals));
-    for sizes in choice::choose(&s) { for o in sizes.iter().filter(|o| o.design.lines > 30_000_000 && o.design.lines < 38_000_000 || o.design.lines < 1_000_000 && o.design.lines > 900_000) {
-        let c = o.design.cost();
-        println!("{:?} {} sym {} MB {} scratch {} s {:.1} listed {:.0} marks {:.2e} classes {} speed {:.2} prune {:.2} node {:.0}", o.design.radii, o.design.listed, o.design.shape.symmetries.count_ones(), c.bytes>>20, c.scratch_bytes>>20, c.seconds, o.design.work.listed, o.design.work.marks, o.design.work.classes, o.ln_pruning - o.node_seconds.ln(), o.ln_pruning, o.node_seconds*1e9);
-    }}
 }

@@ -55,7 +55,12 @@ impl<T: State, const N: usize> AnyHeuristic<T> for Cosets<N> {
     }
 
     fn evaluator(&self) -> Box<dyn Evaluator<T>> {
-        Box::new(Pruner { lookups: self.0.clone(), stack: Nodes::default(), children: Nodes::default(), batch: Batch::new(&self.0) })
+        Box::new(Pruner {
+            lookups: self.0.clone(),
+            stack: Nodes::default(),
+            children: Nodes::default(),
+            batch: Batch::new(&self.0),
+        })
     }
 }
 
@@ -133,17 +138,16 @@ impl<const N: usize> Batch<N> {
     /// waits for memory twice, for the class and for the entry, so each wait has a loop of its own.
     #[inline(always)]
     fn look_up(&mut self, lookups: &Lookups<N>, number: usize, keys: &[Key<N>]) -> usize {
-        let (Lookup { children, bundles, .. }, reader) = (&lookups.all[number], lookups.distances.reader());
+        let (Lookup { children, bundles, most_left, .. }, reader) = (&lookups.all[number], lookups.distances.reader());
         let (parents, requests, rows) = (&mut self.parents, &mut *self.requests, &mut self.rows[number][..]);
-        let (children, bundles, hashes, most, mut count) = (&**children, &bundles[..], &*lookups.hashes, lookups.distances.most(), 0);
+        let (children, bundles, hashes, mut count) = (&**children, &bundles[..], &*lookups.hashes, 0);
         for (place, (parent, keys)) in parents[..self.count].iter().zip(keys.chunks(lookups.all.len())).enumerate() {
             let mut pending = parent.alive;
             while pending != 0 {
                 let bundle = usize::from(children[pending.trailing_zeros() as usize].bundle);
                 let (row, bundle) = (&mut rows[bundle][place], &bundles[bundle]);
                 *row = bundle.keys(keys[number], &parent.position);
-                // With more moves left than any value, a lookup is not even tight.
-                let mut wanted = if parent.left > most { 0 } else { pending & bundle.moves };
+                let mut wanted = if parent.left > *most_left { 0 } else { pending & bundle.moves };
                 while wanted != 0 {
                     let (step, request) = (wanted.trailing_zeros(), &mut requests[count % (MOST_PARENTS * MOST_MOVES)]);
                     let child = &children[step as usize];
@@ -155,14 +159,15 @@ impl<const N: usize> Batch<N> {
             }
         }
         for request in &mut requests[..count] {
-            request.entry = locate(reader, hashes, request.key);
+            request.entry = locate(reader, hashes, lookups.words, request.key);
         }
         let tight = &mut self.tight[number];
         *tight = [0; MOST_PARENTS];
         requests[..count.min(READ_AHEAD)].iter().for_each(|request| reader.prefetch(request.entry));
         for (number, request) in requests[..count].iter().enumerate() {
             reader.prefetch(requests[(number + READ_AHEAD).min(count - 1)].entry);
-            let (place, child) = (usize::from(request.parent) % MOST_PARENTS, &children[usize::from(request.step) % MOST_MOVES]);
+            let (place, child) =
+                (usize::from(request.parent) % MOST_PARENTS, &children[usize::from(request.step) % MOST_MOVES]);
             let (left, value) = (parents[place].left, reader.read(request.entry, parents[place].left));
             // The outcome is as good as random, so nothing branches on it.
             let only_if = |condition: bool, moves: MoveSet| select_unpredictable(condition, moves, 0);
@@ -189,9 +194,15 @@ impl<const N: usize> Pruner<N> {
     ///
     /// It does not depend on the type of state, and so is compiled once.
     #[inline(never)]
-    fn prune(&mut self, [below, first]: [usize; 2], move_pruning: Option<&MovePruning>, moves: &mut Vec<(u32, Step)>) -> u64 {
+    fn prune(
+        &mut self,
+        [below, first]: [usize; 2],
+        move_pruning: Option<&MovePruning>,
+        moves: &mut Vec<(u32, Step)>,
+    ) -> u64 {
         let (Self { lookups, stack, children, batch }, mut count) = (self, 0);
-        let (all, parent_ends, keys) = (&lookups.all[..], &stack.ends[first..], &stack.keys[first * lookups.all.len()..]);
+        let (all, parent_ends, keys) =
+            (&lookups.all[..], &stack.ends[first..], &stack.keys[first * lookups.all.len()..]);
         let usual_ends = |place: usize, step: Step| Ends {
             next: move_pruning.map_or(lookups.moves, |move_pruning| move_pruning.set_after(step)),
             last: parent_ends[place].last,
@@ -240,7 +251,13 @@ impl<T: State, const N: usize> Evaluator<T> for Pruner<N> {
         Arc::new(self.stack.keys[place * each..][..each].to_vec())
     }
 
-    fn expand(&mut self, space: &dyn Space<State = T>, parents: Parents<'_, T>, threshold: u32, out: &mut Expansion<T>) {
+    fn expand(
+        &mut self,
+        space: &dyn Space<State = T>,
+        parents: Parents<'_, T>,
+        threshold: u32,
+        out: &mut Expansion<T>,
+    ) {
         let (move_pruning, Parents { states, steps, depths }) = (space.move_pruning(), parents);
         let (below, mut legal) = (self.stack.ends.len() - states.len(), Vec::new());
         out.least_pruned = threshold + 1;
@@ -256,14 +273,20 @@ impl<T: State, const N: usize> Evaluator<T> for Pruner<N> {
         for first in (0..states.len()).step_by(MOST_PARENTS).rev() {
             self.batch.count = MOST_PARENTS.min(states.len() - first);
             for (parent, place) in self.batch.parents.iter_mut().zip(first..states.len()) {
-                let canonical = move_pruning.map_or_else(|| legal[place], |move_pruning| move_pruning.set_after(steps[place]));
+                let canonical =
+                    move_pruning.map_or_else(|| legal[place], |move_pruning| move_pruning.set_after(steps[place]));
                 copy_position(&states[place], &mut parent.position);
-                (parent.alive, parent.left) = (canonical & self.stack.ends[below + place].next, threshold - depths[place] - 1);
+                (parent.alive, parent.left) =
+                    (canonical & self.stack.ends[below + place].next, threshold - depths[place] - 1);
             }
             out.lookups += self.prune([below, below + first], move_pruning, moves);
         }
         space.follow(states, &mut out.children);
-        let unpruned = |(&(place, _), child): (&(u32, Step), u32)| Unpruned { child, depth: depths[place as usize] + 1, f: threshold };
+        let unpruned = |(&(place, _), child): (&(u32, Step), u32)| Unpruned {
+            child,
+            depth: depths[place as usize] + 1,
+            f: threshold,
+        };
         out.unpruned.clear();
         out.unpruned.extend(out.children.moves().iter().zip(0..).map(unpruned));
     }
@@ -275,7 +298,8 @@ impl<T: State, const N: usize> Evaluator<T> for Pruner<N> {
         self.stack.keys.resize((height + children.len()) * each, Key::default());
         for number in 0..each {
             let own = self.stack.keys[height * each..].chunks_exact_mut(each);
-            own.zip(children.iter().rev()).for_each(|(own, kept)| own[number] = keys[kept.child as usize * each + number]);
+            own.zip(children.iter().rev())
+                .for_each(|(own, kept)| own[number] = keys[kept.child as usize * each + number]);
         }
     }
 
@@ -292,6 +316,7 @@ impl<T: State, const N: usize> Evaluator<T> for Pruner<N> {
 
     fn bytes(&self) -> u64 {
         let rows: usize = self.batch.rows.iter().map(|rows| size_of_val(&rows[..])).sum();
-        (size_of_val(&*self.stack.keys) + size_of_val(&*self.children.keys) + size_of_val(&*self.batch.requests) + rows) as u64
+        (size_of_val(&*self.stack.keys) + size_of_val(&*self.children.keys) + size_of_val(&*self.batch.requests) + rows)
+            as u64
     }
 }

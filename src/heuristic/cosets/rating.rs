@@ -66,8 +66,11 @@ impl<'a> Rater<'a> {
         self.work_left = self.work_left.saturating_sub(self.growth.work() + STICKERS_BESIDES);
         let (stickers, stabiliser) = (self.stickers, self.stickers.stabiliser(colouring));
         let (views, positions) = (stickers.views(stabiliser), stickers.ln_positions(colouring).exp());
-        let (mut within, reduction) = (self.growth.within(stickers, colouring, positions), f64::from(stabiliser.count_ones()));
-        within.truncate(within.partition_point(|&count| count <= (MOST_SHARE_WITHIN * positions).min(MOST_POSITIONS * reduction)));
+        let (mut within, reduction) =
+            (self.growth.within(stickers, colouring, positions), f64::from(stabiliser.count_ones()));
+        within.truncate(
+            within.partition_point(|&count| count <= (MOST_SHARE_WITHIN * positions).min(MOST_POSITIONS * reduction)),
+        );
         let rules = self.rules(colouring, &views, &within);
         let mut rated = Rated { stabiliser, views, rules, positions, within, promise: f64::NEG_INFINITY };
 
@@ -86,14 +89,20 @@ impl<'a> Rater<'a> {
 
     fn rules(&self, colouring: &Colouring, views: &[usize], within: &[f64]) -> CosetRules {
         let symmetries = &self.stickers.structure.symmetries;
-        let keeps_goal = |(_, mixed): &(_, Vec<[usize; 2]>)| mixed.iter().all(|&[one, other]| colouring.0[one] == colouring.0[other]);
+        let keeps_goal = |(_, mixed): &(_, Vec<[usize; 2]>)| {
+            mixed.iter().all(|&[one, other]| colouring.0[one] == colouring.0[other])
+        };
         let in_subgroup = self.moves.iter().map(keeps_goal).collect_vec();
-        let views_of = |step: usize| views.iter().map(|&view| in_subgroup[symmetries.all[view].moves[step]]).collect_vec();
+        let views_of =
+            |step: usize| views.iter().map(|&view| in_subgroup[symmetries.all[view].moves[step]]).collect_vec();
         let classes = (0..self.moves.len()).map(views_of).counts().into_iter();
         let classes = classes.map(|(views, moves)| (views.into_iter().filter(|&has| has).count() as i32, moves));
         let inverts = self.stickers.may_invert(colouring, self.has_inverses);
         // The siblings that share a dual lookup are those whose moves lead from the goal to one abstract position.
-        let cosets = within.get(1).filter(|_| inverts).map_or(f64::INFINITY, |near| near - 1.0 + f64::from(in_subgroup.contains(&true)));
+        let cosets = within
+            .get(1)
+            .filter(|_| inverts)
+            .map_or(f64::INFINITY, |near| near - 1.0 + f64::from(in_subgroup.contains(&true)));
         CosetRules {
             views: views.len(),
             inverts,
@@ -105,7 +114,8 @@ impl<'a> Rater<'a> {
     /// The estimated ln(pruning) and seconds for each node, with a table of this `radius` and density.
     pub fn search(&self, rated: &Rated, radius: usize, entries_per_position: f64) -> (f64, f64) {
         let model = self.stickers.model();
-        let touched: usize = self.moves.iter().map(|(step, _)| (0..model.slots()).filter(|&slot| step.touches(slot)).count()).sum();
+        let touched: usize =
+            self.moves.iter().map(|(step, _)| (0..model.slots()).filter(|&slot| step.touches(slot)).count()).sum();
         coset_search(&CosetSearch {
             rules: &rated.rules,
             sequences: &self.growth.sequences,

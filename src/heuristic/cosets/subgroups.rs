@@ -37,7 +37,8 @@ fn families(stickers: &Stickers<'_>) -> Vec<Family> {
         };
         (0..order).map(conjugate).min()
     };
-    let large = symmetries.subgroups(MOST_SUBGROUPS).into_iter().filter(|(members, _)| members.len() * MOST_VIEWS >= order);
+    let large =
+        symmetries.subgroups(MOST_SUBGROUPS).into_iter().filter(|(members, _)| members.len() * MOST_VIEWS >= order);
     let different = large.unique_by(|(members, _)| least_conjugate(members));
     let families = different.map(|(members, generators)| Family { members, generators });
     families.sorted_by_key(|family| order - family.members.len()).collect()
@@ -46,7 +47,8 @@ fn families(stickers: &Stickers<'_>) -> Vec<Family> {
 /// The colourings of the subgroups that unions of the `family`'s orbits generate, the finest first.
 fn generated(stickers: &Stickers<'_>, family: &Family) -> Vec<Colouring> {
     let (moves, symmetries) = (stickers.model().distinct_moves(), &stickers.structure.symmetries);
-    let is_first_of_orbit = |&step: &usize| family.members.iter().all(|&member| symmetries.all[member].moves[step] >= step);
+    let is_first_of_orbit =
+        |&step: &usize| family.members.iter().all(|&member| symmetries.all[member].moves[step] >= step);
     let firsts = (0..moves.len()).filter(is_first_of_orbit).map(|step| moves[step]);
     let with_squares = firsts.flat_map(|step| [step.clone(), step.then(step, &stickers.model().orientations)]);
     let mixed = with_squares.unique().map(|step| stickers.mixed_by(&step)).collect_vec();
@@ -97,12 +99,14 @@ pub fn search(stickers: &Stickers<'_>, rater: &mut Rater<'_>) -> IndexMap<Colour
             open.extend((!open.iter().any(|&(own, _)| own == (place, family))).then_some(((place, family), false)));
         }
         let waiting = open.iter_mut().filter(|((place, _), is_done)| !is_done && found[*place].promise.is_finite());
-        let Some(((place, family), is_done)) = waiting.min_by(|one, other| found[other.0.0].promise.total_cmp(&found[one.0.0].promise))
+        let Some(((place, family), is_done)) =
+            waiting.min_by(|one, other| found[other.0.0].promise.total_cmp(&found[one.0.0].promise))
         else {
             return found;
         };
         *is_done = true;
         let (colouring, _) = found.get_index(*place).expect("it has been rated");
-        pending = coarser(stickers, colouring, &families[*family]).into_iter().map(|coarser| (coarser, *family)).collect();
+        pending =
+            coarser(stickers, colouring, &families[*family]).into_iter().map(|coarser| (coarser, *family)).collect();
     }
 }

@@ -119,11 +119,6 @@ impl Distances {
         self.index.len()
     }
 
-    /// No lookup gives more.
-    pub fn most(&self) -> u32 {
-        self.least[0]
-    }
-
     #[inline(always)]
     pub fn reader(&self) -> Reader<'_> {
         let Self { index, firsts, lines, minima, least, innermost } = self;

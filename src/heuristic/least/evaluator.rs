@@ -34,7 +34,11 @@ impl<T: State> AnyHeuristic<T> for Least<T> {
         least(self.parts.iter().zip(incremental::<Snapshots>(parent)).map(|(part, parent)| {
             let (heuristic, parent) = (&self.heuristics[part.source], parent.as_ref()?);
             // A renaming serves only the moves that a search makes, which leave out any that repeats another.
-            Some(if part.image.is_some() { heuristic.evaluate(&part.state(state)) } else { heuristic.evaluate_child(parent, step, state) })
+            Some(if part.image.is_some() {
+                heuristic.evaluate(&part.state(state))
+            } else {
+                heuristic.evaluate_child(parent, step, state)
+            })
         }))
     }
 
@@ -103,12 +107,20 @@ impl<T: State> Evaluator<T> for Followers<T> {
 
     /// It leaves out the parts that have pruned the node, so it holds only for the present threshold.
     fn snapshot(&self, place: usize) -> Snapshot {
-        let own = |follower: &Follower<T>| Some(follower.evaluator.snapshot(follower.places.binary_search(&place).ok()?));
+        let own =
+            |follower: &Follower<T>| Some(follower.evaluator.snapshot(follower.places.binary_search(&place).ok()?));
         Arc::new(self.followers.iter().map(own).collect::<Snapshots>())
     }
 
-    fn expand(&mut self, space: &dyn Space<State = T>, parents: Parents<'_, T>, threshold: u32, out: &mut Expansion<T>) {
-        let (below, Scratch { states, steps, depths, first_children, costs, .. }) = (self.height - parents.states.len(), &mut self.scratch);
+    fn expand(
+        &mut self,
+        space: &dyn Space<State = T>,
+        parents: Parents<'_, T>,
+        threshold: u32,
+        out: &mut Expansion<T>,
+    ) {
+        let (below, Scratch { states, steps, depths, first_children, costs, .. }) =
+            (self.height - parents.states.len(), &mut self.scratch);
         space.expand(parents.states, parents.steps, &mut out.children);
         let moves = out.children.moves();
         first_children.resize(parents.states.len(), 0);
@@ -132,7 +144,8 @@ impl<T: State> Evaluator<T> for Followers<T> {
             for &unpruned in &expansion.unpruned {
                 let (parent, step) = expansion.children.moves()[unpruned.child as usize];
                 let (first, step) = (first_children[places[parent as usize] - below], part.real_step(step));
-                let child = first + moves[first..].iter().position(|&(_, own)| own == step).expect("all parts have the same moves");
+                let child = first
+                    + moves[first..].iter().position(|&(_, own)| own == step).expect("all parts have the same moves");
                 costs[child] = costs[child].min(unpruned.f);
                 kept.push((child as u32, unpruned));
             }
@@ -149,7 +162,8 @@ impl<T: State> Evaluator<T> for Followers<T> {
     fn descend(&mut self, height: usize, children: &[Unpruned]) {
         self.height = height + children.len();
         for Follower { evaluator, places, kept, .. } in &mut self.followers {
-            let (own_height, descending) = (places.partition_point(|&place| place < height), &mut self.scratch.descending);
+            let (own_height, descending) =
+                (places.partition_point(|&place| place < height), &mut self.scratch.descending);
             if own_height == places.len() {
                 continue;
             }

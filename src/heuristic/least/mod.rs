@@ -48,7 +48,9 @@ impl<T: State> Part<T> {
     /// Its search follows the real puzzle's `move_pruning`, so that all parts try the same sequences.
     pub fn in_group(models: &[Arc<Model>], projection: Projection, move_pruning: &MovePruning) -> Self {
         let Projection { model, sources, renaming } = projection;
-        let as_bytes = |(from, values): (usize, Vec<u32>)| (from, std::array::from_fn(|old| values.get(old).map_or(0, |&new| new as u8)));
+        let as_bytes = |(from, values): (usize, Vec<u32>)| {
+            (from, std::array::from_fn(|old| values.get(old).map_or(0, |&new| new as u8)))
+        };
         let real = (0..renaming.len() as Step).sorted_unstable_by_key(|&step| renaming[step as usize]).collect();
         let image = Image {
             space: Turns::new(&models[model]).with_move_pruning(move_pruning.renamed(&renaming)),
@@ -80,15 +82,18 @@ impl<T: State> Part<T> {
 /// The candidates for `parts`, from those of their `sources`.
 pub fn candidates<T: State>(parts: Vec<Part<T>>, sources: Vec<Candidates<T>>) -> Candidates<T> {
     let parts: Arc<[Part<T>]> = parts.into();
-    let (firsts, generators): (Vec<_>, Vec<_>) = sources.into_iter().map(|own| (own.first, own.generators.into_iter())).unzip();
+    let (firsts, generators): (Vec<_>, Vec<_>) =
+        sources.into_iter().map(|own| (own.first, own.generators.into_iter())).unzip();
     let (first, mut waiting, mut generators) = (combined(&parts, firsts.clone(), 0), generators, Vec::new());
     // The sources' first generators run together, and so on.
     while let own = waiting.iter_mut().map(Iterator::next).collect_vec()
         && own.iter().any(Option::is_some)
     {
-        let (seconds, parts, firsts) = (own.iter().flatten().map(|generator| generator.seconds).sum(), parts.clone(), firsts.clone());
+        let (seconds, parts, firsts) =
+            (own.iter().flatten().map(|generator| generator.seconds).sum(), parts.clone(), firsts.clone());
         let generate = move || {
-            let lists = own.into_iter().map(|generator| generator.map_or(Vec::new(), |generator| (generator.generate)()));
+            let lists =
+                own.into_iter().map(|generator| generator.map_or(Vec::new(), |generator| (generator.generate)()));
             matched(&parts, &firsts, &lists.collect_vec())
         };
         generators.push(CandidateGenerator { seconds, generate: Box::new(generate) });
@@ -97,8 +102,13 @@ pub fn candidates<T: State>(parts: Vec<Part<T>>, sources: Vec<Candidates<T>>) ->
 }
 
 /// Gives each candidate of the longest list the cheapest of each other list that is about as fast, or else its fastest.
-fn matched<T: State>(parts: &Arc<[Part<T>]>, firsts: &[Candidate<T>], lists: &[Vec<Candidate<T>>]) -> Vec<Candidate<T>> {
-    let Some(leader) = lists.iter().rev().position_max_by_key(|list| list.len()).map(|place| lists.len() - 1 - place) else {
+fn matched<T: State>(
+    parts: &Arc<[Part<T>]>,
+    firsts: &[Candidate<T>],
+    lists: &[Vec<Candidate<T>>],
+) -> Vec<Candidate<T>> {
+    let Some(leader) = lists.iter().rev().position_max_by_key(|list| list.len()).map(|place| lists.len() - 1 - place)
+    else {
         return Vec::new();
     };
     let with_others = |lead: &Candidate<T>| {
@@ -116,7 +126,9 @@ fn matched<T: State>(parts: &Arc<[Part<T>]>, firsts: &[Candidate<T>], lists: &[V
 /// The least of one `chosen` candidate for each source. It is named after the `leader`'s.
 fn combined<T: State>(parts: &Arc<[Part<T>]>, chosen: Vec<Candidate<T>>, leader: usize) -> Candidate<T> {
     let mut specs = indexmap::IndexMap::new();
-    let mut places_of = |candidate: &Candidate<T>| candidate.specs.iter().map(|spec| specs.insert_full(spec.key(), spec.clone()).0).collect_vec();
+    let mut places_of = |candidate: &Candidate<T>| {
+        candidate.specs.iter().map(|spec| specs.insert_full(spec.key(), spec.clone()).0).collect_vec()
+    };
     let (places, parts) = (chosen.iter().map(&mut places_of).collect_vec(), parts.clone());
     Candidate {
         name: format!("least-{}", chosen[leader].name),

@@ -18,7 +18,7 @@ use super::candidate::{Candidate, Outline};
 use super::table::Table;
 use crate::cost;
 use crate::platform::prefetch;
-use crate::search::{staged, Heuristic, UNREACHABLE};
+use crate::search::{Heuristic, UNREACHABLE, staged};
 use crate::space::ranks::subsets::rank;
 use crate::space::{ANY, Class, EMPTY, Layout, Packing, State, Step};
 

@@ -18,7 +18,7 @@ use super::piece_distances::PieceDistances;
 use super::table::Table;
 use crate::cost;
 use crate::platform::prefetch;
-use crate::search::{staged, Heuristic, UNREACHABLE};
+use crate::search::{Heuristic, UNREACHABLE, staged};
 use crate::space::ranks::arrangements;
 use crate::space::{Class, EMPTY, Layout, Moves, Packing, State, Step};
 use crate::wording::{counted, thousands};

@@ -28,7 +28,7 @@ use super::tile_sets::{Frame, KEEPING_AXES, LARGEST_TABLE, MOST_CELLS, SWAPPING_
 use crate::cost;
 use crate::platform::prefetch;
 use crate::puzzle::Direction;
-use crate::search::{staged, Heuristic, UNREACHABLE};
+use crate::search::{Heuristic, UNREACHABLE, staged};
 use crate::space::ranks::order;
 use crate::space::ranks::subsets::{members, small_rank};
 use crate::space::{Displacement, EMPTY, Layout, Moves, Packing, State, Step};

@@ -261,7 +261,8 @@ impl<T: State> Space for Turns<T> {
         };
         let Some(symmetries) = self.symmetries.get_or_init(find) else { return Vec::new() };
         let position = self.values(state);
-        let fixing = (1..symmetries.all.len()).filter(|&symmetry| symmetries.image(model, symmetry, &position) == position);
+        let fixing =
+            (1..symmetries.all.len()).filter(|&symmetry| symmetries.image(model, symmetry, &position) == position);
         fixing.map(|symmetry| symmetries.renaming(model, symmetry)).collect()
     }
 
