@@ -6,6 +6,7 @@ mod blocks;
 mod census;
 mod classics;
 mod costs;
+mod cubes;
 mod process;
 mod quick;
 mod tiles;
@@ -35,8 +36,9 @@ const GROUPS: &[(&str, Group)] = &[
     ("wide", wide::easy_starts),
     ("cubes", twisty::cubes),
     ("samples", twisty::samples),
-    ("cube-threads", twisty::threads),
-    ("random-cubes", twisty::random_cubes),
+    ("subgroups", twisty::beside_first_release),
+    ("random-cubes", cubes::random),
+    ("goal-lists", cubes::lists_of_goals),
     ("quick-tiles", quick::tiles),
     ("quick-twisty", quick::twisty),
     ("census", census::beside_peer),

@@ -48,7 +48,7 @@ pub fn fifteen(bench: &Bench) {
     let slidy = |boards: &str| cold(|cache| peer("slidy solve", boards, cache));
     let from_nothing = |boards: &str| cold(|cache| fewest(&solve, boards, cache));
 
-    let (theirs, ours) = (usual(3, || slidy(&boards)), usual(9, || from_nothing(&boards)).unwrap());
+    let (theirs, ours) = (usual(5, || slidy(&boards)), usual(9, || from_nothing(&boards)).unwrap());
     theirs.iter().for_each(|theirs| assert_eq!(steps(theirs), ours.lengths()));
     row(&format!("{name}, empty cache"), &ours, "slidy", theirs.as_ref());
 

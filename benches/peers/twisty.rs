@@ -11,7 +11,7 @@ use crate::process::{Timing, cold, command, fewest, time, usual};
 use crate::{Bench, row};
 
 const LIMITS: &str = "--threads 1 --memory 1GiB";
-const QUARTERS: &[&str] = &["", "2", "'"];
+pub const QUARTERS: &[&str] = &["", "2", "'"];
 
 /// A catalog puzzle as a definition.
 pub fn definition(name: &str) -> String {
@@ -41,11 +41,9 @@ pub fn definition(name: &str) -> String {
 }
 
 /// So many seeded sequences of `length` moves. Where there is the choice, a move is neither of the last two.
-fn scrambles(definition: &str, count: usize, length: usize, powers: &[&str]) -> String {
-    let names = definition.lines().filter(|line| line.starts_with("Move")).filter_map(|line| line.split(' ').nth(1));
-    let names: Vec<&str> = names.filter(|name| !["x", "y", "z"].contains(name) && !name.ends_with('v')).collect();
+pub fn sequences(names: &[&str], count: usize, length: usize, powers: &[&str]) -> Vec<String> {
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let scramble = |number: usize| {
+    let sequence = |_| {
         let mut moves: Vec<&str> = Vec::new();
         while moves.len() < length {
             let next = *names.choose(&mut random).unwrap();
@@ -53,9 +51,19 @@ fn scrambles(definition: &str, count: usize, length: usize, powers: &[&str]) -> 
         }
         let moves: Vec<String> =
             moves.iter().map(|name| format!("{name}{}", powers.choose(&mut random).unwrap())).collect();
-        format!("ScrambleAlg s{number}\n{}\nEnd\n", moves.join(" "))
+        moves.join(" ")
     };
-    (0..count).map(scramble).collect()
+    (0..count).map(sequence).collect()
+}
+
+fn scramble_file(sequences: Vec<String>) -> String {
+    sequences.iter().enumerate().map(|(number, moves)| format!("ScrambleAlg s{number}\n{moves}\nEnd\n")).collect()
+}
+
+fn scrambles(definition: &str, count: usize, length: usize, powers: &[&str]) -> String {
+    let names = definition.lines().filter(|line| line.starts_with("Move")).filter_map(|line| line.split(' ').nth(1));
+    let names: Vec<&str> = names.filter(|name| !["x", "y", "z"].contains(name) && !name.ends_with('v')).collect();
+    scramble_file(sequences(&names, count, length, powers))
 }
 
 struct Work {
@@ -124,13 +132,15 @@ pub fn rows(bench: &Bench) {
     }
 }
 
-fn large_cube(bench: &Bench) -> Work {
-    Work::new(bench, ["cube333sym", "cube333", "cube:3"], 10, 14, QUARTERS)
-}
-
 pub fn cubes(bench: &Bench) {
     Work::new(bench, ["cube222", "cube222", "cube:2"], 1000, 60, QUARTERS).compare("cube222", "powers", "", 9, 60);
-    large_cube(bench).compare("cube333sym", "powers", "--startprunedepth 8 --fillpref 0.000001", 1, 400);
+    Work::new(bench, ["cube333sym", "cube333", "cube:3"], 10, 14, QUARTERS).compare(
+        "cube333sym",
+        "powers",
+        "--startprunedepth 8 --fillpref 0.000001",
+        1,
+        400,
+    );
 }
 
 /// Five of twsearch's own puzzles, of different kinds.
@@ -149,42 +159,49 @@ pub fn samples(bench: &Bench) {
         })?;
         Work { scrambles: scrambles(&definition, 5, length, powers), definition }.compare(name, "powers", "", 1, 60)
     };
-    let ratios: Vec<f64> = puzzles.into_iter().filter_map(compare).collect();
+    print_mean(puzzles.into_iter().filter_map(compare).collect());
+}
+
+/// Puzzles and metrics other than the cube's usual one, on scrambles that take release 0.1.0 about a minute.
+pub fn beside_first_release(bench: &Bench) {
+    let cube = |names: &[&str], count: usize, length: usize, powers: &[&str]| {
+        Some(Work {
+            definition: definition("cube:3"),
+            scrambles: scramble_file(sequences(names, count, length, powers)),
+        })
+    };
+    let sample = |name: &str, count: usize, length: usize, powers: &[&str]| {
+        let definition = bench.set(&format!("{name}.tws"))?;
+        Some(Work { scrambles: scrambles(&definition, count, length, powers), definition })
+    };
+    let compare = |(name, options, work): (&str, &str, Option<Work>)| {
+        let (work, options) = (work?, format!("{options} --threads 1 --memory 2560MiB"));
+        let ours = cold(|cache| work.ours(&options, cache));
+        let theirs = cold(|cache| {
+            std::fs::write(cache.join("puzzle.tws"), &work.definition).unwrap();
+            let mut release = command(&format!("fewest-0.1.0 solve puzzle.tws --batch - --json {options}"));
+            time(release.env("FEWEST_CACHE", cache).current_dir(cache), &work.scrambles, Duration::MAX)
+        });
+        let solutions = |timing: &Timing| {
+            timing.answers().map(|answer| answer["solutions"][0]["moves"].clone()).collect::<Vec<_>>()
+        };
+        theirs.iter().for_each(|theirs| assert_eq!(solutions(theirs), solutions(&ours)));
+        row(name, &ours, "0.1.0", theirs.as_ref());
+        theirs.map(|theirs| theirs.seconds / ours.seconds)
+    };
+    let works = [
+        ("the cube in quarter turns", "--metric inverses", cube(&["U", "R", "F", "D", "L", "B"], 8, 18, &["", "'"])),
+        ("the cube in R,U,F", "--moves R,U,F", cube(&["R", "U", "F"], 1200, 150, QUARTERS)),
+        ("kilominx", "", sample("kilominx", 60, 11, &["", "2", "2'", "'"])),
+        ("FTO", "", sample("FTO", 40, 15, &["", "'"])),
+        ("helicopter", "", sample("helicopter", 20, 24, &[""])),
+    ];
+    print_mean(works.into_iter().filter_map(compare).collect());
+}
+
+fn print_mean(ratios: Vec<f64>) {
     if !ratios.is_empty() {
-        println!(
-            "  geometric mean: {:.2} times as fast",
-            ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64)
-        );
-    }
-}
-
-pub fn threads(bench: &Bench) {
-    let Work { definition, .. } = large_cube(bench);
-    let work = Work { scrambles: scrambles(&definition, 1, 16, QUARTERS), definition };
-    cold(|cache| {
-        work.ours("--memory 1GiB", cache);
-        let [one, two] =
-            [1, 2].map(|threads| usual(3, || work.ours(&format!("--memory 1GiB --threads {threads}"), cache)).unwrap());
-        row(
-            &format!("a cube of {} moves, tables ready, two threads", one.lengths()[0]),
-            &two,
-            "one thread",
-            Some(&one),
-        );
-    });
-}
-
-/// Each is given five minutes.
-pub fn random_cubes(bench: &Bench) {
-    let definition = definition("cube:3");
-    let work = Work { scrambles: scrambles(&definition, bench.boards, 200, QUARTERS), definition };
-    for answer in cold(|cache| work.ours("--memory 2GiB --time 300", cache)).answers() {
-        let [seconds, tables] = ["seconds", "table_seconds"].map(|key| answer["stats"][key].as_f64().unwrap());
-        println!(
-            "  {}, at least {} moves: {:.1} s on all cores, and {tables:.1} s on tables",
-            answer["status"],
-            answer["lower_bound"],
-            seconds - tables
-        );
+        let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+        println!("  geometric mean of {}: {mean:.2} times as fast", ratios.len());
     }
 }

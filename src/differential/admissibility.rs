@@ -160,7 +160,7 @@ impl<T: State> Subject<'_, T> {
     /// Searches from positions at all distances, with their true distance as the threshold. No canonical move along a
     /// shortest solution may be pruned, whatever the rules have gathered on the way there.
     fn check_shortest_solutions(&self, distances: &Distances, random: &mut Random) {
-        let stride = distances.of.len() / MOST_SEARCHES + 1;
+        let (stride, mut onward) = (distances.of.len() / MOST_SEARCHES + 1, Children::default());
         let (mut evaluator, mut children, mut expansion) =
             (self.heuristic.evaluator(), Children::default(), Expansion::default());
         for (words, &threshold) in distances.of.iter().step_by(stride).filter(|&(_, &distance)| distance < UNREACHABLE)
@@ -171,8 +171,12 @@ impl<T: State> Subject<'_, T> {
                 self.space.expand(&states, &steps, &mut children);
                 let parents = Parents { states: &states, steps: &steps, depths: &vec![depth - 1; states.len()] };
                 evaluator.expand(self.space, parents, threshold, &mut expansion);
-                let is_on_solution = |(_, state): &(_, &T)| {
-                    distances.of.get(&state.as_ref()[..words.len()]) == Some(&(threshold - depth))
+                let needs = |state: &T, moves: u32| distances.of.get(&state.as_ref()[..words.len()]) == Some(&moves);
+                // A child whose shortest solutions all go on by moves that are not canonical is reached another way.
+                let is_on_solution = |&(&(_, step), state): &(&(u32, Step), &T)| {
+                    self.space.expand(std::slice::from_ref(state), &[step], &mut onward);
+                    needs(state, threshold - depth)
+                        && (depth == threshold || onward.states().iter().any(|next| needs(next, threshold - depth - 1)))
                 };
                 let kept = |(step, _): (&(u32, Step), _)| {
                     let kept =

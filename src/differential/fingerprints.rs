@@ -31,7 +31,7 @@ const FINGERPRINTS: [(&str, Start, Option<&str>, [u64; 2]); 9] = [
     ("tiles:4x4",  Position(FIFTEEN),             Some("additive-5-5-5"), [45, 4490]),
     ("tiles:3x3",  Pushed("8 6 7/2 5 4/3 0 1"),   Some("pushes-4"),       [20, 139]),
     ("pancake:20", Position(PANCAKES),            Some("gaps"),           [20, 329]),
-    ("cube:2",     Scramble(POCKET),              Some("subgroup-1"),     [7, 37]),
+    ("cube:2",     Scramble(POCKET),              Some("subgroup-1"),     [7, 7]),
     ("cube:2",     Scramble(POCKET),              Some("perimeter-4"),    [7, 86]),
     ("tiles:4x4",  Position(FIFTEEN),             None,                   [45, 207_392]),
     ("cube:2",     Scramble(POCKET),              None,                   [7, 944]),

@@ -7,7 +7,7 @@
 //! The moves permute the points with no twist left over, so they generate an ordinary permutation group. A [`Chain`] is
 //! that group's stabiliser chain, in which `backtrack` looks for an element that solves a position. [`Symmetries`] are
 //! the renamings that leave the puzzle as it is, and a [`GroupStructure`] keeps them together with the model for the
-//! heuristics.
+//! heuristics. [`single_goals`] splits a model that has a list of goals.
 //!
 //! A permutation of points is written as a *pull*, by the convention that [`Permutation`](crate::puzzle::Permutation)
 //! states.
@@ -27,4 +27,4 @@ pub use model::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Point, Val
 pub use reduce::Reduced;
 pub use single_goals::{Projection, single_goals};
 pub use structure::GroupStructure;
-pub use symmetry::{MOST_SYMMETRIES, Symmetries};
+pub use symmetry::{MOST_SYMMETRIC_SLOTS, MOST_SYMMETRIES, Symmetries};

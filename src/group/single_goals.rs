@@ -36,8 +36,9 @@ pub fn single_goals(model: &Model) -> (Vec<Arc<Model>>, Vec<Projection>) {
         let (stickers, own_firsts) = (goal_stickers(&own), own.first_values());
         let shared = models.iter().enumerate().cartesian_product(0..symmetries.all.len()).find_map(
             |((place, known), symmetry)| {
-                let (points, known_firsts) = (&symmetries.all[symmetry].points, known.0.first_values());
+                let points = &symmetries.all[symmetry].points;
                 let renamed = renamed_stickers(stickers.as_ref()?, points, known.1.as_ref()?)?;
+                let known_firsts = known.0.first_values();
                 let source = |slot: usize| {
                     let (from, turn) = places[usize::from(points[firsts[slot]])];
                     let sticker =

@@ -16,7 +16,7 @@ use super::{Model, Point, Value};
 /// The most symmetries that are kept, so that a set of them fits a `u128`.
 pub const MOST_SYMMETRIES: usize = 128;
 /// The largest model whose symmetries are looked for.
-const MOST_SLOTS: usize = 64;
+pub const MOST_SYMMETRIC_SLOTS: usize = 64;
 const MOST_MOVES: usize = 256;
 /// The most points that are looked at, for the products of two moves and for the renamings that are tried.
 const MOST_WORK: usize = 20_000_000;
@@ -55,7 +55,7 @@ impl Symmetry {
 impl Symmetries {
     /// Whether a model is small enough for its symmetries to be looked for.
     pub fn suit(model: &Model) -> bool {
-        model.fits_bytes() && model.slots() <= MOST_SLOTS && model.moves.len() <= MOST_MOVES
+        model.fits_bytes() && model.slots() <= MOST_SYMMETRIC_SLOTS && model.moves.len() <= MOST_MOVES
     }
 
     /// Finds the symmetries, or a subgroup of them if they are too many. Without a `goal` there is only the identity.
@@ -135,6 +135,36 @@ impl Symmetries {
         renaming
     }
 
+    /// The subgroup that `generators` generate, which must include the subgroup `set`.
+    fn generated(&self, mut set: u128, generators: &[usize]) -> u128 {
+        let mut pending = (0..self.all.len()).filter(|member| set >> member & 1 == 1).collect_vec();
+        while let Some(member) = pending.pop() {
+            for product in generators.iter().map(|&generator| self.products[generator][member]) {
+                pending.extend((set >> product & 1 == 0).then_some(usize::from(product)));
+                set |= 1 << product;
+            }
+        }
+        set
+    }
+
+    /// A subgroup that lies within `set`, which is all of it if that is a subgroup.
+    ///
+    /// Of the symmetries that rename the moves alike only one is kept. They do the same to each solvable position, but
+    /// may rename the stickers differently. So those that have some property of stickers need not form a subgroup.
+    pub fn subgroup_within(&self, set: u128) -> u128 {
+        let (mut subgroup, mut generators) = (1, Vec::new());
+        for extra in 0..self.all.len() {
+            if (set & !subgroup) >> extra & 1 == 1 {
+                generators.push(extra);
+                match self.generated(subgroup, &generators) {
+                    larger if larger & !set == 0 => subgroup = larger,
+                    _ => drop(generators.pop()),
+                }
+            }
+        }
+        subgroup
+    }
+
     /// Subgroups, each with symmetries that generate it: all of them, or `most` if there are more.
     pub fn subgroups(&self, most: usize) -> Vec<(Vec<usize>, Vec<usize>)> {
         let (mut found, mut pending) = (HashMap::<_, _>::from([(1_u128, (vec![0], Vec::new()))]), vec![1_u128]);
@@ -145,18 +175,14 @@ impl Symmetries {
                     continue;
                 }
                 members.iter().for_each(|&member| tried |= 1 << self.products[member][extra]);
-                let (generators, mut larger, mut set, mut done) =
-                    ([&generators[..], &[extra]].concat(), members.clone(), set, 0);
-                while let Some(&member) = larger.get(done) {
-                    for product in generators.iter().map(|&generator| self.products[generator][member]) {
-                        larger.extend((set >> product & 1 == 0).then_some(usize::from(product)));
-                        set |= 1 << product;
-                    }
-                    done += 1;
-                }
-                if !found.contains_key(&set) {
-                    found.insert(set, (larger.into_iter().sorted_unstable().collect(), generators));
-                    pending.push(set);
+                let generators = [&generators[..], &[extra]].concat();
+                let larger = self.generated(set, &generators);
+                if !found.contains_key(&larger) {
+                    found.insert(
+                        larger,
+                        ((0..self.all.len()).filter(|member| larger >> member & 1 == 1).collect(), generators),
+                    );
+                    pending.push(larger);
                 }
             }
         }

@@ -42,6 +42,10 @@ impl<T> Heuristic<T> for Blind {
         1
     }
 
+    fn is_idle(&self, _: u32) -> bool {
+        true
+    }
+
     fn request(&self, _: usize, (): &mut (), _: Step, _: &T) {}
 
     fn prefetch(&self, _: usize, (): &mut ()) {}

@@ -21,7 +21,8 @@
 //! | [`patterns`] | plain pattern databases | any other board of one-cell pieces |
 //! | [`gaps`] | the gap heuristic | moves that keep most neighbours together |
 //! | [`perimeter`] | the positions near the goal, in a Bloom filter | permutation puzzles |
-//! | [`cosets`] | pattern databases, reduced by symmetries | permutation puzzles |
+//! | [`cosets`] | the distance into a subgroup, reduced by symmetries | permutation puzzles |
+//! | [`least`] | the least of the goals' own heuristics | a list of goals |
 //!
 //! # How a 15-puzzle gets its tables
 //!
@@ -41,11 +42,12 @@
 //! 2. If it takes more than a moment, the first generator of [`in_group`] offers small [`perimeter`]s.
 //! 3. If it goes on, the second finds the cube's 48 symmetries from its moves ([`GroupStructure`]), and offers larger
 //!    perimeters and the databases of [`cosets`].
-//! 4. `cosets::choice` decides, for each of several budgets of time, which pieces and twists a database shows, and
-//!    which symmetries reduce it.
-//! 5. When one is chosen, `cosets::coordinate` numbers the abstract positions and makes their move tables, and
-//!    `cosets::sweep` fills in the distances by breadth-first search.
-//! 6. `cosets::lookups` takes the greatest value of a few symmetric images of the position, and of its inverse.
+//! 4. `cosets::subgroups` tries the unions of the orbits that those symmetries have on the moves. The half turns are one,
+//!    and colour the stickers by slices, tetrads, twists and flips.
+//! 5. `cosets::choice` takes the corners' colours for the major coordinate, in 3,393 symmetry classes, and offers a table
+//!    for each radius in a ladder of sizes.
+//! 6. When one is chosen, `cosets::build` lists the edges' colours to 8 moves, and marks those up to 3 moves beyond.
+//! 7. `cosets::pruning` looks up each node's children and their inverses.
 
 mod additive;
 pub mod blind;
@@ -97,7 +99,7 @@ const MOST_BOARD_WORDS: usize = 4;
 
 /// Whether a permutation puzzle has heuristics with tables.
 pub fn has_tables(model: &Model) -> bool {
-    has_few_goals(model) || is_list_of_goals(model) && single_goals(model).0.iter().all(|own| has_few_goals(own))
+    has_few_goals(model) || is_list_of_goals(model)
 }
 
 fn has_few_goals(model: &Model) -> bool {

@@ -88,5 +88,5 @@ fn a_filter_reduced_by_symmetries() {
 
 #[test]
 fn a_table_of_cosets() {
-    pin(&named("cube:2"), &["subgroup"], ["0a803366675d039a", "8ac37411230497bc"]);
+    pin(&named("cube:2"), &["subgroup"], ["9a65b7fc5f06eee2", "d7963b9882d238fc"]);
 }

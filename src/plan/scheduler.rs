@@ -184,7 +184,8 @@ impl<T: State> Scheduler<'_, '_, T> {
 
         let exact_only = self.bfs.is_some() && self.plan == Plan::BidirectionalOrExactTable;
         let outlook = Outlook { next_iteration: ida.forecast(), later_starts, exact_only };
-        let until_upgrade = match selector.advise(&outlook, options.cache.as_deref(), limits) {
+        let room = limits.beside(ida.bytes_after_restart());
+        let until_upgrade = match selector.advise(&outlook, options.cache.as_deref(), &room) {
             Advice::Upgrade(upgrade) => return Ok(Work::Table(upgrade)),
             Advice::Search(seconds) => seconds,
         };

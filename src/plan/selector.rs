@@ -82,6 +82,8 @@ pub struct Upgrade {
     pub peak_bytes: u64,
     /// The time that was left when it began.
     seconds_left: f64,
+    /// The share of the search's time that it would save, against the heuristic of that time.
+    saving: f64,
 }
 
 impl<T> Selector<T> {
@@ -169,6 +171,7 @@ impl<T> Selector<T> {
                 tables: Tables::default(),
                 peak_bytes: self.needs[index].peak_bytes,
                 seconds_left: limits.seconds_left(),
+                saving: self.saving(&self.upgrades[index]),
             })
         };
         if self.pinned.is_some() && !self.upgrades.is_empty() {
@@ -252,7 +255,7 @@ impl<T> Selector<T> {
     pub fn finish(&mut self, upgrade: Upgrade) {
         let next = self.upgrades.drain(..=upgrade.index).next_back().expect("an upgrade is to a candidate");
         self.heuristic = (next.assemble)(upgrade.tables.to_vec());
-        self.spent *= 1.0 - self.saving(&next);
+        self.spent *= 1.0 - upgrade.saving;
         self.first.get_or_insert(std::mem::replace(&mut self.current, next));
         self.tables = upgrade.tables;
         if self.pinned.is_some() {

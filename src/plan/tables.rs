@@ -1,9 +1,8 @@
 //! Gets the tables of a heuristic: from those in memory, from the cache on disk, or by building them.
 
-use std::sync::Arc;
-
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::control::{Limits, Stop};
 use crate::cost;

@@ -254,7 +254,7 @@ fn run_stages<T, H: Heuristic<T>>(
         alive[kept] = place;
         kept += survives(child.f);
     }
-    *lookups += children.len() as u64;
+    *lookups += children.iter().filter(|child| !heuristic.is_idle(threshold - child.depth)).count() as u64;
     for stage in 1..heuristic.stages() {
         *lookups += kept as u64;
         let alive = &mut alive[..std::mem::take(&mut kept)];

@@ -92,6 +92,12 @@ impl<'a, T: State> Ida<'a, T> {
         self.history.clear();
     }
 
+    /// No less than the memory that it would hold just after [`set_heuristic`](Self::set_heuristic).
+    pub fn bytes_after_restart(&self) -> u64 {
+        let freed = self.workers.iter().map(|worker| worker.transpositions.bytes_freed_by_new_start());
+        self.bytes() - freed.sum::<u64>()
+    }
+
     /// About how many expansions the next iteration will take, if the last two tell and it has not begun. Otherwise 0.
     pub fn forecast(&self) -> u64 {
         match self.history[..] {

@@ -59,10 +59,14 @@ impl<T: State> Default for TranspositionTable<T> {
 impl<T: State> TranspositionTable<T> {
     pub fn new_start(&mut self) {
         // A hard start must not leave the next one short of memory.
-        if self.iteration > u16::MAX / 2 || self.bytes() > MOST_KEPT_BYTES {
+        if self.iteration > u16::MAX / 2 || self.bytes_freed_by_new_start() > 0 {
             *self = Self::default();
         }
         (self.first_iteration, self.active, self.resting) = (self.iteration + 1, self.active.min(SMALL / 2), 0);
+    }
+
+    pub fn bytes_freed_by_new_start(&self) -> u64 {
+        Some(self.bytes()).filter(|&bytes| bytes > MOST_KEPT_BYTES).unwrap_or(0)
     }
 
     pub fn new_iteration(&mut self) {

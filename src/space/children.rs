@@ -54,7 +54,7 @@ impl<T: State> Children<T> {
 
     /// Forgets the children. The caller lists the moves of others, and has a space [follow](super::Space::follow) them.
     #[inline(always)]
-    pub fn choose(&mut self) -> &mut Vec<(u32, Step)> {
+    pub fn clear_moves(&mut self) -> &mut Vec<(u32, Step)> {
         self.moves.clear();
         &mut self.moves
     }

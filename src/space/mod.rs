@@ -102,7 +102,7 @@ pub trait Space: Send + Sync {
     /// shortest path to a position has no such pair, since replacing it would give a shorter or an earlier path.
     fn expand(&self, parents: &[Self::State], last_steps: &[Step], children: &mut Children<Self::State>);
 
-    /// Makes the states of `children`, whose moves have been [chosen](Children::choose) among the legal ones.
+    /// Makes the states of `children`, whose moves have been [listed](Children::clear_moves) among the legal ones.
     fn follow(&self, parents: &[Self::State], children: &mut Children<Self::State>) {
         children.make_states(parents, |state, step| self.apply(state, step));
     }

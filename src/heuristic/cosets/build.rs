@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use super::classes::{Classes, split};
 use super::coordinate::{ByteTerms, Words, add, carry, sum_bytes};
-use super::design::{Design, Numbering};
+use super::design::{BYTES_TO_COMPARE, Design, Numbering};
 use super::table::{Block, LINE_BYTES, Sizes};
 use crate::control::{Limits, Stop};
 use crate::heuristic::table::{Table, TableSpec};
@@ -117,7 +117,11 @@ impl<const W: usize> Builder<'_, W> {
     fn next_layer(&self) -> Result<Layer<W>, Stop> {
         let (last, mut next) = (&self.layers[self.layers.len() - 1], vec![Vec::new(); self.classes.len()]);
         let worker = |_| (Pull::<W, W>::new(self.numbering.minor.packing_terms(), 1), HashSet::new(), Vec::new());
-        let mut workers = (0..self.threads(self.listed() * self.moves())).map(worker).collect_vec();
+        let (threads, held) = (
+            self.threads(self.listed() * self.moves()).min(self.classes.len().div_ceil(CLASSES_PER_JOB)),
+            self.bytes(),
+        );
+        let mut workers = (0..threads).map(worker).collect_vec();
         let jobs = next.chunks_mut(CLASSES_PER_JOB).zip((0..).step_by(CLASSES_PER_JOB));
         share(&mut workers, jobs, |(pull, seen, found), (lists, first)| {
             for (list, class) in lists.iter_mut().zip(first..) {
@@ -132,6 +136,7 @@ impl<const W: usize> Builder<'_, W> {
                 }
                 if !found.is_empty() {
                     self.limits.check()?;
+                    self.limits.allow(held + (threads * found.len() * BYTES_TO_COMPARE) as u64)?;
                     // A set that a large class has grown would be slow to clear for all the small ones.
                     seen.clear();
                     seen.shrink_to(4 * found.len());

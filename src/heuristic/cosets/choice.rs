@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::colouring::{Colouring, Stickers, SymmetrySet, members};
 use super::coordinate::Radices;
-use super::design::{Design, MOST_NUMBERS, MOST_WORDS, Shape, ShapeEstimates, minor_colouring};
+use super::design::{Design, MOST_NUMBERS, MOST_WORDS, Shape, ShapeEstimates, list_bytes, minor_colouring};
 use super::rating::{ENTRIES_PER_POSITION, Rated, Rater};
 use super::subgroups::{self, MOST_VIEWS};
 use super::table::{BYTES_PER_LINE, ENTRIES_PER_LINE};
@@ -92,7 +92,12 @@ fn majors(stickers: &Stickers<'_>, rated: &IndexMap<Colouring, Rated>) -> Vec<Ma
         let own = colouring
             .hiding(others.filter(|other| !images(stickers.of_orbit(orbit).start).any(|image| other.contains(&image))));
         if !found.contains(&own) {
-            let pairs = (0..own.0.len()).filter_map(|sticker| Some([sticker, images(sticker).min()?]));
+            let in_orbit = |stickers: std::ops::Range<usize>| {
+                stickers
+                    .clone()
+                    .filter_map(move |one| Some([one, images(one).filter(|image| stickers.contains(image)).min()?]))
+            };
+            let pairs = orbits.clone().map(|orbit| stickers.of_orbit(orbit)).flat_map(in_orbit);
             found.extend([stickers.merged(&own, pairs.collect(), &[]), own]);
         }
     }
@@ -165,7 +170,7 @@ fn plan<'a>(
             pulled_lists: lists * moves + reduced(listed).min(classes) * beyond,
             sequences: classes * (beyond + moves * listed as f64),
         };
-        let fits = work.listed * (words * size_of::<u32>()) as f64 <= FREE_LIST_BYTES.max(LIST_SHARE * bytes);
+        let fits = list_bytes(&work) <= FREE_LIST_BYTES.max(LIST_SHARE * bytes);
         fits.then(|| Plan {
             colouring,
             rated,

@@ -109,7 +109,7 @@ impl<'a> Stickers<'a> {
     }
 
     /// The finest colouring that gives one colour to each of `pairs` and to all that `colouring` does, and is kept by
-    /// the `symmetries`, which must keep `colouring` (Atkinson, 1975).
+    /// the `symmetries`, which must keep `colouring` (Atkinson, 1975). Each pair must be of one orbit.
     pub fn merged(&self, colouring: &Colouring, mut pairs: Vec<[usize; 2]>, symmetries: &[usize]) -> Colouring {
         let mut parents = colouring.0.clone();
         let root = |parents: &[Sticker], mut sticker: usize| {
@@ -131,12 +131,14 @@ impl<'a> Stickers<'a> {
         Colouring((0..parents.len()).map(|sticker| root(&parents, sticker) as Sticker).collect())
     }
 
-    /// The symmetries that map colours to colours. Only those act on abstract positions, and may reduce a table.
+    /// A group of symmetries that map colours to colours. Only those act on abstract positions, and may reduce a table.
     pub fn stabiliser(&self, Colouring(colours): &Colouring) -> SymmetrySet {
         let keeps = |images: &[usize]| {
             colours.iter().zip(images).all(|(&least, &image)| colours[images[usize::from(least)]] == colours[image])
         };
-        self.structure.symmetries.all.iter().positions(|symmetry| keeps(&symmetry.stickers)).map(|bit| 1 << bit).sum()
+        let symmetries = &self.structure.symmetries;
+        symmetries
+            .subgroup_within(symmetries.all.iter().positions(|own| keeps(&own.stickers)).map(|bit| 1 << bit).sum())
     }
 
     pub fn kinds(&self, Colouring(colours): &Colouring, orbit: usize) -> Vec<Kind> {

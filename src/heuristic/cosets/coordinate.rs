@@ -54,8 +54,9 @@ impl OrbitDigits {
     fn new(kinds: Vec<Kind>, slots: usize) -> Self {
         let colours = |kinds: &[Kind]| kinds.iter().flat_map(|kind| kind.colours.clone()).collect();
         let by_slots = Self { shown: colours(&kinds), lone: Vec::new(), slots };
-        let (lone, others): (Vec<Kind>, Vec<Kind>) =
-            kinds.into_iter().partition(|kind| kind.pieces == 1 && slots * kind.colours.len() <= BYTE_VALUES);
+        let (lone, others): (Vec<Kind>, Vec<Kind>) = kinds
+            .into_iter()
+            .partition(|kind| kind.pieces == 1 && (2..=BYTE_VALUES).contains(&(slots * kind.colours.len())));
         let by_pieces = Self { shown: colours(&others), lone, slots };
         // The two are compared by whole numbers, as symmetric orbits must get the same.
         let size = |digits: &Self| bytes_of(&digits.radices().sorted_unstable().collect_vec()).len();

@@ -20,7 +20,10 @@ pub const MOST_WORDS: usize = 3;
 /// The most numbers that the digits of a major may make, each of which has an entry in the index.
 pub const MOST_NUMBERS: f64 = (1 << 21) as f64;
 /// The lists are given room for so many times the minors that are expected.
-const LIST_MARGIN: f64 = 1.5;
+const LIST_MARGIN: f64 = 1.4;
+/// What a minor takes while it is compared with the others of its class, and how many times the average a class may have.
+pub const BYTES_TO_COMPARE: usize = 48;
+const LARGEST_CLASS: f64 = 16.0;
 /// What each class takes while a table is built: for each move, for each layer, and besides.
 const EDGE_BYTES: f64 = 4.0;
 const LIST_BYTES: f64 = 32.0;
@@ -124,6 +127,12 @@ pub struct Design {
     pub work: cost::groups::CosetBuild,
 }
 
+/// The memory of the lists, and of the set in which one class's minors are compared.
+pub fn list_bytes(work: &cost::groups::CosetBuild) -> f64 {
+    let compared = work.followed * (LARGEST_CLASS / work.classes).min(1.0);
+    work.listed * (work.words * size_of::<u32>()) as f64 + compared * BYTES_TO_COMPARE as f64
+}
+
 impl Design {
     pub fn entries(&self) -> f64 {
         (self.lines * ENTRIES_PER_LINE) as f64
@@ -141,11 +150,11 @@ impl TableSpec for Design {
     }
 
     fn cost(&self) -> Cost {
-        let ShapeEstimates { classes, numbers, words, .. } = self.shape.estimates;
+        let ShapeEstimates { classes, numbers, .. } = self.shape.estimates;
         let index = numbers * size_of::<Entry>() as f64;
         let bytes = (self.lines as f64 + classes) * BYTES_PER_LINE as f64 + index + (8 * LINE_BYTES) as f64;
         let each_class = EDGE_BYTES * self.work.moves + LIST_BYTES * f64::from(self.listed + 1) + CLASS_BYTES;
-        let lists = LIST_MARGIN * self.work.listed * (words * size_of::<u32>()) as f64;
+        let lists = LIST_MARGIN * list_bytes(&self.work);
         Cost {
             bytes: bytes as u64,
             scratch_bytes: (lists + classes * each_class) as u64,

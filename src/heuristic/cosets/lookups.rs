@@ -16,7 +16,7 @@ use crate::puzzle::Permutation;
 use crate::space::turns::MoveSet;
 
 /// The most slots and moves of a puzzle.
-pub const MOST_SLOTS: usize = 64;
+pub const MOST_SLOTS: usize = crate::group::MOST_SYMMETRIC_SLOTS;
 pub const MOST_MOVES: usize = MoveSet::BITS as usize;
 
 /// The value in each slot.

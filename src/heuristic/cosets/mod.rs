@@ -40,7 +40,7 @@ use std::sync::Arc;
 use choice::Offer;
 use design::Design;
 use itertools::Itertools;
-use lookups::{Lookups, MOST_MOVES, MOST_SLOTS};
+use lookups::{Lookups, MOST_MOVES};
 use pruning::Cosets;
 
 use super::candidate::{Candidate, Outline};
@@ -48,8 +48,8 @@ use crate::group::GroupStructure;
 use crate::space::State;
 use crate::wording::{counted, thousands};
 
-/// The candidates whose radius is above `to_beat`. The sizes of one table share a name. The puzzle's values must be
-/// bytes.
+/// The candidates whose radius is above `to_beat`. The sizes of one table share a name. The puzzle must
+/// [suit](crate::group::Symmetries::suit) the search for symmetries.
 pub fn candidates<T: State>(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<Candidate<T>> {
     let candidate = |(outline, design): (Outline, Design)| {
         outline.with(move |tables| match design.shape.estimates.words {
@@ -61,7 +61,7 @@ pub fn candidates<T: State>(structure: &Arc<GroupStructure>, to_beat: f64) -> Ve
 }
 
 fn outlines(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<(Outline, Design)> {
-    if structure.model.slots() > MOST_SLOTS || structure.model.moves.len() > MOST_MOVES {
+    if structure.model.moves.len() > MOST_MOVES {
         return Vec::new();
     }
     let useful = choice::choose(structure).into_iter().filter(|sizes| f64::from(sizes[0].design.radii[0]) > to_beat);

@@ -260,14 +260,12 @@ impl<T: State, const N: usize> Evaluator<T> for Pruner<N> {
     ) {
         let (move_pruning, Parents { states, steps, depths }) = (space.move_pruning(), parents);
         let (below, mut legal) = (self.stack.ends.len() - states.len(), Vec::new());
-        out.least_pruned = threshold + 1;
         if move_pruning.is_none() {
             space.expand(states, steps, &mut out.children);
             legal.resize(states.len(), 0);
             out.children.moves().iter().for_each(|&(place, step)| legal[place as usize] |= 1 << step);
-            out.least_pruned = if out.children.moves().is_empty() { UNREACHABLE } else { threshold + 1 };
         }
-        let moves = out.children.choose();
+        let (moves, mut canonical_children) = (out.children.clear_moves(), 0);
         self.children.ends.clear();
         self.children.keys.clear();
         for first in (0..states.len()).step_by(MOST_PARENTS).rev() {
@@ -275,12 +273,14 @@ impl<T: State, const N: usize> Evaluator<T> for Pruner<N> {
             for (parent, place) in self.batch.parents.iter_mut().zip(first..states.len()) {
                 let canonical =
                     move_pruning.map_or_else(|| legal[place], |move_pruning| move_pruning.set_after(steps[place]));
+                canonical_children += canonical.count_ones() as usize;
                 copy_position(&states[place], &mut parent.position);
                 (parent.alive, parent.left) =
                     (canonical & self.stack.ends[below + place].next, threshold - depths[place] - 1);
             }
             out.lookups += self.prune([below, below + first], move_pruning, moves);
         }
+        out.least_pruned = if moves.len() < canonical_children { threshold + 1 } else { UNREACHABLE };
         space.follow(states, &mut out.children);
         let unpruned = |(&(place, _), child): (&(u32, Step), u32)| Unpruned {
             child,

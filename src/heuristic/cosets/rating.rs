@@ -44,7 +44,7 @@ pub struct Rater<'a> {
     stickers: &'a Stickers<'a>,
     pub growth: Growth,
     has_inverses: bool,
-    /// For each distinct move, the pairs of stickers that it mixes in the goal, and in which slots.
+    /// For each distinct move, the pairs of stickers that it mixes in the goal.
     moves: Vec<(&'a Permutation, Vec<[usize; 2]>)>,
     /// How many more stickers it may look at.
     work_left: usize,

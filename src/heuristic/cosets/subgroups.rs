@@ -73,7 +73,8 @@ fn coarser(stickers: &Stickers<'_>, colouring: &Colouring, family: &Family) -> V
         let is_first = |&colour: &usize| images(colour).all(|image| usize::from(colouring.0[image]) >= colour);
         let firsts = colours.iter().copied().filter(is_first).collect_vec();
         merges.push(own.clone().map(|sticker| [own.start, sticker]).collect());
-        merges.extend(firsts.iter().map(|&first| images(first).map(|image| [first, image]).collect()));
+        let symmetric = |first: usize| images(first).filter(|image| own.contains(image));
+        merges.extend(firsts.iter().map(|&first| symmetric(first).map(|image| [first, image]).collect()));
         let pairs = firsts.iter().cartesian_product(&colours).filter(|(first, other)| first < other);
         merges.extend(pairs.take(MOST_MERGES).map(|(&first, &other)| vec![[first, other]]));
     }

@@ -118,9 +118,22 @@ fn tables_of_twisty_puzzles_hold_the_distances_of_their_colours() {
     }
 }
 
+/// Here symmetries that rename the moves alike differ on the stickers, since the three of a corner can be rotated.
+#[test]
+fn so_do_those_of_a_puzzle_that_is_written_as_stickers() {
+    let cube = model(&Puzzle::named("cube:3").unwrap());
+    let corners = cube.orbits.iter().find(|orbit| orbit.orientations == 3).unwrap();
+    let written = |(step, name): (&Permutation, usize)| {
+        format!("m{name}x = '{}'", corners.on_points(step).map(|point| point + 1).join(" "))
+    };
+    let moves = cube.generators().into_iter().zip(0..).map(written).join("\n");
+    let file = format!("kind = 'permutation'\nmetric = 'powers'\ngoal = '{}'\n[moves]\n{moves}", (1..=24).join(" "));
+    assert!(check_tables(&Puzzle::from_toml(&file).unwrap()).1 > 1);
+}
+
 #[test]
 fn so_do_those_with_one_way_moves_identical_pieces_and_open_goals() {
-    let one_way = Puzzle::named("cube:2").unwrap().with_metric(Metric::Listed).unwrap();
+    let one_way = Puzzle::named("cube:3").unwrap().with_metric(Metric::Listed).unwrap();
     assert!(check_tables(&one_way).1 > 1);
     let rings = "kind = 'permutation'\nmetric = 'listed'\nstart = 'a a a b b b c c d e'\n\
         goal = GOAL\n[moves]\np = '(1 2 3 4 5 6)'\nq = '(5 6 7 8 9 10)'";

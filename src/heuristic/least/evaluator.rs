@@ -198,6 +198,10 @@ impl<T: State> Evaluator<T> for Followers<T> {
     }
 
     fn bytes(&self) -> u64 {
-        self.followers.iter().map(|follower| follower.evaluator.bytes() + size_of_val(&*follower.places) as u64).sum()
+        let each_child = size_of::<T>() + 2 * size_of::<(u32, Unpruned)>();
+        let own = |follower: &Follower<T>| {
+            size_of_val(&*follower.places) + follower.expansion.children.moves().len() * each_child
+        };
+        self.followers.iter().map(|follower| follower.evaluator.bytes() + own(follower) as u64).sum()
     }
 }

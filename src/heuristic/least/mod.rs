@@ -6,7 +6,7 @@
 
 mod evaluator;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use evaluator::Least;
 use itertools::Itertools;
@@ -85,18 +85,23 @@ pub fn candidates<T: State>(parts: Vec<Part<T>>, sources: Vec<Candidates<T>>) ->
     let (firsts, generators): (Vec<_>, Vec<_>) =
         sources.into_iter().map(|own| (own.first, own.generators.into_iter())).unzip();
     let (first, mut waiting, mut generators) = (combined(&parts, firsts.clone(), 0), generators, Vec::new());
-    // The sources' first generators run together, and so on.
+    let firsts: Arc<[Candidate<T>]> = firsts.into();
+    // The sources' first generators make one list of candidates, and so on. They run one at a time, each when the search
+    // has paid for it too, so that the limits are checked between them.
     while let own = waiting.iter_mut().map(Iterator::next).collect_vec()
         && own.iter().any(Option::is_some)
     {
-        let (seconds, parts, firsts) =
-            (own.iter().flatten().map(|generator| generator.seconds).sum(), parts.clone(), firsts.clone());
-        let generate = move || {
-            let lists =
-                own.into_iter().map(|generator| generator.map_or(Vec::new(), |generator| (generator.generate)()));
-            matched(&parts, &firsts, &lists.collect_vec())
-        };
-        generators.push(CandidateGenerator { seconds, generate: Box::new(generate) });
+        let (lists, mut seconds) = (Arc::new(Mutex::new(Vec::new())), 0.0);
+        for generator in own {
+            seconds += generator.as_ref().map_or(0.0, |generator| generator.seconds);
+            let (lists, parts, firsts) = (lists.clone(), parts.clone(), firsts.clone());
+            let generate = move || {
+                let mut lists = lists.lock().expect("no generator has panicked");
+                lists.push(generator.map_or(Vec::new(), |generator| (generator.generate)()));
+                if lists.len() == firsts.len() { matched(&parts, &firsts, &lists) } else { Vec::new() }
+            };
+            generators.push(CandidateGenerator { seconds, generate: Box::new(generate) });
+        }
     }
     Candidates { first, generators }
 }

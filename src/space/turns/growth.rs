@@ -28,7 +28,7 @@ impl<T: State> Turns<T> {
             .filter_map(|step| step.checked_rem(self.steps().end));
         let mut layer = vec![steps.fold(start.clone(), |state, step| self.apply(&state, step))];
         let (mut seen, mut kept, mut growth) = (HashSet::<T>::from_iter(layer.clone()), [1.0; 2], f64::INFINITY);
-        for sequences in self.pruning().sequences().skip(1).take(MOST_LAYERS) {
+        for sequences in self.canonical_pairs().sequences().skip(1).take(MOST_LAYERS) {
             if layer.len() * self.steps().len() * start.bytes() > MOST_BYTES {
                 break;
             }

@@ -95,7 +95,7 @@ impl<T: State> Turns<T> {
     }
 
     #[inline(always)]
-    fn pruning(&self) -> &MovePruning {
+    fn canonical_pairs(&self) -> &MovePruning {
         self.move_pruning.get_or_init(|| MovePruning::new(&self.model))
     }
 
@@ -163,7 +163,7 @@ impl<T: State> Turns<T> {
             return steps
                 .extend(self.steps().filter(|&step| self.is_legal(legality, state, step)).map(|step| (tag, step)));
         }
-        steps.extend(self.pruning().after(last).iter().map(|&step| (tag, step)));
+        steps.extend(self.canonical_pairs().after(last).iter().map(|&step| (tag, step)));
     }
 }
 
@@ -245,7 +245,7 @@ impl<T: State> Space for Turns<T> {
     }
 
     fn move_pruning(&self) -> Option<&MovePruning> {
-        self.legality.is_none().then(|| self.pruning())
+        self.legality.is_none().then(|| self.canonical_pairs())
     }
 
     fn length_parity(&self, state: &T) -> Option<u32> {
