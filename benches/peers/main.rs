@@ -9,6 +9,7 @@ mod costs;
 mod cubes;
 mod process;
 mod quick;
+mod quick_tiles;
 mod tiles;
 mod twenty_four;
 mod twisty;
@@ -39,7 +40,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("subgroups", twisty::beside_first_release),
     ("random-cubes", cubes::random),
     ("goal-lists", cubes::lists_of_goals),
-    ("quick-tiles", quick::tiles),
+    ("quick-tiles", quick_tiles::tiles),
     ("quick-twisty", quick::twisty),
     ("census", census::beside_peer),
     ("census-scale", census::scale),

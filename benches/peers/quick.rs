@@ -4,10 +4,9 @@ use std::path::Path;
 
 use crate::Bench;
 use crate::process::{cold, fewest};
-use crate::tiles::random_boards;
 use crate::twisty::definition;
 
-fn solve(name: &str, arguments: &str, starts: &str, cache: &Path) {
+pub fn solve(name: &str, arguments: &str, starts: &str, cache: &Path) {
     let run = fewest(&format!("solve {arguments} --quick --threads 1 --batch - --json"), starts, cache);
     let (count, moves) = (run.lengths().len(), run.lengths().iter().sum::<u64>());
     let bounds: u64 = run.answers().map(|answer| answer["lower_bound"].as_u64().unwrap()).sum();
@@ -18,22 +17,6 @@ fn solve(name: &str, arguments: &str, starts: &str, cache: &Path) {
         bounds as f64 / count as f64,
         run.peak_bytes >> 20
     );
-}
-
-pub fn tiles(bench: &Bench) {
-    let (goal, boards) =
-        bench.set("korf-felner50.txt").map_or(("blank-last", random_boards(5, 5, 50)), |set| ("blank-first", set));
-    cold(|cache| {
-        solve("5×5", &format!("tiles:5x5 --goal {goal}"), &boards, cache);
-        for (side, count) in [(50, 3), (100, 3)] {
-            solve(&format!("{side}×{side}"), &format!("tiles:{side}x{side}"), &random_boards(side, side, count), cache);
-        }
-        for side in [10, 30] {
-            let arguments = format!("tiles:{side}x{side} --time 10");
-            solve(&format!("{side}×{side}, 10 s"), &arguments, &random_boards(side, side, 5), cache);
-        }
-        solve("5×5, 10 s", &format!("tiles:5x5 --goal {goal} --time 10"), &boards, cache);
-    });
 }
 
 /// One start from an empty cache; then a batch, twice, as the first builds tables.
