@@ -7,7 +7,7 @@ use crate::format::{any, words};
 use crate::{Notation, Puzzle, Setup, Source};
 
 /// The name of each parser that [`parse`] knows.
-pub const PARSERS: [&str; 8] = ["toml", "tws", "json", "board", "position", "moves", "batch", "other"];
+pub const PARSERS: [&str; 9] = ["toml", "tws", "json", "gap", "board", "position", "moves", "batch", "other"];
 
 thread_local! {
     static PUZZLES: Vec<Puzzle> = {
@@ -30,7 +30,7 @@ pub fn parse(parser: &str, text: &str) {
     let limits = Limits::new(&control, Some(std::time::Duration::from_millis(20)), u64::MAX, 1);
     let each = |check: &dyn Fn(&Puzzle)| PUZZLES.with(|puzzles| puzzles.iter().for_each(check));
     match parser {
-        "toml" | "tws" | "json" | "board" => {
+        "toml" | "tws" | "json" | "gap" | "board" => {
             // In this folder no word list can be found.
             let path = std::path::Path::new("/dev/null/puzzle").with_extension(parser);
             Setup::default().read_file(text, &path, |path| Source::open(path)).iter().for_each(read_back);

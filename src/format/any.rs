@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::source::{Location, Source};
-use super::{board, file, lines, lot, twisty};
+use super::{board, file, gap, lines, lot, twisty};
 use crate::error::{Error, Hint, Result};
 use crate::puzzle::Puzzle;
 
 impl Puzzle {
-    /// Reads a puzzle file, a numbered board, a Rush Hour board, a definition of twsearch or ksolve+, or a KPuzzle.
-    /// It opens no file.
+    /// Reads a puzzle file, a numbered board, a Rush Hour board, a definition of twsearch or ksolve+, a KPuzzle, or
+    /// permutations as GAP writes them. It opens no file.
     ///
     /// ```
     /// use fewest::Puzzle;
@@ -49,10 +49,14 @@ pub(crate) fn read(text: &str, location: Option<Location<'_>>, expected: Expecte
     let ends_in = |extension: &str| path.is_some_and(|path| has_extension(path, extension));
     if ends_in("toml") || has_kind(text) {
         file::read(text, location)
+    } else if ends_in("g") || ends_in("gap") {
+        gap::read(text)
     } else if ends_in("tws") || ends_in("def") || twisty::is_definition(text) {
         Puzzle::from_tws(text, path)
     } else if twisty::is_object(text) || (ends_in("json") && !text.trim_start().starts_with('[')) {
         Puzzle::from_kpuzzle(text)
+    } else if gap::is_gap(text) {
+        gap::read(text)
     } else {
         bare_board(text, expected, board::read_file).map_err(|error| {
             let is_a_board = expected.goal.is_some() || expected.exit.is_some() || board::looks_numbered(text);
@@ -79,8 +83,8 @@ pub(crate) fn bare_board(
 }
 
 const UNKNOWN_FORMAT: &str = "this is in no format that Fewest knows. It reads a puzzle file (TOML, with a `kind`), a \
-    numbered board, a Rush Hour board, a definition of twsearch or ksolve+, and a KPuzzle in JSON. A board of other \
-    tiles needs a goal, and a file of many boards must be given as a batch";
+    numbered board, a Rush Hour board, a definition of twsearch or ksolve+, a KPuzzle in JSON, and permutations as GAP \
+    writes them. A board of other tiles needs a goal, and a file of many boards must be given as a batch";
 
 /// Whether a line gives the `kind` that every puzzle file has.
 fn has_kind(text: &str) -> bool {

@@ -7,7 +7,8 @@
 //! fit them to a puzzle. `board` makes a whole puzzle of a numbered board, and `lot` of a Rush Hour board (a parking
 //! lot).
 //!
-//! Files: `file` reads Fewest's puzzle files and `show` writes them. `twisty` reads the files of other solvers.
+//! Files: `file` reads Fewest's puzzle files and `show` writes them. `twisty` reads the files of other solvers, and
+//! `gap` permutations in GAP's language.
 //!
 //! Moves: `moves` plays a text of moves, which `slides` parses for boards, in some `notation`, and `sequence` for
 //! permutation puzzles.
@@ -24,6 +25,7 @@ mod definitions;
 mod drawing;
 pub(crate) mod entries;
 mod file;
+mod gap;
 pub(crate) mod lot;
 pub(crate) mod moves;
 pub(crate) mod notation;

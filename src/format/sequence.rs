@@ -1,5 +1,5 @@
 //! Parses sequences of moves in cubers' notation: `R U2 R'`, `(R U)3`, the commutator `[R, U]` and the conjugate
-//! `[F: R U]`.
+//! `[F: R U]`. It also reads the notation of contests, `-f2.r0`, in which a dot joins moves and a minus inverts one.
 
 use crate::error::{Error, Result};
 use crate::puzzle::{PRIMES, Permutations, Power};
@@ -122,7 +122,11 @@ impl<'t> Parser<'t, '_> {
                 _ if self.rest.starts_with("//") => drop(self.take(self.length_until(|c| c == '\n' || c == '\r'))),
                 _ => {
                     let word = self.take(self.length_until(|c| c.is_whitespace() || MARKS.contains(&c)));
-                    moves.extend(self.word(word).ok_or_else(|| (self.names.unknown)(word).at(self.source, word))?);
+                    match self.word(word) {
+                        Some(written) => moves.extend(written),
+                        None if word.contains('.') || word.starts_with('-') => self.dotted(word, &mut moves)?,
+                        None => return Err((self.names.unknown)(word).at(self.source, word)),
+                    }
                 }
             }
         }
@@ -141,6 +145,24 @@ impl<'t> Parser<'t, '_> {
             word = &word[length..];
         }
         word.is_empty().then_some(moves)
+    }
+
+    /// Reads moves that are joined by dots, each of which a minus may invert.
+    fn dotted(&self, word: &'t str, moves: &mut Vec<Written<'t>>) -> Result<()> {
+        for part in word.split('.').filter(|part| !part.is_empty()) {
+            // Such moves are mostly numbered. A puzzle that has `r1` and no `r10` must refuse the latter, and not take
+            // its last digit for an exponent.
+            let read = |text: &str| {
+                let is_whole = |name: &str| name.len() >= text.trim_end_matches(PRIMES).len();
+                let may_be_meant = |name: &str| is_whole(name) || !name.ends_with(|c: char| c.is_ascii_digit());
+                Power::read(text, &|name| (self.names.find)(name).filter(|_| may_be_meant(name)))
+            };
+            let name = part.strip_prefix('-').filter(|name| !name.is_empty()).unwrap_or(part);
+            let power = read(part).or_else(|| read(name).map(Power::inverse));
+            let power = power.ok_or_else(|| (self.names.unknown)(name).at(self.source, part))?;
+            repeat(&[(power, part)], 1, moves).map_err(|error| error.at(self.source, part))?;
+        }
+        Ok(())
     }
 
     fn group(&mut self, depth: usize) -> Result<Vec<Written<'t>>> {

@@ -1,7 +1,7 @@
 //! The examples of the README and the manual print what they show.
 //!
 //! A `console` block holds commands after `$ `, each followed by its output, in which a line of `…`
-//! stands for any lines and a `…` at a line's end for any text. A `toml` block that begins with a
+//! stands for any lines and a `…` at a line's end for any text. A `toml` or `gap` block that begins with a
 //! comment naming a file is saved as that file.
 
 use crate::Desk;
@@ -19,7 +19,8 @@ fn is_like(shown: &[&str], printed: &[&str]) -> bool {
 fn follow(page: &str) {
     let (desk, page, mut commands) = (Desk::new(), page.replace("\r\n", "\n"), 0);
     for block in page.split("```").skip(1).step_by(2) {
-        if let Some((name, file)) = block.strip_prefix("toml\n# ").and_then(|file| file.split_once('\n')) {
+        let named = block.strip_prefix("toml\n# ").or_else(|| block.strip_prefix("gap\n# "));
+        if let Some((name, file)) = named.and_then(|file| file.split_once('\n')) {
             desk.write(name, file).run(&format!("show {name}")).exits(0);
         }
         for example in block.strip_prefix("console").into_iter().flat_map(|block| block.split("\n$ fewest ").skip(1)) {
