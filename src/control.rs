@@ -143,6 +143,8 @@ pub enum Stop {
     Memory,
     /// [`Control::cancel`] was called.
     Cancelled,
+    /// No solution is as short as [`Options::max_length`](crate::Options::max_length).
+    Length,
 }
 
 /// One search's limits. Checking them only checks: it never does other work.

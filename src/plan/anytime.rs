@@ -3,6 +3,9 @@
 //! A proof may take longer than anyone will wait. So the suboptimal search gets a small share of the time even when a
 //! shortest solution is asked for, and a limit or an interruption then leaves a solution beside the lower bound. A quick
 //! answer reverses the shares. The rounds grow geometrically, as a long round gains more than many short ones.
+//!
+//! A quick answer with a limit of length is a race: the rounds look for a solution that is short enough, and the exact
+//! search, with a smaller share, tries to find one too or to rule it out.
 
 use super::options::Options;
 use super::replay::Replay;
@@ -71,6 +74,9 @@ pub struct Anytime<'a> {
     limits: Limits<'a>,
     replay: Replay<'a>,
     is_quick: bool,
+    /// Longer solutions are kept, since the rounds improve on them, but they are never reported.
+    max_length: Option<u64>,
+    has_head_start: bool,
     began: Instant,
     time_limit: Option<f64>,
     /// The seconds of all rounds so far, and the rounds since one has gained anything.
@@ -90,13 +96,15 @@ impl<'a> Anytime<'a> {
         replay: Replay<'a>,
         make: Box<dyn FnOnce() -> SuboptimalSearch<'a> + 'a>,
     ) -> Self {
-        let time = options.time.filter(|_| options.improve || !options.quick);
+        let time = options.time.filter(|_| options.improve || !options.quick || options.max_length.is_some());
         Self {
             make: Some(make),
             search: None,
             limits,
             replay: Replay { keeps_positions: false, ..replay },
             is_quick: options.quick,
+            max_length: options.max_length,
+            has_head_start: true,
             began: Instant::now(),
             time_limit: time.map(|_| limits.seconds_left()).filter(|seconds| seconds.is_finite()),
             spent: 0.0,
@@ -107,13 +115,38 @@ impl<'a> Anytime<'a> {
         }
     }
 
+    /// Says that the rounds have won the race for the last start. Their tables are then ready, and they may need far less
+    /// time for this start than the exact search's head start would take.
+    pub fn follow_a_win(&mut self) {
+        self.has_head_start = self.enough().is_none();
+    }
+
+    /// The length at which a quick search stops, if it has one.
+    fn enough(&self) -> Option<u64> {
+        self.max_length.filter(|_| self.is_quick)
+    }
+
+    fn has_enough(&self) -> bool {
+        self.enough().is_some() && self.reportable_length().is_some()
+    }
+
+    /// The length of the best solution, unless that is past the limit.
+    fn reportable_length(&self) -> Option<u64> {
+        self.best_length().filter(|&length| self.max_length.is_none_or(|most| length <= most))
+    }
+
     /// The search, if it has had a turn.
     pub fn into_search(self) -> Option<SuboptimalSearch<'a>> {
         self.search
     }
 
     fn search(&mut self) -> &mut SuboptimalSearch<'a> {
-        self.search.get_or_insert_with(|| self.make.take().expect("the search is made once")())
+        let enough = self.enough();
+        self.search.get_or_insert_with(|| {
+            let mut search = self.make.take().expect("the search is made once")();
+            search.enough = enough;
+            search
+        })
     }
 
     fn elapsed(&self) -> f64 {
@@ -126,7 +159,11 @@ impl<'a> Anytime<'a> {
 
     /// When the answer is due, in seconds from the beginning.
     fn end(&self) -> f64 {
-        self.time_limit.unwrap_or(if self.is_quick { QUICK_SECONDS } else { f64::INFINITY })
+        self.time_limit.unwrap_or(if self.is_quick && self.max_length.is_none() {
+            QUICK_SECONDS
+        } else {
+            f64::INFINITY
+        })
     }
 
     /// The seconds until `end`, less what it takes to write the best solution out.
@@ -140,6 +177,8 @@ impl<'a> Anytime<'a> {
             _ if !self.is_quick || self.search.as_ref().is_some_and(SuboptimalSearch::is_on_last_resort) => {
                 f64::INFINITY
             }
+            // Most races are over at once, so a table must wait until this one has taken as long.
+            _ if self.max_length.is_some() => self.elapsed().min(QUICK_TABLE_SHARE * (self.end() - self.elapsed())),
             Some(end) => QUICK_TABLE_SHARE * (end - self.elapsed()),
             None => QUICK_HEAD_START - self.elapsed(),
         }
@@ -148,18 +187,21 @@ impl<'a> Anytime<'a> {
     /// Decides between a round and a step of the exact search, which has ruled out fewer moves than `lower_bound`. If
     /// that step cannot pause for some `unbroken` seconds, the rounds that would fall due meanwhile come first.
     pub fn turn(&mut self, lower_bound: u64, unbroken: f64) -> Turn {
+        if self.has_enough() {
+            return Turn::GoodEnough;
+        }
         self.lower_bound = lower_bound;
         self.first_bound = if self.first_bound == 0 { lower_bound } else { self.first_bound };
         let now = self.elapsed() + unbroken * if self.time_limit.is_some() { TABLE_CAUTION } else { 1.0 };
         let head_start = if self.is_quick { QUICK_HEAD_START } else { HEAD_START };
         let head_start = head_start.min(HEAD_START_SHARE * self.time_limit.unwrap_or(f64::INFINITY));
-        if self.search.is_none() && now < head_start {
+        if self.has_head_start && self.search.is_none() && now < head_start {
             return Turn::Wait(head_start - now);
         }
         let round = self.next_round(self.end(), self.limits.memory);
         self.judge_reach();
         let due = self.spent * (1.0 + self.exact_share());
-        match (round, self.best_length()) {
+        match (round, self.reportable_length()) {
             (Some(seconds), _) if due <= now => Turn::Round(seconds),
             (Some(_), _) => Turn::Wait((due - now).min(MOST_WAIT)),
             (None, Some(length)) if self.is_quick => {
@@ -174,7 +216,10 @@ impl<'a> Anytime<'a> {
     fn next_round(&mut self, end: f64, memory: u64) -> Option<f64> {
         let (least, has_good_solution) = (self.search().least_seconds(memory), self.search().has_good_solution());
         let (left, usual) = (self.seconds_until(end), (GROWTH * self.spent).max(FIRST_ROUND));
-        if least.is_infinite() || self.best_length().is_some_and(|length| length <= self.lower_bound) {
+        if least.is_infinite()
+            || self.has_enough()
+            || self.best_length().is_some_and(|length| length <= self.lower_bound)
+        {
             None
         } else if !has_good_solution {
             Some(usual.min(EARLY_GROWTH * self.spent + FIRST_ROUND).max(least))
@@ -193,7 +238,7 @@ impl<'a> Anytime<'a> {
         match self.is_quick {
             // Neither search is sure to find anything, so they share alike.
             true if is_on_last_resort => 1.0,
-            true if is_timed && has_good_solution => {
+            true if self.max_length.is_some() || (is_timed && has_good_solution) => {
                 QUICK_EXACT_SHARE * 2_f64.powi(self.idle_rounds.min(MOST_DOUBLINGS))
             }
             true => 0.0,
@@ -209,7 +254,8 @@ impl<'a> Anytime<'a> {
         let ended = self.search().round(seconds, limits);
         self.spent += began.elapsed().as_secs_f64();
         self.idle_rounds = if self.best_length() == before { self.idle_rounds + 1 } else { 0 };
-        if let Some(best) = self.search.as_ref().and_then(|search| search.best.as_ref()) {
+        let best = self.search.as_ref().and_then(|search| search.best.as_ref());
+        if let Some(best) = best.filter(|_| self.reportable_length().is_some()) {
             let replay = &self.replay;
             let write = || replay.solution(best, &Limits::unlimited()).expect("it has no limits").moves;
             limits.report(Progress::Found { length: best.len() as u64, moves: FoundMoves(&write) });
@@ -227,7 +273,12 @@ impl<'a> Anytime<'a> {
 
     /// Goes on alone for a while, with the memory of `limits`, once the exact search has filled its own and ended.
     pub fn finish(&mut self, limits: &Limits<'_>) -> Result<(), Stop> {
-        let end = if self.is_quick { self.end() } else { self.end().min(self.elapsed() + QUICK_SECONDS) };
+        let end = match self.end() {
+            end if self.is_quick && end.is_finite() => end,
+            // Nothing could rule the limit of length out now, so the rounds must not go on for ever.
+            _ if self.is_quick => 2.0 * self.elapsed() + QUICK_SECONDS,
+            end => end.min(self.elapsed() + QUICK_SECONDS),
+        };
         self.search().retry_out_of_memory();
         while let Some(seconds) = self.next_round(end, limits.memory) {
             self.round(seconds, limits)?;
@@ -239,7 +290,7 @@ impl<'a> Anytime<'a> {
     /// time is taken to grow by the same factor for each move of the lower bound as it has so far.
     fn judge_reach(&mut self) {
         let (seconds, lower_bound) = (self.elapsed(), self.lower_bound);
-        let Some(length) = self.best_length().filter(|_| !self.is_quick && !self.has_warned) else { return };
+        let Some(length) = self.reportable_length().filter(|_| !self.is_quick && !self.has_warned) else { return };
         let gained = (lower_bound - self.first_bound).max(2) as f64;
         let to_gain = length.saturating_sub(lower_bound) as f64 / 2.0;
         if seconds >= SECONDS_TO_JUDGE && seconds * (seconds / FIRST_ITERATION).powf(to_gain / gained) > OUT_OF_REACH {

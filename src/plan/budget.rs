@@ -9,7 +9,7 @@ use crate::control::{Control, Limits, Stop};
 use crate::cost;
 use crate::platform::memory::Allowance;
 use crate::puzzle::Puzzle;
-use crate::wording::size;
+use crate::wording::{counted, size};
 
 /// More threads than this would only cost memory.
 const MOST_THREADS: usize = 1024;
@@ -35,6 +35,7 @@ pub struct Defaults {
 pub struct Budget {
     control: Control,
     time: Option<Duration>,
+    max_length: u64,
     memory: u64,
     /// Whether the system allows less memory than was asked for.
     is_capped: bool,
@@ -58,6 +59,7 @@ impl Defaults {
         Budget {
             control: options.control.clone(),
             time: options.time,
+            max_length: options.max_length.unwrap_or(u64::MAX),
             memory,
             is_capped: options.memory.is_some_and(|asked| memory < asked),
             cache_size: options.cache_size,
@@ -87,6 +89,7 @@ impl Budget {
             }
             Stop::Memory => format!("The memory limit of {} was reached", size(self.memory)),
             Stop::Cancelled => "The search was interrupted".into(),
+            Stop::Length => format!("The length limit of {} was reached", counted(self.max_length, "move")),
         }
     }
 }

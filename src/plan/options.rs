@@ -25,6 +25,12 @@ pub struct Options {
     /// Whether a quick search uses all of its [`time`](Self::time), as it does by default. If not, it ends as soon as it
     /// would with no limit, and `time` only bounds a search that finds nothing.
     pub improve: bool,
+    /// Only solutions of at most so many moves count. If there is none, the answer is
+    /// [`Unknown`](crate::Status::Unknown), with [`Stop::Length`](crate::Stop::Length) and a lower bound above this.
+    ///
+    /// A [`quick`](Self::quick) search ends at the first solution that is so short, and does not end by itself before it
+    /// has found one or ruled it out.
+    pub max_length: Option<u64>,
     /// Whether to fill [`Solution::positions`](crate::Solution::positions).
     pub steps: bool,
     /// Whether to fill [`Answer::explanation`](crate::Answer::explanation).
@@ -82,6 +88,7 @@ impl Default for Options {
             count: false,
             quick: false,
             improve: true,
+            max_length: None,
             steps: false,
             explain: false,
             notation: Notation::default(),
@@ -98,6 +105,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Whether a solution of this `length` would count.
+    pub(super) fn allows_length(&self, length: u64) -> bool {
+        self.max_length.is_none_or(|most| length <= most)
+    }
+
     /// Fails if the options contradict each other.
     pub(super) fn check(&self) -> Result<()> {
         if self.quick && (self.count || self.limit > 1) {

@@ -124,6 +124,9 @@ impl<T: State> Scheduler<'_, '_, T> {
         let mut unfinished = None;
         loop {
             self.note_lower_bound();
+            if !self.task.options.allows_length(self.answer.lower_bound.unwrap_or(0)) {
+                return Err(Stop::Length);
+            }
             let mut limits = self.task.limits;
             if let Some(anytime) = &anytime {
                 limits.most_table_seconds = limits.most_table_seconds.min(anytime.most_table_seconds());
@@ -261,6 +264,8 @@ impl<T: State> Scheduler<'_, '_, T> {
         let next = outcome.and_then(|outcome| match outcome {
             Outcome::Paused if quota.used < quota.allowed => Ok(Next::Resume(Work::Search(which, quota))),
             Outcome::Paused | Outcome::Deeper => Ok(Next::Choose),
+            // A table, or the goal's side that an earlier start has left, can find a length far beyond the lower bound.
+            Outcome::Found if !task.options.allows_length(engine.lower_bound().into()) => Err(Stop::Length),
             Outcome::Found => gather(*space, start, engine, task, &limits, *sink, answer).map(|()| Next::Answered),
             Outcome::Exhausted(reason) => {
                 answer.refute(reason);

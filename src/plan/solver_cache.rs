@@ -24,6 +24,8 @@ pub struct SolverCache {
     pub session: Box<dyn AnySession>,
     group: GroupCache,
     stages: ExactStages,
+    /// Whether the suboptimal search gave the last start's answer.
+    has_suboptimal_won: bool,
 }
 
 /// The memory that the exact search and its tables must leave to the suboptimal search.
@@ -52,12 +54,14 @@ impl SolverCache {
             session: session::open(instance),
             group: GroupCache::default(),
             stages: ExactStages::default(),
+            has_suboptimal_won: false,
         })
     }
 
     /// Runs both searches, and falls back on the best unproved solution. Returns the limit that left the answer short.
     pub fn solve(&mut self, task: Task<'_>, listing: &mut Listing<'_, '_>, answer: &mut Answer) -> Option<Stop> {
-        let (Self { session, group, stages, .. }, Task { instance, options, limits, later_starts }) = (self, task);
+        let Self { session, group, stages, has_suboptimal_won, .. } = self;
+        let Task { instance, options, limits, later_starts } = task;
         stages.new_start(options, if options.quick { later_starts } else { 0 });
         let share = suboptimal_share(options, &limits);
         let space = session.space();
@@ -65,6 +69,9 @@ impl SolverCache {
         let make: Box<dyn FnOnce() -> _> = Box::new(move || suboptimal_search(space, instance, group, stage_solver));
         let own_limits = limits.with_memory(share.max(limits.memory.min(LEAST_MEMORY)));
         let mut anytime = Anytime::new(options, own_limits, listing.replay.clone(), make);
+        if std::mem::take(has_suboptimal_won) {
+            anytime.follow_a_win();
+        }
 
         let exact = Task { limits: limits.beside(share), ..task };
         let mut stopped = session.solve(exact, Some(&mut anytime), listing, answer).err();
@@ -74,9 +81,13 @@ impl SolverCache {
         }
         let found = anytime.into_search().and_then(|search| Some((search.best?, search.history, search.expanded)));
         answer.stats.table_seconds += stages.table_seconds;
+        let found = found.filter(|(steps, ..)| options.allows_length(steps.len() as u64));
         let Some((steps, history, expanded)) = found.filter(|_| answer.status == Status::Unknown) else {
             return stopped;
         };
+        *has_suboptimal_won = true;
+        // The suboptimal search has seen that the start is not solved, even if no exact search has had a turn.
+        answer.lower_bound = answer.lower_bound.max(Some(u64::from(!steps.is_empty())));
 
         if options.steps {
             session.shed();

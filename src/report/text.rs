@@ -139,6 +139,7 @@ impl fmt::Display for Stop {
             Self::Cancelled => "interrupted",
             Self::Time => "the time limit was reached",
             Self::Memory => "the memory limit was reached",
+            Self::Length => "no solution is within the limit of length",
         })
     }
 }

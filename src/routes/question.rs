@@ -40,6 +40,7 @@ pub struct Question {
     limit: Option<usize>,
     #[serde(default)]
     quick: bool,
+    max_length: Option<u64>,
     #[serde(default)]
     steps: bool,
     #[serde(default)]
@@ -71,6 +72,7 @@ impl Question {
             quick: self.quick,
             // A quick search goes on improving its solution only if the request itself gives a time.
             improve: self.time.is_some(),
+            max_length: self.max_length,
             steps: self.steps,
             explain: self.explain,
             heuristic: self.heuristic.clone(),

@@ -43,6 +43,8 @@ pub type History = Vec<(usize, &'static str)>;
 pub struct Round<'a> {
     /// About how long it should take.
     seconds: f64,
+    /// The attempt may end as soon as it has a solution of at most so many moves.
+    pub enough: Option<u64>,
     random: &'a mut Random,
     pub expanded: &'a mut u64,
     pub limits: Limits<'a>,
@@ -90,6 +92,8 @@ pub struct SuboptimalSearch<'a> {
     /// The algorithms that ran out of memory, and may be tried again when there is more.
     out_of_memory: Vec<Box<dyn Algorithm + 'a>>,
     random: Random,
+    /// A solution of at most so many moves is all that the caller wants.
+    pub enough: Option<u64>,
     pub best: Option<Vec<Step>>,
     pub history: History,
     pub expanded: u64,
@@ -141,6 +145,7 @@ impl<'a> SuboptimalSearch<'a> {
         let start = space.pack(start);
         Self {
             best: space.is_goal(&start).then(Vec::new),
+            enough: None,
             algorithms: vec![Box::new(last_resort)],
             out_of_memory: Vec::new(),
             random: Random::seed_from_u64(0),
@@ -193,7 +198,13 @@ impl<'a> SuboptimalSearch<'a> {
         let limits = limits.beside(self.best.as_deref().map_or(0, size_of_val) as u64);
         let Self { algorithms, random, expanded, .. } = self;
         let Some(algorithm) = algorithms.last_mut() else { return self.shorten(seconds, &limits) };
-        match algorithm.find(&mut Round { seconds: FINDING_SHARE * seconds, random, expanded, limits }) {
+        match algorithm.find(&mut Round {
+            seconds: FINDING_SHARE * seconds,
+            enough: self.enough,
+            random,
+            expanded,
+            limits,
+        }) {
             Ok(Found::Solution(steps, method)) => {
                 let (held, had_none) = (algorithm.bytes(), self.best.is_none());
                 self.algorithms.drain(..self.algorithms.len() - 1);

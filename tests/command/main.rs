@@ -5,11 +5,13 @@ mod browser;
 mod cache;
 mod classics;
 mod explore;
+mod gap;
 mod heuristics;
 mod input;
 mod ksolve;
 mod limits;
 mod manual;
+mod max_length;
 #[cfg(unix)]
 mod outputs;
 mod pictures;

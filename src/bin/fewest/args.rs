@@ -122,13 +122,13 @@ pub struct Common {
 
 #[derive(Args)]
 pub struct PuzzleArgs {
-    /// A name from `fewest list`, a file (.toml, .tws, .def, KPuzzle .json or a board), - for standard input, or a board such as "1 2 3/4 0 6/7 5 8"
+    /// A name from `fewest list`, a file (.toml, .tws, .def, KPuzzle .json, GAP's .g or a board), - for standard input, or a board such as "1 2 3/4 0 6/7 5 8"
     pub puzzle: String,
     /// Start from this position, or from a KPuzzle pattern in a .json file
     #[arg(long, value_name = "POSITION", help_heading = "Puzzle", allow_hyphen_values = true)]
     pub start: Option<String>,
     /// Start from the solved puzzle, after these moves
-    #[arg(long, value_name = "MOVES", help_heading = "Puzzle", conflicts_with = "start")]
+    #[arg(long, value_name = "MOVES", help_heading = "Puzzle", conflicts_with = "start", allow_hyphen_values = true)]
     pub scramble: Option<String>,
     /// Another goal: a position, where ? is anything; a KPuzzle pattern in a .json file; or blank-last, blank-first or snail
     #[arg(long, value_name = "POSITION", help_heading = "Puzzle", allow_hyphen_values = true)]
@@ -194,6 +194,9 @@ pub struct SolveArgs {
     /// Give a good solution now, with no proof that it is shortest; with --time, improve it until then
     #[arg(long, help_heading = "Answer", conflicts_with_all = ["all", "count", "limit", "engine"])]
     pub quick: bool,
+    /// Only solutions of at most N moves count; --quick stops at the first that is so short
+    #[arg(long, value_name = "N", help_heading = "Answer", value_parser = whole_number::<u64>, allow_negative_numbers = true)]
+    pub max_length: Option<u64>,
     /// List every shortest solution, and count them
     #[arg(long, help_heading = "Answer")]
     pub all: bool,
@@ -327,6 +330,10 @@ fn cache_size(text: &str) -> Result<u64, &'static str> {
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "write a number from 1 up")
+}
+
+fn whole_number<N: std::str::FromStr>(text: &str) -> Result<N, &'static str> {
+    text.parse().map_err(|_| "write a whole number, from 0 up")
 }
 
 fn limit(text: &str) -> Result<usize, &'static str> {

@@ -28,7 +28,7 @@ pub fn run(args: &SolveArgs, common: &Common, out: &mut dyn Write) -> Outcome {
     options.set_listing(args.all, args.count, args.limit);
     (options.quick, options.steps, options.explain) = (args.quick, args.steps || args.tree_index, args.explain);
     (options.notation, options.engine) = (args.puzzle.notation, args.engine);
-    options.heuristic = args.heuristic.clone();
+    (options.heuristic, options.max_length) = (args.heuristic.clone(), args.max_length);
     let mut solver = Solver::new(options);
     let is_chatty = !args.json && !common.quiet;
     let mut printer = Printer::new(args, is_chatty, &console, out);
