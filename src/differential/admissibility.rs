@@ -18,7 +18,7 @@ use rand::seq::IndexedRandom;
 
 use super::compiled::{Compiled, Packed, Setting, Tables};
 use super::distances::{Distances, Words};
-use super::{Random, Sample, blocks, graphs, permutations, samples, tiles, twisty};
+use super::{Random, Sample, blocks, graphs, permutations, samples, tiles, tolerance, twisty};
 use crate::platform::portably;
 use crate::search::{AnyHeuristic, Expansion, Parents, UNREACHABLE, Unpruned};
 use crate::space::{Children, NO_STEP, Space, State, Step};
@@ -443,4 +443,15 @@ fn lists_of_symmetric_goals() {
     let twisted = "kind = 'permutation'\nmetric = 'powers'\ntwists = [3]\nstart = 'a b c d'\n\
         goal = ['a b c d', 'b+1 a+2 d c', 'a+1 b+1 c+1 d']\n[moves]\np = '2+1 3+2 1 4'\nq = '1 3 4+1 2+2'";
     Trial::of_file(twisted).assert_reached(&[Kind::Least], &[2, 4, 8]);
+}
+
+#[test]
+fn boards_with_a_tolerance() {
+    let trial = Trial::random(&[(80, tolerance::board)]);
+    trial.assert_reached(&[Kind::Manhattan, Kind::Distances, Kind::BoardPatterns], &[4, BOXED]);
+}
+
+#[test]
+fn groups_with_a_tolerance() {
+    Trial::random(&[(80, tolerance::group)]).assert_reached(&[Kind::Gaps, Kind::Perimeter, Kind::Cosets], &[4]);
 }

@@ -1,9 +1,11 @@
 //! Random boards of blocks.
 
+use std::rc::Rc;
+
 use rand::RngExt;
 
 use super::sliding::Rules;
-use super::{Cells, LABELS, Random, Sample, pick, wander};
+use super::{Cells, LABELS, Random, Sample, misses_of, pick, wander};
 
 /// Bars first. Each cell is a row and a column.
 const SHAPES: [&[(usize, usize)]; 12] = [
@@ -80,10 +82,14 @@ fn sample(random: &mut Random, size: (usize, usize), empty: usize, distance: usi
         .filter(|&(one, other)| shapes[one] == shapes[other])
         .map(|(one, other)| [LABELS[one], LABELS[other]])
         .next();
-    let mut sample = rules.sample(start, goals);
+    let mut sample = rules.sample(start, goals.clone());
     if let Some([one, other]) = twins.filter(|_| random.random_bool(0.4)) {
         sample.file += &format!("alike = [['{}', '{}']]\n", char::from(one), char::from(other));
         let swapped = move |&cell: &u8| if [one, other].contains(&cell) { cell ^ one ^ other } else { cell };
+        // Under a tolerance the two count as one label, cell by cell.
+        let merged = move |cells: &Cells| cells.iter().map(|&cell| if cell == other { one } else { cell }).collect();
+        let misses = misses_of(goals.iter().map(merged).collect());
+        sample.misses = Rc::new(move |cells| misses(&merged(cells)));
         let is_goal = sample.is_goal;
         sample.is_goal = Box::new(move |cells| is_goal(cells) || is_goal(&cells.iter().map(swapped).collect()));
     }

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::merging::Merging;
-use super::{Cells, Random, Sample, blocks, graphs, permutations, samples, tiles, twisty};
+use super::{Cells, Random, Sample, blocks, graphs, permutations, samples, tiles, tolerance, twisty};
 use crate::census::{Communicator, Site};
 use crate::plan::Census;
 use crate::puzzle::{Goal, Twist};
@@ -94,7 +94,7 @@ fn with_start_for_goal(puzzle: &Puzzle, number: usize) -> Puzzle {
         start.twists[place] =
             Twist::new(start.twists[place].turn, divisors[(label + number) % divisors.len()], orientations);
     }
-    Puzzle { goal: Goal::Positions(vec![start.clone()]), start: Some(start), ..puzzle.clone() }
+    Puzzle { goal: Goal::Positions(vec![start.clone()]), start: Some(start), tolerance: 0, ..puzzle.clone() }
 }
 
 /// Whether the judge's moves may stop at `cells`, whose last byte says what led to it.
@@ -179,6 +179,11 @@ fn groups() {
     agree(60, permutations::small);
     agree(40, twisty::small);
     agree(40, twisty::restricted);
+}
+
+#[test]
+fn puzzles_with_a_tolerance() {
+    agree(50, tolerance::small);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use crate::Puzzle;
 use crate::control::Limits;
-use crate::group::{Model, Reduced};
+use crate::group::{Model, Reduced, Tolerance};
 use crate::heuristic::{Candidate, Gaps, Table, blind, collection, in_group, on_board};
 use crate::proof::{Finding, examine};
 use crate::puzzle::Rules;
@@ -39,9 +39,15 @@ impl Compiled {
         let targets = puzzle.targets(start);
         let (setting, start) = match &puzzle.rules {
             Rules::Permutation(permutations) => {
-                let Reduced { model, start, .. } =
+                let Reduced { mut model, start, .. } =
                     Reduced::new(permutations, start, &targets.patterns.iter().collect::<Vec<_>>());
+                model.tolerance =
+                    (targets.tolerance > 0).then_some(Tolerance { places: targets.tolerance, misses: None });
                 (Setting::Group(Arc::new(model)), start)
+            }
+            Rules::Sliding(board) if targets.tolerance > 0 => {
+                let (compiled, _) = space::Compiled::tolerant(board, puzzle.metric, start, &targets, &[]);
+                (Setting::Board(compiled.layout), compiled.start)
             }
             Rules::Sliding(board) => {
                 // Goals that the proofs rule out are kept where they can be, as a heuristic must be right for those too.

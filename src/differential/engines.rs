@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand::SeedableRng;
 
 use super::plain::{self, Truth};
-use super::{Random, Sample, blocks, drawn, graphs, permutations, pick, samples, tiles, twisty, wander};
+use super::{Random, Sample, blocks, drawn, graphs, permutations, pick, samples, tiles, tolerance, twisty, wander};
 use crate::format::moves::Player;
 use crate::{Answer, Engine, Notation, Options, Puzzle, Solver, Status};
 
@@ -127,6 +127,21 @@ fn restricted_puzzles() {
 #[test]
 fn whole_powers() {
     agree(100, twisty::whole_powers);
+}
+
+#[test]
+fn boards_with_a_tolerance() {
+    agree(300, tolerance::board);
+}
+
+#[test]
+fn groups_with_a_tolerance() {
+    agree(200, tolerance::group);
+}
+
+#[test]
+fn stickers_with_a_tolerance() {
+    agree(200, tolerance::stickers);
 }
 
 /// What one start leaves behind, even at a limit, must not mislead the next.

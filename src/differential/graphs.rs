@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::tiles::{board, goals_for};
-use super::{Cells, Moves, Random, Sample, drawn, matches_any, pick};
+use super::{Cells, Moves, Random, Sample, drawn, misses_of, pick};
 
 type Edges = Vec<[usize; 2]>;
 
@@ -47,7 +47,7 @@ fn sample(random: &mut Random, cells: usize, edges: Edges, empty: usize, kinds: 
         goals.iter().map(draw).collect::<Vec<_>>(),
         fixed.iter().map(|&label| char::from(label)).collect::<Vec<_>>(),
     );
-    Sample { file, start, moves, is_goal: matches_any(goals) }
+    Sample::new(file, start, moves, misses_of(goals))
 }
 
 /// Mostly a tree with long branches, and a few more edges.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::compiled::{Compiled, Packed, Tables};
 use super::plain::Truth;
-use super::{Random, Sample, blocks, graphs, permutations, plain, samples, tiles, twisty};
+use super::{Random, Sample, blocks, graphs, permutations, plain, samples, tiles, tolerance, twisty};
 use crate::control::{Control, Limits};
 use crate::search::{Ida, Outcome, Search, Slice, TranspositionTable, solutions};
 use crate::space::State;
@@ -101,4 +101,10 @@ fn twisty_puzzles() {
     assert_tried(&guide(250, twisty::small), &["gaps", "symmetries", "inverse"]);
     assert_tried(&guide(60, twisty::large), &["gaps", "filter", "symmetries", "views", "inverse"]);
     assert_tried(&guide(100, twisty::restricted), &["symmetries"]);
+}
+
+#[test]
+fn puzzles_with_a_tolerance() {
+    assert_tried(&guide(100, tolerance::board), &["Manhattan", "empty board", "pattern table"]);
+    assert_tried(&guide(100, tolerance::group), &["gaps", "filter", "subgroup"]);
 }

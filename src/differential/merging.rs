@@ -55,6 +55,8 @@ impl<'a> Merging<'a> {
         let (start, targets) = (self.own_start(), self.puzzle.targets(self.own_start()));
         let goals = crate::proof::around_fixed(board, start, &targets).into_iter().map(|goal| &self.goals()[goal]);
         let goals = Some(goals.collect_vec()).filter(|goals| !goals.is_empty()).unwrap_or(vec![start]);
+        // A tolerance may make up for the fixed pieces, so then every goal counts.
+        let goals = if self.puzzle.tolerance > 0 { self.goals().iter().collect() } else { goals };
         let named: HashSet<&Label> =
             goals.iter().flat_map(|goal| goal.labels()).map(|own| targets.kind_of(own)).collect();
         let describe = |(cell, &byte): (usize, &u8)| {

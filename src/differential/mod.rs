@@ -23,7 +23,10 @@ mod solver;
 mod suboptimal;
 mod symmetric;
 mod tiles;
+mod tolerance;
 mod twisty;
+
+use std::rc::Rc;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -38,6 +41,9 @@ type Cells = Vec<u8>;
 /// Each legal move's name and result, in the order that sorts solutions.
 type Moves = Box<dyn Fn(&Cells) -> Vec<(String, Cells)>>;
 
+/// The fewest places in which a position differs from a goal.
+type Misses = Rc<dyn Fn(&Cells) -> usize>;
+
 const LABELS: &[u8] = b"abcdefghijklmnopqrstuvwyzABCDEFGHIJKLMNOPQRSTUVWYZ";
 
 struct Sample {
@@ -45,9 +51,21 @@ struct Sample {
     start: Cells,
     moves: Moves,
     is_goal: Box<dyn Fn(&Cells) -> bool>,
+    misses: Misses,
 }
 
 impl Sample {
+    fn new(file: String, start: Cells, moves: Moves, misses: Misses) -> Self {
+        let own = misses.clone();
+        Self { file, start, moves, is_goal: Box::new(move |cells| own(cells) == 0), misses }
+    }
+
+    fn with_tolerance(self, places: usize) -> Self {
+        let misses = self.misses.clone();
+        let is_goal = Box::new(move |cells: &Cells| misses(cells) <= places);
+        Self { file: format!("tolerance = {places}\n{}", self.file), is_goal, ..self }
+    }
+
     fn puzzle(&self) -> Puzzle {
         Puzzle::from_toml(&self.file).unwrap_or_else(|error| panic!("{error}\n{}", self.file))
     }
@@ -63,9 +81,11 @@ fn pick<T: Clone>(random: &mut Random, choices: &[T]) -> T {
     choices.choose(random).unwrap().clone()
 }
 
-fn matches_any(goals: Vec<Cells>) -> Box<dyn Fn(&Cells) -> bool> {
-    Box::new(move |cells| {
-        goals.iter().any(|goal| goal.iter().zip(cells).all(|(goal, cell)| [b'?', *cell].contains(goal)))
+fn misses_of(goals: Vec<Cells>) -> Misses {
+    Rc::new(move |cells| {
+        let misses =
+            |goal: &Cells| goal.iter().zip(cells).filter(|&(goal, cell)| ![b'?', *cell].contains(goal)).count();
+        goals.iter().map(misses).min().unwrap()
     })
 }
 

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Cells, LABELS, Moves, Random, Sample, blurred, drawn, matches_any, pick, wander};
+use super::{Cells, LABELS, Moves, Random, Sample, blurred, drawn, misses_of, pick, wander};
 
 /// Up to eight places, in one set or two.
 pub fn small(random: &mut Random) -> Sample {
@@ -70,5 +70,5 @@ fn sample(random: &mut Random, sets: &[usize], distance: usize, anywhere: f64) -
         draw(&start),
         goals.iter().map(draw).collect::<Vec<_>>()
     );
-    Sample { file, start, moves, is_goal: matches_any(goals) }
+    Sample::new(file, start, moves, misses_of(goals))
 }

@@ -1,6 +1,6 @@
 //! The rules of sliding on a grid, in every metric, as the manual gives them.
 
-use super::{Cells, Moves, Sample, drawn, matches_any};
+use super::{Cells, Moves, Sample, drawn, misses_of};
 
 const WAYS: [(char, isize, isize); 4] = [('U', -1, 0), ('D', 1, 0), ('R', 0, 1), ('L', 0, -1)];
 
@@ -133,6 +133,6 @@ impl Rules {
             self.fixed.iter().map(|&label| char::from(label)).collect::<Vec<_>>(),
             self.ways,
         );
-        Sample { file, start, moves: self.moves(), is_goal: matches_any(goals) }
+        Sample::new(file, start, self.moves(), misses_of(goals))
     }
 }

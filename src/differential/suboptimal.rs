@@ -6,7 +6,8 @@ use rand::RngExt;
 
 use super::sliding::Rules;
 use super::{
-    LABELS, Random, Sample, blocks, blurred, graphs, permutations, pick, plain, samples, tiles, twisty, wander,
+    LABELS, Random, Sample, blocks, blurred, graphs, permutations, pick, plain, samples, tiles, tolerance, twisty,
+    wander,
 };
 use crate::plan::suboptimal_rounds;
 use crate::{Options, Solver, Status};
@@ -48,6 +49,22 @@ fn small_groups() {
     is_honest(100, permutations::small);
     is_honest(80, twisty::small);
     is_honest(80, twisty::restricted);
+}
+
+/// The rounds need an exact goal within the tolerance, which the proofs find for most starts.
+#[test]
+fn puzzles_with_a_tolerance() {
+    for make in [tolerance::board, tolerance::group, tolerance::stickers] {
+        let (mut solvable, mut solved) = (0, 0);
+        for sample in samples(100, make) {
+            let found = suboptimal_rounds(&sample.puzzle(), 2);
+            assert!(found.iter().all(|solution| solves(&sample, &solution.moves)), "{}", sample.file);
+            if let Ok(Some(_)) = plain::solve(&sample, 20_000) {
+                (solvable, solved) = (solvable + 1, solved + usize::from(!found.is_empty()));
+            }
+        }
+        assert!(solvable > 30 && 4 * solved > 3 * solvable, "only {solved} of {solvable} were solved");
+    }
 }
 
 /// Too far from its goal for any exact search.

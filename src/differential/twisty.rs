@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
+
 use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -90,8 +91,11 @@ pub fn whole_powers(random: &mut Random) -> Sample {
             &format!("{key} = '{}'\n", shape.written(|place| format!("n{}+{}", cells[place], cells[count + place])));
     }
     file += &shape.table_of_moves(&powers.iter().map(|powers| powers[0].clone()).collect_vec());
-    let is_goal = move |cells: &Cells| cells[..2 * count] == solved[..2 * count] && runs.may_end(cells[2 * count]);
-    Sample { file, start, moves, is_goal: Box::new(is_goal) }
+    let misses = move |cells: &Cells| {
+        let differs = |&place: &usize| [place, count + place].iter().any(|&index| cells[index] != solved[index]);
+        if runs.may_end(cells[2 * count]) { (0..count).filter(differs).count() } else { usize::MAX }
+    };
+    Sample::new(file, start, moves, Rc::new(misses))
 }
 
 /// A listed move and so many times of it.
@@ -361,10 +365,11 @@ fn sample(random: &mut Random, shape: Shape, distance: usize, anywhere: f64, is_
     file += &format!("start = '{}'\n", shape.written(|place| format!("n{}+{}", start[place], start[count + place])));
     file += &format!("goal = {:?}\n", goals.iter().map(|goal| shape.written(|place| want(&goal[place]))).collect_vec());
     file += &shape.table_of_moves(&listed);
-    let meets = move |cells: &Cells, goal: &Vec<(Option<u8>, u8, u8)>| {
-        goal.iter().enumerate().all(|(place, &(label, turn, modulus))| {
-            label.is_none_or(|label| label == cells[place]) && cells[count + place] % modulus == turn
-        })
+    let misses = move |cells: &Cells, goal: &Vec<(Option<u8>, u8, u8)>| {
+        let differs = |&(place, &(label, turn, modulus)): &(usize, &(Option<u8>, u8, u8))| {
+            label.is_some_and(|label| label != cells[place]) || cells[count + place] % modulus != turn
+        };
+        goal.iter().enumerate().filter(differs).count()
     };
-    Sample { file, start, moves, is_goal: Box::new(move |cells| goals.iter().any(|goal| meets(cells, goal))) }
+    Sample::new(file, start, moves, Rc::new(move |cells| goals.iter().map(|goal| misses(cells, goal)).min().unwrap()))
 }

@@ -47,11 +47,19 @@ impl Puzzle {
             player.play_text(moves, true, limits, &mut |_, _, _| {}).map_err(|error| error.within(moves))?;
         let (may_end, end) = (player.may_end(), player.position);
         let legal = fault.is_none() && may_end;
-        let solved = legal && puzzle.targets(start).are_met_by(&end);
+        let targets = puzzle.targets(start);
+        let solved = legal && targets.are_met_by(&end);
         let reason = match fault {
             Some((word, fault)) => Some(format!("Move {}, {}, is not legal: {fault}.", length + 1, quoted(word))),
             None if !may_end => Some("The last two powers are a forbidden pair.".into()),
-            None => (!solved).then(|| "The moves are legal, but they do not end at the goal.".into()),
+            None if solved => None,
+            None => Some(match targets.misses(&end).filter(|_| puzzle.tolerance > 0) {
+                Some(misses) => format!(
+                    "The moves are legal, but {misses} places differ from the goal, and the tolerance is {}.",
+                    puzzle.tolerance
+                ),
+                None => "The moves are legal, but they do not end at the goal.".into(),
+            }),
         };
         Ok(Verdict { legal, solved, length, end, reason })
     }

@@ -43,6 +43,8 @@ pub struct Setup {
     pub words: Option<Words>,
     /// The car that must reach the right edge, in place of any other goal.
     pub exit: Option<String>,
+    /// How many places may differ from the goal, as for [`Puzzle::with_tolerance`].
+    pub tolerance: Option<u32>,
     /// How the scramble is written.
     pub notation: Notation,
     /// Whether a [`Batch`](crate::Batch) will bring the starts, so that the puzzle's own need not suit the goal.
@@ -124,6 +126,9 @@ impl Setup {
         if let Some(words) = &self.words {
             puzzle.set_goal(Goal::Words(words.clone()));
         }
+        // The file's own tolerance must suit a new goal too.
+        let tolerance = self.tolerance.unwrap_or(puzzle.tolerance);
+        puzzle = puzzle.with_tolerance(tolerance).map_err(blame("tolerance"))?;
         if matches!(&puzzle.goal, Goal::Positions(goals) if goals.is_empty()) {
             let error = Error::new("the puzzle has no goal: give it a position or a word list as one");
             return Err(error.hinting(["goal", "words"].map(Hint::new)));

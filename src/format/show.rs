@@ -47,6 +47,7 @@ impl Puzzle {
             Goal::RedCar => put("exit", Some(text(crate::puzzle::exit::RED_CAR))),
             Goal::Words(words) => put("words", Some(words.name.map_or_else(|| array(words.iter()), text))),
         }
+        put("tolerance", (self.tolerance > 0).then(|| self.tolerance.into()));
         put("solved", self.solved.as_ref().map(|solved| self.drawn(solved)));
         self.rules.permutations().into_iter().flat_map(permutation).for_each(|(key, value)| put(key, Some(value)));
         file

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{GoalConstraint, Model, Orbit, Value};
+use super::{GoalConstraint, Model, NearGoal, Orbit, Value};
 
 /// The pieces of one orbit that are not yet placed.
 struct Stock {
@@ -78,6 +78,9 @@ impl Model {
 
     #[inline]
     pub fn is_goal(&self, value_in: impl Fn(usize) -> Value) -> bool {
+        if let Some(tolerance) = &self.tolerance {
+            return tolerance.is_met(self, value_in);
+        }
         self.goals.iter().any(|goal| {
             goal.iter().enumerate().all(|(slot, constraint)| self.orbit(slot).meets(value_in(slot), constraint))
         })
@@ -85,6 +88,9 @@ impl Model {
 
     /// About how many positions [`visit_goals`](Self::visit_goals) visits.
     pub fn goal_count(&self) -> f64 {
+        if let Some(tolerance) = &self.tolerance {
+            return NearGoal::count(tolerance.near_goals(self));
+        }
         let of_orbit = |orbit: &Orbit, goal: &[GoalConstraint]| {
             let stock = Stock::new(orbit, goal);
             let choices = |constraint: &GoalConstraint| {
@@ -104,6 +110,9 @@ impl Model {
 
     /// Visits every position that meets a goal, some perhaps twice, until `visit` breaks.
     pub fn visit_goals(&self, visit: &mut dyn FnMut(&[Value]) -> ControlFlow<()>) -> ControlFlow<()> {
+        if let Some(tolerance) = &self.tolerance {
+            return tolerance.near_goals(self).try_for_each(|goal| goal.visit(visit));
+        }
         for goal in &self.goals {
             let mut stocks: Vec<Stock> = self.orbits.iter().map(|orbit| Stock::new(orbit, goal)).collect();
             // The slots with the strictest constraints go first, so that no other slot takes a piece that they need.

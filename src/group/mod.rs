@@ -1,7 +1,8 @@
 //! Permutation puzzles as groups.
 //!
 //! A [`Model`] holds what a search needs of such a puzzle: orbits of slots, classes of interchangeable pieces, moves
-//! and goals. [`Reduced`] makes one from a puzzle and a start, and `goals` lists its solved positions.
+//! and goals. [`Reduced`] makes one from a puzzle and a start, and `goals` lists its solved positions. Under a
+//! [`Tolerance`], `near` does.
 //!
 //! A slot whose piece has k orientations is k *points*, one for each facelet, and what a point shows is a *sticker*.
 //! The moves permute the points with no twist left over, so they generate an ordinary permutation group. A [`Chain`] is
@@ -16,15 +17,19 @@ mod backtrack;
 mod chain;
 mod goals;
 mod model;
+mod near;
 mod reduce;
 mod single_goals;
 mod structure;
 mod symmetry;
+mod tolerance;
 
 pub use backtrack::Fit;
 pub use chain::Chain;
 pub use model::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Point, Value};
+pub use near::NearGoal;
 pub use reduce::Reduced;
 pub use single_goals::{Projection, single_goals};
 pub use structure::GroupStructure;
 pub use symmetry::{MOST_SYMMETRIC_SLOTS, MOST_SYMMETRIES, Symmetries};
+pub use tolerance::Tolerance;

@@ -9,7 +9,9 @@ use std::ops::Range;
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use num_integer::Integer;
+use serde_json::json;
 
+use super::Tolerance;
 use crate::puzzle::{BannedSequences, Permutation};
 
 /// What a slot holds: a class of its orbit, with a twist.
@@ -27,6 +29,8 @@ pub struct Model {
     pub moves: Vec<Permutation>,
     /// Each goal has a constraint for every slot.
     pub goals: Vec<Vec<GoalConstraint>>,
+    /// With one, a position is solved even if it misses a goal in a few places.
+    pub tolerance: Option<Tolerance>,
     pub constraints: Option<MoveConstraints>,
 }
 
@@ -176,7 +180,9 @@ impl Model {
         let constraints = self.constraints.as_ref().map(|constraints| {
             (&constraints.illegal, &constraints.glued, &constraints.touched, constraints.banned.fingerprint())
         });
+        let tolerance = self.tolerance.as_ref().map(|own| format!(" within {}", json!([own.places, own.misses])));
         serde_json::to_string(&(orbits, moves, goals, constraints)).expect("they are plain numbers")
+            + &tolerance.unwrap_or_default()
     }
 
     /// Whether every value fits a byte, with one to spare.
@@ -221,10 +227,10 @@ impl Model {
         (0..position.len()).map(|slot| self.orbit(slot).turned(position[pull[slot]], twists[slot])).collect()
     }
 
-    /// The remainder modulo 2 of the length of every solution, if there is one goal and an orbit that tells: one whose
+    /// The remainder modulo 2 of the length of every solution, if there is one exact goal and an orbit that tells: one whose
     /// pieces all have their own places in the goal, and on which every move is an odd permutation.
     pub fn length_parity(&self, value_in: impl Fn(usize) -> Value) -> Option<u32> {
-        let [goal] = &self.goals[..] else { return None };
+        let ([goal], None) = (&self.goals[..], &self.tolerance) else { return None };
         self.orbits.iter().find_map(|orbit| {
             let is_odd = |permutation: &Permutation| orbit.is_odd(|slot| permutation.pull[slot]);
             (orbit.classes.len() == orbit.slots.len() && self.moves.iter().all(is_odd)).then_some(())?;

@@ -15,6 +15,7 @@ use super::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Value};
 use crate::puzzle::{Label, Permutation, Permutations, Position};
 
 /// A model, with the start's values and the way back to the puzzle's own names.
+#[derive(Clone)]
 pub struct Reduced {
     pub model: Model,
     pub start: Vec<Value>,
@@ -36,12 +37,16 @@ impl Reduced {
         Self::of_orbits(permutations, start, goals, (0..start.rows.len()).map(|set| start.row(set).collect()).collect())
     }
 
-    /// Keeps only the `open` goals, and drops the orbits in which nothing can change. The start must already meet those
-    /// goals in such orbits.
+    /// Keeps only the `open` goals, and drops the orbits in which the start meets them all and nothing can change.
     pub fn narrowed(self, permutations: &Permutations, start: &Position, goals: &[&Position], open: &[usize]) -> Self {
         let is_live = |orbit: &&Orbit| {
             let is_touched = |permutation: &Permutation| orbit.slots.clone().any(|slot| permutation.touches(slot));
-            self.model.constraints.is_some() || (orbit.values() > 1 && self.model.moves.iter().any(is_touched))
+            let is_missed = |&goal: &usize| {
+                orbit.slots.clone().any(|slot| !orbit.meets(self.start[slot], &self.model.goals[goal][slot]))
+            };
+            self.model.constraints.is_some()
+                || (orbit.values() > 1 && self.model.moves.iter().any(is_touched))
+                || open.iter().any(is_missed)
         };
         let live: Vec<Vec<usize>> =
             self.model.orbits.iter().filter(is_live).map(|orbit| self.places[orbit.slots.clone()].to_vec()).collect();
@@ -59,6 +64,7 @@ impl Reduced {
             orientations: Vec::new(),
             moves: Vec::new(),
             goals: vec![Vec::new(); goals.len()],
+            tolerance: None,
             constraints: None,
         };
         let sets = orbits.iter().map(|places| set_of[places[0]]).collect();

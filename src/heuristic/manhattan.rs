@@ -42,7 +42,7 @@ impl Manhattan {
     }
 
     #[inline(always)]
-    fn distance(&self, class: Class, slot: usize) -> u32 {
+    pub fn distance(&self, class: Class, slot: usize) -> u32 {
         let ([low, high], place) = (self.homes[class as usize], self.places[slot]);
         let along = |axis: usize| (low[axis] - place[axis]).max(place[axis] - high[axis]).max(0);
         (along(0) + along(1)) as u32

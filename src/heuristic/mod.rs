@@ -24,6 +24,9 @@
 //! | [`cosets`] | the distance into a subgroup, reduced by symmetries | permutation puzzles |
 //! | [`least`] | the least of the goals' own heuristics | a list of goals |
 //!
+//! Under a tolerance, a permutation puzzle's tables are built from all positions within it, if those are few, and
+//! [`gaps`] allows for the places that may differ. A board has only [`piece_distances`] and [`patterns`].
+//!
 //! # How a 15-puzzle gets its tables
 //!
 //! 1. The search begins with the Manhattan distance, which needs no table.
@@ -108,7 +111,10 @@ fn has_few_goals(model: &Model) -> bool {
 
 /// Whether each of its goals should get a heuristic of its own.
 fn is_list_of_goals(model: &Model) -> bool {
-    (2..=least::MOST_GOALS).contains(&model.goals.len()) && model.constraints.is_none() && Symmetries::suit(model)
+    (2..=least::MOST_GOALS).contains(&model.goals.len())
+        && model.constraints.is_none()
+        && model.tolerance.is_none()
+        && Symmetries::suit(model)
 }
 
 /// The heuristics for a permutation puzzle. `gaps` is its gap heuristic, if it has one.
@@ -197,7 +203,7 @@ pub fn on_board<T: State>(layout: &Layout) -> Candidates<T> {
 
 /// Only the first kind that suits the board is offered, since the more special kinds are stronger.
 fn for_whole_board<T: State>(layout: &Layout) -> Candidates<T> {
-    let kinds: &[Kind<T>] = if const { T::ROOM <= MOST_BOARD_WORDS } {
+    let kinds: &[Kind<T>] = if const { T::ROOM <= MOST_BOARD_WORDS } && layout.tolerant_goals.is_none() {
         &[marked::candidates, additive::candidates, pushes::candidates, patterns::candidates]
     } else {
         &[patterns::candidates]

@@ -6,6 +6,11 @@
 //!
 //! A term depends only on where its own piece is. So an update, which replaces the terms of the pieces that have moved,
 //! equals the sum from scratch. A sum that has been cut down to [`MOST`] stays below the true one.
+//!
+//! Under a tolerance of k places, at most k of the pieces that are counted need not get home. The k greatest terms are
+//! then left out, and the sum is taken from scratch for each position.
+
+use hashbrown::HashSet;
 
 use super::manhattan::Manhattan;
 use crate::search::UNREACHABLE;
@@ -20,12 +25,17 @@ const MOST_DISTANCES: usize = 1 << 20;
 /// The distance from a slot from which a piece cannot reach its goal.
 const NEVER: u16 = u16::MAX;
 
+/// Under a tolerance a term is cut down to this, so that the greatest terms can be found by a short tally.
+const MOST_TOLERANT_TERM: usize = 127;
+
 pub enum PieceDistances {
     Slides(Grid, Manhattan),
     /// One push takes so many tiles across a row or column, at most.
     Pushes(Grid, Manhattan, u32),
     /// For each class, the moves that it needs from each slot, or nothing if it may end anywhere.
     Routes(Vec<Vec<u16>>),
+    /// One of the others, without so many of its greatest terms.
+    Tolerant(Box<Self>, u32),
 }
 
 impl PieceDistances {
@@ -38,7 +48,16 @@ impl PieceDistances {
     }
 
     pub fn new(layout: &Layout) -> Self {
-        let manhattan = |grid| Manhattan::new(layout, grid, |_| true);
+        let Some(goals) = &layout.tolerant_goals else { return Self::of_classes(layout, |_| true) };
+        let exact = Layout { goals: layout.accountable_goals(goals), tolerant_goals: None, ..layout.clone() };
+        let counted: HashSet<Class> = exact.goals.iter().flatten().copied().collect();
+        let tolerance = goals.iter().map(|goal| goal.tolerance).max().unwrap_or(0);
+        Self::Tolerant(Box::new(Self::of_classes(&exact, |class| counted.contains(&class))), tolerance)
+    }
+
+    /// Counts the classes that are `wanted`, of a layout with exact goals.
+    fn of_classes(layout: &Layout, wanted: impl Fn(Class) -> bool) -> Self {
+        let manhattan = |grid| Manhattan::new(layout, grid, &wanted);
         match &layout.moves {
             Moves::Slides(grid) => Self::Slides(grid.clone(), manhattan(grid)),
             Moves::Pushes(grid) => {
@@ -47,8 +66,11 @@ impl PieceDistances {
             Moves::Routes(routes) => {
                 let unplaced: Vec<Vec<usize>> = layout.goals.iter().map(|goal| layout.unplaced(goal)).collect();
                 let counted = MOST_DISTANCES / (layout.slots() * layout.goals.len()).max(1);
-                let is_counted =
-                    |class: usize| (1..=counted).contains(&class) && unplaced.iter().all(|left| left[class] == 0);
+                let is_counted = |class: usize| {
+                    (1..=counted).contains(&class)
+                        && wanted(class as Class)
+                        && unplaced.iter().all(|left| left[class] == 0)
+                };
                 let of_class = |class: usize| {
                     if is_counted(class) { distances(layout, routes, class as Class) } else { Vec::new() }
                 };
@@ -65,6 +87,31 @@ impl PieceDistances {
                 let each = (0..packing.slots).filter_map(|slot| distances[packing.get(state, slot) as usize].get(slot));
                 each.fold(0, |total, &distance| added(total, distance))
             }
+            Self::Tolerant(terms, tolerance) => terms.total_without_greatest(*tolerance, packing, state),
+        }
+    }
+
+    #[inline(never)]
+    fn total_without_greatest<T: State>(&self, mut spared: u32, packing: Packing, state: &T) -> u32 {
+        let (mut tally, mut greatest, mut total) = ([0_u32; MOST_TOLERANT_TERM + 1], 0, 0);
+        for slot in 0..packing.slots {
+            let term = (self.term(packing.get(state, slot), slot) as usize).min(MOST_TOLERANT_TERM);
+            tally[term] += 1;
+            greatest = greatest.max(term);
+        }
+        for (term, &pieces) in tally[..=greatest].iter().enumerate().rev() {
+            total += term as u32 * pieces.saturating_sub(spared);
+            spared = spared.saturating_sub(pieces);
+        }
+        total
+    }
+
+    #[inline(always)]
+    fn term(&self, class: Class, slot: usize) -> u32 {
+        match self {
+            Self::Slides(_, manhattan) | Self::Pushes(_, manhattan, _) => manhattan.distance(class, slot),
+            Self::Routes(distances) => distances[class as usize].get(slot).map_or(0, |&distance| distance.into()),
+            Self::Tolerant(..) => unreachable!("the terms are those of exact goals"),
         }
     }
 
@@ -91,13 +138,15 @@ impl PieceDistances {
                     distances => added(total.saturating_sub(distances[from].into()), distances[to]),
                 }
             }
+            Self::Tolerant(terms, tolerance) => terms.total_without_greatest(*tolerance, packing, state),
         }
     }
 
     /// The fewest moves that cover `total`.
     #[inline(always)]
     pub fn moves(&self, total: u32) -> u32 {
-        if let &Self::Pushes(_, _, tiles) = self { total.div_ceil(tiles) } else { total }
+        let terms = if let Self::Tolerant(terms, _) = self { terms } else { self };
+        if let &Self::Pushes(_, _, tiles) = terms { total.div_ceil(tiles) } else { total }
     }
 }
 

@@ -12,6 +12,7 @@ use super::replay::Replay;
 use crate::control::{FoundMoves, Limits, Progress, Stop};
 use crate::cost;
 use crate::platform::Instant;
+use crate::space::{AnySpace, Step};
 use crate::suboptimal::SuboptimalSearch;
 
 /// The seconds that the exact search has to itself, in which it proves most answers. It gets at most this share of a
@@ -77,6 +78,8 @@ pub struct Anytime<'a> {
     /// Longer solutions are kept, since the rounds improve on them, but they are never reported.
     max_length: Option<u64>,
     has_head_start: bool,
+    /// The space, if it has a tolerance. The rounds aim at an exact goal, and may then pass a solved position on the way.
+    pub tolerant_space: Option<&'a dyn AnySpace>,
     began: Instant,
     time_limit: Option<f64>,
     /// The seconds of all rounds so far, and the rounds since one has gained anything.
@@ -105,6 +108,7 @@ impl<'a> Anytime<'a> {
             is_quick: options.quick,
             max_length: options.max_length,
             has_head_start: true,
+            tolerant_space: None,
             began: Instant::now(),
             time_limit: time.map(|_| limits.seconds_left()).filter(|seconds| seconds.is_finite()),
             spent: 0.0,
@@ -252,6 +256,9 @@ impl<'a> Anytime<'a> {
     fn round(&mut self, seconds: f64, limits: &Limits<'_>) -> Result<(), Stop> {
         let (began, before) = (Instant::now(), self.best_length());
         let ended = self.search().round(seconds, limits);
+        if self.best_length() != before {
+            self.cut_at_first_goal();
+        }
         self.spent += began.elapsed().as_secs_f64();
         self.idle_rounds = if self.best_length() == before { self.idle_rounds + 1 } else { 0 };
         let best = self.search.as_ref().and_then(|search| search.best.as_ref());
@@ -261,6 +268,21 @@ impl<'a> Anytime<'a> {
             limits.report(Progress::Found { length: best.len() as u64, moves: FoundMoves(&write) });
         }
         ended
+    }
+
+    fn cut_at_first_goal(&mut self) {
+        let (Some(space), Some(search)) = (self.tolerant_space, &mut self.search) else { return };
+        let Some(best) = &mut search.best else { return };
+        let mut state = space.pack(&self.replay.instance.start);
+        let is_unneeded = |&step: &Step| {
+            let is_solved = space.is_goal(&state);
+            space.apply(&mut state, step);
+            is_solved
+        };
+        if let Some(length) = best.iter().position(is_unneeded) {
+            best.truncate(length);
+            search.history.push((length, "ending that at its first position within the tolerance"));
+        }
     }
 
     /// A round that overruns is broken off, so that the exact search can go on, unless a quick answer is asked for.

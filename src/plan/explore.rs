@@ -121,7 +121,7 @@ fn only_goal(instance: &Instance, space: &dyn AnySpace) -> Option<Vec<u32>> {
     let is_two_way =
         space.is_reversible() || matches!(&instance.setting, Setting::Group(model) if model.constraints.is_none());
     let has_blocks = matches!(&instance.setting, Setting::Board(layout) if layout.has_blocks());
-    if !is_two_way || has_blocks {
+    if !is_two_way || has_blocks || space.goal_count().is_infinite() {
         return None;
     }
     let mut first: Option<Vec<u64>> = None;

@@ -19,6 +19,8 @@ pub enum Setting {
 
 pub struct Instance {
     pub setting: Setting,
+    /// Under a tolerance, the same setting with exact goals. See [`aim`](Self::aim).
+    pub exact_aim: Option<Setting>,
     pub start: Vec<Class>,
     /// The puzzle's cell or place for each slot.
     pub cells: Vec<usize>,
@@ -27,7 +29,7 @@ pub struct Instance {
     /// About how many positions the start can reach, at most.
     pub positions: f64,
     /// Whether each element of its group is another position that can be reached.
-    is_plain: bool,
+    pub(super) is_plain: bool,
 }
 
 impl Instance {
@@ -39,6 +41,9 @@ impl Instance {
         chains: &mut Chains,
         limits: &Limits<'_>,
     ) -> Result<Self, String> {
+        if targets.tolerance > 0 {
+            return Self::tolerant(puzzle, start, targets, chains, limits);
+        }
         no_word(puzzle, start, targets).map_or(Ok(()), Err)?;
         let board = match &puzzle.rules {
             Rules::Sliding(board) => board,
@@ -69,6 +74,9 @@ impl Instance {
 
     /// With no proof tried. Where no goal suits the start's pieces, all that have different labels are told apart.
     pub fn unproved(puzzle: &Puzzle, start: &Position, targets: &Targets<'_>) -> Self {
+        if targets.tolerance > 0 {
+            return Self::tolerant_unproved(puzzle, start, targets);
+        }
         let goals = match &puzzle.rules {
             Rules::Sliding(board) => around_fixed(board, start, targets),
             Rules::Permutation(_) => (0..targets.patterns.len()).collect(),
@@ -97,10 +105,11 @@ impl Instance {
         ))
     }
 
-    fn on_board(Compiled { layout, start, cells }: Compiled, solvable: bool) -> Self {
+    pub(super) fn on_board(Compiled { layout, start, cells }: Compiled, solvable: bool) -> Self {
         Self {
             positions: layout.arrangements(),
             setting: Setting::Board(layout),
+            exact_aim: None,
             start,
             cells,
             solvable,
@@ -108,9 +117,9 @@ impl Instance {
         }
     }
 
-    fn in_group(Reduced { model, start, places: cells, .. }: Reduced) -> Self {
+    pub(super) fn in_group(Reduced { model, start, places: cells, .. }: Reduced) -> Self {
         let (positions, setting) = (model.arrangements(), Setting::Group(Arc::new(model)));
-        Self { positions, setting, start, cells, solvable: false, is_plain: false }
+        Self { positions, setting, exact_aim: None, start, cells, solvable: false, is_plain: false }
     }
 
     /// The orbit and class of the piece that `value` stands for in `slot`, and its twist. A board is one orbit.
@@ -151,7 +160,11 @@ impl Instance {
     /// What is known of the group, for a person.
     pub fn explain(&self, chains: &mut Chains, limits: &Limits<'_>) -> Option<String> {
         let Setting::Group(_) = &self.setting else { return None };
-        let end = if self.solvable { ", and the goal is among them" } else { "" };
+        let end = match (self.solvable, self.has_tolerance()) {
+            (true, false) => ", and the goal is among them",
+            (true, true) => ", and one of them is within the tolerance",
+            (false, _) => "",
+        };
         Some(format!("The moves make {}{end}.", size_of_group(&chains.order(limits)?, self.is_plain)))
     }
 }

@@ -27,6 +27,7 @@ mod solver_cache;
 mod stages;
 mod tables;
 mod task;
+mod tolerance;
 
 pub use answer::{Answer, Solution, Stats, Status};
 pub use explore::{Census, ExploreOptions, Ranks};

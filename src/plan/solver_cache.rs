@@ -22,6 +22,8 @@ const LEAST_MEMORY: u64 = 2 << 20;
 pub struct SolverCache {
     setting: Setting,
     pub session: Box<dyn AnySession>,
+    /// Under a tolerance, the exact goals that `group` is for. They may change from one start to the next.
+    exact_aim: Option<Setting>,
     group: GroupCache,
     stages: ExactStages,
     /// Whether the suboptimal search gave the last start's answer.
@@ -39,7 +41,7 @@ fn suboptimal_search<'a>(
     group: &'a mut GroupCache,
     stages: &'a mut ExactStages,
 ) -> SuboptimalSearch<'a> {
-    match &instance.setting {
+    match instance.aim().expect("a search with no aim is never made") {
         Setting::Board(layout) => SuboptimalSearch::on_board(space, layout, &instance.start),
         Setting::Group(model) => SuboptimalSearch::in_group(space, model, &instance.start, group, stages),
     }
@@ -52,6 +54,7 @@ impl SolverCache {
         cache.get_or_insert_with(|| Self {
             setting: instance.setting.clone(),
             session: session::open(instance),
+            exact_aim: None,
             group: GroupCache::default(),
             stages: ExactStages::default(),
             has_suboptimal_won: false,
@@ -60,8 +63,14 @@ impl SolverCache {
 
     /// Runs both searches, and falls back on the best unproved solution. Returns the limit that left the answer short.
     pub fn solve(&mut self, task: Task<'_>, listing: &mut Listing<'_, '_>, answer: &mut Answer) -> Option<Stop> {
-        let Self { session, group, stages, has_suboptimal_won, .. } = self;
+        let Self { session, exact_aim, group, stages, has_suboptimal_won, .. } = self;
         let Task { instance, options, limits, later_starts } = task;
+        if instance.aim().is_none() {
+            return session.solve(task, None, listing, answer).err();
+        }
+        if *exact_aim != instance.exact_aim {
+            (*exact_aim, *group) = (instance.exact_aim.clone(), GroupCache::default());
+        }
         stages.new_start(options, if options.quick { later_starts } else { 0 });
         let share = suboptimal_share(options, &limits);
         let space = session.space();
@@ -69,6 +78,7 @@ impl SolverCache {
         let make: Box<dyn FnOnce() -> _> = Box::new(move || suboptimal_search(space, instance, group, stage_solver));
         let own_limits = limits.with_memory(share.max(limits.memory.min(LEAST_MEMORY)));
         let mut anytime = Anytime::new(options, own_limits, listing.replay.clone(), make);
+        anytime.tolerant_space = instance.has_tolerance().then_some(space);
         if std::mem::take(has_suboptimal_won) {
             anytime.follow_a_win();
         }
@@ -115,6 +125,9 @@ pub fn suboptimal_rounds(puzzle: &crate::Puzzle, rounds: usize) -> Vec<super::So
     let Ok(instance) = Instance::new(puzzle, start, &targets, &mut Default::default(), &limits) else {
         return Vec::new();
     };
+    if instance.aim().is_none() {
+        return Vec::new();
+    }
     let player = crate::format::moves::Player::new(puzzle, start, options.notation).unwrap();
     let replay = super::replay::Replay { player, instance: &instance, targets: &targets, keeps_positions: false };
     let (space, mut group, mut stages) =

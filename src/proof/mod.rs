@@ -8,6 +8,7 @@
 //!   tells which tiles can trade places, and `orders` which orders they can take. [`Dealer`] uses this to draw random
 //!   solvable positions.
 //! - For permutation puzzles, `groups` decides by `invariants` and a stabiliser chain.
+//! - All these judge exact goals. Under a tolerance, `tolerance` asks them about goals that leave some places open.
 
 mod blocks;
 mod component;
@@ -17,11 +18,13 @@ mod groups;
 mod invariants;
 mod orders;
 mod tiles;
+mod tolerance;
 mod zones;
 
 pub use deal::Dealer;
 pub use groups::Chains;
 pub use invariants::size_of_group;
+pub use tolerance::{Prospect, prospect_in_group, prospect_on_board};
 
 use crate::puzzle::{Board, Direction, Goal, Position, Puzzle, Targets};
 use crate::wording::counted;

@@ -30,9 +30,11 @@ pub enum Goal {
 }
 
 /// The goal for one particular start, as a list of patterns. A position is solved if it matches one of them after it
-/// has been made [`comparable`](Self::comparable).
+/// has been made [`comparable`](Self::comparable), in all but `tolerance` places.
 pub struct Targets<'a> {
     pub patterns: Cow<'a, [Position]>,
+    /// It is at most the number of places.
+    pub tolerance: u32,
     ignores_case: bool,
     /// For each block in a group of `alike` blocks, the first block of that group.
     firsts: HashMap<&'a Label, &'a Label>,
@@ -43,7 +45,7 @@ impl Puzzle {
     pub(crate) fn targets(&self, start: &Position) -> Targets<'_> {
         let patterns = match &self.goal {
             Goal::Positions(patterns) => match self.rules.permutations() {
-                Some(permutations) => permutations.in_any_grip(patterns, start),
+                Some(permutations) => permutations.in_any_grip(patterns, start, self.tolerance),
                 None => Cow::Borrowed(&patterns[..]),
             },
             Goal::Words(words) => Cow::Owned(anagrams(words, &folded(start))),
@@ -53,7 +55,8 @@ impl Puzzle {
         };
         let groups = self.rules.blocks().map_or(&[][..], |blocks| &blocks.alike);
         let firsts = groups.iter().flat_map(|group| group.iter().map(|label| (label, &group[0]))).collect();
-        Targets { patterns, ignores_case: matches!(self.goal, Goal::Words(_)), firsts }
+        let tolerance = self.tolerance.min(start.cells.len() as u32);
+        Targets { patterns, tolerance, ignores_case: matches!(self.goal, Goal::Words(_)), firsts }
     }
 }
 
@@ -137,7 +140,33 @@ impl Targets<'_> {
         self.firsts.get(label).copied().unwrap_or(label)
     }
 
+    /// The goal of matching one of these other `patterns` in every place.
+    pub fn exactly<'p>(&'p self, patterns: &'p [Position]) -> Targets<'p> {
+        Targets {
+            patterns: Cow::Borrowed(patterns),
+            tolerance: 0,
+            ignores_case: self.ignores_case,
+            firsts: self.firsts.clone(),
+        }
+    }
+
+    /// The fewest places in which `position` differs from a pattern, by its piece or by that piece's twist.
+    pub fn misses(&self, position: &Position) -> Option<usize> {
+        let position = self.comparable(position);
+        let differs = |goal: &Position, place: usize| {
+            let has_piece = match (&goal.cells[place], &position.cells[place]) {
+                (Cell::Piece(wanted), Cell::Piece(found)) => self.kind_of(wanted) == self.kind_of(found),
+                (wanted, found) => *wanted == Cell::Any || wanted == found,
+            };
+            !has_piece || !position.twist(place).meets(goal.twist(place))
+        };
+        self.patterns.iter().map(|goal| (0..goal.cells.len()).filter(|&place| differs(goal, place)).count()).min()
+    }
+
     pub fn are_met_by(&self, position: &Position) -> bool {
+        if self.tolerance > 0 {
+            return self.misses(position).is_some_and(|misses| misses <= self.tolerance as usize);
+        }
         let position = self.comparable(position);
         let meets = |goal: &Position| {
             // A single block must cover all the cells of the one that it replaces. Parts of two blocks will not do.

@@ -57,6 +57,8 @@ pub struct Puzzle {
     pub(crate) metric: Metric,
     pub(crate) start: Option<Position>,
     pub(crate) goal: Goal,
+    /// So many cells or places may differ from a goal.
+    pub(crate) tolerance: u32,
     /// Whether the user gave no goal, so that the standard goal of a numbered board was assumed. The answer then says
     /// which goal that was.
     pub(crate) is_goal_assumed: bool,
@@ -108,6 +110,7 @@ impl Puzzle {
             metric,
             start,
             goal,
+            tolerance: 0,
             is_goal_assumed: false,
             solved: None,
             warnings: Vec::new(),
@@ -219,6 +222,39 @@ impl Puzzle {
         Ok(self)
     }
 
+    /// How many cells or places of a solved position may differ from the goal. It is 0 unless it has been set.
+    pub fn tolerance(&self) -> u32 {
+        self.tolerance
+    }
+
+    /// The same puzzle, in which a goal is reached when at most so many `places` differ from it. The goal must be a
+    /// position or a list of them, and not a word list or an exit.
+    ///
+    /// ```
+    /// let puzzle = fewest::Puzzle::from_text("2 1 3/4 5 6/7 0 8")?.with_tolerance(2)?;
+    /// let answer = fewest::Solver::new(Default::default()).solve(&puzzle, puzzle.start().unwrap())?;
+    /// assert_eq!(answer.solutions[0].end.to_string(), "2 1 3/4 5 6/7 8 0");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn with_tolerance(mut self, places: u32) -> Result<Self> {
+        self.tolerance = places;
+        self.check_tolerance().map(|()| self)
+    }
+
+    /// The same puzzle with no tolerance.
+    pub(crate) fn exact(&self) -> Cow<'_, Self> {
+        if self.tolerance == 0 { Cow::Borrowed(self) } else { Cow::Owned(Self { tolerance: 0, ..self.clone() }) }
+    }
+
+    fn check_tolerance(&self) -> Result<()> {
+        let goal = match self.goal {
+            Goal::Words(_) if self.tolerance > 0 => "a word list",
+            Goal::Exit(_) | Goal::RedCar if self.tolerance > 0 => "an exit",
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("a tolerance counts the places that differ from a position, and this goal is {goal}")))
+    }
+
     /// This puzzle with the size and walls of `start`, if each start has a board of its own, as in Rush Hour. Any other
     /// puzzle is returned unchanged.
     pub(crate) fn fitted(&self, start: &Position) -> Cow<'_, Self> {
@@ -236,6 +272,7 @@ impl Puzzle {
 
     /// Checks that `start` is a position of this puzzle for which the goal makes sense, and fits the puzzle to it.
     pub(crate) fn admit(&self, start: &Position) -> Result<Cow<'_, Self>> {
+        self.check_tolerance()?;
         let mut puzzle = self.fitted(start);
         puzzle.admit_alone(start)?;
         if matches!(self.goal, Goal::RedCar) {

@@ -91,9 +91,14 @@ impl Permutations {
     }
 
     /// `goals` in every grip that `start` might reach. A grip is ruled out if it disagrees with `start` in a place that
-    /// no move touches. If that rules out all grips, those that disagree least are kept, so that the proof of
-    /// impossibility names the right pieces.
-    pub(super) fn in_any_grip<'a>(&self, goals: &'a [Position], start: &Position) -> Cow<'a, [Position]> {
+    /// no move touches, or in more such places than the `tolerance`. If that rules out all grips, those that disagree
+    /// least are kept, so that the proof of impossibility names the right pieces.
+    pub(super) fn in_any_grip<'a>(
+        &self,
+        goals: &'a [Position],
+        start: &Position,
+        tolerance: u32,
+    ) -> Cow<'a, [Position]> {
         let Some(Frame::Free(grips)) = &self.frame else { return Cow::Borrowed(goals) };
         let still = self.still_places();
         let agreement = |&(goal, grip): &(&Position, &Permutation)| {
@@ -109,7 +114,9 @@ impl Permutations {
             goal.permute(grip, &self.orientations);
             goal
         };
-        goals.iter().cartesian_product(grips).max_set_by_key(agreement).into_iter().map(held).unique().collect()
+        let enough = still.len().saturating_sub(tolerance as usize);
+        let kept = goals.iter().cartesian_product(grips).max_set_by_key(|pair| agreement(pair).min(enough));
+        kept.into_iter().map(held).unique().collect()
     }
 
     /// The chosen moves, without the regrips if the frame is fixed.

@@ -36,6 +36,7 @@ impl Serialize for Report<'_> {
         });
         object.serialize_entry("status", status)?;
         object.serialize_entry("metric", &format_args!("{}", self.puzzle.metric))?;
+        optional(&mut object, "tolerance", Some(self.puzzle.tolerance).filter(|&places| places > 0))?;
         optional(&mut object, "line", self.line)?;
         optional(&mut object, "name", self.name)?;
         optional(&mut object, "exit", answer.and_then(|answer| answer.exit.as_ref()))?;

@@ -93,7 +93,7 @@ fn solved(out: &mut dyn Write, report: &Report<'_>, answer: &Answer, length: u64
     // A batch keeps each start to one line where it can.
     let is_brief = report.line.is_some() && listed == 1 && answer.solutions[0].positions.is_empty();
     write!(out, "{}", if is_brief && length > 0 { " " } else { "\n" })?;
-    let ends_vary = report.puzzle.goal.complete().is_none();
+    let ends_vary = report.puzzle.goal.complete().is_none() || report.puzzle.tolerance > 0;
     for (index, solution) in answer.solutions.iter().enumerate() {
         if solution.positions.is_empty() {
             let end = if ends_vary { format!("  ->  {}", solution.end) } else { String::new() };

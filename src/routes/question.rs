@@ -28,6 +28,7 @@ pub struct Question {
     goal: Option<String>,
     words: Option<String>,
     exit: Option<String>,
+    tolerance: Option<u32>,
     metric: Option<String>,
     moves: Option<String>,
     notation: Option<String>,
@@ -104,6 +105,7 @@ impl Question {
             goal: self.goal.clone(),
             words: self.words.as_deref().map(words::built_in_or_listed).transpose()?,
             exit: self.exit.clone(),
+            tolerance: self.tolerance,
             notation: self.notation()?,
             batch: self.batch.is_some(),
         };

@@ -7,10 +7,11 @@
 //! k! times fewer positions.
 
 use hashbrown::HashMap;
+use itertools::Itertools;
 
 use super::grid::slots_of;
 use super::routes::Topology;
-use super::{ANY, Class, Displacement, EMPTY, Grid, Layout, Moves, NOWHERE, Reach, Routes, Step};
+use super::{ANY, Class, Displacement, EMPTY, Grid, Layout, Moves, NOWHERE, Reach, Routes, Step, TolerantGoal};
 use crate::puzzle::{Board, Cell, Label, Metric, Position, RawMove, Rules, Shape, Targets};
 
 pub struct Compiled {
@@ -25,12 +26,55 @@ impl Compiled {
     /// fixed pieces.
     pub fn new(board: &Board, metric: Metric, start: &Position, targets: &Targets<'_>, open: &[usize]) -> Self {
         let goals: Vec<&Position> = open.iter().map(|&goal| &targets.patterns[goal]).collect();
+        Self::telling_apart(board, metric, start, targets, &goals, &goals)
+    }
+
+    /// The layout for `targets` that have a tolerance, and beside it the same layout with these exact `goals` instead.
+    /// They must agree with the targets wherever they ask for anything, and be such as [`new`](Self::new) takes.
+    pub fn tolerant(
+        board: &Board,
+        metric: Metric,
+        start: &Position,
+        targets: &Targets<'_>,
+        goals: &[Position],
+    ) -> (Self, Layout) {
+        let (named, goals) = (targets.patterns.iter().collect_vec(), goals.iter().collect_vec());
+        let Self { layout: exact, start: classes, cells } =
+            Self::telling_apart(board, metric, start, targets, &named, &goals);
+        let mut class_of: HashMap<&Cell, Class> = HashMap::from([(&Cell::Empty, EMPTY), (&Cell::Any, ANY)]);
+        for (&cell, &class) in cells.iter().zip(&classes).filter(|&(_, &class)| class != EMPTY) {
+            class_of.insert(&start.cells[cell], class);
+        }
+        let still = board.still_cells(start);
+        let tolerant = |goal: &Position| {
+            // A fixed piece has no class. Its cells differ for good, and so do the others in which the goal wants it.
+            let always_differs = |&cell: &usize| match &goal.cells[cell] {
+                wanted if still[cell] => ![&Cell::Any, &start.cells[cell]].contains(&wanted),
+                wanted => !class_of.contains_key(wanted),
+            };
+            let tolerance = targets.tolerance.checked_sub((0..still.len()).filter(always_differs).count() as u32)?;
+            let wanted = cells.iter().map(|&cell| class_of.get(&goal.cells[cell]).copied().unwrap_or(ANY)).collect();
+            Some(TolerantGoal { wanted, tolerance })
+        };
+        let tolerant_goals = Some(targets.patterns.iter().filter_map(tolerant).collect());
+        (Self { layout: Layout { goals: Vec::new(), tolerant_goals, ..exact.clone() }, start: classes, cells }, exact)
+    }
+
+    /// The layout with these `goals`, whose classes tell apart the pieces that any of the `naming` positions has.
+    fn telling_apart(
+        board: &Board,
+        metric: Metric,
+        start: &Position,
+        targets: &Targets<'_>,
+        naming: &[&Position],
+        goals: &[&Position],
+    ) -> Self {
         let (still, start) = (board.still_cells(start), &*targets.comparable(start));
         let cells: Vec<usize> = (0..start.cells.len()).filter(|&cell| !still[cell]).collect();
         let labels = |position| labels_in(position, &cells);
 
         let mut named: HashMap<&Label, Class> = HashMap::new();
-        for label in goals.iter().flat_map(|goal| labels(goal)) {
+        for label in naming.iter().flat_map(|goal| labels(goal)).filter(|label| !board.fixed.contains(label)) {
             let next = named.len() as Class + 1;
             named.entry(targets.kind_of(label)).or_insert(next);
         }
@@ -54,7 +98,7 @@ impl Compiled {
         let (start, goals) = (classes(start, EMPTY), goals.iter().map(|goal| classes(goal, ANY)).collect());
         let mut counts = vec![0; start.iter().max().map_or(1, |&last| last as usize + 1)];
         start.iter().for_each(|&class| counts[class as usize] += 1);
-        Self { layout: Layout { counts, goals, moves }, start, cells }
+        Self { layout: Layout { counts, goals, tolerant_goals: None, moves }, start, cells }
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::ranks::arrangements;
 use super::routes::Topology;
-use super::{ANY, Class, Grid, Packing, Reach, Routes};
+use super::{ANY, Class, Grid, Packing, Reach, Routes, TolerantGoal};
 
 /// Starts with equal layouts share their tables, whatever their labels.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct Layout {
     pub counts: Vec<usize>,
     /// Each gives a class, or [`ANY`], for every slot. No block may cover a slot that it gives as [`EMPTY`].
     pub goals: Vec<Vec<Class>>,
+    /// Under a tolerance, these take the place of `goals`, which is then empty.
+    pub tolerant_goals: Option<Vec<TolerantGoal>>,
     pub moves: Moves,
 }
 
@@ -103,7 +105,15 @@ impl Layout {
                 json!(["routes", topology, [*reach == Reach::Slide, *reach == Reach::Path], shapes, lengthwise])
             }
         };
-        json!([self.counts, moves, self.goals]).to_string()
+        let Some(goals) = &self.tolerant_goals else { return json!([self.counts, moves, self.goals]).to_string() };
+        let goals: Vec<_> = goals.iter().map(|goal| (&goal.wanted, goal.tolerance)).collect();
+        json!([self.counts, moves, "within", goals]).to_string()
+    }
+
+    /// Whether some goal wants `class` in a slot.
+    pub fn names(&self, class: Class) -> bool {
+        let tolerant = self.tolerant_goals.iter().flatten().map(|goal| &goal.wanted);
+        self.goals.iter().chain(tolerant).any(|goal| goal.contains(&class))
     }
 
     /// How many pieces of each class `goal` leaves to its open slots.

@@ -22,6 +22,7 @@ mod slides;
 mod slots;
 mod state;
 mod store;
+mod tolerance;
 pub mod turns;
 
 pub use any::{AnySpace, erase};
@@ -35,6 +36,7 @@ pub use routes::{Reach, Routes};
 pub use slots::{Slots, next_arrangement};
 pub use state::{Packing, State, hash64};
 pub use store::Store;
+pub use tolerance::TolerantGoal;
 pub use turns::Turns;
 
 use std::ops::ControlFlow;

@@ -2,14 +2,17 @@
 //! for the layout's kind of move, and tests a goal by comparing the packed words with a masked `Pattern`.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use super::bitboards::Bitboards;
 use super::pushes::Pushes;
 use super::ranks::arrangements;
 use super::slides::Slides;
 use super::{
-    ANY, Children, Class, Displacement, EMPTY, Layout, Moves, NOWHERE, Packing, Routes, Space, State, Step, Traversal,
+    ANY, Children, Class, Displacement, EMPTY, Layout, Moves, NOWHERE, Packing, Routes, Space, State, Step,
+    TolerantGoal, Traversal,
 };
+use crate::group::NearGoal;
 use crate::platform::accelerated;
 
 pub struct Slots<T> {
@@ -17,8 +20,24 @@ pub struct Slots<T> {
     mover: Mover,
     goals: Vec<Pattern<T>>,
     goal_count: f64,
+    tolerant: Option<Tolerant>,
     branching: f64,
     most_moves: f64,
+}
+
+/// The goals under a tolerance.
+struct Tolerant {
+    goals: Vec<TolerantGoal>,
+    /// How many slots hold each class, unless there are blocks, whose solved positions are not listed.
+    counts: Option<Vec<usize>>,
+    goal_count: OnceLock<f64>,
+}
+
+impl Tolerant {
+    fn goal_count(&self) -> f64 {
+        let count = |counts: &Vec<usize>| NearGoal::count(self.goals.iter().map(|goal| goal.near(counts)));
+        *self.goal_count.get_or_init(|| self.counts.as_ref().map_or(f64::INFINITY, count))
+    }
 }
 
 #[repr(u8)]
@@ -72,6 +91,11 @@ impl<T: State> Slots<T> {
             most_moves: layout.most_moves(),
             goals: layout.goals.iter().map(pattern).collect(),
             goal_count: layout.goals.iter().map(count).sum(),
+            tolerant: layout.tolerant_goals.clone().map(|goals| Tolerant {
+                goals,
+                counts: (!layout.has_blocks()).then(|| layout.counts.clone()),
+                goal_count: OnceLock::new(),
+            }),
         }
     }
 
@@ -82,6 +106,20 @@ impl<T: State> Slots<T> {
             Mover::Slides(slides) => slides.each(self.packing, state, traversal, visit),
             Mover::Pushes(pushes) => pushes.each(self.packing, state, traversal, visit),
             Mover::Routes(routes, _) => routes.steps(self.packing, state, traversal).for_each(visit),
+        }
+    }
+
+    #[inline(never)]
+    fn is_near_goal(&self, state: &T, goals: &[TolerantGoal]) -> bool {
+        let class_in = |slot: usize| self.packing.get(state, slot);
+        match &self.mover {
+            Mover::Routes(routes, _) if routes.has_blocks() => {
+                let owners = routes.owners(self.packing, state);
+                let covering =
+                    |slot: usize| if owners[slot] == NOWHERE { EMPTY } else { class_in(owners[slot] as usize) };
+                goals.iter().any(|goal| goal.is_met(covering))
+            }
+            _ => goals.iter().any(|goal| goal.is_met(class_in)),
         }
     }
 
@@ -177,6 +215,9 @@ impl<T: State> Space for Slots<T> {
 
     #[inline(always)]
     fn is_goal(&self, state: &T) -> bool {
+        if let Some(tolerant) = &self.tolerant {
+            return self.is_near_goal(state, &tolerant.goals);
+        }
         self.goals.iter().any(|goal| {
             let wanted = goal.mask.as_ref().iter().zip(goal.value.as_ref());
             state.as_ref().iter().zip(wanted).all(|(word, (mask, value))| word & mask == *value)
@@ -185,10 +226,13 @@ impl<T: State> Space for Slots<T> {
     }
 
     fn goal_count(&self) -> f64 {
-        self.goal_count
+        self.tolerant.as_ref().map_or(self.goal_count, Tolerant::goal_count)
     }
 
     fn visit_goals(&self, visit: &mut dyn FnMut(T) -> ControlFlow<()>) -> ControlFlow<()> {
+        if let Some(Tolerant { goals, counts: Some(counts), .. }) = &self.tolerant {
+            return goals.iter().try_for_each(|goal| goal.near(counts).visit(&mut |classes| visit(self.pack(classes))));
+        }
         for goal in &self.goals {
             let mut pieces = goal.unplaced.clone();
             loop {

@@ -72,6 +72,11 @@ fn routes_give_the_commands_answers() {
             json!({"puzzle": "cube:2", "scramble": "R2 U", "metric": "inverses", "count": true}),
             "cube:2 --scramble 'R2 U' --metric inverses --count",
         ),
+        (json!({"puzzle": "floyd", "tolerance": 3}), "floyd --tolerance 3"),
+        (
+            json!({"puzzle": "pancake:5", "scramble": "-f2.f4", "max_length": 1}),
+            "pancake:5 --scramble -f2.f4 --max-length 1",
+        ),
         (json!({"puzzle": fewest("show klotski").out}), "klotski"),
         (json!({"puzzle": {"kind": "tiles", "start": "1 2/0 3"}, "notation": "blank"}), "'1 2/0 3' --notation blank"),
     ] {

@@ -139,6 +139,9 @@ pub struct PuzzleArgs {
     /// The car that must reach the right edge
     #[arg(long, value_name = "LABEL", help_heading = "Puzzle", conflicts_with_all = ["goal", "words"])]
     pub exit: Option<String>,
+    /// A goal is reached when at most K places differ from it
+    #[arg(long, value_name = "K", help_heading = "Puzzle", value_parser = whole_number::<u32>, allow_negative_numbers = true)]
+    pub tolerance: Option<u32>,
     /// What counts as one move: step, push, slide or path on a board; listed, inverses or powers for permutations
     #[arg(long, value_name = "NAME", help_heading = "Puzzle")]
     pub metric: Option<Metric>,

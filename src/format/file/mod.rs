@@ -20,13 +20,14 @@ use crate::wording::{listed, quoted, suggestion};
 const KINDS: [&str; 3] = ["tiles", "blocks", "permutation"];
 
 /// Each key, with the kinds of puzzle that may have it.
-const KEYS: [(&str, &[&str]); 24] = [
+const KEYS: [(&str, &[&str]); 25] = [
     ("kind", &KINDS),
     ("name", &KINDS),
     ("about", &KINDS),
     ("metric", &KINDS),
     ("start", &KINDS),
     ("goal", &KINDS),
+    ("tolerance", &KINDS),
     ("moves", &KINDS),
     ("words", &["tiles", "permutation"]),
     ("fixed", &["tiles", "blocks"]),
@@ -171,6 +172,12 @@ impl<'a> File<'a> {
                 (puzzle.goal, puzzle.is_goal_assumed) = (Goal::Positions(vec![default_goal(board)]), true);
             }
             _ => puzzle.goal = Goal::Positions(goals),
+        }
+        if let Some(value) = self.get("tolerance") {
+            let places = label(value).ok().and_then(|digits| digits.parse().ok());
+            let places = places
+                .ok_or_else(|| at(value.span(), "the tolerance is a whole number of places, from 0 up".into()))?;
+            puzzle = puzzle.with_tolerance(places).map_err(|error| error.spanning(value.span()))?;
         }
         let has_goal = !matches!(&puzzle.goal, Goal::Positions(goals) if goals.is_empty());
         if let (Some(start), Some(blamed), true) =

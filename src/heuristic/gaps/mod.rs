@@ -41,7 +41,7 @@ pub struct Gaps {
     changes: Vec<Vec<[[End; 2]; 2]>>,
     /// For each two stickers, whether they make a gap. The last sticker is the sentinel's.
     is_gap: Arc<Vec<Vec<bool>>>,
-    /// The gaps that a solved position may have, at places that its goal leaves open.
+    /// The gaps that a solved position may have, at places that its goal leaves open or that the tolerance lets differ.
     slack: u32,
     /// The most gaps that one move closes.
     closed: u32,
@@ -90,6 +90,11 @@ impl Gaps {
                 adjacencies.iter().filter_map(|&[one, other]| Some((sticker(one)?, sticker(other)?))).collect_vec();
             fixed.iter().for_each(|&(one, other)| (is_gap[one][other], is_gap[other][one]) = (false, false));
             slack = slack.max((adjacencies.len() - fixed.len()) as u32);
+        }
+        if let Some(tolerance) = &model.tolerance {
+            // Each slot that misses the goal may make a gap of every pair that ends in it.
+            let pairs = adjacencies.iter().flatten().flatten().map(|&(slot, _)| slot).counts().into_values();
+            slack += pairs.k_largest(tolerance.places as usize).sum::<usize>() as u32;
         }
         let closed = changes.iter().map(Vec::len).max().unwrap_or(0).max(1) as u32;
         let gaps = Self {

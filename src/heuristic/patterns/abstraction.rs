@@ -7,7 +7,7 @@ use crate::cost;
 use crate::heuristic::table::{BYTES_BETWEEN_CHECKS, BuildError, Cost, Table, TableSpec};
 use crate::platform::{atomic_bytes, prefetch, zeroed};
 use crate::space::ranks::{self, arrangements};
-use crate::space::{ANY, Class, EMPTY, Layout, Slots, Space, State, Traversal};
+use crate::space::{ANY, Class, EMPTY, Layout, Slots, Space, State, TolerantGoal, Traversal};
 use crate::sweep;
 use crate::wording::counted;
 
@@ -49,7 +49,14 @@ impl AbstractBoard {
         let mut goals: Vec<Vec<Class>> = real.goals.iter().map(|goal| goal.iter().map(simplify).collect()).collect();
         goals.sort_unstable();
         goals.dedup();
-        Self { layout: Layout { counts: Self::counts(real, kept), goals, moves: real.moves.clone() }, classes }
+        // Making pieces alike can only lessen the slots that differ, so a solved position stays within the tolerance.
+        let tolerant =
+            |goal: &TolerantGoal| TolerantGoal { wanted: goal.wanted.iter().map(simplify).collect(), ..*goal };
+        let tolerant_goals = real.tolerant_goals.as_ref().map(|goals| goals.iter().map(tolerant).collect());
+        Self {
+            layout: Layout { counts: Self::counts(real, kept), goals, tolerant_goals, moves: real.moves.clone() },
+            classes,
+        }
     }
 
     pub fn entries(&self) -> usize {

@@ -88,7 +88,7 @@ fn outline(layout: &Layout, name: String, description: String, boards: &[Abstrac
 fn choose_patterns(layout: &Layout, entries: f64) -> Vec<Vec<Class>> {
     let fits =
         |kept: &[Class]| kept.len() <= MOST_KEPT && arrangements(&AbstractBoard::counts(layout, kept)) <= entries;
-    let is_named = |class: &Class| layout.goals.iter().any(|goal| goal.contains(class));
+    let is_named = |class: &Class| layout.names(*class);
     let named: Vec<Class> =
         (1..layout.counts.len() as Class).filter(|&class| is_named(&class) && fits(&[class])).collect();
     let (mut patterns, mut first) = (Vec::new(), 0);

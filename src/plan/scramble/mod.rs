@@ -101,6 +101,8 @@ impl Solver {
         let budget = self.defaults.budget(&self.options, puzzle, 1);
         let limits = budget.limits()?;
         let pieces = puzzle.pieces().map_err(ScrambleError::Invalid)?;
+        // A position that can reach the goal itself can be solved under any tolerance.
+        let puzzle = puzzle.exact();
         let puzzle = &*puzzle.admit(pieces).map_err(ScrambleError::Invalid)?;
         Sampler { random: Random::seed_from_u64(seed), take, limits }.run(puzzle, pieces)
     }

@@ -192,8 +192,15 @@ impl Window {
         }
         let pieces = kinds.iter().zip(0..).map(|(&(count, _), kind)| Pieces { kind, modulus: 1, count }).collect();
         let orbits = vec![Orbit { slots: 0..full.len(), orientations: 1, classes: pieces, twisted: 0 }];
-        let model =
-            Model { orbits, orbit_of: vec![0; full.len()], orientations, moves, goals: Vec::new(), constraints: None };
+        let model = Model {
+            orbits,
+            orbit_of: vec![0; full.len()],
+            orientations,
+            moves,
+            goals: Vec::new(),
+            tolerance: None,
+            constraints: None,
+        };
         limits.check()?;
         let Some(chain_bytes) = Chain::bytes(&model) else { return Ok(None) };
         limits.allow(chain_bytes)?;
