@@ -12,6 +12,8 @@ pub struct Graph {
     pub links: Vec<Vec<Cell>>,
     /// The row and column of each cell. Without a grid they are all zero.
     pub places: Vec<[i32; 2]>,
+    /// The numbers of rows and of columns.
+    pub extent: [i32; 2],
     /// Whether the distance between any two cells is their Manhattan distance.
     pub is_plain: bool,
     pub is_gridless: bool,
@@ -22,7 +24,9 @@ impl Graph {
     pub fn new(layout: &Layout) -> Option<Self> {
         let (links, grid) = (layout.links()?, layout.any_grid());
         let places = grid.map_or_else(|| vec![[0; 2]; links.len()], |grid| grid.places.clone());
-        Some(Self { links, places, is_plain: grid.is_some_and(|grid| grid.is_plain()), is_gridless: grid.is_none() })
+        let extent = [0, 1].map(|axis| places.iter().map(|place| place[axis] + 1).max().unwrap_or(1));
+        let (is_plain, is_gridless) = (grid.is_some_and(|grid| grid.is_plain()), grid.is_none());
+        Some(Self { links, places, extent, is_plain, is_gridless })
     }
 
     pub fn len(&self) -> usize {
@@ -31,6 +35,13 @@ impl Graph {
 
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         self.links[cell as usize].iter().copied()
+    }
+
+    /// A cell's index on a grid that is about twice as wide. There, the difference of two indices tells the offset
+    /// between their cells.
+    pub fn index(&self, cell: Cell) -> u32 {
+        let [row, column] = self.places[cell as usize];
+        (row * (2 * self.extent[1] - 1) + column) as u32
     }
 
     /// The rows and the columns between two cells.

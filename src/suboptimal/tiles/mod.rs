@@ -5,27 +5,36 @@
 //! tile there with the help of an empty cell, and where that is impossible, as at the end of a row, `window` places it
 //! by group theory.
 //!
-//! That gives a first solution at once. Later rounds run a `beam` search, guided by an [`Evaluation`], and use a stage
-//! only to get it out of a local minimum.
+//! That gives a first solution at once. Later rounds run a `beam` search, guided by an [`Evaluation`]. On a large board
+//! they begin with `sorting`, which brings all tiles near their homes. A second beam finishes the board, and uses a
+//! stage only to get out of a local minimum.
 
 mod beam;
 mod board;
+mod costs;
 mod evaluation;
 mod graph;
+mod pacer;
+mod pairs;
+mod sorting;
+#[cfg(test)]
+mod tests;
+mod weights;
 mod window;
 
-use beam::NODE_BYTES;
+use beam::Beam;
 use board::WorkingBoard;
-use evaluation::{Evaluation, Weights};
+use evaluation::Evaluation;
 use graph::Cell;
 pub use graph::Graph;
 use itertools::Itertools;
+use pacer::Pacer;
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use weights::Weights;
 
 use super::{Algorithm, Found, MOST_MOVES, Random, Round};
 use crate::control::{Limits, Stop};
-use crate::platform::Instant;
 use crate::space::{ANY, Class, EMPTY, Layout, Shift};
 
 /// The stages are given up after so many attempts have failed.
@@ -43,10 +52,14 @@ const VARIATION: f64 = 0.3;
 /// The chance that a tile in a cell which the goal leaves open is to stay there, in successive attempts. Staying saves
 /// moves, but may ask for a position that cannot be reached.
 const CHANCES_TO_STAY: [f64; 3] = [1.0, 0.8, 0.0];
-/// The narrowest beam, however late it is.
-const LEAST_WIDTH: usize = 4;
 /// A beam is worth beginning only if it has time for so many nodes for each shift of the first solution.
-const NODES_PER_SHIFT: f64 = 12.0;
+const NODES_PER_SHIFT: f64 = 5.0;
+/// A board does better without sorting unless some cell is so far from the one that is finished last.
+const LEAST_SORTED_DISTANCE: u32 = 19;
+/// Until it has been measured, finishing a sorted board is expected to take so many depths for each cell.
+const DEPTHS_PER_CELL: usize = 10;
+/// A depth of finishing gets so many times as long as one of sorting. Its nodes are slower, and width gains more there.
+const FINISHING_WEIGHT: usize = 6;
 
 pub struct Tiles<'a> {
     layout: &'a Layout,
@@ -55,46 +68,14 @@ pub struct Tiles<'a> {
     failures: usize,
     /// The goal that was last reached, with a class for every cell, and the shifts that it took.
     reached: Option<(Vec<Class>, usize)>,
-    /// The number of depths that the last beam went through, and the time that it took for a node.
-    depths: usize,
-    node_seconds: f64,
-}
-
-/// Sets a beam's width so that it ends in time.
-struct BeamWidth {
-    began: Instant,
-    seconds: f64,
-    node_seconds: f64,
-    nodes: u64,
-    /// The depths that earlier descents went through, and the number that all together are expected to take.
-    depths: usize,
-    expected: usize,
-    /// The greatest width that fits in memory.
-    most: usize,
-}
-
-impl BeamWidth {
-    fn width(&mut self, depth: usize, nodes: u64) -> usize {
-        let spent = self.began.elapsed().as_secs_f64();
-        self.nodes += nodes;
-        // The measured time for a node replaces the estimate once there is enough of it to trust.
-        if spent > self.seconds / 20.0 {
-            self.node_seconds = spent / self.nodes.max(1) as f64;
-        }
-        // The descent may take more depths than expected, so some time is always kept back.
-        let left = self.expected.saturating_sub(self.depths + depth).max(self.expected / 12 + 4);
-        (((self.seconds - spent) / self.node_seconds / left as f64) as usize)
-            .clamp(LEAST_WIDTH, self.most.max(LEAST_WIDTH))
-    }
+    /// The number of depths that the last round went through to finish the board.
+    depths: Option<usize>,
 }
 
 impl<'a> Tiles<'a> {
     /// Returns `None` unless all pieces are tiles that may move in every direction.
     pub fn new(layout: &'a Layout, start: &'a [Class]) -> Option<Self> {
-        let graph = Graph::new(layout)?;
-        // A first estimate. A node has more children the more cells are empty.
-        let node_seconds = 6e-8 + 2e-8 * layout.counts[0] as f64;
-        Some(Self { layout, graph, start, failures: 0, reached: None, depths: 0, node_seconds })
+        Some(Self { layout, graph: Graph::new(layout)?, start, failures: 0, reached: None, depths: None })
     }
 
     /// `goal` with a piece for every cell. The pieces that it does not name go to its open cells, within their own
@@ -206,30 +187,37 @@ impl<'a> Tiles<'a> {
 
     /// Solves again with a beam as wide as the round's time allows. The first solution took so many `shifts`.
     fn by_beam(&mut self, goal: &[Class], shifts: usize, round: &mut Round<'_>) -> Result<Option<Vec<Shift>>, Stop> {
-        let (counts, limits) = (&self.layout.counts, round.limits);
-        let order = self.order(goal);
-        let weights = Weights::for_cells(goal.len());
-        let Some(mut evaluation) = Evaluation::new(&self.graph, (goal, counts), &order, weights, limits.memory) else {
-            return Ok(None);
-        };
-        let mut beam_width = BeamWidth {
-            began: Instant::now(),
-            seconds: round.seconds,
-            node_seconds: self.node_seconds,
-            nodes: 0,
-            depths: 0,
-            expected: if self.depths > 0 { self.depths } else { shifts * 3 / 4 },
-            most: (limits.memory / 2 / (NODE_BYTES + 128 * (counts[0] as u64).saturating_sub(1))) as usize,
-        };
+        let (counts, order, memory) = (&self.layout.counts, self.order(goal), round.limits.memory);
+        let evaluate = |weights| Evaluation::new(&self.graph, (goal, counts), &order, weights, memory / 2);
+        let Some(mut finishing) = evaluate(Weights::for_finishing(&self.graph, counts)) else { return Ok(None) };
+        let from_last = self.graph.breadth_first(order.last().copied().as_slice(), usize::MAX);
+        let is_large = from_last.last().is_some_and(|&(_, distance, _)| distance >= LEAST_SORTED_DISTANCE);
+        let mut sorting = is_large.then(|| evaluate(Weights::for_sorting())).flatten();
+        // The solution is held several times over: by each thread's board and path, by the beam and by the stages.
+        let paths = (2 * round.limits.threads + 2) * shifts * size_of::<Shift>();
+        let limits = round.limits.beside(finishing.bytes() + sorting.as_ref().map_or(0, Evaluation::bytes));
+        let mut pacer = Pacer::new(round.seconds, counts[0], limits.beside(paths as u64));
+        let expected = self.depths.unwrap_or((shifts * 3 / 4).min(DEPTHS_PER_CELL * goal.len()));
+        let mut sorting_depths = 0;
         let mut prelude = |board: &WorkingBoard<'_>| {
-            let mut width = |depth, nodes| beam_width.width(depth, nodes);
-            let path = beam::descend(&mut evaluation, &board.classes, PATIENCE, &mut width, &limits)?;
-            beam_width.depths += path.len() + PATIENCE;
+            let (mut position, mut path) = (board.classes.clone(), Vec::new());
+            if let Some(mut sorting) = sorting.take() {
+                path = sorting::sort(&mut sorting, &position, (&mut pacer, FINISHING_WEIGHT * expected), &limits)?;
+                path.iter().for_each(|&[from, to]| position.swap(from as usize, to as usize));
+                sorting_depths = pacer.depths;
+            }
+            let mut beam = Beam::new(&mut finishing, &position);
+            while !beam.has_ended() && beam.idle_depths() <= PATIENCE {
+                // It may take more depths than expected, so some time is always kept back.
+                let left = (sorting_depths + expected).saturating_sub(pacer.depths).max(expected / 12 + 4);
+                pacer.advance(&mut beam, &finishing, left, PATIENCE)?;
+            }
+            path.extend(beam.into_best_path());
             Ok(path)
         };
         let found = self.by_stages(goal, &mut prelude, round.random, &limits);
-        *round.expanded += beam_width.nodes;
-        (self.depths, self.node_seconds) = (beam_width.depths.saturating_sub(PATIENCE), beam_width.node_seconds);
+        *round.expanded += pacer.nodes;
+        self.depths = Some(pacer.depths - sorting_depths);
         found
     }
 }
@@ -258,6 +246,7 @@ impl Algorithm for Tiles<'_> {
     }
 
     fn least_seconds(&self) -> f64 {
-        self.reached.as_ref().map_or(0.0, |(_, shifts)| NODES_PER_SHIFT * self.node_seconds * *shifts as f64)
+        let node_seconds = Pacer::node_seconds(self.layout.counts[0]);
+        self.reached.as_ref().map_or(0.0, |(_, shifts)| NODES_PER_SHIFT * node_seconds * *shifts as f64)
     }
 }
