@@ -6,7 +6,6 @@ use crate::process::{Timing, cold, fewest, peer, usual};
 use crate::{Bench, row};
 
 const MEMORY: &str = "--memory 2560MiB";
-const VCUBE: &str = "vc-optimal --coord 112 --workers 1";
 /// vcube takes less than this to load a table that it has built before.
 const VCUBE_LOAD_SECONDS: f64 = 60.0;
 const SUPERFLIP: &str = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
@@ -41,6 +40,14 @@ fn vcube_column<T: std::str::FromStr>(vcube: &Timing, column: usize) -> Vec<T> {
     vcube.output.lines().filter_map(|line| line.split(' ').nth(column)?.parse().ok()).collect()
 }
 
+/// vcube looks for its tables beside the path that it was started by, so it needs a whole one.
+fn vcube(options: &str, input: &str, cache: &Path) -> Option<Timing> {
+    let folders = std::env::var_os("PATH")?;
+    let program =
+        std::env::split_paths(&folders).map(|folder| folder.join("vc-optimal")).find(|path| path.is_file())?;
+    peer(&format!("'{}' --coord 112 --workers 1 {options}", program.display()), input, cache)
+}
+
 fn with_table(work: impl FnOnce(&Timing, &Path)) {
     cold(|cache| {
         let definition = cache.join("cube.tws");
@@ -51,7 +58,7 @@ fn with_table(work: impl FnOnce(&Timing, &Path)) {
 
 pub fn random(bench: &Bench) {
     with_table(|build, cache| {
-        match peer(&format!("{VCUBE} --no-input"), "", cache) {
+        match vcube("--no-input", "", cache) {
             Some(loaded) if loaded.seconds < VCUBE_LOAD_SECONDS => {
                 println!("  building the tables takes {:.1} s; delete vcube's table to compare", build.seconds);
             }
@@ -76,7 +83,7 @@ pub fn random(bench: &Bench) {
 fn of_one_length(cubes: &[&str], length: u64, cache: &Path) {
     let runs = if length < 18 { 3 } else { 1 };
     let ours = usual(runs, || solve(cubes, 1, cache)).unwrap();
-    let theirs = usual(runs, || peer(VCUBE, &(cubes.join("\n") + "\n"), cache));
+    let theirs = usual(runs, || vcube("", &(cubes.join("\n") + "\n"), cache));
     theirs.iter().for_each(|theirs| assert_eq!(vcube_column::<u64>(theirs, 2), ours.lengths()));
     row(
         &format!("{} cubes of {length} moves, {} M lookups", cubes.len(), lookups(&ours)),

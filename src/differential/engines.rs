@@ -102,6 +102,7 @@ fn small_graphs() {
 #[test]
 fn small_permutations() {
     agree(400, permutations::small);
+    agree(300, permutations::stickers);
 }
 
 #[test]

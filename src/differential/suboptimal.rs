@@ -47,6 +47,7 @@ fn small_boards_and_graphs() {
 #[test]
 fn small_groups() {
     is_honest(100, permutations::small);
+    is_honest(100, permutations::stickers);
     is_honest(80, twisty::small);
     is_honest(80, twisty::restricted);
 }

@@ -2,7 +2,7 @@
 //!
 //! A [`Model`] holds what a search needs of such a puzzle: orbits of slots, classes of interchangeable pieces, moves
 //! and goals. [`Reduced`] makes one from a puzzle and a start, and `goals` lists its solved positions. Under a
-//! [`Tolerance`], `near` does.
+//! [`Tolerance`], `near` does. Where the puzzle is written as stickers, [`assemble`] first finds its pieces.
 //!
 //! A slot whose piece has k orientations is k *points*, one for each facelet, and what a point shows is a *sticker*.
 //! The moves permute the points with no twist left over, so they generate an ordinary permutation group. A [`Chain`] is
@@ -19,7 +19,9 @@ mod goals;
 mod model;
 mod near;
 mod reduce;
+mod restrict;
 mod single_goals;
+mod stickers;
 mod structure;
 mod symmetry;
 mod tolerance;
@@ -30,6 +32,7 @@ pub use model::{Class, GoalConstraint, Model, MoveConstraints, Orbit, Point, Val
 pub use near::NearGoal;
 pub use reduce::Reduced;
 pub use single_goals::{Projection, single_goals};
+pub use stickers::assemble;
 pub use structure::GroupStructure;
-pub use symmetry::{MOST_SYMMETRIC_SLOTS, MOST_SYMMETRIES, Symmetries};
+pub use symmetry::{MOST_SYMMETRIC_SLOTS, MOST_SYMMETRIES, Symmetries, Symmetry};
 pub use tolerance::Tolerance;

@@ -25,9 +25,7 @@ pub struct Projection {
 
 /// The different models of the single goals, and a projection for each goal. The model must have no move constraints.
 pub fn single_goals(model: &Model) -> (Vec<Arc<Model>>, Vec<Projection>) {
-    let distinct = with_distinct_pieces(model);
-    let solved = model.orbits.iter().flat_map(|orbit| 0..orbit.slots.len() as Value).collect_vec();
-    let symmetries = Symmetries::new(&distinct, Symmetries::suit(&distinct).then_some(&solved));
+    let symmetries = Symmetries::of_moves(model);
     let (places, firsts) = (model.points().collect_vec(), model.first_points());
     // Beside each model stand the stickers of its solved position, if it has only one.
     let (mut models, mut projections) = (Vec::<(Arc<Model>, Option<Vec<usize>>)>::new(), Vec::new());
@@ -59,16 +57,6 @@ pub fn single_goals(model: &Model) -> (Vec<Arc<Model>>, Vec<Projection>) {
         }));
     }
     (models.into_iter().map(|(model, _)| model).collect(), projections)
-}
-
-/// The same moves, on pieces that all differ and show their twists. Its symmetries are those of the moves alone.
-fn with_distinct_pieces(model: &Model) -> Model {
-    let distinct = |orbit: &Orbit| {
-        let classes =
-            (0..orbit.slots.len() as u32).map(|kind| Class { kind, modulus: orbit.orientations, count: 1 }).collect();
-        Orbit { classes, twisted: orbit.slots.len() as u32, ..orbit.clone() }
-    };
-    Model { orbits: model.orbits.iter().map(distinct).collect(), goals: Vec::new(), ..model.clone() }
 }
 
 /// The model that tells apart only what `goal` does, and for each orbit what becomes of each value.

@@ -11,7 +11,7 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::{Model, Point, Value};
+use super::{Class, Model, Orbit, Point, Value};
 
 /// The most symmetries that are kept, so that a set of them fits a `u128`.
 pub const MOST_SYMMETRIES: usize = 128;
@@ -26,7 +26,7 @@ pub struct Symmetry {
     /// The image of each of the model's distinct moves.
     pub moves: Vec<usize>,
     /// For each point of the image, the point of the position whose sticker it shows.
-    pub(super) points: Vec<Point>,
+    pub points: Vec<Point>,
     /// The new name of each sticker. Stickers are numbered as by [`Model::first_values`].
     pub stickers: Vec<usize>,
 }
@@ -96,6 +96,18 @@ impl Symmetries {
         let products = all.iter().map(|last| all.iter().map(|first| product(last, first)).collect()).collect();
         drop(numbers);
         Self { all, products, places, first_points: model.first_points(), first_stickers }
+    }
+
+    /// The symmetries of the moves alone, as if all pieces differed and showed their twists.
+    pub fn of_moves(model: &Model) -> Self {
+        let distinct = |orbit: &Orbit| {
+            let classes =
+                (0..orbit.slots.len() as u32).map(|kind| Class { kind, modulus: orbit.orientations, count: 1 });
+            Orbit { classes: classes.collect(), twisted: orbit.slots.len() as u32, ..orbit.clone() }
+        };
+        let model = Model { orbits: model.orbits.iter().map(distinct).collect(), goals: Vec::new(), ..model.clone() };
+        let solved = model.orbits.iter().flat_map(|orbit| 0..orbit.slots.len() as Value).collect_vec();
+        Self::new(&model, Self::suit(&model).then_some(&solved))
     }
 
     pub fn inverse(&self, symmetry: usize) -> usize {

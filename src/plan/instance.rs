@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::control::Limits;
-use crate::group::{Model, Reduced};
+use crate::group::{Model, Reduced, assemble};
 use crate::proof::{Chains, Finding, around_fixed, examine, no_word, size_of_group};
 use crate::puzzle::{Cell, Goal, Permutations, Position, Puzzle, Rules, Targets};
 use crate::space::{Class, Compiled, EMPTY, Layout};
@@ -22,7 +22,8 @@ pub struct Instance {
     /// Under a tolerance, the same setting with exact goals. See [`aim`](Self::aim).
     pub exact_aim: Option<Setting>,
     pub start: Vec<Class>,
-    /// The puzzle's cell or place for each slot.
+    /// The puzzle's cell or place for each slot. It is empty where a slot is a piece of several stickers, which only
+    /// [`new`](Self::new) makes.
     pub cells: Vec<usize>,
     /// Whether a proof says that there is a solution.
     pub solvable: bool,
@@ -62,6 +63,21 @@ impl Instance {
     ) -> Result<Self, String> {
         let start = &*targets.comparable(start);
         let goals: Vec<&Position> = targets.patterns.iter().collect();
+        if let Some(pieces) = assemble(permutations, start, &goals) {
+            let instance =
+                Self::of_pieces(&pieces.permutations, &pieces.start, pieces.goals.iter().collect(), chains, limits)?;
+            return Ok(Self { cells: Vec::new(), ..instance });
+        }
+        Self::of_pieces(permutations, start, goals, chains, limits)
+    }
+
+    fn of_pieces(
+        permutations: &Permutations,
+        start: &Position,
+        goals: Vec<&Position>,
+        chains: &mut Chains,
+        limits: &Limits<'_>,
+    ) -> Result<Self, String> {
         let whole = Reduced::new(permutations, start, &goals);
         let (open, solvable) = open(chains.examine(permutations, &whole, limits))?;
         let is_plain = whole.model.is_plain();

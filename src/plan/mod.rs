@@ -38,3 +38,5 @@ pub use solver::Solver;
 #[cfg(test)]
 pub(crate) use solver_cache::suboptimal_rounds;
 pub use tables::BuiltTables;
+#[cfg(test)]
+pub(crate) use {instance::Instance, instance::Setting, stages::StageSelectors};

@@ -6,11 +6,11 @@ use super::instance::{Instance, Setting};
 use super::listing::Listing;
 use super::options::Options;
 use super::session::{self, AnySession};
-use super::stages::ExactStages;
+use super::stages::StageSelectors;
 use super::task::Task;
 use crate::control::{Limits, Stop};
 use crate::space::AnySpace;
-use crate::suboptimal::{GroupCache, SuboptimalSearch};
+use crate::suboptimal::{GroupCache, StageHeuristics, SuboptimalSearch};
 use crate::wording::counted;
 
 /// The memory is divided by these to give the suboptimal search's share, for a proved answer and for a quick one.
@@ -25,7 +25,7 @@ pub struct SolverCache {
     /// Under a tolerance, the exact goals that `group` is for. They may change from one start to the next.
     exact_aim: Option<Setting>,
     group: GroupCache,
-    stages: ExactStages,
+    stages: StageSelectors,
     /// Whether the suboptimal search gave the last start's answer.
     has_suboptimal_won: bool,
 }
@@ -39,7 +39,7 @@ fn suboptimal_search<'a>(
     space: &'a dyn AnySpace,
     instance: &'a Instance,
     group: &'a mut GroupCache,
-    stages: &'a mut ExactStages,
+    stages: &'a mut StageSelectors,
 ) -> SuboptimalSearch<'a> {
     match instance.aim().expect("a search with no aim is never made") {
         Setting::Board(layout) => SuboptimalSearch::on_board(space, layout, &instance.start),
@@ -56,7 +56,7 @@ impl SolverCache {
             session: session::open(instance),
             exact_aim: None,
             group: GroupCache::default(),
-            stages: ExactStages::default(),
+            stages: StageSelectors::default(),
             has_suboptimal_won: false,
         })
     }
@@ -71,7 +71,7 @@ impl SolverCache {
         if *exact_aim != instance.exact_aim {
             (*exact_aim, *group) = (instance.exact_aim.clone(), GroupCache::default());
         }
-        stages.new_start(options, if options.quick { later_starts } else { 0 });
+        stages.new_start(options, if options.quick { later_starts } else { 0 }, &limits);
         let share = suboptimal_share(options, &limits);
         let space = session.space();
         let (space, stage_solver) = (&*space, &mut *stages);
@@ -90,7 +90,7 @@ impl SolverCache {
             stopped = anytime.finish(&limits.beside(session.bytes())).err().or(stopped);
         }
         let found = anytime.into_search().and_then(|search| Some((search.best?, search.history, search.expanded)));
-        answer.stats.table_seconds += stages.table_seconds;
+        answer.stats.table_seconds += stages.seconds();
         let found = found.filter(|(steps, ..)| options.allows_length(steps.len() as u64));
         let Some((steps, history, expanded)) = found.filter(|_| answer.status == Status::Unknown) else {
             return stopped;
@@ -131,7 +131,7 @@ pub fn suboptimal_rounds(puzzle: &crate::Puzzle, rounds: usize) -> Vec<super::So
     let player = crate::format::moves::Player::new(puzzle, start, options.notation).unwrap();
     let replay = super::replay::Replay { player, instance: &instance, targets: &targets, keeps_positions: false };
     let (space, mut group, mut stages) =
-        (session::open(&instance).space(), GroupCache::default(), ExactStages::default());
+        (session::open(&instance).space(), GroupCache::default(), StageSelectors::default());
     let (mut search, mut found) = (suboptimal_search(&*space, &instance, &mut group, &mut stages), Vec::new());
     for _ in 0..200 {
         if found.len() < rounds {

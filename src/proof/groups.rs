@@ -4,7 +4,10 @@
 //! tried first, since they give reasons that a person can check. Then a stabiliser chain is searched for an element
 //! that takes the start to the goal. One that is found proves the goal possible. Finding none proves it impossible only
 //! once the chain has been completed, which is slower and so is done only then.
+//!
+//! A puzzle that is too large for a chain gets one for its smallest orbits. That can only refute a goal.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::invariants::Invariants;
@@ -21,6 +24,9 @@ const MOST_BYTES: u64 = 1 << 27;
 const WORK_FOR_AN_ORDER: usize = WORK_FOR_A_PROOF / 10;
 /// The most points that are looked at to complete a chain, which takes a few seconds.
 const WORK_FOR_A_PROOF: usize = 4_000_000_000;
+
+/// The most points in the part of a large puzzle that gets a chain.
+const MOST_POINTS_IN_PART: usize = 128;
 
 /// The stabiliser chains of one group, which are kept from one start to the next.
 #[derive(Default)]
@@ -61,6 +67,9 @@ impl Chains {
             match invariants.refute(goal) {
                 Some(reason) => Verdict::Impossible(reason),
                 None if has_chain => self.decide(&invariants, goal, most_chains, Some(limits)),
+                None if model.goals.len() <= MOST_CHAINS => {
+                    refute_in_part(&invariants, goal, limits).map_or(Verdict::Undecided, Verdict::Impossible)
+                }
                 None => Verdict::Undecided,
             }
         };
@@ -117,4 +126,24 @@ impl Chains {
             }
         }
     }
+}
+
+/// Why even the smallest orbits, by themselves, cannot reach `goal`.
+fn refute_in_part(invariants: &Invariants<'_>, goal: &[GoalConstraint], limits: &Limits<'_>) -> Option<String> {
+    let Reduced { model, start, .. } = invariants.reduced;
+    let mut points = 0;
+    let fits = |&orbit: &usize| {
+        points += model.orbits[orbit].slots.len() * model.orbits[orbit].orientations as usize;
+        points <= MOST_POINTS_IN_PART
+    };
+    let by_size = (0..model.orbits.len()).sorted_by_key(|&orbit| model.orbits[orbit].slots.len());
+    let orbits = by_size.take_while(fits).sorted_unstable().collect_vec();
+    let (part, slots) = model.restricted_to(&orbits);
+    limits.allow(Chain::bytes(&part).filter(|_| !slots.is_empty())?).ok()?;
+    let (start, goal): (Vec<_>, Vec<_>) = slots.iter().map(|&slot| (start[slot], goal[slot])).unzip();
+    let base = part.base_for(&goal);
+    let mut chain = Chain::random_schreier_sims(&part, &base);
+    let is_stuck = |chain: &Chain| matches!(part.fit(chain, &base, &start, &goal), Fit::Stuck(_));
+    (is_stuck(&chain) && chain.complete(WORK_FOR_A_PROOF, limits) && is_stuck(&chain))
+        .then(|| invariants.outside_part(&chain.order(), &orbits))
 }

@@ -166,25 +166,29 @@ impl<'a> Invariants<'a> {
         let model = &self.reduced.model;
         let orbits = model.orbits.iter().enumerate().filter(|(_, orbit)| orbit.slots.len() > 1);
         let decided = orbits.filter_map(|(index, orbit)| Some((index, self.is_odd(orbit, goal)?)));
-        let decided = decided.take(u128::BITS as usize).collect_vec();
+        let decided = decided.collect_vec();
         let bits = |is_odd: &dyn Fn(usize, bool) -> bool| {
-            decided.iter().rev().fold(0_u128, |bits, &(orbit, start)| bits << 1 | u128::from(is_odd(orbit, start)))
+            decided
+                .iter()
+                .rev()
+                .fold(BigUint::ZERO, |bits, &(orbit, start)| bits << 1 | BigUint::from(is_odd(orbit, start)))
         };
-        let start = Some(bits(&|_, is_odd| is_odd)).filter(|&start| start != 0)?;
+        let start = Some(bits(&|_, is_odd| is_odd)).filter(|start| start.bits() > 0)?;
         // The rows are in reduced echelon form: each row's lowest bit, its pivot, is in no other row.
-        let mut rows: Vec<u128> = Vec::new();
-        let reduced = |bits: u128, rows: &[u128]| {
-            rows.iter().fold(bits, |bits, row| if bits >> row.trailing_zeros() & 1 == 1 { bits ^ row } else { bits })
+        let mut rows: Vec<(u64, BigUint)> = Vec::new();
+        let reduce = |bits: &mut BigUint, (pivot, row): &(u64, BigUint)| _ = bits.bit(*pivot).then(|| *bits ^= row);
+        let reduced = |mut bits: BigUint, rows: &[(u64, BigUint)]| {
+            rows.iter().for_each(|row| reduce(&mut bits, row));
+            Some((bits.trailing_zeros()?, bits))
         };
         for step in 0..model.moves.len() {
-            let new = reduced(bits(&|orbit, _| self.of_orbit(orbit).parities[step]), &rows);
-            if new != 0 {
-                rows.iter_mut().for_each(|row| *row = reduced(*row, &[new]));
+            if let Some(new) = reduced(bits(&|orbit, _| self.of_orbit(orbit).parities[step]), &rows) {
+                rows.iter_mut().for_each(|(_, row)| reduce(row, &new));
                 rows.push(new);
             }
         }
-        let free = Some(reduced(start, &rows)).filter(|&rest| rest != 0)?.trailing_zeros();
-        let tied = rows.iter().filter(|&row| row >> free & 1 == 1).map(|row| row.trailing_zeros());
+        let (free, _) = reduced(start, &rows)?;
+        let tied = rows.iter().filter(|(_, row)| row.bit(free)).map(|&(pivot, _)| pivot);
         let names =
             tied.chain([free]).sorted_unstable().map(|bit| self.orbit_name(decided[bit as usize].0)).collect_vec();
         let together = if names.len() > 1 { ", counted together" } else { "" };
@@ -192,6 +196,13 @@ impl<'a> Invariants<'a> {
             "The parity is wrong: every move makes an even number of swaps among {}{together}, and the goal is an odd number away.",
             listed(names)
         ))
+    }
+
+    /// The sentence for a goal that a complete chain rules out for these `orbits` alone.
+    pub fn outside_part(&self, order: &BigUint, orbits: &[usize]) -> String {
+        let names = listed(orbits.iter().map(|&orbit| self.orbit_name(orbit)).unique().collect_vec());
+        let size = size_of_group(order, false);
+        format!("On {names} alone the moves make {size}, and none of those that the start can reach meets the goal.")
     }
 
     /// The sentence for a goal that a complete chain rules out: `placed` pieces can be put right, and then the piece

@@ -5,17 +5,20 @@
 //! one-cell tiles, `groups` for permutation puzzles without restrictions, and `best_first` for anything else or when
 //! those fail. `shorten` then takes out their detours.
 
+mod beam;
 mod best_first;
 mod groups;
+mod insertion;
 mod shorten;
-mod subgroups;
+mod stages;
 mod tiles;
 mod words;
 
 use best_first::BestFirst;
+pub use groups::GroupCache;
 use groups::Groups;
-pub use groups::{GroupCache, StageSolver};
 use rand::SeedableRng;
+pub use stages::{StageHeuristic, StageHeuristics, StageState};
 use tiles::Tiles;
 
 use crate::control::{Limits, Stop};
@@ -48,6 +51,13 @@ pub struct Round<'a> {
     random: &'a mut Random,
     pub expanded: &'a mut u64,
     pub limits: Limits<'a>,
+}
+
+impl Round<'_> {
+    /// The same round, for a part of its work.
+    fn reborrow(&mut self) -> Round<'_> {
+        Round { random: self.random, expanded: self.expanded, ..*self }
+    }
 }
 
 /// The result of one attempt.
@@ -121,7 +131,7 @@ impl<'a> SuboptimalSearch<'a> {
         model: &'a Model,
         start: &'a [Value],
         cache: &'a mut GroupCache,
-        solver: &'a mut dyn StageSolver,
+        heuristics: &'a mut dyn StageHeuristics,
     ) -> Self {
         // With one goal and about as many moves as slots, as with pancakes, some move nearly always closes a gap.
         // Greedy search on the gaps then beats the group's methods, and goes first.
@@ -135,7 +145,7 @@ impl<'a> SuboptimalSearch<'a> {
             gaps.as_ref().map(|gaps| gaps.count(|slot| values[slot])).or_else(|| model.goals.iter().map(unmet).min())
         };
         let mut search = Self::new(space, start, BestFirst::new(space, start, Box::new(estimate), is_trusted));
-        if let Some(groups) = Groups::new(model, start, cache, solver) {
+        if let Some(groups) = Groups::new(model, start, cache, heuristics) {
             search.algorithms.insert(usize::from(!is_trusted), Box::new(groups));
         }
         search

@@ -1,9 +1,12 @@
-//! The letters that words are made of: a model's moves, and the inverses that it lacks.
+//! The letters that words are made of: a model's moves, the inverses that it lacks, and some products of two
+//! commuting moves, such as a half turn where the moves are quarter turns.
 //!
 //! An [`Element`] is a permutation together with a word for it. The [`Alphabet`] multiplies elements, cancels letters
 //! where two words meet, and at the end spells a word in the model's own moves.
 
+use hashbrown::DefaultHashBuilder;
 use indexmap::IndexSet;
+use itertools::{Itertools, iproduct};
 
 use crate::group::{Model, Point};
 use crate::puzzle::Permutation;
@@ -11,8 +14,14 @@ use crate::space::Step;
 
 pub type Letter = u32;
 
-/// The most points that are looked at to multiply all pairs of letters. Beyond that, only inverses cancel.
+/// With more letters, only inverses cancel.
+const MOST_PAIRED: usize = 1024;
+/// The most points that are looked at to multiply all pairs of letters. Beyond that, only commuting ones are multiplied.
 const MOST_PRODUCTS: usize = 1 << 25;
+/// Products of moves become letters only if there are then at most so many letters.
+const MOST_WITH_PRODUCTS: usize = 400;
+/// A letter is merged with one that is at most so many places back.
+pub const MOST_PASSED: usize = 8;
 
 /// The slots that are looked at in the search for a short way to undo a move.
 const RELATOR_WORK: usize = 200_000;
@@ -38,6 +47,8 @@ enum Product {
 
 pub struct Alphabet {
     pub pulls: Vec<Vec<Point>>,
+    /// For each letter, the points that it moves.
+    pub supports: Vec<Vec<Point>>,
     pub inverses: Vec<Letter>,
     pub costs: Vec<u64>,
     /// For each letter, some moves and how often they are repeated. The letter is that sequence without its first move:
@@ -45,8 +56,12 @@ pub struct Alphabet {
     spellings: Vec<(Vec<Step>, u64)>,
     /// For each pair of letters, unless they are too many.
     products: Vec<Product>,
-    /// For each of the model's moves, its order.
+    commuting: Vec<bool>,
+    /// For each of the model's moves, its order, and its letter unless it changes nothing.
     orders: Vec<u64>,
+    pub of_steps: Vec<Option<Letter>>,
+    /// The letters before this one are no products.
+    first_product: usize,
     pub points: usize,
 }
 
@@ -59,6 +74,26 @@ pub fn inverted(pull: &[Point]) -> Vec<Point> {
     let mut inverse = vec![0; pull.len()];
     pull.iter().zip(0..).for_each(|(&from, to)| inverse[from as usize] = to);
     inverse
+}
+
+fn support(pull: &[Point]) -> Vec<Point> {
+    (0..).zip(pull).filter(|&(to, &from)| to != from).map(|(to, _)| to).collect()
+}
+
+/// Whether two pulls commute, of which the first moves the points in `support`. It is enough to look at those: if the
+/// products agree there, the second keeps them among themselves.
+fn commute(first: &[Point], support: &[Point], second: &[Point]) -> bool {
+    support
+        .iter()
+        .map(|&point| usize::from(point))
+        .all(|point| first[usize::from(second[point])] == second[usize::from(first[point])])
+}
+
+/// The product of two commuting pulls, each with its support, if it moves no more points than one of them does.
+fn small_product([(first, own), (second, theirs)]: [(&[Point], &[Point]); 2]) -> Option<Vec<Point>> {
+    let is_moved = |&&point: &&Point| first[usize::from(second[usize::from(point)])] != point;
+    let only_theirs = theirs.iter().filter(|&&point| first[usize::from(point)] == point);
+    (own.iter().chain(only_theirs).filter(is_moved).count() <= own.len().max(theirs.len())).then(|| then(first, second))
 }
 
 fn order(permutation: &Permutation, model: &Model) -> u64 {
@@ -84,42 +119,118 @@ impl Alphabet {
     /// `cost` is what each of the model's moves counts for.
     pub fn new(model: &Model, cost: impl Fn(Step) -> u64) -> Self {
         let identity: Vec<Point> = (0..model.points().count() as Point).collect();
-        let (mut pulls, mut spellings, mut costs) = (IndexSet::<Vec<Point>>::new(), Vec::new(), Vec::new());
+        let (mut pulls, mut spellings, mut of_steps) =
+            (IndexSet::<Vec<Point>, DefaultHashBuilder>::default(), Vec::new(), Vec::new());
         for (step, permutation) in (0..).zip(&model.moves) {
-            let pull = model.on_points(permutation);
-            if pull != identity && pulls.insert(pull) {
-                spellings.push((vec![step; 2], 1));
-                costs.push(cost(step));
-            }
+            let inserted =
+                Some(model.on_points(permutation)).filter(|pull| *pull != identity).map(|pull| pulls.insert_full(pull));
+            spellings.extend(inserted.filter(|&(_, is_new)| is_new).map(|_| (vec![step; 2], 1_u64)));
+            of_steps.push(inserted.map(|(letter, _)| letter as Letter));
         }
-        for letter in 0..pulls.len() {
+        let moves = pulls.len();
+        for letter in 0..moves {
             if pulls.insert(inverted(&pulls[letter])) {
-                let (steps, times) = shortest_relator(model, spellings[letter].0[0] as usize);
-                let once: u64 = steps.iter().map(|&step| cost(step)).sum();
-                costs.push(times.saturating_mul(once).min(1 << 32) - costs[letter]);
-                spellings.push((steps, times));
+                spellings.push(shortest_relator(model, spellings[letter].0[0] as usize));
             }
         }
+        let (first_product, mut supports) = (pulls.len(), pulls.iter().map(|pull| support(pull)).collect_vec());
+        // Each product needs its inverse, so the moves must have theirs.
+        let factors = if moves == first_product && moves <= MOST_WITH_PRODUCTS { moves } else { 0 };
+        for (first, second) in (0..factors).flat_map(|first| (first..factors).map(move |second| (first, second))) {
+            let both = [first, second].map(|letter| (&pulls[letter][..], &supports[letter][..]));
+            let product = commute(both[0].0, both[0].1, both[1].0).then(|| small_product(both)).flatten();
+            if product.is_some_and(|product| {
+                product != identity && pulls.len() <= MOST_WITH_PRODUCTS && pulls.insert(product)
+            }) {
+                spellings.push((vec![0, spellings[first].0[0], spellings[second].0[0]], 1));
+            }
+        }
+        let letters = if pulls.len() > MOST_WITH_PRODUCTS { first_product } else { pulls.len() };
+        pulls.truncate(letters);
+        spellings.truncate(letters);
+        supports.extend(pulls[first_product..].iter().map(|pull| support(pull)));
+        let cost_of = |(steps, times): &(Vec<Step>, u64)| {
+            times.saturating_mul(steps.iter().map(|&step| cost(step)).sum()).min(1 << 32) - cost(steps[0])
+        };
+        let costs = spellings.iter().map(cost_of).collect_vec();
+
         let letter = |pull: &Vec<Point>| pulls.get_index_of(pull).map(|letter| letter as Letter);
-        let product = |(first, second): (usize, usize)| {
-            let both = then(&pulls[first], &pulls[second]);
-            match letter(&both).filter(|&one| costs[one as usize] <= costs[first] + costs[second]) {
+        let inverses = pulls.iter().map(|pull| letter(&inverted(pull)).expect("it was added")).collect_vec();
+        let pairs = iproduct!(0..letters, 0..letters).take_while(|_| letters <= MOST_PAIRED);
+        let commuting =
+            pairs.clone().map(|(first, second)| commute(&pulls[first], &supports[first], &pulls[second])).collect_vec();
+        let is_small = letters.pow(2) * identity.len() <= MOST_PRODUCTS;
+        let product = |((first, second), &commutes): ((usize, usize), &bool)| {
+            let both = match (is_small, commutes) {
+                _ if inverses[first] as usize == second => return Product::Nothing,
+                (true, _) => Some(then(&pulls[first], &pulls[second])),
+                (false, true) => {
+                    small_product([first, second].map(|letter| (&pulls[letter][..], &supports[letter][..])))
+                }
+                (false, false) => None,
+            };
+            match both.as_ref().and_then(letter).filter(|&one| costs[one as usize] <= costs[first] + costs[second]) {
                 Some(one) => Product::One(one),
-                None if both == identity => Product::Nothing,
-                None if both == then(&pulls[second], &pulls[first]) => Product::Commuting,
+                None if commutes => Product::Commuting,
                 None => Product::Other,
             }
         };
-        let paired = if pulls.len().pow(2) * identity.len() <= MOST_PRODUCTS { pulls.len() } else { 0 };
         Self {
-            products: itertools::iproduct!(0..paired, 0..paired).map(product).collect(),
-            inverses: pulls.iter().map(|pull| letter(&inverted(pull)).expect("it was added")).collect(),
+            products: pairs.zip(&commuting).map(product).collect(),
             orders: model.moves.iter().map(|permutation| order(permutation, model)).collect(),
             points: identity.len(),
             pulls: pulls.into_iter().collect(),
+            supports,
+            inverses,
             costs,
             spellings,
+            commuting,
+            of_steps,
+            first_product,
         }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (2 * self.pulls.len() * self.points * size_of::<Point>() + size_of_val(&*self.products)) as u64
+    }
+
+    /// Whether it knows which letters commute.
+    pub fn has_products(&self) -> bool {
+        !self.products.is_empty()
+    }
+
+    #[inline]
+    pub fn commute(&self, first: Letter, second: Letter) -> bool {
+        self.commuting[first as usize * self.pulls.len() + second as usize]
+    }
+
+    /// Whether a letter is a move or its inverse, or else a product that moves fewer points than one of its factors, as a
+    /// slice does where the moves are wide turns.
+    pub fn is_basic(&self, letter: Letter) -> bool {
+        let (steps, own) = (&self.spellings[letter as usize].0, self.supports[letter as usize].len());
+        let moves_more = |step: &Step| {
+            self.of_steps[*step as usize].is_some_and(|factor| self.supports[factor as usize].len() > own)
+        };
+        (letter as usize) < self.first_product || steps[1] != steps[2] && steps[1..].iter().any(moves_more)
+    }
+
+    /// Whether a letter is a move, or a move made twice.
+    pub fn is_move_or_square(&self, letter: Letter) -> bool {
+        let (steps, cost) = (&self.spellings[letter as usize].0, self.costs[letter as usize]);
+        cost == 1 || letter as usize >= self.first_product && steps[1] == steps[2]
+    }
+
+    /// A letter as a permutation of the slots of its `model`.
+    pub fn permutation(&self, model: &Model, letter: Letter) -> Permutation {
+        let (points, pull) = (model.points().collect_vec(), &self.pulls[letter as usize]);
+        let (pull, twists) =
+            model.first_points()[..model.slots()].iter().map(|&first| points[usize::from(pull[first])]).unzip();
+        Permutation { pull, twists }
+    }
+
+    /// The element of a word, as a pull.
+    pub fn pull_of(&self, word: &[Letter]) -> Vec<Point> {
+        word.iter().fold(self.identity().pull, |pull, &letter| then(&pull, &self.pulls[letter as usize]))
     }
 
     pub fn letters(&self) -> std::ops::Range<Letter> {
@@ -134,14 +245,15 @@ impl Alphabet {
         Element { pull: self.pulls[letter as usize].clone(), word: vec![letter], cost: self.costs[letter as usize] }
     }
 
+    #[inline]
     fn product(&self, first: Letter, second: Letter) -> Product {
         let unlisted = || if self.inverses[first as usize] == second { Product::Nothing } else { Product::Other };
         self.products.get(first as usize * self.pulls.len() + second as usize).copied().unwrap_or_else(unlisted)
     }
 
     /// Appends a letter, or merges it with one near the end that it can reach by commuting. Returns whether it merged.
-    fn push(&self, word: &mut Vec<Letter>, letter: Letter) -> bool {
-        const MOST_PASSED: usize = 8;
+    #[inline]
+    pub fn push(&self, word: &mut Vec<Letter>, letter: Letter) -> bool {
         for place in (0..word.len()).rev().take(MOST_PASSED) {
             match self.product(word[place], letter) {
                 Product::Nothing => _ = word.remove(place),

@@ -10,7 +10,7 @@ pub mod alphabet;
 mod cycles;
 mod minkwitz;
 
-use alphabet::{Alphabet, Element, Letter, then};
+use alphabet::{Alphabet, Element, Letter};
 use cycles::Cycles;
 use hashbrown::HashSet;
 use itertools::Itertools;
@@ -277,9 +277,4 @@ impl Words {
         }
         Ok(beam.into_iter().min_by_key(|node| node.cost).map(|node| node.word))
     }
-}
-
-/// The element of a word, as a pull.
-pub fn pull_of(alphabet: &Alphabet, word: &[Letter]) -> Vec<Point> {
-    word.iter().fold(alphabet.identity().pull, |pull, &letter| then(&pull, &alphabet.pulls[letter as usize]))
 }

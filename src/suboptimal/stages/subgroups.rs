@@ -8,11 +8,11 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::words::alphabet::{Alphabet, Letter};
-use super::words::orbits;
+use super::stage::{Stage, StageState};
 use crate::control::{Limits, Stop};
 use crate::group::{Chain, Model, Point};
-use crate::puzzle::{Cell, Goal, Named, Permutation, Permutations, Position, Puzzle, Rules, Set, Twist};
+use crate::suboptimal::words::alphabet::{Alphabet, Letter};
+use crate::suboptimal::words::orbits;
 
 /// The natural logarithm of the most positions that a stage may have. Larger stages give shorter solutions, but take
 /// too long to solve exactly.
@@ -28,19 +28,6 @@ const MOST_CHAINS: usize = 40;
 
 /// A set of letters, with a bit for each.
 type Letters = u128;
-
-/// The puzzle of getting from one subgroup into the next.
-pub struct Stage {
-    pub puzzle: Puzzle,
-    /// The letter of each of its moves.
-    pub letters: Vec<Letter>,
-    /// For each slot, the label and the twist that the piece which belongs there has.
-    pieces: Vec<(Cell, u32)>,
-    /// The next subgroup. It tells the positions that are truly in it from those that only have its colours.
-    pub next: Chain,
-    /// About how long a search takes with no table.
-    pub seconds: f64,
-}
 
 struct Subgroup {
     /// For each point, the least point of its orbit.
@@ -70,21 +57,12 @@ impl Subgroup {
     }
 
     fn chain(&self, model: &Model, alphabet: &Alphabet) -> Chain {
-        let moves = self.generators.iter().map(|&letter| permutation(model, alphabet, letter)).collect();
+        let moves = self.generators.iter().map(|&letter| alphabet.permutation(model, letter)).collect();
         Chain::random_schreier_sims(
             &Model { moves, goals: Vec::new(), ..model.clone() },
             &(0..model.slots()).collect_vec(),
         )
     }
-}
-
-fn permutation(model: &Model, alphabet: &Alphabet, letter: Letter) -> Permutation {
-    let (points, firsts) = (model.points().collect_vec(), model.first_points());
-    let (pull, twists) = firsts[..model.slots()]
-        .iter()
-        .map(|&first| points[usize::from(alphabet.pulls[letter as usize][first])])
-        .unzip();
-    Permutation { pull, twists }
 }
 
 /// Estimates the seconds and the moves that a stage takes, whose subgroup has the natural logarithm `index` of its
@@ -94,11 +72,14 @@ fn effort(letters: Letters, index: f64) -> (f64, f64) {
     ((index / 2.0).exp() * branching.sqrt() * 3e-7, index / branching.ln() + 1.0)
 }
 
-/// The stages that promise the shortest solutions in good time. It is empty if there is no chain of small steps.
-pub fn stages(model: &Model, alphabet: &Alphabet, limits: &Limits<'_>) -> Result<Vec<Stage>, Stop> {
-    let usable = alphabet.letters().filter(|&letter| alphabet.costs[letter as usize] == 1).collect_vec();
-    if usable.is_empty() || usable.len() > Letters::BITS as usize {
-        return Ok(Vec::new());
+/// The stages that promise the shortest solutions in good time, if there is a chain of small steps, and about how long
+/// they take with no tables.
+pub fn stages(model: &Model, alphabet: &Alphabet, limits: &Limits<'_>) -> Result<Option<(Vec<Stage>, f64)>, Stop> {
+    let usable = alphabet.letters().filter(|&letter| alphabet.is_move_or_square(letter)).collect_vec();
+    let fits = model.slots() <= size_of::<StageState>()
+        && model.orbits.iter().all(|orbit| orbit.slots.len() * (orbit.orientations as usize) < 256);
+    if usable.is_empty() || usable.len() > Letters::BITS as usize || !fits {
+        return Ok(None);
     }
     let kept_by = |subgroup: &Subgroup| {
         let keeps = |&&letter: &&Letter| {
@@ -130,21 +111,27 @@ pub fn stages(model: &Model, alphabet: &Alphabet, limits: &Limits<'_>) -> Result
     // A subgroup serves only if it has nearly as large a share of the positions with its colours as the whole group has
     // of its own. Otherwise too few of a stage's solutions would end in it.
     let ln_index = |subgroup: &Subgroup| subgroup.size - subgroup.chain(model, alphabet).rough_order().ln();
-    let most_ln_index = ln_index(&found[found.len() - 1]) + 1.0;
+    let whole_ln_index = ln_index(&found[found.len() - 1]);
     for _ in 0..MOST_CHAINS {
         limits.check()?;
         let chain = cheapest(&found);
-        match chain.iter().find(|&&index| ln_index(&found[index]) > most_ln_index) {
+        match chain.iter().find(|&&index| ln_index(&found[index]) > whole_ln_index + 1.0) {
             Some(&unfit) => _ = found.shift_remove_index(unfit),
-            None if chain.len() <= 2 => break,
+            None if chain.len() < 2 => break,
             None => {
-                let stage =
-                    |(&above, &below): (&usize, &usize)| Stage::new(model, alphabet, &found[above], &found[below]);
-                return Ok(chain.iter().tuple_windows().map(stage).collect());
+                let stage = |(above, below): (&Subgroup, &Subgroup)| {
+                    let (seconds, _) =
+                        effort(above.generators.iter().map(|letter| 1 << letter).sum(), above.size - below.size);
+                    let next = (!below.generators.is_empty()).then(|| below.chain(model, alphabet));
+                    (Stage::new(model, alphabet, above.generators.clone(), &below.colours, next), seconds)
+                };
+                let (stages, seconds): (Vec<Stage>, Vec<f64>) =
+                    chain.iter().map(|&index| &found[index]).tuple_windows().map(stage).unzip();
+                return Ok(Some((stages, seconds.iter().sum())));
             }
         }
     }
-    Ok(Vec::new())
+    Ok(None)
 }
 
 /// The cheapest chain from the last of `found`, which is the largest, down to the first, by dynamic programming.
@@ -161,51 +148,4 @@ fn cheapest(found: &IndexMap<Letters, Subgroup>) -> Vec<usize> {
     }
     let top = Some(all.len() - 1).filter(|&top| best[top].0.is_finite());
     std::iter::successors(top, |&index| best[index].1).collect()
-}
-
-impl Stage {
-    fn new(model: &Model, alphabet: &Alphabet, above: &Subgroup, below: &Subgroup) -> Self {
-        let sets = model
-            .orbits
-            .iter()
-            .map(|orbit| Set { name: None, places: orbit.slots.len(), orientations: orbit.orientations })
-            .collect_vec();
-        let (mut pieces, mut goal) = (Vec::new(), Vec::new());
-        for (&first, &orientations) in model.first_points().iter().zip(&model.orientations) {
-            let own = &below.colours[first..first + orientations as usize];
-            let least = own.iter().position_min().expect("a slot has a point");
-            let (label, turn) =
-                (Cell::Piece(own[least].to_string().into()), (orientations - least as u32) % orientations);
-            let modulus = orientations / own.iter().filter(|&&colour| colour == own[least]).count() as u32;
-            goal.push((label.clone(), Twist::new(turn, modulus, orientations)));
-            pieces.push((label, turn));
-        }
-        let named =
-            |&letter: &Letter| Named { name: letter.to_string(), permutation: permutation(model, alphabet, letter) };
-        let goal = Goal::Positions(vec![Position::of_sets(&sets, goal)]);
-        let rules = Rules::Permutation(Box::new(Permutations::new(
-            sets,
-            above.generators.iter().map(named).collect(),
-            Vec::new(),
-        )));
-        let (seconds, _) = effort(above.generators.iter().map(|letter| 1 << letter).sum(), above.size - below.size);
-        Self {
-            puzzle: Puzzle::new(rules, None, goal),
-            letters: above.generators.clone(),
-            pieces,
-            next: below.chain(model, alphabet),
-            seconds,
-        }
-    }
-
-    /// The start of this stage for the element `pull`: each piece shows only its colour.
-    pub fn start(&self, model: &Model, pull: &[Point]) -> Position {
-        let (points, firsts) = (model.points().collect_vec(), model.first_points());
-        let piece = |(&first, &orientations): (&usize, &u32)| {
-            let (home, turn) = points[usize::from(pull[first])];
-            (self.pieces[home].0.clone(), Twist::new(self.pieces[home].1 + turn, orientations, orientations))
-        };
-        let sets = &self.puzzle.rules.permutations().expect("a stage is a permutation puzzle").sets;
-        Position::of_sets(sets, firsts.iter().zip(&model.orientations).map(piece).collect())
-    }
 }

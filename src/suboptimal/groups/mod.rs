@@ -1,0 +1,230 @@
+//! Good solutions for a permutation puzzle whose moves are always legal.
+//!
+//! Which [`Method`] is best is hard to tell from the moves, so each that suits the puzzle gets a short trial, and the
+//! later rounds go mostly to the one that leads. A [`GroupCache`] keeps their tables, and their standing, from one start
+//! to the next.
+
+mod methods;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+
+use super::insertion::{Special, Tools};
+use super::stages::{StageHeuristics, Stages};
+use super::words::Words;
+use super::words::alphabet::{Alphabet, Letter};
+use super::{Algorithm, Found, Round};
+use crate::control::Stop;
+use crate::group::{Chain, Model, Point, Value};
+
+/// With more points, a Minkwitz table takes longer than insertions do to give a first solution, so it is the last resort.
+const MOST_POINTS_FOR_WORDS_FIRST: usize = 100;
+/// A method whose best is within this factor of the leader's, or that has found nothing yet, gets this share of a round.
+const CLOSE_BEHIND: f64 = 1.3;
+const CHALLENGER_SHARE: f64 = 0.1;
+/// A method is dropped when it has found nothing so many times.
+const MOST_FAILURES: u32 = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    Words,
+    Stages,
+    Insertion,
+    Beam,
+}
+
+impl Method {
+    /// In words that complete "found by …".
+    fn description(self) -> &'static str {
+        match self {
+            Self::Words => "a stabiliser chain with short sequences",
+            Self::Stages => "a chain of subgroups, with many candidates kept from each stage",
+            Self::Insertion => "commutators, inserted where their moves cancel",
+            Self::Beam => "a beam search on the wrong pieces",
+        }
+    }
+}
+
+/// How a method has done for one start.
+struct Standing {
+    method: Method,
+    best: Option<u64>,
+    attempts: u32,
+}
+
+/// What one attempt of a method comes to.
+enum Outcome {
+    Word(Vec<Letter>),
+    Nothing,
+    Unsuitable,
+}
+
+/// What the starts of one model share.
+#[derive(Default)]
+pub struct GroupCache {
+    alphabet: Option<Alphabet>,
+    words: Option<Words>,
+    /// These are `Some(None)` once they have been found not to exist.
+    stages: Option<Option<Stages>>,
+    insertion: Option<Option<(Tools, Special, Box<GroupCache>)>>,
+    /// The methods that were far behind for the last start whose trials were all made.
+    outclassed: Vec<Method>,
+}
+
+pub struct Groups<'a> {
+    model: &'a Model,
+    start: &'a [Value],
+    cache: &'a mut GroupCache,
+    heuristics: &'a mut dyn StageHeuristics,
+    /// Those that have not been dropped, in the order of their trials.
+    standings: Vec<Standing>,
+    /// An element that takes the start to a goal.
+    fit: Option<Vec<Point>>,
+    best: Option<Vec<Letter>>,
+    /// The width of the last beam through the stages, and its seconds.
+    last_beam: Option<(usize, f64)>,
+}
+
+impl GroupCache {
+    fn bytes(&self) -> u64 {
+        let insertion = self.insertion.iter().flatten().map(|(tools, _, cache)| tools.bytes() + cache.bytes());
+        self.alphabet.as_ref().map_or(0, Alphabet::bytes)
+            + self.words.as_ref().map_or(0, Words::bytes)
+            + insertion.sum::<u64>()
+    }
+}
+
+impl<'a> Groups<'a> {
+    /// Returns `None` if the puzzle has restrictions, or more points than can be numbered.
+    pub fn new(
+        model: &'a Model,
+        start: &'a [Value],
+        cache: &'a mut GroupCache,
+        heuristics: &'a mut dyn StageHeuristics,
+    ) -> Option<Self> {
+        let points = model.points().count();
+        let mut methods = vec![Method::Words, Method::Stages, Method::Insertion, Method::Beam];
+        methods.rotate_left(usize::from(points > MOST_POINTS_FOR_WORDS_FIRST));
+        methods.retain(|method| Chain::bytes(model).is_some() || matches!(method, Method::Insertion | Method::Beam));
+        methods.sort_by_key(|method| cache.outclassed.contains(method));
+        let standings = methods.into_iter().map(|method| Standing { method, best: None, attempts: 0 }).collect();
+        let groups = Self { model, start, cache, heuristics, standings, fit: None, best: None, last_beam: None };
+        (model.constraints.is_none() && points < Point::MAX.into()).then_some(groups)
+    }
+
+    fn alphabet(&self) -> &Alphabet {
+        self.cache.alphabet.as_ref().expect("it is made before any method is tried")
+    }
+
+    fn best_cost(&self) -> Option<u64> {
+        Some(self.alphabet().cost(self.best.as_ref()?))
+    }
+
+    /// The method whose first attempt is due. One that was outclassed, or is slow to begin, is tried only for want of any
+    /// solution.
+    fn next_trial(&self) -> Option<Method> {
+        let is_last_resort = |method: Method| {
+            self.cache.outclassed.contains(&method)
+                || method == Method::Words && self.model.points().nth(2 * MOST_POINTS_FOR_WORDS_FIRST).is_some()
+        };
+        let untried = self.standings.iter().filter(|standing| standing.attempts == 0).map(|standing| standing.method);
+        untried.into_iter().find(|&method| self.best.is_none() || !is_last_resort(method))
+    }
+
+    /// Gives `method` so many `seconds`, and says whether it has found a better solution.
+    fn attempt(&mut self, method: Method, seconds: f64, round: &mut Round<'_>) -> Result<bool, Stop> {
+        let round = &mut Round {
+            seconds,
+            limits: round.limits.beside(self.cache.alphabet.as_ref().map_or(0, Alphabet::bytes)),
+            ..round.reborrow()
+        };
+        let outcome = match method {
+            Method::Words => self.by_words(round),
+            Method::Stages => self.by_stages(round),
+            Method::Insertion => self.by_insertion(round),
+            Method::Beam => self.by_beam(round),
+        };
+        // Another method may need less memory.
+        let outcome = if outcome.as_ref().is_err_and(|&stop| stop == Stop::Memory) && self.standings.len() > 1 {
+            Outcome::Unsuitable
+        } else {
+            outcome?
+        };
+        let (cost, before) = (
+            if let Outcome::Word(word) = &outcome { Some(self.alphabet().cost(word)) } else { None },
+            self.best_cost(),
+        );
+        let place =
+            self.standings.iter().position(|standing| standing.method == method).expect("it has not been dropped");
+        let standing = &mut self.standings[place];
+        (standing.best, standing.attempts) = (standing.best.into_iter().chain(cost).min(), standing.attempts + 1);
+        let is_hopeless = standing.best.is_none() && standing.attempts >= MOST_FAILURES && round.enough.is_none();
+        match outcome {
+            Outcome::Word(word) if before.is_none_or(|before| cost < Some(before)) => {
+                self.best = Some(word);
+                return Ok(true);
+            }
+            Outcome::Unsuitable => drop(self.standings.remove(place)),
+            _ if is_hopeless => drop(self.standings.remove(place)),
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    /// The methods for a round once the trials are over, each with its share, and the leader last.
+    fn shares(&mut self) -> Vec<(Method, f64)> {
+        let tried = self.standings.iter().filter(|standing| standing.attempts > 0);
+        let Some(leader) = tried.clone().min_by_key(|standing| standing.best.unwrap_or(u64::MAX)) else {
+            return Vec::new();
+        };
+        let is_close = |standing: &&Standing| {
+            standing.best.zip(leader.best).is_none_or(|(own, best)| own as f64 <= CLOSE_BEHIND * best as f64)
+        };
+        let (close, behind): (Vec<_>, Vec<_>) =
+            tried.filter(|standing| standing.method != leader.method).partition(is_close);
+        self.cache.outclassed = self
+            .cache
+            .outclassed
+            .iter()
+            .copied()
+            .chain(behind.iter().map(|standing| standing.method))
+            .filter(|&method| method != leader.method)
+            .dedup()
+            .collect();
+        let leader = (leader.method, 1.0 - CHALLENGER_SHARE * close.len() as f64);
+        close.iter().map(|standing| (standing.method, CHALLENGER_SHARE)).chain([leader]).collect()
+    }
+}
+
+impl Algorithm for Groups<'_> {
+    fn find(&mut self, round: &mut Round<'_>) -> Result<Found, Stop> {
+        if self.cache.alphabet.is_none() {
+            round
+                .limits
+                .allow((8 * self.model.moves.len() * self.model.points().count() * size_of::<Point>()) as u64)?;
+            self.cache.alphabet = Some(Alphabet::new(self.model, |_| 1));
+        }
+        let shares = self.next_trial().map_or_else(|| self.shares(), |method| vec![(method, 1.0)]);
+        let mut found = if shares.is_empty() { Found::Exhausted } else { Found::Nothing };
+        for (method, share) in shares {
+            match (self.attempt(method, share * round.seconds, round), &self.best) {
+                (Ok(true), Some(word)) => found = Found::Solution(self.alphabet().spell(word), method.description()),
+                (Err(stop), _) if matches!(found, Found::Nothing) => return Err(stop),
+                _ => {}
+            }
+        }
+        if self.next_trial().is_none() {
+            self.shares();
+        }
+        Ok(found)
+    }
+
+    fn promises_large_gain(&self) -> bool {
+        self.next_trial().is_some()
+    }
+
+    fn bytes(&self) -> u64 {
+        self.cache.bytes() + self.heuristics.bytes()
+    }
+}
