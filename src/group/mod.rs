@@ -35,4 +35,4 @@ pub use single_goals::{Projection, single_goals};
 pub use stickers::assemble;
 pub use structure::GroupStructure;
 pub use symmetry::{MOST_SYMMETRIC_SLOTS, MOST_SYMMETRIES, Symmetries, Symmetry};
-pub use tolerance::Tolerance;
+pub use tolerance::{Misses, Tolerance};

@@ -11,14 +11,20 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
+use super::{Misses, Reduced};
 use crate::puzzle::{Cell, MAX_TWISTS, Named, Permutation, Permutations, Position, Set, Twist};
 use crate::wording::counted;
+
+/// The most entries of [`Misses`] that are made. A puzzle that needs more is searched as stickers under a tolerance.
+const MOST_MISSES: usize = 1 << 22;
 
 /// A puzzle of stickers, written again with pieces.
 pub struct Assembled {
     pub permutations: Permutations,
     pub start: Position,
     pub goals: Vec<Position>,
+    /// One for each set of `permutations`.
+    orbits: Vec<PieceOrbit>,
 }
 
 /// Pieces that can take each other's places.
@@ -174,5 +180,38 @@ pub fn assemble(permutations: &Permutations, start: &Position, goals: &[&Positio
     };
     let (start, goals) = (position(start), goals.iter().map(|goal| position(goal)).collect());
     let permutations = Permutations::new(sets.clone(), permutations.moves.iter().map(on_pieces).collect(), Vec::new());
-    Some(Assembled { permutations, start, goals })
+    Some(Assembled { permutations, start, goals, orbits })
+}
+
+impl Assembled {
+    /// How many stickers differ from each of the `goals`, for each slot and value of `reduced`. That is a model of this
+    /// puzzle which tells all different pieces and twists apart, and `start` and `goals` are the positions as stickers.
+    pub fn misses(&self, reduced: &Reduced, start: &Position, goals: &[&Position]) -> Option<Misses> {
+        let Reduced { model, places, sets, .. } = reduced;
+        let entries: usize = model.orbits.iter().map(|orbit| orbit.slots.len() * orbit.values() as usize).sum();
+        (entries.saturating_mul(goals.len()) <= MOST_MISSES).then_some(())?;
+        let mut misses = vec![Vec::new(); goals.len()];
+        for (orbit, &set) in model.orbits.iter().zip(sets) {
+            let (PieceOrbit { blocks, twists }, first) = (&self.orbits[set], self.start.row(set).start);
+            let block = |slot: usize| &blocks[places[slot] - first];
+            // The stickers of each class in the order of its label, read from one of its pieces in the start.
+            let mut stickers = vec![vec![&Cell::Any; blocks[0].len()]; orbit.classes.len()];
+            for slot in orbit.slots.clone() {
+                let (class, turn) = orbit.piece(reduced.start[slot]);
+                for (&place, &order) in block(slot).iter().zip(&twists[turn as usize]) {
+                    stickers[class][order] = &start.cells[place];
+                }
+            }
+            for ((index, goal), slot) in goals.iter().enumerate().cartesian_product(orbit.slots.clone()) {
+                let count = |(class, turn): (usize, u32)| {
+                    let shown = block(slot).iter().zip(&twists[turn as usize]);
+                    shown
+                        .filter(|&(&place, &order)| ![&Cell::Any, stickers[class][order]].contains(&&goal.cells[place]))
+                        .count()
+                };
+                misses[index].push((0..orbit.values()).map(|value| count(orbit.piece(value)) as u32).collect());
+            }
+        }
+        Some(misses)
+    }
 }

@@ -3,13 +3,14 @@
 //! Its setting has every goal, even one that the proofs rule out, since a position near it may still be reached. The
 //! suboptimal search knows no tolerance, and gets a setting of its own with the exact goals that the proofs have found.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::instance::{Instance, Setting};
 use crate::control::Limits;
-use crate::group::{Model, Reduced, Tolerance};
+use crate::group::{Model, Reduced, Tolerance, assemble};
 use crate::proof::{Chains, Prospect, prospect_in_group, prospect_on_board};
 use crate::puzzle::{Permutations, Position, Puzzle, Rules, Targets};
 use crate::space::Compiled;
@@ -46,15 +47,31 @@ impl Instance {
         limits: &Limits<'_>,
     ) -> Result<Self, String> {
         let goals = targets.patterns.iter().collect_vec();
-        let mut reduced = with_every_goal(permutations, start, &goals);
-        let tolerance = Tolerance { places: targets.tolerance, misses: None };
-        let Prospect { aims, solvable } = prospect_in_group(permutations, &reduced, &tolerance, chains, limits)?;
+        let pieces = assemble(permutations, start, &goals).and_then(|pieces| {
+            // Two pieces that no goal names may still differ in how many of their stickers are right. The start is a goal
+            // for a moment, so that the model tells them all apart.
+            let named = pieces.goals.iter().chain([&pieces.start]).collect_vec();
+            let mut reduced = with_every_goal(&pieces.permutations, &pieces.start, &named);
+            reduced.model.goals.pop();
+            let misses = pieces.misses(&reduced, start, &goals)?;
+            Some((pieces.permutations, reduced, misses))
+        });
+        let (permutations, mut reduced, misses) = match pieces {
+            Some((permutations, reduced, misses)) => (Cow::Owned(permutations), reduced, Some(misses)),
+            None => (Cow::Borrowed(permutations), with_every_goal(permutations, start, &goals), None),
+        };
+        let has_stickers = misses.is_some();
+        let tolerance = Tolerance { places: targets.tolerance, misses };
+        let Prospect { aims, solvable } = prospect_in_group(&permutations, &reduced, &tolerance, chains, limits)?;
         let exact_aim =
             (!aims.is_empty()).then(|| Setting::Group(Arc::new(Model { goals: aims, ..reduced.model.clone() })));
         let is_plain = reduced.model.is_plain();
         reduced.model.tolerance = Some(tolerance);
         let mut instance = Self::in_group(reduced);
         instance.positions = instance.positions.min(chains.rough_order().unwrap_or(f64::INFINITY));
+        if has_stickers {
+            instance.cells.clear();
+        }
         Ok(Self { exact_aim, solvable, is_plain, ..instance })
     }
 

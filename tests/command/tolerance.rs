@@ -69,6 +69,17 @@ fn quick_solves_large_starts_that_cannot_reach_the_goal_itself() {
 }
 
 #[test]
+fn each_sticker_of_a_piece_is_a_place() {
+    // Four pieces of three stickers. No move changes the sum of their twists, and the start has one piece twisted.
+    let file = "a := (1,4,7)(2,5,8)(3,6,9); b := (4,8,10)(5,9,11)(6,7,12);";
+    let solve = |tolerance: u32| {
+        Desk::new().pipe(file, &format!("solve - --start '2 3 1 4 5 6 7 8 9 10 11 12' --tolerance {tolerance} --json"))
+    };
+    assert_eq!(solve(2).exits(1).json()[0]["stats"]["engine"], "proof");
+    assert_eq!(solve(3).exits(0).json()[0]["length"], 0);
+}
+
+#[test]
 fn a_census_measures_to_the_nearest_position_within_the_tolerance() {
     let layers =
         |flags: &str| fewest(&format!("explore pancake:4 {flags} --json")).exits(0).json().remove(0)["layers"].take();
