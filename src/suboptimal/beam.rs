@@ -15,7 +15,7 @@ use crate::platform::share;
 /// The most moves of a puzzle for which it is tried.
 const MOST_LETTERS: usize = 12;
 /// It gives up after so many moves for each point without a better position.
-const PATIENCE_PER_POINT: usize = 1;
+const PATIENCE_PER_POINT: usize = 2;
 /// What a child takes, and what each of its points adds.
 const CHILD_SECONDS: f64 = 2e-8;
 const POINT_SECONDS: f64 = 1.2e-9;

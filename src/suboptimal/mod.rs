@@ -135,9 +135,10 @@ impl<'a> SuboptimalSearch<'a> {
     ) -> Self {
         // With one goal and about as many moves as slots, as with pancakes, some move nearly always closes a gap.
         // Greedy search on the gaps then beats the group's methods, and goes first.
-        let gaps = Gaps::new(model)
-            .filter(|gaps| gaps.is_strong && model.moves.len() > model.slots() / 2 && model.goal_count() < 1.5);
+        let may_suit = !cache.lacks_strong_gaps && model.moves.len() > model.slots() / 2 && model.goal_count() < 1.5;
+        let gaps = may_suit.then(|| Gaps::new(model)).flatten().filter(|gaps| gaps.is_strong);
         let is_trusted = gaps.is_some();
+        cache.lacks_strong_gaps = !is_trusted;
         let estimate = move |values: &[Value]| {
             let unmet = |goal: &Vec<_>| {
                 (0..goal.len()).filter(|&slot| !model.orbit(slot).meets(values[slot], &goal[slot])).count() as u32

@@ -34,7 +34,7 @@ const WIDENING_FOR_A_LENGTH: f64 = 3.0;
 
 /// A skeleton may take this share of a round, and so many seconds at most.
 const SKELETON_SHARE: f64 = 0.1;
-const MOST_SKELETON_SECONDS: f64 = 0.5;
+const MOST_SKELETON_SECONDS: f64 = 2.0;
 /// A skeleton may leave parities that no free letter mends. So many are tried, each after more random moves.
 const MOST_SKELETONS: usize = 24;
 

@@ -8,7 +8,7 @@ mod methods;
 #[cfg(test)]
 mod tests;
 
-use itertools::Itertools;
+use hashbrown::HashSet;
 
 use super::insertion::{Special, Tools};
 use super::stages::{StageHeuristics, Stages};
@@ -18,15 +18,19 @@ use super::{Algorithm, Found, Round};
 use crate::control::Stop;
 use crate::group::{Chain, Model, Point, Value};
 
-/// With more points, a Minkwitz table takes longer than insertions do to give a first solution, so it is the last resort.
+/// With more points, a Minkwitz table takes longer than insertions do to give a first solution. With twice as many, it is
+/// the last resort.
 const MOST_POINTS_FOR_WORDS_FIRST: usize = 100;
-/// A method whose best is within this factor of the leader's, or that has found nothing yet, gets this share of a round.
+/// A method whose best is within this factor of the leader's gets this share of a round.
 const CLOSE_BEHIND: f64 = 1.3;
 const CHALLENGER_SHARE: f64 = 0.1;
-/// A method is dropped when it has found nothing so many times.
+/// One that has found nothing yet gets this share, since a beam finds nothing until it is wide enough. It is dropped when
+/// it has failed so many times, the last with at least so many seconds.
+const UNPROVEN_SHARE: f64 = 0.3;
 const MOST_FAILURES: u32 = 3;
+const SECONDS_TO_FAIL: f64 = 2.0;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Method {
     Words,
     Stages,
@@ -69,7 +73,9 @@ pub struct GroupCache {
     stages: Option<Option<Stages>>,
     insertion: Option<Option<(Tools, Special, Box<GroupCache>)>>,
     /// The methods that were far behind for the last start whose trials were all made.
-    outclassed: Vec<Method>,
+    outclassed: HashSet<Method>,
+    /// Whether greedy search on the gaps is known not to suit the model. That takes longer to find than some starts do.
+    pub(super) lacks_strong_gaps: bool,
 }
 
 pub struct Groups<'a> {
@@ -104,10 +110,9 @@ impl<'a> Groups<'a> {
         heuristics: &'a mut dyn StageHeuristics,
     ) -> Option<Self> {
         let points = model.points().count();
-        let mut methods = vec![Method::Words, Method::Stages, Method::Insertion, Method::Beam];
-        methods.rotate_left(usize::from(points > MOST_POINTS_FOR_WORDS_FIRST));
+        let mut methods = vec![Method::Words, Method::Insertion, Method::Stages, Method::Beam];
+        methods.swap(0, usize::from(points > MOST_POINTS_FOR_WORDS_FIRST));
         methods.retain(|method| Chain::bytes(model).is_some() || matches!(method, Method::Insertion | Method::Beam));
-        methods.sort_by_key(|method| cache.outclassed.contains(method));
         let standings = methods.into_iter().map(|method| Standing { method, best: None, attempts: 0 }).collect();
         let groups = Self { model, start, cache, heuristics, standings, fit: None, best: None, last_beam: None };
         (model.constraints.is_none() && points < Point::MAX.into()).then_some(groups)
@@ -159,7 +164,8 @@ impl<'a> Groups<'a> {
             self.standings.iter().position(|standing| standing.method == method).expect("it has not been dropped");
         let standing = &mut self.standings[place];
         (standing.best, standing.attempts) = (standing.best.into_iter().chain(cost).min(), standing.attempts + 1);
-        let is_hopeless = standing.best.is_none() && standing.attempts >= MOST_FAILURES && round.enough.is_none();
+        let has_had_its_chance = standing.attempts >= MOST_FAILURES && seconds >= SECONDS_TO_FAIL;
+        let is_hopeless = standing.best.is_none() && has_had_its_chance && round.enough.is_none();
         match outcome {
             Outcome::Word(word) if before.is_none_or(|before| cost < Some(before)) => {
                 self.best = Some(word);
@@ -173,7 +179,7 @@ impl<'a> Groups<'a> {
     }
 
     /// The methods for a round once the trials are over, each with its share, and the leader last.
-    fn shares(&mut self) -> Vec<(Method, f64)> {
+    fn shares(&mut self, has_length: bool) -> Vec<(Method, f64)> {
         let tried = self.standings.iter().filter(|standing| standing.attempts > 0);
         let Some(leader) = tried.clone().min_by_key(|standing| standing.best.unwrap_or(u64::MAX)) else {
             return Vec::new();
@@ -183,17 +189,17 @@ impl<'a> Groups<'a> {
         };
         let (close, behind): (Vec<_>, Vec<_>) =
             tried.filter(|standing| standing.method != leader.method).partition(is_close);
-        self.cache.outclassed = self
-            .cache
-            .outclassed
-            .iter()
-            .copied()
-            .chain(behind.iter().map(|standing| standing.method))
-            .filter(|&method| method != leader.method)
-            .dedup()
-            .collect();
-        let leader = (leader.method, 1.0 - CHALLENGER_SHARE * close.len() as f64);
-        close.iter().map(|standing| (standing.method, CHALLENGER_SHARE)).chain([leader]).collect()
+        self.cache.outclassed.extend(behind.iter().map(|standing| standing.method));
+        self.cache.outclassed.remove(&leader.method);
+        let unproven = close.iter().filter(|standing| standing.best.is_none()).count() as f64;
+        let share = |standing: &Standing| match standing.best {
+            Some(_) => CHALLENGER_SHARE,
+            // A method that is told the length may find nothing until it finds all that is wanted.
+            None if has_length => (1.0 - CHALLENGER_SHARE * (1.0 + close.len() as f64 - unproven)) / unproven,
+            None => UNPROVEN_SHARE,
+        };
+        let leader = (leader.method, 1.0 - close.iter().copied().map(share).sum::<f64>());
+        close.iter().map(|standing| (standing.method, share(standing))).chain([leader]).collect()
     }
 }
 
@@ -205,7 +211,12 @@ impl Algorithm for Groups<'_> {
                 .allow((8 * self.model.moves.len() * self.model.points().count() * size_of::<Point>()) as u64)?;
             self.cache.alphabet = Some(Alphabet::new(self.model, |_| 1));
         }
-        let shares = self.next_trial().map_or_else(|| self.shares(), |method| vec![(method, 1.0)]);
+        // Where only a short solution will do, a long one that comes sooner is no use.
+        if round.enough.is_some() {
+            self.standings.sort_by_key(|standing| self.cache.outclassed.contains(&standing.method));
+        }
+        let shares =
+            self.next_trial().map_or_else(|| self.shares(round.enough.is_some()), |method| vec![(method, 1.0)]);
         let mut found = if shares.is_empty() { Found::Exhausted } else { Found::Nothing };
         for (method, share) in shares {
             match (self.attempt(method, share * round.seconds, round), &self.best) {
@@ -213,9 +224,12 @@ impl Algorithm for Groups<'_> {
                 (Err(stop), _) if matches!(found, Found::Nothing) => return Err(stop),
                 _ => {}
             }
+            if self.best_cost().zip(round.enough).is_some_and(|(cost, enough)| cost <= enough) {
+                break;
+            }
         }
         if self.next_trial().is_none() {
-            self.shares();
+            self.shares(round.enough.is_some());
         }
         Ok(found)
     }

@@ -21,7 +21,7 @@ const LARGEST_STAGE: f64 = 33.0;
 const MOST_SUBGROUPS: usize = 5000;
 const MOST_POINTS: usize = 1 << 20;
 /// How many moves a longer search must save for each second that it takes.
-const MOVES_A_SECOND: f64 = 6.0;
+const MOVES_A_SECOND: f64 = 1.5;
 
 /// The most chains that are tried. Each that fails drops one subgroup.
 const MOST_CHAINS: usize = 40;
