@@ -33,6 +33,20 @@ impl Tolerance {
         counts.filter(|&count| count > 0).minmax().into_option().unwrap_or((1, 1))
     }
 
+    /// A lower bound on the places that differ in a `slot`, if it is the only one of its orbit that does not meet a `goal`.
+    ///
+    /// Where the goal names exactly the orbit's pieces, the others leave that slot its own piece, which must be twisted.
+    pub fn fewest_alone(&self, model: &Model, goal: usize, slot: usize) -> u32 {
+        let Some(misses) = &self.misses else { return 1 };
+        let (orbit, wanted) = (model.orbit(slot), &model.goals[goal]);
+        let kinds = orbit.classes.iter().flat_map(|class| std::iter::repeat_n(Some(class.kind), class.count));
+        let is_complete = kinds.counts() == wanted[orbit.slots.clone()].iter().map(|own| own.kind).counts();
+        let is_left =
+            |&value: &Value| !is_complete || wanted[slot].kind == Some(orbit.classes[orbit.piece(value).0].kind);
+        let counts = (0..orbit.values()).filter(is_left).map(|value| misses[goal][slot][value as usize]);
+        counts.filter(|&count| count > 0).min().unwrap_or(self.places + 1)
+    }
+
     pub fn is_met(&self, model: &Model, value_in: impl Fn(usize) -> Value) -> bool {
         (0..model.goals.len()).any(|goal| {
             let mut misses = (0..model.slots()).map(|slot| self.misses(model, goal, slot, value_in(slot)));

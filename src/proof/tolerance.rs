@@ -35,7 +35,10 @@ pub struct Prospect<G> {
 /// A slot in which a goal asks for something, with the fewest and the most places that differ if it is not met.
 struct Asked {
     slot: usize,
+    orbit: usize,
     fewest: u32,
+    /// The fewest if all other slots of its orbit are met.
+    fewest_alone: u32,
     most: u32,
 }
 
@@ -65,17 +68,23 @@ fn relax<G>(
             Box::new((0..tries).map(|_| rand::seq::index::sample(&mut random, asked.len(), size).into_vec()))
         };
         for set in sets {
-            let sum = |places: fn(&Asked) -> u32| set.iter().map(|&index| places(&asked[index])).sum::<u32>();
+            let slots = || set.iter().map(|&index| &asked[index]);
+            let fewest = || {
+                let in_orbit = slots().counts_by(|slot| slot.orbit);
+                let places =
+                    slots().map(|slot| if in_orbit[&slot.orbit] == 1 { slot.fewest_alone } else { slot.fewest });
+                places.fold(0, u32::saturating_add)
+            };
             // Where a slot is a piece of several stickers, only some ways to miss these slots may be within the tolerance.
             // Such a set must be refuted too, but it is no aim.
-            let is_aim = sum(|slot| slot.most) <= tolerance;
-            if !is_aim && (!is_refuted || sum(|slot| slot.fewest) > tolerance) {
+            let is_aim = slots().map(|slot| slot.most).sum::<u32>() <= tolerance;
+            if !is_aim && (!is_refuted || fewest() > tolerance) {
                 continue;
             }
             if limits.check().is_err() {
                 return Outcome::Undecided;
             }
-            match judge(&set.iter().map(|&index| asked[index].slot).collect_vec()) {
+            match judge(&slots().map(|asked| asked.slot).collect_vec()) {
                 Outcome::Refuted => {}
                 aim @ Outcome::Aim { .. } if is_aim => return aim,
                 _ => is_refuted = false,
@@ -141,7 +150,7 @@ pub fn prospect_on_board(
         }
         let goal = &targets.patterns[goal];
         let asked = goal.cells.iter().positions(|cell| ![Cell::Any, Cell::Wall].contains(cell));
-        let asked = asked.map(|slot| Asked { slot, fewest: 1, most: 1 }).collect_vec();
+        let asked = asked.map(|slot| Asked { slot, orbit: 0, fewest: 1, fewest_alone: 1, most: 1 }).collect_vec();
         // Two arrangements of the same tiles cannot differ in one cell alone.
         relax(&asked, if goal.is_complete() { 2 } else { 1 }, targets.tolerance, limits, |open| {
             let mut relaxed = goal.clone();
@@ -164,7 +173,8 @@ pub fn prospect_in_group(
     conclude(chains.examine(permutations, exact, limits), goals, tolerance.places, |goal| {
         let asked = goals[goal].iter().positions(|constraint| *constraint != GoalConstraint::ANYTHING).map(|slot| {
             let (fewest, most) = tolerance.extremes(goal, slot);
-            Asked { slot, fewest, most }
+            let fewest_alone = tolerance.fewest_alone(&exact.model, goal, slot);
+            Asked { slot, orbit: exact.model.orbit_of[slot], fewest, fewest_alone, most }
         });
         relax(&asked.collect_vec(), 1, tolerance.places, limits, |open| {
             let mut relaxed = goals[goal].clone();

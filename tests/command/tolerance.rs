@@ -77,6 +77,10 @@ fn each_sticker_of_a_piece_is_a_place() {
     };
     assert_eq!(solve(2).exits(1).json()[0]["stats"]["engine"], "proof");
     assert_eq!(solve(3).exits(0).json()[0]["length"], 0);
+
+    // With these colours a piece in another's place may have only two stickers wrong, but then so has that other.
+    let coloured = "solve - --goal 'a b c a d e f g h i j k' --start 'b c a a d e f g h i j k' --tolerance 2 --json";
+    assert_eq!(Desk::new().pipe(file, coloured).exits(1).json()[0]["stats"]["engine"], "proof");
 }
 
 #[test]
