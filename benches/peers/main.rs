@@ -7,6 +7,7 @@ mod census;
 mod classics;
 mod costs;
 mod cubes;
+mod families;
 mod process;
 mod quick;
 mod quick_tiles;
@@ -42,6 +43,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("goal-lists", cubes::lists_of_goals),
     ("quick-tiles", quick_tiles::tiles),
     ("quick-twisty", quick::twisty),
+    ("quick-large", quick::large),
     ("census", census::beside_peer),
     ("census-scale", census::scale),
     ("costs", costs::model),

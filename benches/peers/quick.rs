@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::Bench;
+use crate::families::{Order, cube, file, globe, wreath};
 use crate::process::{cold, fewest};
 use crate::twisty::definition;
 
@@ -19,7 +20,7 @@ pub fn solve(name: &str, arguments: &str, starts: &str, cache: &Path) {
     );
 }
 
-/// One start from an empty cache; then a batch, twice, as the first builds tables.
+/// The cube gets one start from an empty cache; then a batch, twice, as the first builds tables.
 pub fn twisty(bench: &Bench) {
     for (name, count) in [("cube333", 100), ("megaminx", 3), ("4x4x4", 3)] {
         let Some(text) = bench.set(&format!("{name}.tws")).or((name == "cube333").then(|| definition("cube:3"))) else {
@@ -30,9 +31,42 @@ pub fn twisty(bench: &Bench) {
             std::fs::write(cache.join("puzzle.tws"), text).unwrap();
             let file = format!("'{}'", cache.join("puzzle.tws").display());
             let starts = fewest(&format!("scramble {file} -n {count} --seed 1"), "", cache).output;
+            if name != "cube333" {
+                return solve(&format!("{name}, 10 s"), &format!("{file} --time 10"), &starts, cache);
+            }
             solve(&format!("{name}, empty cache"), &file, starts.lines().next().unwrap(), cache);
             solve(&format!("{name}, earning tables"), &file, &starts, cache);
             solve(name, &file, &starts, cache);
+            solve(&format!("{name}, at most 20 moves"), &format!("{file} --max-length 20"), &starts, cache);
+        });
+    }
+}
+
+/// One start of each family, beside the average length that the winners of Santa 2023 found for it.
+pub fn large(_: &Bench) {
+    let colours = |side: usize| {
+        (format!("cube {side}"), cube(side as i32), (0..6 * side * side).map(|place| place / side / side).collect())
+    };
+    let distinct =
+        |rows, half| (format!("globe {rows} {half}"), globe(rows, half), (0..(rows + 1) * 2 * half).collect());
+    let beads = [vec![0; 2], vec![1; 31], vec![2; 31]].concat();
+    let puzzles: [((String, Vec<Order>, Vec<usize>), f64); 9] = [
+        (colours(4), 66.7),
+        (colours(5), 97.1),
+        (colours(7), 208.8),
+        (colours(10), 461.5),
+        (colours(19), 1620.0),
+        (("wreath 33".into(), wreath(33), beads), 75.0),
+        (distinct(1, 8), 56.6),
+        (distinct(3, 4), 40.3),
+        (distinct(3, 33), 1107.0),
+    ];
+    for ((name, moves, colours), winners) in puzzles {
+        cold(|cache| {
+            std::fs::write(cache.join("puzzle.toml"), file(&moves, |place| colours[place], "inverses")).unwrap();
+            let path = format!("'{}'", cache.join("puzzle.toml").display());
+            let start = fewest(&format!("scramble {path} --seed 1"), "", cache).output;
+            solve(&format!("{name} (winners {winners})"), &format!("{path} --time 30 --memory 4GiB"), &start, cache);
         });
     }
 }

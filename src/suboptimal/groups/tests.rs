@@ -1,6 +1,10 @@
 //! Each method by itself solves random starts of the puzzles that it suits.
 
-use itertools::{Itertools, iproduct};
+#[path = "../../../benches/peers/families.rs"]
+mod families;
+
+use families::{Order, cube, globe, torus, wreath};
+use itertools::iproduct;
 use rand::{RngExt, SeedableRng};
 
 use super::{GroupCache, Groups, Method};
@@ -10,53 +14,9 @@ use crate::group::{Model, Value};
 use crate::plan::{Instance, Setting, StageSelectors};
 use crate::suboptimal::{Algorithm, Found, Random, Round};
 
-type Order = Vec<usize>;
-
-fn cycle(size: usize, places: &[usize]) -> Order {
-    let mut order = (0..size).collect_vec();
-    (0..places.len()).for_each(|own| order[places[own]] = places[(own + 1) % places.len()]);
-    order
-}
-
-/// A move shifts a row or a column round.
-fn torus(width: usize, height: usize) -> Vec<Order> {
-    let rows = (0..height).map(|row| (0..width).map(|column| row * width + column).collect_vec());
-    let columns = (0..width).map(|column| (0..height).map(|row| row * width + column).collect_vec());
-    rows.chain(columns).map(|places| cycle(width * height, &places)).collect()
-}
-
-/// The stickers of a cube, face by face. A move turns one layer.
-fn cube(side: i32) -> Vec<Order> {
-    let steps = (1 - side..side).step_by(2);
-    let on_face = |(axis, sign, one, other): (usize, i32, i32, i32)| {
-        let mut sticker = [sign * side, one, other];
-        sticker.rotate_right(axis);
-        sticker
-    };
-    let stickers = iproduct!(0..3, [1, -1], steps.clone(), steps.clone()).map(on_face).collect_vec();
-    let turn = |(axis, layer): (usize, i32)| {
-        let source = |mut sticker: [i32; 3]| {
-            let (one, other) = ((axis + 1) % 3, (axis + 2) % 3);
-            if sticker[axis].clamp(1 - side, side - 1) == layer {
-                (sticker[one], sticker[other]) = (-sticker[other], sticker[one]);
-            }
-            stickers.iter().position(|&own| own == sticker).unwrap()
-        };
-        stickers.iter().copied().map(source).collect()
-    };
-    iproduct!(0..3, steps).map(turn).collect()
-}
-
 /// The goal has runs of so many equal pieces.
 fn puzzle(moves: &[Order], run: usize, metric: &str) -> Puzzle {
-    let goal = (0..moves[0].len()).map(|place| format!("c{}", place / run)).join(" ");
-    let line =
-        |(number, order): (usize, &Order)| format!("m{number}_ = [{}]\n", order.iter().map(|old| old + 1).join(","));
-    let moves: String = moves.iter().enumerate().map(line).collect();
-    Puzzle::from_toml(&format!(
-        "kind = 'permutation'\nmetric = '{metric}'\nstart = '{goal}'\ngoal = '{goal}'\n[moves]\n{moves}"
-    ))
-    .unwrap()
+    Puzzle::from_toml(&families::file(moves, |place| place / run, metric)).unwrap()
 }
 
 fn after(model: &Model, start: &[Value], steps: impl IntoIterator<Item = usize>) -> Vec<Value> {
@@ -125,7 +85,17 @@ fn stages_keep_to_a_length_that_is_asked_for() {
 }
 
 #[test]
+fn insertions_solve_globes_with_and_without_a_ring_that_never_flips() {
+    for (rows, half) in [(1, 8), (3, 4), (2, 6)] {
+        assert!(
+            lengths(&puzzle(&globe(rows, half), 1, "inverses"), Method::Insertion, None)
+                .iter()
+                .all(|&length| length < 2000)
+        );
+    }
+}
+
+#[test]
 fn a_beam_solves_crossing_rings() {
-    let rings = [cycle(20, &(0..11).collect_vec()), cycle(20, &[0, 11, 12, 13, 14, 15, 16, 17, 3, 18, 19])];
-    assert!(lengths(&puzzle(&rings, 10, "inverses"), Method::Beam, None).iter().all(|&length| length < 60));
+    assert!(lengths(&puzzle(&wreath(11), 11, "inverses"), Method::Beam, None).iter().all(|&length| length < 80));
 }
