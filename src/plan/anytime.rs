@@ -304,6 +304,10 @@ impl<'a> Anytime<'a> {
         self.search().retry_out_of_memory();
         while let Some(seconds) = self.next_round(end, limits.memory) {
             self.round(seconds, limits)?;
+            // The rounds go on past their end for want of a solution, but one that is short enough may not exist.
+            if self.enough().is_some() && self.elapsed() > end {
+                break;
+            }
         }
         Ok(())
     }

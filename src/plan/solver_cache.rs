@@ -69,7 +69,8 @@ impl SolverCache {
             return session.solve(task, None, listing, answer).err();
         }
         if *exact_aim != instance.exact_aim {
-            (*exact_aim, *group) = (instance.exact_aim.clone(), GroupCache::default());
+            (*exact_aim, *group, *stages) =
+                (instance.exact_aim.clone(), GroupCache::default(), StageSelectors::default());
         }
         stages.new_start(options, if options.quick { later_starts } else { 0 }, &limits);
         let share = suboptimal_share(options, &limits);

@@ -136,7 +136,8 @@ fn refute_in_part(invariants: &Invariants<'_>, goal: &[GoalConstraint], limits: 
         points += model.orbits[orbit].slots.len() * model.orbits[orbit].orientations as usize;
         points <= MOST_POINTS_IN_PART
     };
-    let by_size = (0..model.orbits.len()).sorted_by_key(|&orbit| model.orbits[orbit].slots.len());
+    let is_moved = |&orbit: &usize| model.moves.iter().any(|step| step.touches(model.orbits[orbit].slots.start));
+    let by_size = (0..model.orbits.len()).filter(is_moved).sorted_by_key(|&orbit| model.orbits[orbit].slots.len());
     let orbits = by_size.take_while(fits).sorted_unstable().collect_vec();
     let (part, slots) = model.restricted_to(&orbits);
     limits.allow(Chain::bytes(&part).filter(|_| !slots.is_empty())?).ok()?;

@@ -221,7 +221,9 @@ impl<'a> SuboptimalSearch<'a> {
                 self.algorithms.drain(..self.algorithms.len() - 1);
                 let known = self.history.len();
                 self.offer(steps, method);
-                if self.history.len() > known && !had_none {
+                let is_enough =
+                    self.enough.zip(self.best.as_ref()).is_some_and(|(most, best)| best.len() as u64 <= most);
+                if self.history.len() > known && !had_none && !is_enough {
                     self.gathered = 0;
                     self.shorten(seconds / SHORTENING_DIVISOR, &limits.beside(held))?;
                 }

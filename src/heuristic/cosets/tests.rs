@@ -100,7 +100,9 @@ fn check_tables(puzzle: &Puzzle) -> (Vec<usize>, u32) {
     (all_words, most_symmetries)
 }
 
-fn values<const N: usize>(design: &Design, table: &crate::heuristic::Table) -> Box<dyn Fn(&[Value]) -> u32> {
+type Valuation = Box<dyn Fn(&[Value]) -> u32>;
+
+fn values<const N: usize>(design: &Design, table: &crate::heuristic::Table) -> Valuation {
     let lookups = Lookups::<N>::new(design, table);
     Box::new(move |values| {
         let (mut position, reader) = ([0; MOST_SLOTS], lookups.distances.reader());

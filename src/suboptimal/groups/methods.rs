@@ -28,6 +28,11 @@ const FIRST_WIDTH: usize = 8;
 const MOST_WIDENING: f64 = 16.0;
 const LEAST_WIDENING: f64 = 1.3;
 const BEAM_SHARE: f64 = 0.7;
+/// The first beam gains so much that it may outlast its round: by the time of so many tables, and by so many times its
+/// estimate, up to so many seconds.
+const FIRST_BEAM_TABLES: f64 = 3.0;
+const FIRST_BEAM_CAUTION: f64 = 20.0;
+const MOST_FIRST_BEAM_SECONDS: f64 = 10.0;
 /// Where a length is asked for, the beam begins so wide and grows by this factor, since it may stop at any width.
 const FIRST_WIDTH_FOR_A_LENGTH: usize = 128;
 const WIDENING_FOR_A_LENGTH: f64 = 3.0;
@@ -76,7 +81,7 @@ impl Groups<'_> {
     /// Searches the stages with wider and wider beams, for as long as the round lasts.
     pub(super) fn by_stages(&mut self, round: &mut Round<'_>) -> Result<Outcome, Stop> {
         if self.cache.stages.is_none() {
-            round.limits.allow(self.bytes() + 4 * Chain::bytes(self.model).unwrap_or(0) + STAGES_BYTES)?;
+            round.limits.allow(self.heuristics.bytes() + 4 * Chain::bytes(self.model).unwrap_or(0) + STAGES_BYTES)?;
             self.cache.stages = Some(Stages::new(self.model, self.alphabet(), &round.limits)?);
         }
         if !matches!(self.cache.stages, Some(Some(_))) || !self.is_fitted(round)? {
@@ -91,13 +96,16 @@ impl Groups<'_> {
         let (mut outcome, table_seconds, enough) =
             (Outcome::Nothing, round.seconds.max(TABLE_SECONDS), round.enough.unwrap_or(0));
         bound = round.enough.map_or(bound, |enough| bound.min(enough.saturating_add(1)));
+        let first_seconds =
+            FIRST_BEAM_TABLES * table_seconds + (FIRST_BEAM_CAUTION * stages.seconds).min(MOST_FIRST_BEAM_SECONDS);
+        if self.last_beam.is_none() && round.seconds < self.stalled_seconds {
+            return Ok(outcome);
+        }
         loop {
             let left = round.seconds - began.elapsed().as_secs_f64();
             let (width, most_seconds) = match self.last_beam {
-                None if round.enough.is_some() => {
-                    (FIRST_WIDTH_FOR_A_LENGTH, 3.0 * table_seconds + 20.0 * stages.seconds)
-                }
-                None => (FIRST_WIDTH, 3.0 * table_seconds + 20.0 * stages.seconds),
+                None if round.enough.is_some() => (FIRST_WIDTH_FOR_A_LENGTH, first_seconds),
+                None => (FIRST_WIDTH, first_seconds),
                 Some((width, _)) if round.enough.is_some() && left > 0.0 => {
                     ((width as f64 * WIDENING_FOR_A_LENGTH) as usize, f64::INFINITY)
                 }
@@ -115,7 +123,10 @@ impl Groups<'_> {
             round.limits.most_table_seconds = table_seconds;
             let found = stages.solve(fit, Attempt { alphabet, heuristics: self.heuristics, width, bound }, round);
             round.limits = whole;
-            let Ok(found) = found else { return Ok(outcome) };
+            let Ok(found) = found else {
+                self.stalled_seconds = entered.elapsed().as_secs_f64();
+                return Ok(outcome);
+            };
             self.last_beam = Some((width, entered.elapsed().as_secs_f64() - (self.heuristics.seconds() - tables)));
             if let Some(word) = found {
                 (bound, outcome) = (alphabet.cost(&word), Outcome::Word(word));
@@ -154,7 +165,7 @@ impl Groups<'_> {
                 ..round.reborrow()
             };
             let Some(steps) = Groups::skeleton(&special.model, &moved, cache, self.heuristics, &mut own)? else {
-                break;
+                return Ok(Outcome::Unsuitable);
             };
             let mut skeleton = Vec::new();
             for step in first.into_iter().chain(steps.into_iter().map(|step| step as usize)) {
@@ -172,7 +183,7 @@ impl Groups<'_> {
                     .map_or(Outcome::Unsuitable, Outcome::Word));
             }
         }
-        Ok(Outcome::Unsuitable)
+        Ok(Outcome::Nothing)
     }
 
     /// The steps that solve the special orbits of a larger puzzle, which are all that `model` has.

@@ -8,7 +8,8 @@ mod methods;
 #[cfg(test)]
 mod tests;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
+use itertools::Itertools;
 
 use super::insertion::{Special, Tools};
 use super::stages::{StageHeuristics, Stages};
@@ -24,6 +25,8 @@ const MOST_POINTS_FOR_WORDS_FIRST: usize = 100;
 /// A method whose best is within this factor of the leader's gets this share of a round.
 const CLOSE_BEHIND: f64 = 1.3;
 const CHALLENGER_SHARE: f64 = 0.1;
+/// One that was further behind is left out for later starts, unless their solutions are so many times longer.
+const HARDER_START: u64 = 2;
 /// One that has found nothing yet gets this share, since a beam finds nothing until it is wide enough. It is dropped when
 /// it has failed so many times, the last with at least so many seconds.
 const UNPROVEN_SHARE: f64 = 0.3;
@@ -72,8 +75,8 @@ pub struct GroupCache {
     /// These are `Some(None)` once they have been found not to exist.
     stages: Option<Option<Stages>>,
     insertion: Option<Option<(Tools, Special, Box<GroupCache>)>>,
-    /// The methods that were far behind for the last start whose trials were all made.
-    outclassed: HashSet<Method>,
+    /// The methods that were far behind for an earlier start, each with the length that it lost to.
+    outclassed: HashMap<Method, u64>,
     /// Whether greedy search on the gaps is known not to suit the model. That takes longer to find than some starts do.
     pub(super) lacks_strong_gaps: bool,
 }
@@ -90,6 +93,20 @@ pub struct Groups<'a> {
     best: Option<Vec<Letter>>,
     /// The width of the last beam through the stages, and its seconds.
     last_beam: Option<(usize, f64)>,
+    /// After how long a beam through the stages was broken off. Only a longer round tries the first one again.
+    stalled_seconds: f64,
+    /// The methods that were dropped for lack of memory.
+    out_of_memory: Vec<Method>,
+}
+
+impl Standing {
+    fn untried(method: Method) -> Self {
+        Self { method, best: None, attempts: 0 }
+    }
+
+    fn is_close_behind(&self, leader: &Self) -> bool {
+        self.best.zip(leader.best).is_none_or(|(own, best)| own as f64 <= CLOSE_BEHIND * best as f64)
+    }
 }
 
 impl GroupCache {
@@ -113,8 +130,10 @@ impl<'a> Groups<'a> {
         let mut methods = vec![Method::Words, Method::Insertion, Method::Stages, Method::Beam];
         methods.swap(0, usize::from(points > MOST_POINTS_FOR_WORDS_FIRST));
         methods.retain(|method| Chain::bytes(model).is_some() || matches!(method, Method::Insertion | Method::Beam));
-        let standings = methods.into_iter().map(|method| Standing { method, best: None, attempts: 0 }).collect();
-        let groups = Self { model, start, cache, heuristics, standings, fit: None, best: None, last_beam: None };
+        let standings = methods.into_iter().map(Standing::untried).collect();
+        let (fit, best, last_beam, stalled_seconds, out_of_memory) = Default::default();
+        let groups =
+            Self { model, start, cache, heuristics, standings, fit, best, last_beam, stalled_seconds, out_of_memory };
         (model.constraints.is_none() && points < Point::MAX.into()).then_some(groups)
     }
 
@@ -130,7 +149,7 @@ impl<'a> Groups<'a> {
     /// solution.
     fn next_trial(&self) -> Option<Method> {
         let is_last_resort = |method: Method| {
-            self.cache.outclassed.contains(&method)
+            self.cache.outclassed.get(&method).is_some_and(|&length| self.best_cost() <= Some(HARDER_START * length))
                 || method == Method::Words && self.model.points().nth(2 * MOST_POINTS_FOR_WORDS_FIRST).is_some()
         };
         let untried = self.standings.iter().filter(|standing| standing.attempts == 0).map(|standing| standing.method);
@@ -139,11 +158,13 @@ impl<'a> Groups<'a> {
 
     /// Gives `method` so many `seconds`, and says whether it has found a better solution.
     fn attempt(&mut self, method: Method, seconds: f64, round: &mut Round<'_>) -> Result<bool, Stop> {
-        let round = &mut Round {
-            seconds,
-            limits: round.limits.beside(self.cache.alphabet.as_ref().map_or(0, Alphabet::bytes)),
-            ..round.reborrow()
+        // A method allows for its own tables.
+        let own = match method {
+            Method::Words => self.cache.words.as_ref().map_or(0, Words::bytes),
+            Method::Stages | Method::Insertion => self.heuristics.bytes(),
+            Method::Beam => 0,
         };
+        let round = &mut Round { seconds, limits: round.limits.beside(self.bytes() - own), ..round.reborrow() };
         let outcome = match method {
             Method::Words => self.by_words(round),
             Method::Stages => self.by_stages(round),
@@ -151,7 +172,8 @@ impl<'a> Groups<'a> {
             Method::Beam => self.by_beam(round),
         };
         // Another method may need less memory.
-        let outcome = if outcome.as_ref().is_err_and(|&stop| stop == Stop::Memory) && self.standings.len() > 1 {
+        let outcome = if outcome.as_ref().is_err_and(|&stop| stop == Stop::Memory) {
+            self.out_of_memory.push(method);
             Outcome::Unsuitable
         } else {
             outcome?
@@ -178,19 +200,25 @@ impl<'a> Groups<'a> {
         Ok(false)
     }
 
+    /// The method with the best solution, and the others that have been tried.
+    fn ranking(&self) -> Option<(&Standing, Vec<&Standing>)> {
+        let mut tried = self.standings.iter().filter(|standing| standing.attempts > 0).collect_vec();
+        let leader = tried.remove(tried.iter().position_min_by_key(|standing| standing.best.unwrap_or(u64::MAX))?);
+        Some((leader, tried))
+    }
+
+    fn note_outclassed(&mut self) {
+        let Some((leader @ &Standing { method, best: Some(length), .. }, others)) = self.ranking() else { return };
+        let behind = others.iter().filter(|other| !other.is_close_behind(leader));
+        let behind = behind.map(|other| (other.method, length)).collect_vec();
+        self.cache.outclassed.extend(behind);
+        self.cache.outclassed.remove(&method);
+    }
+
     /// The methods for a round once the trials are over, each with its share, and the leader last.
-    fn shares(&mut self, has_length: bool) -> Vec<(Method, f64)> {
-        let tried = self.standings.iter().filter(|standing| standing.attempts > 0);
-        let Some(leader) = tried.clone().min_by_key(|standing| standing.best.unwrap_or(u64::MAX)) else {
-            return Vec::new();
-        };
-        let is_close = |standing: &&Standing| {
-            standing.best.zip(leader.best).is_none_or(|(own, best)| own as f64 <= CLOSE_BEHIND * best as f64)
-        };
-        let (close, behind): (Vec<_>, Vec<_>) =
-            tried.filter(|standing| standing.method != leader.method).partition(is_close);
-        self.cache.outclassed.extend(behind.iter().map(|standing| standing.method));
-        self.cache.outclassed.remove(&leader.method);
+    fn shares(&self, has_length: bool) -> Vec<(Method, f64)> {
+        let Some((leader, mut close)) = self.ranking() else { return Vec::new() };
+        close.retain(|standing| standing.is_close_behind(leader));
         let unproven = close.iter().filter(|standing| standing.best.is_none()).count() as f64;
         let share = |standing: &Standing| match standing.best {
             Some(_) => CHALLENGER_SHARE,
@@ -213,10 +241,14 @@ impl Algorithm for Groups<'_> {
         }
         // Where only a short solution will do, a long one that comes sooner is no use.
         if round.enough.is_some() {
-            self.standings.sort_by_key(|standing| self.cache.outclassed.contains(&standing.method));
+            self.standings.sort_by_key(|standing| self.cache.outclassed.contains_key(&standing.method));
         }
         let shares =
             self.next_trial().map_or_else(|| self.shares(round.enough.is_some()), |method| vec![(method, 1.0)]);
+        if shares.is_empty() && self.best.is_none() && !self.out_of_memory.is_empty() {
+            self.standings.extend(self.out_of_memory.drain(..).map(Standing::untried));
+            return Err(Stop::Memory);
+        }
         let mut found = if shares.is_empty() { Found::Exhausted } else { Found::Nothing };
         for (method, share) in shares {
             match (self.attempt(method, share * round.seconds, round), &self.best) {
@@ -229,7 +261,7 @@ impl Algorithm for Groups<'_> {
             }
         }
         if self.next_trial().is_none() {
-            self.shares(round.enough.is_some());
+            self.note_outclassed();
         }
         Ok(found)
     }

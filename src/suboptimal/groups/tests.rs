@@ -99,3 +99,16 @@ fn insertions_solve_globes_with_and_without_a_ring_that_never_flips() {
 fn a_beam_solves_crossing_rings() {
     assert!(lengths(&puzzle(&wreath(11), 11, "inverses"), Method::Beam, None).iter().all(|&length| length < 80));
 }
+
+/// No move is a slice, so the commutators need products of two moves, and there are too many of those to keep them all.
+#[test]
+fn insertions_solve_a_cube_whose_moves_are_wide_turns() {
+    let then = |first: &Order, second: &Order| second.iter().map(|&place| first[place]).collect::<Order>();
+    let widening = |layers: &[Order]| {
+        (1..=layers.len())
+            .map(|width| layers[1..width].iter().fold(layers[0].clone(), |all, layer| then(&all, layer)))
+            .collect::<Vec<_>>()
+    };
+    let moves: Vec<Order> = cube(12).chunks(12).flat_map(widening).collect();
+    assert!(lengths(&puzzle(&moves, 144, "inverses"), Method::Insertion, None).iter().all(|&length| length < 10_000));
+}

@@ -86,7 +86,11 @@ impl Annealer<'_> {
         let mut best: Option<Vec<Letter>> = None;
         while best.is_none() || share < 1.0 {
             let lack = self.draft.residue.lack();
-            self.sweep(Sweep { price, temperature: TEMPERATURE, letters: 0, triples: TRIPLES_AT_A_GAP })?;
+            if let Err(stop) =
+                self.sweep(Sweep { price, temperature: TEMPERATURE, letters: 0, triples: TRIPLES_AT_A_GAP })
+            {
+                return best.map(Some).ok_or(stop);
+            }
             if self.draft.len() as u64 > MOST_MOVES {
                 return Ok(None);
             }

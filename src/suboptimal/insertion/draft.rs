@@ -89,8 +89,8 @@ impl<'a> Draft<'a> {
         self.reachable(usize::MAX).map(|place| self.letter_at(place))
     }
 
-    /// The last letter with which the commuting letters after the gap can end, together with each that can follow it.
-    /// Other pairs come up when the gap has passed those letters in another order.
+    /// The first letter after the gap, paired with each letter that can come next if commuting letters change places.
+    /// Pairs with another first letter come up in later sweeps, which pass commuting letters in another order.
     pub fn next_pairs(&self, pairs: &mut Vec<[Letter; 2]>) {
         pairs.clear();
         let Some(next) = self.after.len().checked_sub(1) else { return };

@@ -29,7 +29,7 @@ pub use special::Special;
 use triples::{MOST_POINTS, Triples};
 
 use super::words::alphabet::{Alphabet, Letter};
-use super::{Random, Round};
+use super::{MOST_MOVES, Random, Round};
 use crate::control::{Limits, Stop};
 use crate::group::{GoalConstraint, Model, Point, Value};
 use crate::platform::share;
@@ -163,11 +163,13 @@ impl Tools {
             (Annealer { tools: self, alphabet, draft: draft.clone(), random, limits, tried: 0 }, None)
         };
         let mut attempts = (0..limits.threads).map(annealer).collect_vec();
-        share(&mut vec![(); limits.threads], attempts.iter_mut(), |(), (annealer, word)| {
+        let ended = share(&mut vec![(); limits.threads], attempts.iter_mut(), |(), (annealer, word)| {
             annealer.run(seconds).map(|found| *word = found)
-        })?;
+        });
         *round.expanded += attempts.iter().map(|(annealer, _)| annealer.tried).sum::<u64>();
-        Ok(attempts.into_iter().filter_map(|(_, word)| word).min_by_key(|word| alphabet.cost(word)))
+        let best = attempts.into_iter().filter_map(|(_, word)| word).min_by_key(|word| alphabet.cost(word));
+        // A limit that stops one thread does not undo what another has finished.
+        best.filter(|word| alphabet.cost(word) <= MOST_MOVES).map_or(ended.map(|()| None), |word| Ok(Some(word)))
     }
 }
 

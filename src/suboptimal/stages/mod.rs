@@ -181,15 +181,16 @@ impl Stages {
             };
             beam.retain_mut(|candidate| {
                 candidate.value.get_or_insert_with(|| heuristic.evaluate(&stage.state(&candidate.pull)));
-                least(candidate) < end && total < candidate.cost + MOST_LENGTH as u64
+                least(candidate) < end && total.max(least(candidate)) < candidate.cost + MOST_LENGTH as u64
             });
             let Some(first) = beam.iter().map(least).min() else { break };
             total = total.max(first);
 
             let (found, limits) = (AtomicUsize::new(next.len()), round.limits);
             let mut workers = walkers[..threads].iter_mut().map(|walker| (walker, Vec::new())).collect_vec();
-            let due =
-                beam.iter().filter(|candidate| least(candidate) <= total).take_while(|_| found.load(Relaxed) < wanted);
+            let is_due =
+                |candidate: &&Candidate| least(candidate) <= total && total < candidate.cost + MOST_LENGTH as u64;
+            let due = beam.iter().filter(is_due).take_while(|_| found.load(Relaxed) < wanted);
             share(&mut workers, due, |(walker, longer), candidate| {
                 let (root, snapshot) =
                     (&stage.state(&candidate.pull), &candidate.value.as_ref().expect("it has been evaluated").0);

@@ -78,7 +78,7 @@ pub fn stages(model: &Model, alphabet: &Alphabet, limits: &Limits<'_>) -> Result
     let usable = alphabet.letters().filter(|&letter| alphabet.is_move_or_square(letter)).collect_vec();
     let fits = model.slots() <= size_of::<StageState>()
         && model.orbits.iter().all(|orbit| orbit.slots.len() * (orbit.orientations as usize) < 256);
-    if usable.is_empty() || usable.len() > Letters::BITS as usize || !fits {
+    if usable.last().is_none_or(|&last| last >= Letters::BITS) || !fits {
         return Ok(None);
     }
     let kept_by = |subgroup: &Subgroup| {

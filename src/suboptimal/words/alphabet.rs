@@ -18,7 +18,7 @@ pub type Letter = u32;
 const MOST_PAIRED: usize = 1024;
 /// The most points that are looked at to multiply all pairs of letters. Beyond that, only commuting ones are multiplied.
 const MOST_PRODUCTS: usize = 1 << 25;
-/// Products of moves become letters only if there are then at most so many letters.
+/// Products of moves become letters only while there are at most so many letters.
 const MOST_WITH_PRODUCTS: usize = 400;
 /// A letter is merged with one that is at most so many places back.
 pub const MOST_PASSED: usize = 8;
@@ -52,7 +52,8 @@ pub struct Alphabet {
     pub inverses: Vec<Letter>,
     pub costs: Vec<u64>,
     /// For each letter, some moves and how often they are repeated. The letter is that sequence without its first move:
-    /// a move m is `m m` once, and a missing inverse is the rest of a relator that begins with m.
+    /// a move m is `m m` once, a missing inverse is the rest of a relator that begins with m, and a product has any move
+    /// before its two factors.
     spellings: Vec<(Vec<Step>, u64)>,
     /// For each pair of letters, unless they are too many.
     products: Vec<Product>,
@@ -89,11 +90,12 @@ fn commute(first: &[Point], support: &[Point], second: &[Point]) -> bool {
         .all(|point| first[usize::from(second[point])] == second[usize::from(first[point])])
 }
 
-/// The product of two commuting pulls, each with its support, if it moves no more points than one of them does.
-fn small_product([(first, own), (second, theirs)]: [(&[Point], &[Point]); 2]) -> Option<Vec<Point>> {
+/// The points that the product of two commuting pulls moves, if they are no more than one of them moves. Each comes with
+/// its support.
+fn small_product_size([(first, own), (second, theirs)]: [(&[Point], &[Point]); 2]) -> Option<usize> {
     let is_moved = |&&point: &&Point| first[usize::from(second[usize::from(point)])] != point;
     let only_theirs = theirs.iter().filter(|&&point| first[usize::from(point)] == point);
-    (own.iter().chain(only_theirs).filter(is_moved).count() <= own.len().max(theirs.len())).then(|| then(first, second))
+    Some(own.iter().chain(only_theirs).filter(is_moved).count()).filter(|&size| size <= own.len().max(theirs.len()))
 }
 
 fn order(permutation: &Permutation, model: &Model) -> u64 {
@@ -136,18 +138,27 @@ impl Alphabet {
         let (first_product, mut supports) = (pulls.len(), pulls.iter().map(|pull| support(pull)).collect_vec());
         // Each product needs its inverse, so the moves must have theirs.
         let factors = if moves == first_product && moves <= MOST_WITH_PRODUCTS { moves } else { 0 };
-        for (first, second) in (0..factors).flat_map(|first| (first..factors).map(move |second| (first, second))) {
-            let both = [first, second].map(|letter| (&pulls[letter][..], &supports[letter][..]));
-            let product = commute(both[0].0, both[0].1, both[1].0).then(|| small_product(both)).flatten();
-            if product.is_some_and(|product| {
-                product != identity && pulls.len() <= MOST_WITH_PRODUCTS && pulls.insert(product)
-            }) {
-                spellings.push((vec![0, spellings[first].0[0], spellings[second].0[0]], 1));
+        let pairs = (0..factors).flat_map(|first| (first..factors).map(move |second| [first, second]));
+        let sized = pairs.filter_map(|pair| {
+            let both = pair.map(|letter| (&pulls[letter][..], &supports[letter][..]));
+            Some((commute(both[0].0, both[0].1, both[1].0).then(|| small_product_size(both))??, pair))
+        });
+        // Those that move fewest points are the most use. All of one size are taken or none, which keeps their inverses.
+        let sized = sized.filter(|&(size, _)| size > 0).sorted_unstable().collect_vec();
+        for same_size in sized.chunk_by(|one, other| one.0 == other.0) {
+            let before = pulls.len();
+            for &(_, [first, second]) in same_size {
+                if pulls.len() <= MOST_WITH_PRODUCTS && pulls.insert(then(&pulls[first], &pulls[second])) {
+                    spellings.push((vec![0, spellings[first].0[0], spellings[second].0[0]], 1));
+                }
+            }
+            if pulls.len() > MOST_WITH_PRODUCTS {
+                pulls.truncate(before);
+                spellings.truncate(before);
+                break;
             }
         }
-        let letters = if pulls.len() > MOST_WITH_PRODUCTS { first_product } else { pulls.len() };
-        pulls.truncate(letters);
-        spellings.truncate(letters);
+        let letters = pulls.len();
         supports.extend(pulls[first_product..].iter().map(|pull| support(pull)));
         let cost_of = |(steps, times): &(Vec<Step>, u64)| {
             times.saturating_mul(steps.iter().map(|&step| cost(step)).sum()).min(1 << 32) - cost(steps[0])
@@ -165,7 +176,8 @@ impl Alphabet {
                 _ if inverses[first] as usize == second => return Product::Nothing,
                 (true, _) => Some(then(&pulls[first], &pulls[second])),
                 (false, true) => {
-                    small_product([first, second].map(|letter| (&pulls[letter][..], &supports[letter][..])))
+                    small_product_size([first, second].map(|letter| (&pulls[letter][..], &supports[letter][..])))
+                        .map(|_| then(&pulls[first], &pulls[second]))
                 }
                 (false, false) => None,
             };
