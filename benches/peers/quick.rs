@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::Bench;
-use crate::families::{Order, cube, file, globe, wreath};
+use crate::families::{cube, file, globe, wreath};
 use crate::process::{cold, fewest};
 use crate::twisty::definition;
 
@@ -45,12 +45,16 @@ pub fn twisty(bench: &Bench) {
 /// One start of each family, beside the average length that the winners of Santa 2023 found for it.
 pub fn large(_: &Bench) {
     let colours = |side: usize| {
-        (format!("cube {side}"), cube(side as i32), (0..6 * side * side).map(|place| place / side / side).collect())
+        (
+            format!("cube {side}"),
+            cube(side as i32),
+            (0..6 * side * side).map(|place| place / side / side).collect::<Vec<_>>(),
+        )
     };
     let distinct =
         |rows, half| (format!("globe {rows} {half}"), globe(rows, half), (0..(rows + 1) * 2 * half).collect());
     let beads = [vec![0; 2], vec![1; 31], vec![2; 31]].concat();
-    let puzzles: [((String, Vec<Order>, Vec<usize>), f64); 9] = [
+    let puzzles = [
         (colours(4), 66.7),
         (colours(5), 97.1),
         (colours(7), 208.8),

@@ -2,7 +2,7 @@
 
 use super::{Random, Sample, blocks, graphs, permutations, plain, samples, tiles, twisty};
 use crate::control::{Control, Limits};
-use crate::group::Reduced;
+use crate::group::{Chain, Reduced};
 use crate::proof::{Chains, Finding, examine};
 use crate::puzzle::{Puzzle, Rules};
 
@@ -77,4 +77,25 @@ fn groups() {
     judge(600, permutations::small, true, &["parity", "No sequence", "tie the pieces", "none of those"]);
     judge(1200, twisty::small, true, &["parity", "counted together", "add up to", "with the twist", "tie the pieces"]);
     judge(300, twisty::restricted, false, &["No sequence"]);
+}
+
+/// With too little memory for a chain of the whole group, the chain of a part must never refute a goal that can be reached.
+#[test]
+fn parts_of_groups() {
+    let (control, mut refuted) = (Control::new(), 0);
+    for sample in samples(600, twisty::small) {
+        let puzzle = sample.puzzle();
+        let (Rules::Permutation(permutations), start) = (&puzzle.rules, puzzle.start().unwrap()) else {
+            unreachable!()
+        };
+        let reduced = Reduced::new(permutations, start, &puzzle.targets(start).patterns.iter().collect::<Vec<_>>());
+        let limits = Limits::new(&control, None, 2 * Chain::bytes(&reduced.model).unwrap(), 1);
+        if let Finding::Impossible(reason) = Chains::default().examine(permutations, &reduced, &limits)
+            && let Ok(truth) = plain::solve(&sample, 25_000)
+        {
+            assert_eq!(truth, None, "{reason}\n{}", sample.file);
+            refuted += usize::from(reason.contains("alone the moves make"));
+        }
+    }
+    assert!(refuted > 0);
 }

@@ -128,7 +128,8 @@ impl PieceOrbit {
     }
 }
 
-/// The puzzle with pieces, if any has more than one sticker. Puzzles with twists or restrictions are left as they are.
+/// The puzzle with pieces, if any that can change places has more than one sticker.
+/// Puzzles with twists or restrictions are left as they are.
 pub fn assemble(permutations: &Permutations, start: &Position, goals: &[&Position]) -> Option<Assembled> {
     (!permutations.has_twists() && permutations.restrictions.is_empty()).then_some(())?;
     let (moves, places) = (permutations.moves.iter().map(|named| &named.permutation).collect_vec(), start.cells.len());
@@ -152,10 +153,11 @@ pub fn assemble(permutations: &Permutations, start: &Position, goals: &[&Positio
             }
         }
     }
-    orbits.iter().any(|orbit| orbit.blocks[0].len() > 1).then_some(())?;
+    // A ring that only ever turns as a whole is a block too, but nobody would call it a piece, and it gains nothing.
+    orbits.iter().any(|orbit| orbit.blocks.len() > 1 && orbit.blocks[0].len() > 1).then_some(())?;
 
     let set = |orbit: &PieceOrbit| Set {
-        name: Some(counted(orbit.blocks[0].len(), "sticker")),
+        name: Some(format!("{} (as at place {})", counted(orbit.blocks[0].len(), "sticker"), orbit.blocks[0][0] + 1)),
         places: orbit.blocks.len(),
         orientations: orbit.twists.len() as u32,
     };

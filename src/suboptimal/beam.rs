@@ -1,7 +1,8 @@
-//! Beam search on the wrong pieces, for a permutation puzzle with few moves.
+//! Beam search on the wrong pieces, for a permutation puzzle.
 //!
-//! It suits a puzzle with many identical pieces, such as two rings of beads that cross. There most moves leave most pieces
-//! right, so the number of wrong ones leads to the goal. Elsewhere it finds nothing, and is soon given up.
+//! It suits a puzzle with few moves and many identical pieces, such as two rings of beads that cross. There most moves leave most pieces
+//! right, so the number of wrong ones leads to the goal. It also undoes a few random moves of a large puzzle, since each
+//! of those has spoilt other pieces. Elsewhere it finds nothing, and is soon given up.
 
 use itertools::Itertools;
 use rand::RngExt;
@@ -34,6 +35,7 @@ struct Child {
 
 const HASH_BITS: u32 = 48;
 
+/// Whether it may solve a start that is far from the goal.
 pub fn suits(model: &Model, alphabet: &Alphabet) -> bool {
     let moves = alphabet.costs.iter().filter(|&&cost| cost == 1).count();
     moves <= MOST_LETTERS
@@ -50,6 +52,7 @@ pub fn solve(
 ) -> Result<Option<Vec<Letter>>, Stop> {
     let (points, letters) =
         (alphabet.points, alphabet.letters().filter(|&letter| alphabet.costs[letter as usize] == 1).collect_vec());
+    round.limits.allow((points * size_of::<[u64; 256]>()) as u64)?;
     // A position's key is a sum with a term for each point, whose low bits never carry into the count above them.
     let mut terms_of = |(slot, turn): (usize, u32)| -> [u64; 256] {
         std::array::from_fn(|sticker| {

@@ -2,6 +2,10 @@
 
 use crate::{Desk, fewest, moves};
 
+#[path = "../../benches/peers/families.rs"]
+#[expect(dead_code, reason = "only cubes are needed here")]
+mod families;
+
 #[test]
 fn scrambles_feed_a_quick_batch_whose_solutions_check() {
     for puzzle in ["tiles:8x7 --goal snail", "cube:3", "pancake:60", "lrx:25", "topspin:20 --moves L,X"] {
@@ -71,4 +75,34 @@ fn a_walk_does_not_end_halfway_through_a_whole_power() {
     let run = Desk::new().pipe(&file, "scramble - -n 10 --seed 1 --memory 1MB").exits(0);
     assert!(run.err.contains("random walk"), "{run:#?}");
     assert_eq!(run.out.lines().filter(|start| start.starts_with(['a', 'c'])).count(), 10, "{run:#?}");
+}
+
+fn cube_of_colours(side: usize) -> String {
+    families::file(&families::cube(side as i32), |place| place / side / side, "inverses")
+}
+
+#[test]
+fn an_easy_start_of_a_large_puzzle_gets_a_short_solution() {
+    let question = "solve - --scramble 'm1_ m14_ m27_ m7_ m12_ m30_' --quick --json";
+    let answer = Desk::new().pipe(&cube_of_colours(11), question).exits(0).json().remove(0);
+    assert!(answer["length"].as_u64().unwrap() <= 32, "{answer}");
+}
+
+/// Place 0 is on a corner. Exchanging two of that corner's stickers mirrors it, and cycling all three twists it.
+#[test]
+fn a_cube_of_stickers_gets_the_proofs_of_its_pieces() {
+    for side in [3, 15] {
+        let moves = families::cube(side as i32);
+        let is_with_first = |&place: &usize| moves.iter().all(|order| (order[place] == place) == (order[0] == 0));
+        let corner: Vec<usize> = (0..6 * side * side).filter(is_with_first).collect();
+        for (sources, reason) in [([1, 2, 0], "add up to"), ([1, 0, 2], "of 3 stickers (as at place 1)")] {
+            let source = |place| corner.iter().position(|&own| own == place).map_or(place, |own| corner[sources[own]]);
+            let start: String =
+                (0..6 * side * side).map(|place| format!("c{} ", source(place) / side / side)).collect();
+            Desk::new()
+                .pipe(&cube_of_colours(side), &format!("solve - --start '{start}' --quick"))
+                .exits(1)
+                .prints(reason);
+        }
+    }
 }

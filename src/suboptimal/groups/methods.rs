@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::{GroupCache, Groups, Method, Outcome};
+use super::{GroupCache, Groups, MOST_NEAR_MOVES, Method, Outcome};
 use crate::control::Stop;
 use crate::group::{Chain, Model, Value};
 use crate::platform::Instant;
@@ -211,5 +211,14 @@ impl Groups<'_> {
         };
         Ok(beam::solve((self.model, self.alphabet()), (self.start, goal), self.best_cost(), round)?
             .map_or(Outcome::Nothing, Outcome::Word))
+    }
+
+    /// If it fails at first, the start is not an easy one.
+    pub(super) fn by_near_beam(&mut self, round: &mut Round<'_>) -> Result<Outcome, Stop> {
+        let Some(goal) = self.model.goals.first() else { return Ok(Outcome::Unsuitable) };
+        let bound = self.best_cost().unwrap_or(u64::MAX).min(MOST_NEAR_MOVES + 1);
+        let failure = if self.best.is_some() { Outcome::Nothing } else { Outcome::Unsuitable };
+        Ok(beam::solve((self.model, self.alphabet()), (self.start, goal), Some(bound), round)?
+            .map_or(failure, Outcome::Word))
     }
 }

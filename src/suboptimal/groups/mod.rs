@@ -22,6 +22,8 @@ use crate::group::{Chain, Model, Point, Value};
 /// With more points, a Minkwitz table takes longer than insertions do to give a first solution. With twice as many, it is
 /// the last resort.
 const MOST_POINTS_FOR_WORDS_FIRST: usize = 100;
+/// Insertions and words spend more moves than these on nearly any start of a large puzzle, and are slow to begin.
+const MOST_NEAR_MOVES: u64 = 32;
 /// A method whose best is within this factor of the leader's gets this share of a round.
 const CLOSE_BEHIND: f64 = 1.3;
 const CHALLENGER_SHARE: f64 = 0.1;
@@ -39,6 +41,8 @@ enum Method {
     Stages,
     Insertion,
     Beam,
+    /// A beam that gives up after [`MOST_NEAR_MOVES`], for the easy starts of a large puzzle.
+    NearBeam,
 }
 
 impl Method {
@@ -48,7 +52,7 @@ impl Method {
             Self::Words => "a stabiliser chain with short sequences",
             Self::Stages => "a chain of subgroups, with many candidates kept from each stage",
             Self::Insertion => "commutators, inserted where their moves cancel",
-            Self::Beam => "a beam search on the wrong pieces",
+            Self::Beam | Self::NearBeam => "a beam search on the wrong pieces",
         }
     }
 }
@@ -130,6 +134,9 @@ impl<'a> Groups<'a> {
         let mut methods = vec![Method::Words, Method::Insertion, Method::Stages, Method::Beam];
         methods.swap(0, usize::from(points > MOST_POINTS_FOR_WORDS_FIRST));
         methods.retain(|method| Chain::bytes(model).is_some() || matches!(method, Method::Insertion | Method::Beam));
+        if points > MOST_POINTS_FOR_WORDS_FIRST && model.fits_bytes() {
+            methods.insert(0, Method::NearBeam);
+        }
         let standings = methods.into_iter().map(Standing::untried).collect();
         let (fit, best, last_beam, stalled_seconds, out_of_memory) = Default::default();
         let groups =
@@ -148,8 +155,14 @@ impl<'a> Groups<'a> {
     /// The method whose first attempt is due. One that was outclassed, or is slow to begin, is tried only for want of any
     /// solution.
     fn next_trial(&self) -> Option<Method> {
+        let is_near = self.standings.iter().any(|standing| standing.method == Method::NearBeam);
         let is_last_resort = |method: Method| {
-            self.cache.outclassed.get(&method).is_some_and(|&length| self.best_cost() <= Some(HARDER_START * length))
+            is_near && matches!(method, Method::Words | Method::Insertion)
+                || self
+                    .cache
+                    .outclassed
+                    .get(&method)
+                    .is_some_and(|&length| self.best_cost() <= Some(HARDER_START * length))
                 || method == Method::Words && self.model.points().nth(2 * MOST_POINTS_FOR_WORDS_FIRST).is_some()
         };
         let untried = self.standings.iter().filter(|standing| standing.attempts == 0).map(|standing| standing.method);
@@ -162,7 +175,7 @@ impl<'a> Groups<'a> {
         let own = match method {
             Method::Words => self.cache.words.as_ref().map_or(0, Words::bytes),
             Method::Stages | Method::Insertion => self.heuristics.bytes(),
-            Method::Beam => 0,
+            Method::Beam | Method::NearBeam => 0,
         };
         let round = &mut Round { seconds, limits: round.limits.beside(self.bytes() - own), ..round.reborrow() };
         let outcome = match method {
@@ -170,6 +183,7 @@ impl<'a> Groups<'a> {
             Method::Stages => self.by_stages(round),
             Method::Insertion => self.by_insertion(round),
             Method::Beam => self.by_beam(round),
+            Method::NearBeam => self.by_near_beam(round),
         };
         // Another method may need less memory.
         let outcome = if outcome.as_ref().is_err_and(|&stop| stop == Stop::Memory) {

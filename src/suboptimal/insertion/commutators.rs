@@ -163,11 +163,22 @@ impl Commutators {
         let longer = (2..MOST_LETTERS / 2).map(|length| (Form::Word(length), &plain));
         let (mut found, mut cheapest, mut y) = (Vec::<Commutator>::new(), vec![u8::MAX; orbits], Vec::new());
         for (form, letters) in forms.into_iter().chain(longer) {
-            let xs = letters.iter().copied().filter(|&x| x <= alphabet.inverses[x as usize]).collect_vec();
-            let ((free, length), points) =
-                (form.sizes(), xs.iter().map(|&x| alphabet.supports[x as usize].len()).sum::<usize>());
-            let work = (letters.len() as f64).powi(free as i32) * (points * length) as f64;
-            if work > if cheapest.contains(&u8::MAX) { MOST_WORK / (length * length) as f64 } else { USUAL_WORK } {
+            let ((free, length), dearest) = (form.sizes(), cheapest.iter().copied().max().unwrap_or(0));
+            if matches!(form, Form::Word(_)) && 2 * (1 + length) > usize::from(dearest) + usize::from(SLACK) {
+                break;
+            }
+            let points = |x: Letter| alphabet.supports[x as usize].len();
+            let work = |x: Letter| (letters.len() as f64).powi(free as i32) * (points(x) * length) as f64;
+            let mut left = if dearest == u8::MAX { MOST_WORK / (length * length) as f64 } else { USUAL_WORK };
+            let mut xs = letters.iter().copied().filter(|&x| x <= alphabet.inverses[x as usize]).collect_vec();
+            let all_xs = xs.len();
+            xs.sort_by_key(|&x| points(x));
+            xs.retain(|&x| {
+                left -= work(x);
+                left >= 0.0
+            });
+            // Most 3-cycles are found with a conjugate, and with an x that moves few points. So a part of those may do.
+            if xs.is_empty() || xs.len() < all_xs && !(dearest == u8::MAX && matches!(form, Form::Conjugate)) {
                 continue;
             }
             for free in std::iter::repeat_n(letters.iter().copied(), free).multi_cartesian_product() {

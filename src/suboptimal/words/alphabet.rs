@@ -216,14 +216,17 @@ impl Alphabet {
         self.commuting[first as usize * self.pulls.len() + second as usize]
     }
 
-    /// Whether a letter is a move or its inverse, or else a product that moves fewer points than one of its factors, as a
-    /// slice does where the moves are wide turns.
+    /// Whether a letter is a move or its inverse, or else one of the smallest products, if that moves fewer points than
+    /// one of its factors. A slice is such a product where the moves are wide turns.
     pub fn is_basic(&self, letter: Letter) -> bool {
         let (steps, own) = (&self.spellings[letter as usize].0, self.supports[letter as usize].len());
         let moves_more = |step: &Step| {
             self.of_steps[*step as usize].is_some_and(|factor| self.supports[factor as usize].len() > own)
         };
-        (letter as usize) < self.first_product || steps[1] != steps[2] && steps[1..].iter().any(moves_more)
+        (letter as usize) < self.first_product
+            || own == self.supports[self.first_product].len()
+                && steps[1] != steps[2]
+                && steps[1..].iter().any(moves_more)
     }
 
     /// Whether a letter is a move, or a move made twice.
