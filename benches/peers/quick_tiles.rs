@@ -13,9 +13,9 @@ pub fn tiles(bench: &Bench) {
         for (side, count) in [(50, 3), (100, 3)] {
             solve(&format!("{side}×{side}"), &format!("tiles:{side}x{side}"), &random_boards(side, side, count), cache);
         }
-        for side in [10, 30] {
-            let arguments = format!("tiles:{side}x{side} --time 10");
-            solve(&format!("{side}×{side}, 10 s"), &arguments, &random_boards(side, side, 5), cache);
+        for (side, seconds, count) in [(6, 10, 5), (7, 10, 5), (10, 10, 5), (30, 10, 5), (50, 30, 1), (100, 60, 1)] {
+            let arguments = format!("tiles:{side}x{side} --time {seconds}");
+            solve(&format!("{side}×{side}, {seconds} s"), &arguments, &random_boards(side, side, count), cache);
         }
         solve("5×5, 10 s", &format!("tiles:5x5 --goal {goal} --time 10"), &boards, cache);
     });

@@ -35,6 +35,7 @@ use weights::Weights;
 
 use super::{Algorithm, Found, MOST_MOVES, Random, Round};
 use crate::control::{Limits, Stop};
+use crate::platform::Instant;
 use crate::space::{ANY, Class, EMPTY, Layout, Shift};
 
 /// The stages are given up after so many attempts have failed.
@@ -187,6 +188,7 @@ impl<'a> Tiles<'a> {
 
     /// Solves again with a beam as wide as the round's time allows. The first solution took so many `shifts`.
     fn by_beam(&mut self, goal: &[Class], shifts: usize, round: &mut Round<'_>) -> Result<Option<Vec<Shift>>, Stop> {
+        let began = Instant::now();
         let (counts, order, memory) = (&self.layout.counts, self.order(goal), round.limits.memory);
         let evaluate = |weights| Evaluation::new(&self.graph, (goal, counts), &order, weights, memory / 2);
         let Some(mut finishing) = evaluate(Weights::for_finishing(&self.graph, counts)) else { return Ok(None) };
@@ -196,7 +198,8 @@ impl<'a> Tiles<'a> {
         // The solution is held several times over: by each thread's board and path, by the beam and by the stages.
         let paths = (2 * round.limits.threads + 2) * shifts * size_of::<Shift>();
         let limits = round.limits.beside(finishing.bytes() + sorting.as_ref().map_or(0, Evaluation::bytes));
-        let mut pacer = Pacer::new(round.seconds, counts[0], limits.beside(paths as u64));
+        let seconds = round.seconds - began.elapsed().as_secs_f64();
+        let mut pacer = Pacer::new(seconds, counts[0], limits.beside(paths as u64));
         let expected = self.depths.unwrap_or((shifts * 3 / 4).min(DEPTHS_PER_CELL * goal.len()));
         let mut sorting_depths = 0;
         let mut prelude = |board: &WorkingBoard<'_>| {
