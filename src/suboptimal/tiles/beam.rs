@@ -24,6 +24,9 @@ const SEEN_PER_NODE: usize = 8;
 const LEAST_SEEN: usize = 1 << 12;
 /// A narrower part of the beam is not worth a thread.
 const LEAST_PART: usize = 32;
+/// The paths of a beam may differ in their last so many shifts, and in one more for so many positions of its width.
+const LEAST_BRANCH: usize = 48;
+const WIDTH_PER_BRANCH_SHIFT: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Child {
@@ -80,6 +83,19 @@ impl Layer {
         self.tree.leaves.clear();
         self.tree.shifts.clear();
         self.children.clear();
+    }
+
+    /// Keeps only the children whose paths have their first `shared` shifts in common with the best one's.
+    ///
+    /// On a large board, positions that differ only far from the empty cell go on alike, and none of them dies out.
+    /// They would fill the beam with copies, and the walk from one to the next would grow without bound.
+    fn keep_best_branch(&mut self, shared: usize) {
+        let Some(best) = self.children.iter().min_by_key(|child| child.key()) else { return };
+        let (before, after) = self.tree.leaves.split_at(best.parent as usize + 1);
+        let begins_branch = |leaf: &(u32, u32)| (leaf.0 as usize) < shared;
+        let first = before.iter().rposition(begins_branch).unwrap_or(0);
+        let end = before.len() + after.iter().position(begins_branch).unwrap_or(after.len());
+        self.children.retain(|child| (first..end).contains(&(child.parent as usize)));
     }
 }
 
@@ -332,6 +348,10 @@ impl Beam {
     ) -> Result<u64, Stop> {
         let entries = (SEEN_PER_NODE * width).max(LEAST_SEEN).next_power_of_two();
         self.seen.resize_with(entries.max(self.seen.len()), AtomicU32::default);
+        let longest_branch = LEAST_BRANCH + width / WIDTH_PER_BRANCH_SHIFT;
+        if self.depth > self.trunk.len() + longest_branch {
+            self.layer.keep_best_branch(self.depth - longest_branch);
+        }
         choose(&mut self.layer.children, width, &self.seen, &mut self.workers[0].keys);
         let Self { workers, trunk, layer, seen, best, .. } = self;
         if layer.children.is_empty() {
