@@ -200,7 +200,14 @@ impl Groups<'_> {
         let Some(mut groups) = Groups::new(model, start, cache, heuristics) else { return Ok(None) };
         groups.standings.retain(|standing| matches!(standing.method, Method::Words | Method::Stages));
         while groups.next_trial().is_some() {
-            groups.find(round)?;
+            // A better skeleton must leave time to finish the solution, so the one at hand will do if that runs short.
+            let has_one = groups.best.is_some();
+            let limits = if has_one { round.limits.within(round.limits.seconds_left() / 2.0) } else { round.limits };
+            match groups.find(&mut Round { limits, ..round.reborrow() }) {
+                Err(stop) if !has_one => return Err(stop),
+                Err(_) => break,
+                Ok(_) => {}
+            }
         }
         Ok(groups.best.as_ref().map(|word| groups.alphabet().spell(word)))
     }
