@@ -31,6 +31,7 @@ use crate::platform::Instant;
 pub struct Control {
     pub(crate) cancelled: Arc<AtomicBool>,
     observer: Option<Arc<Observer>>,
+    condition: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
 
 type Observer = dyn Fn(Progress<'_>) + Send + Sync;
@@ -113,6 +114,24 @@ impl Control {
     #[must_use]
     pub fn on_progress(mut self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
         self.observer = Some(Arc::new(observer));
+        self
+    }
+
+    /// Asks `condition` whenever a search checks its limits, and [cancels](Self::cancel) once it holds. This serves a
+    /// program that has no other thread to cancel from. Each thread of a search asks many times in a millisecond, so
+    /// the condition must be quick.
+    ///
+    /// ```
+    /// let mut options = fewest::Options::default();
+    /// options.control = fewest::Control::new().cancel_when(|| true);
+    /// let puzzle = fewest::Puzzle::named("klotski")?;
+    /// let answer = fewest::Solver::new(options).solve(&puzzle, puzzle.start().unwrap())?;
+    /// assert_eq!(answer.stopped, Some(fewest::Stop::Cancelled));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    #[must_use]
+    pub fn cancel_when(mut self, condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.condition = Some(Arc::new(condition));
         self
     }
 
@@ -203,6 +222,9 @@ impl<'a> Limits<'a> {
     }
 
     pub fn check(&self) -> Result<(), Stop> {
+        if self.control.condition.as_ref().is_some_and(|condition| condition()) {
+            self.control.cancel();
+        }
         if self.control.is_cancelled() {
             Err(Stop::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
