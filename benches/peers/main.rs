@@ -11,6 +11,7 @@ mod cubes;
 mod families;
 mod levels;
 mod process;
+mod python;
 mod quick;
 mod quick_tiles;
 mod tiles;
@@ -53,6 +54,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("census", census::beside_peer),
     ("census-scale", census::scale),
     ("levels", levels::beside_solving),
+    ("python", python::beside_command),
     ("costs", costs::model),
     // Last, as a process inherits the peak of the memory that this one has used.
     ("growth", tiles::growth),

@@ -1,5 +1,6 @@
 //! The options that change a puzzle, applied in one order for the command, the routes and any other program.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::any::{self, Expected};
@@ -57,6 +58,27 @@ impl Setup {
     /// [Reads](Self::read) a puzzle and [applies](Self::apply) the changes.
     pub fn puzzle(&self, text: &str) -> Result<Puzzle> {
         self.apply(self.read(text)?)
+    }
+
+    /// Whether a user who gives `text` for a puzzle means a file. A name of the catalog goes before a file of that
+    /// name. It fails if the text looks like the name of a file, and there is none.
+    ///
+    /// ```
+    /// assert_eq!(fewest::Setup::names_file("floyd"), Ok(false));
+    /// assert_eq!(fewest::Setup::names_file("lost.toml").unwrap_err().message(), "there is no file lost.toml");
+    /// ```
+    pub fn names_file(text: &str) -> Result<bool> {
+        let path = Path::new(text);
+        if catalog::entry(text).is_some() {
+            return Ok(text.contains('.') && path.is_file());
+        }
+        let is_extension = |end: &OsStr| end.len() > 1 && end.as_encoded_bytes().iter().all(u8::is_ascii_lowercase);
+        match path.exists() {
+            false if path.extension().is_some_and(is_extension) && !text.contains(char::is_whitespace) => {
+                Err(Error::new(format!("there is no file {text}")))
+            }
+            exists => Ok(exists),
+        }
     }
 
     /// Reads a name of the catalog, a board, or the text of a file, and does not change it yet. It opens no file.

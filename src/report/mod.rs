@@ -35,6 +35,7 @@ use std::io::{self, Write};
 pub use census::CensusReport;
 use itertools::Itertools;
 pub use picture::check_drawable;
+pub use picture::portrait::puzzle_svg;
 pub use progress::ProgressLine;
 pub use steps::Terminal;
 pub use stream::{Form, Stream};

@@ -1,5 +1,6 @@
 //! Every flag, with its help.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,6 +9,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use etcetera::BaseStrategy;
 use fewest::{Control, Engine, Hint, Metric, Notation, Options};
+
+pub const CACHE_VARIABLE: &str = "FEWEST_CACHE";
+pub const CACHE_SIZE_VARIABLE: &str = "FEWEST_CACHE_SIZE";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -110,10 +114,10 @@ pub enum TablesAction {
 #[command(next_help_heading = "General")]
 pub struct Common {
     /// Where tables are kept [default: the platform's cache folder]
-    #[arg(long, global = true, env = "FEWEST_CACHE", value_name = "DIR", hide_env_values = true)]
-    cache: Option<std::ffi::OsString>,
+    #[arg(long, global = true, env = CACHE_VARIABLE, value_name = "DIR", hide_env_values = true)]
+    cache: Option<OsString>,
     /// The most that the kept tables may take, such as 500MB or 20GiB [default: 4GiB]
-    #[arg(long, global = true, env = "FEWEST_CACHE_SIZE", value_name = "SIZE", hide_env_values = true, value_parser = cache_size)]
+    #[arg(long, global = true, env = CACHE_SIZE_VARIABLE, value_name = "SIZE", hide_env_values = true, value_parser = cache_size)]
     cache_size: Option<u64>,
     /// Print the bare result, and no progress
     #[arg(long, short, global = true)]
@@ -325,7 +329,7 @@ pub fn flag(hint: &Hint) -> String {
 
 const NOTATIONS: &[(&str, Notation)] =
     &[("tile", Notation::Tile), ("blank", Notation::Blank), ("piece", Notation::Piece)];
-const ENGINES: &[(&str, Engine)] = &[
+pub const ENGINES: &[(&str, Engine)] = &[
     ("auto", Engine::Auto),
     ("bfs", Engine::Bfs),
     ("bidirectional", Engine::Bidirectional),
@@ -345,12 +349,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.ok_or("write a number of seconds, such as 10 or 0.5")
 }
 
-fn bytes(text: &str) -> Result<u64, &'static str> {
+pub fn bytes(text: &str) -> Result<u64, &'static str> {
     parse_size::parse_size(text).map_err(|_| "write a size, such as 500MB or 2GiB")
 }
 
 /// An environment variable that is empty counts as one that is not set.
-fn cache_size(text: &str) -> Result<u64, &'static str> {
+pub fn cache_size(text: &str) -> Result<u64, &'static str> {
     if text.is_empty() { Ok(Options::default().cache_size) } else { bytes(text) }
 }
 
@@ -366,14 +370,19 @@ fn limit(text: &str) -> Result<usize, &'static str> {
     if text.eq_ignore_ascii_case("all") { Ok(usize::MAX) } else { text.parse().map_err(|_| "write a number, or all") }
 }
 
+/// The folder that was `given`, or else the platform's.
+pub fn cache_folder(given: Option<OsString>) -> Option<PathBuf> {
+    let given = given.filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    given.or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest")))
+}
+
 impl Common {
     pub fn cache_size(&self) -> u64 {
         self.cache_size.unwrap_or_else(|| Options::default().cache_size)
     }
 
     pub fn cache(&self) -> Option<PathBuf> {
-        let given = self.cache.as_ref().filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        given.or_else(|| Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("fewest")))
+        cache_folder(self.cache.clone())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fewest::{Error, Position, Puzzle, PuzzleKind, Setup, Source, Words, catalog};
+use fewest::{Error, Position, Puzzle, PuzzleKind, Setup, Source, Words};
 
 use super::args::PuzzleArgs;
 use super::console::{warn, with_flags};
@@ -85,20 +85,14 @@ fn words(name: &str) -> Result<Words> {
 /// The puzzle that `name` stands for: one of the catalog, a file, or a board.
 fn unchanged(name: &str, setup: &Setup) -> Result<Puzzle> {
     let path = Path::new(name);
-    let is_named = catalog::entry(name).is_some() && !(name.contains('.') && path.is_file());
-    if is_named && path.is_file() {
-        warn(&format!("this is the catalog's {name}, and not the file of that name; write ./{name} for the file"));
-    }
-    if !is_named && (name == "-" || path.exists()) {
+    if name == "-" || Setup::names_file(name)? {
         let puzzle = setup.read_file(&text(name)?, path, sources::file);
         let puzzle = puzzle.map_err(|error| error.with_origin(origin(name)))?;
         show_warnings(&puzzle, &format!("{}: ", origin(name)));
         return Ok(puzzle);
     }
-    let is_file_name =
-        path.extension().is_some_and(|end| end.len() > 1 && end.as_encoded_bytes().iter().all(u8::is_ascii_lowercase));
-    if !is_named && is_file_name && !name.contains(char::is_whitespace) {
-        return Err(Error::new(format!("there is no file {name}")));
+    if path.is_file() {
+        warn(&format!("this is the catalog's {name}, and not the file of that name; write ./{name} for the file"));
     }
     setup.read_name_or_board(name).inspect(|puzzle| show_warnings(puzzle, ""))
 }

@@ -1,6 +1,8 @@
 //! The command `fewest`: flags, files, signals, progress, exit codes and HTTP. All else is the library's public API.
+//!
+//! The Python package includes these files as a module, so they name each other by `super` and never by `crate`.
 
-mod args;
+pub(crate) mod args;
 mod batch;
 mod console;
 mod explore;
@@ -16,6 +18,7 @@ mod solve;
 mod sources;
 mod tables;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -28,7 +31,7 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// How a run ends. The variants go from best to worst, and a batch ends as its worst start does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-enum Exit {
+pub(crate) enum Exit {
     #[default]
     Answered,
     Impossible,
@@ -53,7 +56,7 @@ impl From<&Answer> for Exit {
     }
 }
 
-enum Failure {
+pub(crate) enum Failure {
     Input(Error),
     /// Standard output could not be written.
     Output(io::Error),
@@ -74,7 +77,12 @@ impl From<io::Error> for Failure {
 type Outcome = Result<Exit, Failure>;
 
 fn main() -> ExitCode {
-    let Arguments { command, common } = Arguments::parse();
+    run(std::env::args_os()).into()
+}
+
+/// Runs a command line, which begins with the program's name, and returns its exit code.
+pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Arguments { command, common } = Arguments::parse_from(arguments);
     // Before the first thread, which would otherwise get an arena of its own.
     fewest::spare_address_space();
     let out = &mut io::BufWriter::new(io::stdout().lock());
@@ -105,13 +113,13 @@ fn main() -> ExitCode {
         Exit::BadInput
     });
     signals::obey();
-    ExitCode::from(match exit {
+    match exit {
         Exit::Answered => 0,
         Exit::Impossible => 1,
         Exit::BadInput => 2,
         Exit::Limit => 3,
         Exit::Interrupted => 130,
-    })
+    }
 }
 
 fn check(args: &args::CheckArgs, quiet: bool, out: &mut dyn Write) -> Outcome {

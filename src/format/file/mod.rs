@@ -67,8 +67,14 @@ impl Puzzle {
         with_file(text, |file| file.puzzle(None))
     }
 
-    /// Reads a puzzle from keys that a program supplied. The user wrote no text, so errors name no line.
-    pub(crate) fn from_keys(keys: &impl serde::Serialize) -> Result<Self> {
+    /// Reads a puzzle from the keys of a puzzle file, as a program has them. There is no text, so errors name no line.
+    ///
+    /// ```
+    /// let keys = serde_json::json!({"kind": "tiles", "start": "A.B", "goal": ".AB", "fixed": ["B"]});
+    /// assert_eq!(fewest::Puzzle::from_keys(&keys)?.start().unwrap().to_string(), "A.B");
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn from_keys(keys: &impl serde::Serialize) -> Result<Self> {
         let text = toml::to_string(keys)
             .map_err(|error| Error::new(format!("these are not the keys of a puzzle: {error}")))?;
         read(&text, None).map_err(|error| Error::new(error.message()).hinting(error.hints().to_vec()))

@@ -9,6 +9,7 @@ pub mod net;
 mod palette;
 mod plane;
 pub mod plot;
+pub mod portrait;
 pub mod sheet;
 pub mod turn;
 

@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use crate::Result;
+use super::super::Result;
 
 /// How many requests are worked on at once. A light request is one that does not search. Light requests have a queue of
 /// their own, so that the page responds while searches run. They share a quarter of the memory, and the searches share
