@@ -56,3 +56,15 @@ fn a_time_limit_leaves_no_solution_that_is_too_long() {
         assert!(answer["status"] == "unknown" && moves(&answer).is_empty(), "{answer}");
     }
 }
+
+#[test]
+fn a_length_that_few_candidates_reach_is_met_by_a_chain_of_subgroups() {
+    let desk = Desk::new();
+    let starts = desk.run("scramble cube:3 -n 12 --seed 1").out;
+    for (metric, most, threads) in [("htm", 21, 1), ("qtm", 29, 2)] {
+        let question =
+            format!("solve cube:3 --batch - --quick --max-length {most} --metric {metric} --threads {threads}");
+        let answers = desk.pipe(&starts, &(question + " --json")).exits(0).json();
+        assert_eq!(answers.iter().filter(|answer| answer["length"].as_u64().unwrap() <= most).count(), 12);
+    }
+}

@@ -34,8 +34,8 @@ const FIRST_BEAM_TABLES: f64 = 3.0;
 const FIRST_BEAM_CAUTION: f64 = 20.0;
 const MOST_FIRST_BEAM_SECONDS: f64 = 10.0;
 /// Where a length is asked for, the beam begins so wide and grows by this factor, since it may stop at any width.
-const FIRST_WIDTH_FOR_A_LENGTH: usize = 128;
-const WIDENING_FOR_A_LENGTH: f64 = 3.0;
+const FIRST_WIDTH_FOR_A_LENGTH: usize = 32;
+const WIDENING_FOR_A_LENGTH: f64 = 8.0;
 
 /// A skeleton may take this share of a round, and so many seconds at most.
 const SKELETON_SHARE: f64 = 0.1;
@@ -120,7 +120,9 @@ impl Groups<'_> {
             let (entered, tables) = (Instant::now(), self.heuristics.seconds());
             round.limits = whole.within(most_seconds).with_memory(whole.memory / 2);
             round.limits.most_table_seconds = table_seconds;
-            let found = stages.solve(fit, Attempt { alphabet, heuristics: self.heuristics, width, bound }, round);
+            let takes_first = round.enough.is_some() && self.last_beam.is_some();
+            let attempt = Attempt { alphabet, heuristics: self.heuristics, width, bound, takes_first };
+            let found = stages.solve(fit, attempt, round);
             round.limits = whole;
             let Ok(found) = found else {
                 self.stalled_seconds = entered.elapsed().as_secs_f64();

@@ -3,7 +3,8 @@
 //! Shortest stages need not add up to a short solution. So a stage lists the solutions of all its candidates together, in
 //! the order of their total lengths, until it has enough for the next. The first stage's candidates are the start's
 //! symmetric images and their inverses. With two stages this is Kociemba's algorithm (1992), and a wider beam finds a
-//! shorter solution.
+//! shorter solution. Where any solution within a bound will do, the last stage instead takes each candidate as it comes,
+//! so that the search can end at the first success.
 //!
 //! [`subgroups`] finds the chain, and a [`stage`] searches with the heuristics of the exact search.
 
@@ -23,6 +24,7 @@ use crate::control::{Limits, Stop};
 use crate::group::{Model, Point, Symmetries};
 use crate::platform::share;
 use crate::search::{AnyHeuristic, Snapshot, Walker};
+use crate::space::Step;
 
 /// About what a candidate takes besides its element.
 const CANDIDATE_BYTES: u64 = 400;
@@ -58,8 +60,7 @@ struct View {
 pub struct Stages {
     stages: Vec<Stage>,
     views: Vec<View>,
-    /// For each stage, its walkers and the heuristic that they have.
-    walkers: Vec<Option<(StageHeuristic, Vec<Walker<StageState>>)>>,
+    walkers: Vec<Walkers>,
     /// About how long a beam of width 1 takes with no tables.
     pub seconds: f64,
 }
@@ -80,6 +81,20 @@ pub struct Attempt<'a> {
     pub heuristics: &'a mut dyn StageHeuristics,
     pub width: usize,
     pub bound: u64,
+    /// Whether to end at the first such solution. The last stage then cannot wait for better tables between its lengths,
+    /// so an earlier attempt with this bound must have earned them.
+    pub takes_first: bool,
+}
+
+/// A stage's walkers, and the heuristic that they have.
+#[derive(Default)]
+struct Walkers(Option<StageHeuristic>, Vec<Walker<StageState>>);
+
+/// What one thread needs to take a candidate through the last stage at once.
+struct Finisher<'a> {
+    stage: &'a Stage,
+    heuristic: &'a StageHeuristic,
+    walker: &'a mut Walker<StageState>,
 }
 
 impl Stages {
@@ -108,7 +123,7 @@ impl Stages {
         };
         let symmetries = Symmetries::of_moves(&Model { moves, ..model.clone() });
         let views = symmetries.all.iter().map(view).filter(keeps_costs).unique_by(chain).collect();
-        Ok(Some(Self { walkers: stages.iter().map(|_| None).collect(), stages, views, seconds }))
+        Ok(Some(Self { walkers: stages.iter().map(|_| Walkers::default()).collect(), stages, views, seconds }))
     }
 
     /// The widest beam that fits so much `memory`.
@@ -159,7 +174,9 @@ impl Stages {
         attempt: &mut Attempt<'_>,
         round: &mut Round<'_>,
     ) -> Result<Vec<Candidate>, Stop> {
-        let (stage, Attempt { alphabet, heuristics, width, bound }) = (&self.stages[number], attempt);
+        let (stage, Attempt { alphabet, heuristics, width, bound, takes_first }) = (&self.stages[number], attempt);
+        let last = self.stages.last().filter(|_| *takes_first && number + 2 == self.stages.len());
+        let (walkers, later_walkers) = self.walkers[number..].split_first_mut().expect("each stage has its walkers");
         let is_uneven = stage.letters.iter().any(|&letter| alphabet.costs[letter as usize] > 1);
         let wanted = if number + 1 < self.stages.len() {
             *width
@@ -167,15 +184,15 @@ impl Stages {
             1 + usize::from(is_uneven) * *width / WIDTH_PER_LAST_SOLUTION
         };
         let (mut next, mut total, mut end, mut expansions) = (Vec::new(), 0, *bound, [0_u64; 2]);
-        while next.len() < wanted && total < end {
+        let found = AtomicUsize::new(0);
+        while found.load(Relaxed) < wanted && total < end {
             let forecast = expansions[1].saturating_pow(2).checked_div(expansions[0]).unwrap_or(0);
             let heuristic = heuristics.get(&stage.model, forecast, &round.limits)?;
-            if self.walkers[number].take_if(|(own, _)| !Arc::ptr_eq(own, &heuristic)).is_some() {
+            let last_heuristic = last.map(|last| heuristics.get(&last.model, 0, &round.limits)).transpose()?;
+            if !walkers.have(&heuristic) {
                 beam.iter_mut().for_each(|candidate| candidate.value = None);
             }
-            let (_, walkers) = self.walkers[number].get_or_insert_with(|| (heuristic.clone(), Vec::new()));
             let threads = if expansions[1] > EXPANSIONS_ALONE { round.limits.threads } else { 1 };
-            walkers.resize_with(walkers.len().max(threads), || Walker::new(heuristic.evaluator()));
             let least = |candidate: &Candidate| {
                 candidate.cost + candidate.value.as_ref().map_or(0, |(_, value)| u64::from(*value))
             };
@@ -183,42 +200,101 @@ impl Stages {
                 candidate.value.get_or_insert_with(|| heuristic.evaluate(&stage.state(&candidate.pull)));
                 least(candidate) < end && total.max(least(candidate)) < candidate.cost + MOST_LENGTH as u64
             });
+            let mut finishers = last.zip(last_heuristic.as_ref()).map(|(stage, heuristic)| {
+                later_walkers[0].with(heuristic, threads).map(move |walker| Finisher { stage, heuristic, walker })
+            });
+            let worker = |walker| (walker, finishers.as_mut().and_then(Iterator::next), Vec::new());
+            let mut workers = walkers.with(&heuristic, threads).map(worker).collect_vec();
             let Some(first) = beam.iter().map(least).min() else { break };
             total = total.max(first);
 
-            let (found, limits) = (AtomicUsize::new(next.len()), round.limits);
-            let mut workers = walkers[..threads].iter_mut().map(|walker| (walker, Vec::new())).collect_vec();
+            let limits = round.limits;
             let is_due =
                 |candidate: &&Candidate| least(candidate) <= total && total < candidate.cost + MOST_LENGTH as u64;
             let due = beam.iter().filter(is_due).take_while(|_| found.load(Relaxed) < wanted);
-            share(&mut workers, due, |(walker, longer), candidate| {
+            share(&mut workers, due, |(walker, finisher, longer), candidate| {
                 let (root, snapshot) =
                     (&stage.state(&candidate.pull), &candidate.value.as_ref().expect("it has been evaluated").0);
                 stage.each_solution(walker, (root, snapshot), (total - candidate.cost) as u32, &limits, &mut |steps| {
-                    let new = candidate.after(alphabet, steps.iter().map(|&step| stage.letters[step as usize]));
-                    let is_kept =
-                        new.cost < *bound && stage.next.as_ref().is_none_or(|chain| chain.has(new.pull.clone()));
-                    longer.extend(is_kept.then_some(new));
-                    Ok(found.fetch_add(is_kept.into(), Relaxed) + usize::from(is_kept) < wanted)
+                    let new = candidate.after(alphabet, stage, steps);
+                    let count = if let Some(finisher) = finisher {
+                        longer.extend(finisher.finish(&new, alphabet, *bound, &limits)?);
+                        if longer.is_empty() { 1 } else { wanted }
+                    } else {
+                        let is_kept =
+                            new.cost < *bound && stage.next.as_ref().is_none_or(|chain| chain.has(new.pull.clone()));
+                        longer.extend(is_kept.then_some(new));
+                        usize::from(is_kept)
+                    };
+                    Ok(found.fetch_add(count, Relaxed) + count < wanted)
                 })
             })?;
             expansions = [expansions[1], 0];
-            for (walker, longer) in workers {
+            for (walker, finisher, longer) in workers {
                 expansions[1] += std::mem::take(&mut walker.expanded);
+                if let Some(Finisher { stage, walker, .. }) = finisher {
+                    *round.expanded += walker.expanded;
+                    heuristics.spend(&stage.model, std::mem::take(&mut walker.expanded));
+                }
                 next.extend(longer);
             }
             *round.expanded += expansions[1];
             heuristics.spend(&stage.model, expansions[1]);
             total += 1;
-            end = if next.is_empty() { end } else { end.min(total + MOST_EXTRA_MOVES) };
+            end = if found.load(Relaxed) == 0 { end } else { end.min(total + MOST_EXTRA_MOVES) };
         }
         Ok(next)
     }
 }
 
+impl Walkers {
+    fn have(&self, heuristic: &StageHeuristic) -> bool {
+        self.0.as_ref().is_some_and(|own| Arc::ptr_eq(own, heuristic))
+    }
+
+    /// A walker with this `heuristic` for each of so many `threads`.
+    fn with(&mut self, heuristic: &StageHeuristic, threads: usize) -> std::slice::IterMut<'_, Walker<StageState>> {
+        if !self.have(heuristic) {
+            *self = Self(Some(heuristic.clone()), Vec::new());
+        }
+        self.1.resize_with(self.1.len().max(threads), || Walker::new(heuristic.evaluator()));
+        self.1[..threads].iter_mut()
+    }
+}
+
+impl Finisher<'_> {
+    /// A whole solution that costs less than `bound` and begins as `candidate` does.
+    ///
+    /// The candidate need not be in the last subgroup. If it is not, the search just finds nothing within the bound, and
+    /// that is sooner done than a test of membership.
+    fn finish(
+        &mut self,
+        candidate: &Candidate,
+        alphabet: &Alphabet,
+        bound: u64,
+        limits: &Limits<'_>,
+    ) -> Result<Option<Candidate>, Stop> {
+        let (stage, root) = (self.stage, self.stage.state(&candidate.pull));
+        let (snapshot, value) = self.heuristic.evaluate(&root);
+        let lengths = value..bound.saturating_sub(candidate.cost).min(MOST_LENGTH as u64) as u32;
+        for length in lengths {
+            let mut solved = None;
+            stage.each_solution(self.walker, (&root, &snapshot), length, limits, &mut |steps| {
+                solved = Some(candidate.after(alphabet, stage, steps)).filter(|solved| solved.cost < bound);
+                Ok(solved.is_none())
+            })?;
+            if solved.is_some() {
+                return Ok(solved);
+            }
+        }
+        Ok(None)
+    }
+}
+
 impl Candidate {
-    fn after(&self, alphabet: &Alphabet, letters: impl Iterator<Item = Letter>) -> Self {
-        let (letters, mut word) = (letters.collect_vec(), Vec::with_capacity(self.word.len() + MOST_LENGTH / 2));
+    fn after(&self, alphabet: &Alphabet, stage: &Stage, steps: &[Step]) -> Self {
+        let letters = steps.iter().map(|&step| stage.letters[step as usize]).collect_vec();
+        let mut word = Vec::with_capacity(self.word.len() + MOST_LENGTH / 2);
         let (mut pull, mut before) = (self.pull.clone(), self.pull.clone());
         for &letter in &letters {
             std::mem::swap(&mut pull, &mut before);
