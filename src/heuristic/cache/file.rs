@@ -3,6 +3,7 @@
 //! A file is read into memory, and the checksum is computed from that copy. Mapping the file would be faster, but
 //! another program that overwrote it in place, as `cp` does, could then crash a search or change its distances.
 
+use std::hash::Hasher;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,9 @@ const MAGIC: u64 = u64::from_le_bytes(*b"FEWTABLE");
 pub const VERSION: u64 = 1;
 /// The bytes that are read, hashed or written between two checks of the limits. The checksum depends on it.
 const CHUNK_BYTES: usize = 2 << 20;
+
+/// So many bytes are read at a time, so that they are hashed while they are still in the processor's cache.
+const PIECE_BYTES: usize = 256 << 10;
 
 type Hash = [u8; 8];
 
@@ -72,6 +76,16 @@ fn read_at(file: &mut File, offset: usize, bytes: &mut [u8]) -> Option<()> {
     file.seek(SeekFrom::Start(offset as u64)).and_then(|_| file.read_exact(bytes)).ok()
 }
 
+fn read_and_hash(file: &mut File, offset: usize, chunk: &mut [u8]) -> Option<Hash> {
+    let mut hasher = XxHash3_64::new();
+    file.seek(SeekFrom::Start(offset as u64)).ok()?;
+    for piece in chunk.chunks_mut(PIECE_BYTES) {
+        file.read_exact(piece).ok()?;
+        hasher.write(piece);
+    }
+    Some(hasher.finish().to_le_bytes())
+}
+
 /// An open file of this version whose lengths add up. Its checksum has not been checked yet.
 pub struct TableFile {
     path: PathBuf,
@@ -112,7 +126,7 @@ impl TableFile {
             &mut files,
             memory.chunks_mut(CHUNK_BYTES).zip(&mut hashes).enumerate(),
             |file, (index, (chunk, own))| {
-                *own = read_at(file, index * CHUNK_BYTES, chunk).map(|()| hash(chunk));
+                *own = read_and_hash(file, index * CHUNK_BYTES, chunk);
                 limits.check()
             },
         )?;
@@ -126,7 +140,7 @@ impl TableFile {
         let ((rest, stated), bytes, mut buffer) = (self.rest()?, self.trailer.table, vec![0; CHUNK_BYTES]);
         let hashes = (0..bytes).step_by(CHUNK_BYTES).map(|offset| {
             let chunk = &mut buffer[..CHUNK_BYTES.min(bytes - offset)];
-            read_at(&mut self.file, offset, chunk).map(|()| hash(chunk))
+            read_and_hash(&mut self.file, offset, chunk)
         });
         (checksum(hashes.collect::<Option<_>>()?, &rest) == stated).then_some(())?;
         String::from_utf8(rest[self.trailer.key..][..self.trailer.about].to_vec()).ok()
