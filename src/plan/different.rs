@@ -20,7 +20,7 @@ use super::task::Task;
 use crate::control::{Limits, Stop};
 use crate::error::Result;
 use crate::format::moves::Player;
-use crate::puzzle::{Position, Puzzle};
+use crate::puzzle::{Permutations, Position, Puzzle};
 use crate::space::Step;
 
 /// The solutions of all starts so far.
@@ -66,18 +66,12 @@ impl Solver {
         let Attempt { puzzle, options, .. } = whole;
         let grips = puzzle.grips_apart();
         let starts = &Start::all(&grips, whole.start, options.notation)?;
-        let mut canonical = None;
-        if let Some(permutations) = puzzle.rules.permutations().filter(|_| options.slack.is_some()) {
-            Canonical::check_size(permutations)?;
-            match self.canonical.take().filter(|kept| kept.is_for(permutations)) {
-                Some(kept) => canonical = Some(kept),
-                None => match Canonical::new(permutations, whole.limits) {
-                    Ok(new) => canonical = Some(Arc::new(new)),
-                    Err(stop) => return Ok(Answer { stopped: Some(stop), ..Answer::unknown() }),
-                },
-            }
-        }
-        self.canonical.clone_from(&canonical);
+        let permutations = puzzle.rules.permutations().filter(|_| options.slack.is_some());
+        permutations.map_or(Ok(()), Canonical::check_size)?;
+        let canonical = match permutations.map(|own| self.canonical_for(own, whole.limits)).transpose() {
+            Ok(canonical) => canonical,
+            Err(stop) => return Ok(Answer { stopped: Some(stop), ..Answer::unknown() }),
+        };
         let whole = Attempt { canonical: canonical.as_deref(), ..whole };
         let mut answer = self.best_of(starts, whole)?;
         let mut tally = Tally { puzzle, options, starts, collector: Collector::new(options.limit, receiver), count: 0 };
@@ -102,6 +96,15 @@ impl Solver {
         answer.needs_free_moves =
             answer.length == Some(0) && !puzzle.targets_with(whole.start, false)?.are_met_by(whole.start);
         Ok(answer)
+    }
+
+    /// The table of canonical sequences, which is kept for the next start of the same puzzle.
+    fn canonical_for(&mut self, permutations: &Permutations, limits: &Limits<'_>) -> Result<Arc<Canonical>, Stop> {
+        let canonical = match self.canonical.take().filter(|kept| kept.is_for(permutations)) {
+            Some(kept) => kept,
+            None => Arc::new(Canonical::new(permutations, limits)?),
+        };
+        Ok(self.canonical.insert(canonical).clone())
     }
 
     /// Lists the solutions of the shortest `length`, in every order of their moves. Returns the limit that stopped it.

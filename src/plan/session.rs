@@ -117,6 +117,8 @@ struct Session<T> {
     candidates: Box<dyn Fn() -> Candidates<T> + Send>,
     selector: Option<Selector<T>>,
     backward: Layers<T>,
+    /// How many starts it has searched.
+    starts: u64,
     surroundings: Surroundings<T>,
     /// A table for each thread.
     transpositions: Vec<TranspositionTable<T>>,
@@ -137,6 +139,7 @@ impl<T: State> Session<T> {
             candidates,
             selector: None,
             backward: Layers::default(),
+            starts: 0,
             surroundings: Surroundings::Unknown,
             transpositions: Vec::new(),
         })
@@ -169,7 +172,9 @@ impl<T: State> Session<T> {
             _ => self.bytes() - self.backward.bytes(),
         };
         let task = Task { limits: task.limits.beside(idle_bytes), ..task };
-        let sharers = if plan == Plan::Bfs { 0 } else { 1 + task.later_starts };
+        // A program that asks for one start after another is likely to ask for as many again.
+        let sharers = if plan == Plan::Bfs { 0 } else { 1 + task.later_starts.max(self.starts) };
+        self.starts += 1;
         let erased = self.space();
         let handover = match (&task.instance.setting, expansions_before_astar(space.goal_count(), task.options)) {
             (Setting::Board(layout), Some(after)) if AStar::may_suit(&*erased, layout) => {

@@ -149,13 +149,18 @@ impl Solver {
         let (began, puzzle, options) = (Instant::now(), &*puzzle.admit(start)?, &self.options.clone());
         self.expected = self.expected.saturating_sub(1);
         let whole = Attempt { puzzle, start, options, limits, later_starts: self.expected, canonical: None };
-        let mut answer = if puzzle.has_free_moves() || puzzle.has_grips_apart() || options.slack.is_some() {
-            self.search_all_starts(whole, receiver)?
-        } else {
-            self.attempt(whole, receiver)?
-        };
+        let mut answer = self.search_whole(whole, receiver)?;
         answer.stats.seconds = began.elapsed().as_secs_f64();
         Ok(answer)
+    }
+
+    /// Answers the `whole` question. Free moves, grips and slack take several attempts, and anything else takes one.
+    pub(super) fn search_whole(&mut self, whole: Attempt<'_>, receiver: Option<Receiver<'_>>) -> Result<Answer> {
+        if whole.puzzle.has_free_moves() || whole.puzzle.has_grips_apart() || whole.options.slack.is_some() {
+            self.search_all_starts(whole, receiver)
+        } else {
+            self.attempt(whole, receiver)
+        }
     }
 
     pub(super) fn attempt(&mut self, attempt: Attempt<'_>, receiver: Option<Receiver<'_>>) -> Result<Answer> {

@@ -1,7 +1,7 @@
 //! The engines that store their positions, as one search: breadth-first search, and then A* if it suits the puzzle.
 //!
 //! Breadth-first search is the faster for each position, and needs no table. A* expands fewer positions and stores each
-//! in a tenth of the memory, so it takes over a search that has grown large.
+//! in a few bytes, so it takes over a search that has grown large.
 
 use super::astar::AStar;
 use super::options::Engine;

@@ -1,7 +1,7 @@
 //! Sets of [`Key`]s that are written once and then read in ascending order.
 //!
 //! A set holds the gaps between its keys, seven bits to a byte. Positions that a search meets together differ mostly in
-//! their last blocks, so a key takes two or three bytes.
+//! their last blocks, so a key takes only a few bytes.
 
 use itertools::{EitherOrBoth, Itertools};
 

@@ -198,11 +198,7 @@ impl<'a> Climber<'a> {
     fn solve(&mut self, start: &Position, limits: &Limits<'_>) -> Result<Option<Solution>, ScrambleError> {
         let Self { puzzle, ref options, solved: later_starts, .. } = *self;
         let attempt = Attempt { puzzle, start, options, limits: &limits.muted(), later_starts, canonical: None };
-        let answer = match puzzle.has_free_moves() || puzzle.has_grips_apart() {
-            true => self.solver.search_all_starts(attempt, None),
-            false => self.solver.attempt(attempt, None),
-        };
-        let mut answer = answer.map_err(ScrambleError::Invalid)?;
+        let mut answer = self.solver.search_whole(attempt, None).map_err(ScrambleError::Invalid)?;
         answer.stopped.map_or(Ok(()), Err)?;
         self.solved += 1;
         self.farthest = self.farthest.max(answer.length.unwrap_or(0));
