@@ -147,7 +147,7 @@ class Answer(Drawable):
             return None
         # The frame keeps the page's styles and keys apart from the notebook's.
         return (
-            f'<iframe title="The solution" sandbox="allow-scripts" srcdoc="{html.escape(page)}" '
+            f'<iframe title="The solution" sandbox="allow-scripts" allow="clipboard-write" srcdoc="{html.escape(page)}" '
             f'style="width: 100%; height: {PLAYER_HEIGHT}px; border: 0; resize: vertical"></iframe>'
         )
 
