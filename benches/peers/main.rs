@@ -3,6 +3,7 @@
 //! `docs/benchmarks.md` gives the method. Peers are taken from PATH.
 
 mod blocks;
+mod browser;
 mod census;
 mod classics;
 mod costs;
@@ -56,6 +57,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("levels", levels::beside_solving),
     ("python", python::beside_command),
     ("costs", costs::model),
+    ("browser", browser::beside_native),
     // Last, as a process inherits the peak of the memory that this one has used.
     ("growth", tiles::growth),
 ];

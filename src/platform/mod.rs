@@ -9,6 +9,7 @@
 //! | `threads` | a thread for each worker | the calling thread does all the work |
 //! | `pages` | mapped memory, in huge pages on Linux | memory from the allocator |
 //! | `memory` | what the system, control groups and `ulimit` allow | what 32-bit addresses allow |
+//! | `random` | the system's randomness | `Math.random()` |
 //! | `files` | the standard library's files | every operation fails |
 //! | `vector`, `prefetch` | the processor's own instructions, where it has them | portable code |
 
@@ -20,12 +21,14 @@ pub mod files;
 pub mod memory;
 mod pages;
 mod prefetch;
+mod random;
 mod threads;
 mod vector;
 
 pub use clock::Instant;
 pub use pages::{Pages, ReadOnlyPages, prefer_huge_pages, zeroed};
 pub use prefetch::{prefetch, prefetch_whole};
+pub use random::random_seed;
 pub use threads::{atomic, atomic_bytes, cores, share};
 #[cfg(test)]
 pub use vector::portably;

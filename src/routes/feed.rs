@@ -18,7 +18,10 @@ pub struct ProgressFeed {
     /// The puzzle whose solutions are to be filmed, if the route shows them.
     filmed: Arc<OnceLock<(Puzzle, Notation)>>,
     latest: Arc<Mutex<Latest>>,
+    listener: Option<Arc<Listener>>,
 }
+
+type Listener = dyn Fn(&ProgressFeed) + Send + Sync;
 
 struct Latest {
     line: ProgressLine,
@@ -31,11 +34,18 @@ struct Latest {
 impl Default for ProgressFeed {
     fn default() -> Self {
         let latest = Latest { line: ProgressLine::searching(), is_out_of_reach: false, best: u64::MAX, film: None };
-        Self { filmed: Arc::default(), latest: Arc::new(Mutex::new(latest)) }
+        Self { filmed: Arc::default(), latest: Arc::new(Mutex::new(latest)), listener: None }
     }
 }
 
 impl ProgressFeed {
+    /// Calls `listener` whenever the search has reported something, for a program that has no other thread with which to
+    /// read the feed meanwhile.
+    #[must_use]
+    pub fn on_change(self, listener: impl Fn(&Self) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
     /// The latest progress as a JSON object. Each better solution is in only one such object.
     pub fn take(&self) -> String {
         let Latest { line, is_out_of_reach, film, .. } = &mut *self.latest();
@@ -69,9 +79,13 @@ impl ProgressFeed {
             let latest = &mut *self.latest();
             (latest.best, latest.film) = (length, Some(film));
         }
-        let latest = &mut *self.latest();
+        let mut latest = self.latest();
         latest.line.follow(progress);
         latest.is_out_of_reach |= matches!(progress, Progress::OutOfReach { .. });
+        drop(latest);
+        if let Some(listener) = &self.listener {
+            listener(self);
+        }
     }
 }
 

@@ -29,6 +29,9 @@ const APP: [&str; 23] = [
     include_str!("web/app.js"),
 ];
 
+/// The one module that stays outside the bundle, so that the static page can have another in its place.
+const TRANSPORT_IMPORT: &str = "import { exchange } from \"./transport.js\";\n";
+
 /// A reply that is always the same.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -47,6 +50,8 @@ pub fn files() -> Vec<File> {
     vec![
         file("/", "text/html", include_str!("web/index.html").into()),
         file("/page/style.css", "text/css", STYLES.concat() + include_str!("web/app.css")),
-        file("/page/app.js", "text/javascript", bundle(&[&PLAYER[..], &APP].concat())),
+        file("/page/app.js", "text/javascript", TRANSPORT_IMPORT.to_owned() + &bundle(&[&PLAYER[..], &APP].concat())),
+        file("/page/transport.js", "text/javascript", include_str!("web/transport.js").into()),
+        file("/page/unserved.js", "text/javascript", include_str!("web/unserved.js").into()),
     ]
 }

@@ -117,6 +117,11 @@ impl Service {
         &mut self.options
     }
 
+    /// Says that the next requests to solve are for so many `starts` of one puzzle, as [`Solver::foresee`] does.
+    pub fn foresee(&mut self, starts: u64) {
+        self.solver.foresee(starts);
+    }
+
     /// Answers a request with a JSON object. An error serializes as the object that refuses the request.
     pub fn call(&mut self, route: Route, request: impl AsRef<[u8]>) -> Result<String> {
         self.answer(route, request.as_ref(), self.options.clone(), None)

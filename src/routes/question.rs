@@ -78,8 +78,11 @@ impl Question {
         let time = self.time.map(Duration::try_from_secs_f64).transpose();
         let time = time.map_err(|_| Error::new("write a number of seconds, such as 10 or 0.5").with_origin("time"))?;
         if self.limit > Some(Options::USUAL_LIMIT) {
-            return Err(Error::new(format!("the server lists at most {} solutions", thousands(Options::USUAL_LIMIT)))
-                .with_origin("limit"));
+            return Err(Error::new(format!(
+                "a request can list at most {} solutions",
+                thousands(Options::USUAL_LIMIT)
+            ))
+            .with_origin("limit"));
         }
         let (time, notation) = (time.into_iter().chain(limits.time).min(), self.notation()?);
         let mut options = Options {
@@ -140,10 +143,7 @@ impl Question {
             .permutations()
             .is_some_and(|own| own.moves.len().max(own.listed.len()) * own.orientations.len() > MOST_ENTRIES)
         {
-            return Err(Error::new(format!(
-                "moves times places is past the server's limit of {}",
-                thousands(MOST_ENTRIES)
-            )));
+            return Err(Error::new(format!("moves times places is past the limit of {}", thousands(MOST_ENTRIES))));
         }
         check_drawable(&puzzle).map(|()| (puzzle, starts))
     }

@@ -5,46 +5,12 @@
 //! bitboard for each [`Polyomino`], keeps the pieces that have room for some [`UnitMove`], and finds where each can go
 //! by a flood fill.
 
-use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
-
+use super::bitboard_sets::{LANES, Sets};
 use super::ranks::subsets::below;
 use super::routes::Topology;
 use super::{Class, Grid, NOWHERE, Packing, Reach, Routes, State, Traversal};
 use crate::platform::accelerated;
 use crate::puzzle::Direction;
-
-/// The positions that are handled together: two AVX2 vectors of words.
-const LANES: usize = 8;
-
-#[derive(Clone, Copy, Default)]
-struct Sets([u64; LANES]);
-
-/// Gives [`Sets`] an operator that works on each lane, with another's lane or with one number.
-macro_rules! lanewise {
-    ($($operator:ident $method:ident $other:ty, $lane:expr;)*) => {$(
-        impl $operator<$other> for Sets {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(mut self, other: $other) -> Self {
-                for lane in 0..LANES {
-                    self.0[lane] = self.0[lane].$method($lane(&other, lane));
-                }
-                self
-            }
-        }
-    )*};
-}
-
-lanewise! {
-    BitAnd bitand Sets, |other: &Sets, lane: usize| other.0[lane];
-    BitOr bitor Sets, |other: &Sets, lane: usize| other.0[lane];
-    BitXor bitxor Sets, |other: &Sets, lane: usize| other.0[lane];
-    BitAnd bitand u64, |other: &u64, _| *other;
-    BitXor bitxor u64, |other: &u64, _| *other;
-    Shl shl u32, |other: &u32, _| other % 64;
-    Shr shr u32, |other: &u32, _| other % 64;
-}
 
 /// A shift by so many bits up and so many down, of which one is zero. Making both needs no branch.
 type Shift = [u32; 2];
@@ -53,11 +19,6 @@ impl Sets {
     #[inline(always)]
     fn shifted(self, [up, down]: Shift) -> Self {
         self << up >> down
-    }
-
-    #[inline(always)]
-    fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |any, set| any | set) == 0
     }
 }
 

@@ -8,6 +8,7 @@
 //! - A permutation puzzle is reduced to a [`Model`](crate::group::Model), whose space is [`Turns`].
 
 mod any;
+mod bitboard_sets;
 mod bitboards;
 mod children;
 mod compile;

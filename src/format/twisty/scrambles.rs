@@ -1,7 +1,6 @@
 //! Files of scrambles for twsearch and ksolve+.
 
 use std::borrow::Cow;
-use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -14,6 +13,7 @@ use crate::error::{Error, Result, span_of};
 use crate::format::entries::{Batch, Entry};
 use crate::format::notation::Notation;
 use crate::format::sets::read_twist;
+use crate::platform::random_seed;
 use crate::puzzle::{Cell, Goal, Metric, MoveLimit, Permutations, Position, Puzzle, Rules, Set, Twist};
 use crate::wording::{counted, quoted, suggestion};
 
@@ -193,8 +193,7 @@ impl<'a> Reader<'a> {
     /// As in ksolve+, it is the end of a long random walk, on which moves that are not legal are passed over.
     fn random(&self, solved: &Position) -> Result<Position> {
         let permutations = self.puzzle.rules.permutations().expect("only permutation puzzles have scrambles");
-        let (mut random, mut position) =
-            (Xoshiro256PlusPlus::seed_from_u64(RandomState::new().hash_one(())), solved.clone());
+        let (mut random, mut position) = (Xoshiro256PlusPlus::seed_from_u64(random_seed()), solved.clone());
         for _ in 0..RANDOM_MOVES + random.random_range(0..2) {
             let named = permutations.moves.choose(&mut random).ok_or_else(|| Error::new("the puzzle has no moves"))?;
             _ = permutations.play(&mut position, &named.permutation);

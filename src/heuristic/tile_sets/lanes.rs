@@ -68,15 +68,14 @@ impl Shifts {
     #[inline(always)]
     pub fn pull(&self, block: &mut [Lane], next: &[Lane], from: usize, to: usize, avx2: Option<Avx2>) {
         if from == to {
-            block.as_flattened_mut().iter_mut().zip(next.as_flattened()).for_each(|(byte, next)| *byte |= next);
+            block.iter_mut().zip(next).for_each(|(lane, source)| unite(lane, source));
             return;
         }
         for Run { permutation, lanes } in &self.runs[from * self.tiles + to] {
             match (permutation.map(|index| &self.permutations[index]), avx2) {
                 (None, _) => {
                     for &[lane, source] in lanes {
-                        let (lane, source) = (&mut block[usize::from(lane)], next[usize::from(source)]);
-                        *lane = std::array::from_fn(|byte| lane[byte] | source[byte]);
+                        unite(&mut block[usize::from(lane)], &next[usize::from(source)]);
                     }
                 }
                 #[cfg(target_arch = "x86_64")]
@@ -86,6 +85,16 @@ impl Shifts {
             }
         }
     }
+}
+
+/// The WebAssembly module is optimised for size, under which a loop over the bytes would stay a loop.
+#[inline(always)]
+fn unite(lane: &mut Lane, source: &Lane) {
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    let united = bytemuck::cast(std::arch::wasm32::v128_or(bytemuck::cast(*lane), bytemuck::cast(*source)));
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    let united = std::array::from_fn(|byte| lane[byte] | source[byte]);
+    *lane = united;
 }
 
 impl BitPermutation {
@@ -104,6 +113,7 @@ impl BitPermutation {
         permutation
     }
 
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     fn pull(&self, block: &mut [Lane], next: &[Lane], lanes: &[[u16; 2]]) {
         for &[lane, source] in lanes {
             let (lane, source) = (&mut block[usize::from(lane)], &next[usize::from(source)]);
@@ -112,6 +122,25 @@ impl BitPermutation {
                 .zip(self.nibbles.as_chunks().0)
                 .map(|(&byte, [low, high])| low[usize::from(byte & 15)] | high[usize::from(byte >> 4)]);
             *lane = results.fold(u128::from_le_bytes(*lane), |bits, result| bits | result).to_le_bytes();
+        }
+    }
+
+    /// The method of `pull_avx2`, with vectors of half the width. The JavaScript package's tests compare its tables'
+    /// node counts with the native ones.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    fn pull(&self, block: &mut [Lane], next: &[Lane], lanes: &[[u16; 2]]) {
+        use std::arch::wasm32::*;
+
+        let (bytes, bits): ([v128; 8], [v128; 8]) = (bytemuck::cast(self.bytes), bytemuck::cast(self.bits));
+        for &[lane, source] in lanes {
+            let source: v128 = bytemuck::cast(next[usize::from(source)]);
+            let clear = |eighth: usize| {
+                let picked = v128_and(u8x16_swizzle(source, bytes[eighth]), bits[eighth]);
+                u8x16_bitmask(u8x16_eq(picked, u8x16_splat(0)))
+            };
+            let clear = u16x8(clear(0), clear(1), clear(2), clear(3), clear(4), clear(5), clear(6), clear(7));
+            let lane = &mut block[usize::from(lane)];
+            *lane = bytemuck::cast(v128_or(bytemuck::cast(*lane), v128_not(clear)));
         }
     }
 

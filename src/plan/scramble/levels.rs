@@ -7,7 +7,6 @@
 //!    these draws have cost as much as that will, so a few starts need only a small ball.
 //! 3. Otherwise a `climb` finds it, and a warning says that the starts are not uniform.
 
-use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 
 use hashbrown::{HashMap, HashSet};
@@ -21,6 +20,7 @@ use super::population::Population;
 use super::{Distances, ScrambleError, check_has_goal, is_decidable, no_solved_position, solved_position, with_goals};
 use crate::control::Limits;
 use crate::plan::Solver;
+use crate::platform::random_seed;
 use crate::puzzle::{Position, Puzzle};
 use crate::space::Store;
 use crate::suboptimal::Random;
@@ -81,7 +81,7 @@ impl Solver {
         seed: Option<u64>,
         mut take: impl FnMut(Level) -> ControlFlow<()>,
     ) -> Result<(), ScrambleError> {
-        self.levels(puzzle, distances, seed.unwrap_or_else(|| RandomState::new().hash_one(())), MOST_STATES, &mut take)
+        self.levels(puzzle, distances, seed.unwrap_or_else(random_seed), MOST_STATES, &mut take)
     }
 
     /// The same, with a ball of at most so many states.

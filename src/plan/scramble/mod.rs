@@ -24,7 +24,6 @@ mod population;
 mod rejection;
 
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 
 pub use distances::Distances;
@@ -35,6 +34,7 @@ use rejection::judge;
 use super::Solver;
 use crate::control::{Limits, Stop};
 use crate::error::{Error, Result};
+use crate::platform::random_seed;
 use crate::proof::{around_fixed, no_word};
 use crate::puzzle::{Goal, Position, Puzzle, Rules, mismatch};
 use crate::suboptimal::Random;
@@ -147,7 +147,7 @@ impl Solver {
         seed: Option<u64>,
         mut take: impl FnMut(Position) -> ControlFlow<()>,
     ) -> Result<(), ScrambleError> {
-        self.sample(puzzle, seed.unwrap_or_else(|| RandomState::new().hash_one(())), &mut take)
+        self.sample(puzzle, seed.unwrap_or_else(random_seed), &mut take)
     }
 
     fn sample(&mut self, puzzle: &Puzzle, seed: u64, take: &mut Take<'_>) -> Result<(), ScrambleError> {

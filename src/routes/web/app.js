@@ -1,4 +1,4 @@
-// The served page. It shows the store's one puzzle in the view that is chosen.
+// The page. It shows the store's one puzzle in the view that is chosen.
 
 import { box, button, element, freeKeysAfterPointing } from "../../report/web/dom.js";
 import { shuffle } from "./changes.js";
@@ -77,7 +77,7 @@ function showDrawing() {
   if (drawing) appEditor.show();
 }
 
-/** While the server reads a new text, the net that is being painted stays. */
+/** While the solver reads a new text, the net that is being painted stays. */
 function showPainting() {
   const { reading, canvas, problem } = appStore;
   const hasNet = reading && !reading.isUnread ? canvas : appPainter.isPainting;
@@ -87,7 +87,7 @@ function showPainting() {
   if (hasNet) appPainter.show();
 }
 
-/** Says under Draw and Text whether there is a puzzle. While the server reads, the last word stands, dimmed. */
+/** Says under Draw and Text whether there is a puzzle. While the solver reads, the last word stands, dimmed. */
 function showVerdict() {
   const { reading, problem } = appStore;
   const verdict = part("verdict");

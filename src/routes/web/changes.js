@@ -1,4 +1,4 @@
-// Changes of the current puzzle that the server works out: opening one, and giving it another start, goal or metric.
+// Changes of the current puzzle that the solver works out: opening one, and giving it another start, goal or metric.
 
 import { ask } from "./requests.js";
 

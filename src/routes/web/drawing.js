@@ -122,7 +122,7 @@ export const ruledLabels = (drawing) =>
   [...gatesOf(drawing), ...drawing.directions].map(([label]) => label).filter((label) => label !== OTHER_BLOCKS);
 
 /**
- * What a drawing still lacks, where the server could only speak of its file's keys.
+ * What a drawing still lacks, where the solver could only speak of its file's keys.
  * @type {(drawing: Drawing) => string | undefined}
  */
 export function shortcoming(drawing) {

@@ -1,4 +1,4 @@
-// The Play view. The game is the store's list of moves; the server says what they lead to, and which may follow.
+// The Play view. The game is the store's list of moves; the solver says what they lead to, and which may follow.
 
 import { box, button, counted, element, isKeyFor } from "../../report/web/dom.js";
 import { NetStage } from "../../report/web/net.js";

@@ -5,7 +5,7 @@
 /**
  * All that the user has made. It is never changed in place.
  * @typedef {object} State
- * @property {string} text the puzzle, as any text that the server reads, or what is to become one
+ * @property {string} text the puzzle, as any text that the solver reads, or what is to become one
  * @property {string[]} moves the game that is played from its start
  * @property {string} [ownStart] its own start, while another stands in its place
  * @property {Drawing} [drawing] the drawing that wrote `text`, if one did

@@ -22,7 +22,7 @@ const FIXED_HELP = "The stickers that Clear leaves cannot be painted. Hold your 
 /** A swatch has room for so many characters in a line. */
 const LEAST_SWATCH = 6;
 const MOST_SWATCH = 16;
-/** The server has so many seconds to prove that a painting cannot be solved. */
+/** The solver has so many seconds to prove that a painting cannot be solved. */
 const PROOF_SECONDS = 10;
 
 export class Painter {
@@ -151,7 +151,7 @@ export class Painter {
     this.#shown?.canvas.enlarge(face);
   }
 
-  /** Says why the painting cannot be solved. While the server reads it, the last word stands. */
+  /** Says why the painting cannot be solved. While the solver reads it, the last word stands. */
   #judge() {
     const { reading, problem } = this.store;
     this.#status.ariaBusy = `${!reading}`;
@@ -178,7 +178,7 @@ export class Painter {
     const proof = { puzzle, request: new AbortController() };
     this.#proof = proof;
     const fields = { puzzle: puzzle.file, start: puzzle.start, max_length: 0, time: PROOF_SECONDS };
-    // If the server gives no answer, Solve will tell the reason.
+    // If the solver gives no answer, Solve will tell the reason.
     /** @type {{status: string, reason?: string} | undefined} */
     const answer = await ask("/api/solve", fields, proof.request.signal).catch(() => undefined);
     if (proof !== this.#proof) return;

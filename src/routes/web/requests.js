@@ -1,4 +1,6 @@
-// What the server is asked, and what it answers.
+// What the solver is asked, and what it answers.
+
+import { exchange } from "./transport.js";
 
 /** @import { Film } from "../../report/web/player.js" */
 /** @import { Motion, Setting } from "../../report/web/stage.js" */
@@ -37,7 +39,7 @@
 /** @typedef {{error: string, line?: number, field?: string}} Complaint */
 /** @typedef {{progress: string, bounds: string | null, isOutOfReach: boolean, film?: Film}} Progress */
 
-/** The server has read the request, and it is at fault. Any other failure may pass if the request is made again. */
+/** The solver has read the request, and it is at fault. Any other failure may pass if the request is made again. */
 export class Refusal extends Error {
   /** @param {Complaint} complaint */
   constructor({ error, line, field }) {
@@ -46,60 +48,31 @@ export class Refusal extends Error {
   }
 }
 
-const BUSY = 503;
-const silence = () => new Error("The server does not answer. Is fewest serve still running?");
-
 /**
- * Puts a sentence in the place of the browser's own words for a broken connection.
- * @type {<Value>(work: Promise<Value>, signal?: AbortSignal) => Promise<Value>}
+ * How a request reaches the solver: over HTTP, or in a worker on the static page. It gives the route's reply or the
+ * complaint that refuses the request, and fails if the solver could not be asked. A request ends when `signal` aborts.
+ * While a search runs, `onProgress` is called several times a second, whether or not there is news.
+ * @callback Exchange
+ * @param {string} route
+ * @param {Fields} [fields]
+ * @param {AbortSignal} [signal]
+ * @param {(progress: Progress) => void} [onProgress]
+ * @returns {Promise<any>}
  */
-const connected = (work, signal) =>
-  work.catch((error) => {
-    throw signal?.aborted ? error : silence();
-  });
 
-/** @type {(route: string, fields: Fields | undefined, signal?: AbortSignal) => Promise<Response>} */
-async function send(route, fields, signal) {
-  const request = fields ? { method: "POST", body: JSON.stringify(fields), signal } : { signal };
-  const response = await connected(fetch(route, request), signal);
-  if (response.ok) return response;
-  const complaint = await connected(response.json(), signal);
-  throw response.status === BUSY ? new Error(complaint.error) : new Refusal(complaint);
+/** @type {<Answer>(...request: Parameters<Exchange>) => Promise<Answer>} */
+export async function ask(...request) {
+  const reply = await exchange(...request);
+  if (reply.error) throw new Refusal(reply);
+  return reply;
 }
-
-/** @type {<Answer>(route: string, fields?: Fields, signal?: AbortSignal) => Promise<Answer>} */
-export const ask = async (route, fields, signal) => connected((await send(route, fields, signal)).json(), signal);
 
 /** @type {(puzzle: Puzzle, moves: string[]) => Promise<Turn>} */
 export const turnAfter = (puzzle, moves) =>
   ask("/page/play", { puzzle: puzzle.file, start: puzzle.start, solution: moves.join(" ") });
 
-/**
- * The search ends when `signal` closes its connection.
- * @param {Fields} fields
- * @param {AbortSignal} signal
- * @param {(progress: Progress) => void} onProgress
- * @returns {Promise<Film>}
- */
-export async function search(fields, signal, onProgress) {
-  const { body } = await send("/page/solve", fields, signal);
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  while (reader) {
-    const chunk = await connected(reader.read(), signal);
-    if (chunk.done) break;
-    const lines = chunk.value.split("\n");
-    lines[0] = rest + lines[0];
-    rest = lines.pop() ?? "";
-    for (const object of lines.map((line) => JSON.parse(line))) {
-      signal.throwIfAborted();
-      if (object.error) throw new Refusal(object);
-      if (!object.progress) return object;
-      onProgress(object);
-    }
-  }
-  throw silence();
-}
+/** @type {(fields: Fields, signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<Film>} */
+export const search = (fields, signal, onProgress) => ask("/page/solve", fields, signal, onProgress);
 
 /** @type {(error: unknown) => string} */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -9,7 +9,7 @@ import { ask, messageOf, search, turnAfter } from "./requests.js";
 /** @import { Fields, Progress, Puzzle } from "./requests.js" */
 /** @import { Store } from "./store.js" */
 
-/** Quick goes on improving its solution until it is stopped. The server lowers this to its own limit. */
+/** Quick goes on improving its solution until it is stopped. A server lowers this to its own limit. */
 const UNLIMITED_SECONDS = 1e6;
 /** A search's first solutions are long, and must not be followed on a real puzzle if it ends in so many milliseconds. */
 const SOON = 4000;

@@ -1,6 +1,6 @@
 // The one current puzzle. Every view shows the store's state, and changes it only by committing another.
 //
-// The puzzle is a text. Drawing writes that text, and so does typing. What the server reads from it is looked up by the
+// The puzzle is a text. Drawing writes that text, and so does typing. What the solver reads from it is looked up by the
 // text itself, so no view can hold a puzzle that another view has left behind.
 
 import { counted } from "../../report/web/dom.js";
@@ -15,20 +15,20 @@ import { ask, messageOf, Refusal } from "./requests.js";
 /** @import { Puzzle } from "./requests.js" */
 
 /**
- * What the server makes of a text: a puzzle, or else the problem with it.
+ * What the solver makes of a text: a puzzle, or else the problem with it.
  * @typedef {object} Reading
  * @property {Puzzle} [puzzle]
  * @property {string} [problem]
  * @property {Drawing | null} drawing
  * @property {Setting | null} [canvas] the solved net, if nothing but the start is at fault
  * @property {string} [cause] the problem, without its line in the text
- * @property {boolean} [isUnread] whether the server could not be asked, so that the text may be a puzzle after all
+ * @property {boolean} [isUnread] whether the solver could not be asked, so that the text may be a puzzle after all
  */
 
 export const VIEWS = ["play", "solve", "paint", "draw", "text"];
 const FIRST_PUZZLE = "klotski";
 const MOST_READINGS = 40;
-/** While the user draws or types, the server reads the text after a pause of so many milliseconds. */
+/** While the user draws or types, the solver reads the text after a pause of so many milliseconds. */
 const READING_DELAY = 200;
 
 export class Store {
@@ -57,7 +57,7 @@ export class Store {
   }
 
   /**
-   * It is undefined until the server has read the present text.
+   * It is undefined until the solver has read the present text.
    * @returns {Reading | undefined}
    */
   get reading() {
@@ -150,7 +150,7 @@ export class Store {
   }
 
   /**
-   * Commits the puzzle that `make` asks the server for. It gives nothing if another change has overtaken it.
+   * Commits the puzzle that `make` asks the solver for. It gives nothing if another change has overtaken it.
    * @param {(signal: AbortSignal) => Promise<{puzzle: Puzzle} & Partial<State>>} make
    * @param {{isNew?: boolean}} how
    * @returns {Promise<Puzzle | undefined>}

@@ -9,7 +9,7 @@ use super::webdriver::Device::{Desktop, Firefox};
 #[test]
 fn a_drawing_is_at_once_the_puzzle_that_is_solved_saved_and_linked() {
     on(&[Desktop, Firefox], |page| {
-        page.follow(&page.server.address);
+        page.follow(&page.address());
         page.find(&named("h1", "Klotski"));
         page.draw_two_blocks();
         page.paint("goal", &[&[(1, 2)]]);
@@ -162,9 +162,11 @@ fn the_counter_of_a_file_of_starts_names_the_start_that_is_shown() {
         page.click("Undo");
         assert_eq!(page.value_of("No."), "3");
 
-        page.server.stop();
-        page.click("Shuffle");
-        page.shows("The server does not answer.");
-        page.stages("1 2 3 5 6 4 7 8");
+        if page.host.is_none() {
+            page.server.stop();
+            page.click("Shuffle");
+            page.shows("The server does not answer.");
+            page.stages("1 2 3 5 6 4 7 8");
+        }
     });
 }

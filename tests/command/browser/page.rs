@@ -1,17 +1,18 @@
-//! The served page, with a server of its own.
+//! The page, with a server of its own. The static page does not ask that server, but the tests check its answers there.
 
 use std::ops::Deref;
 
 use serde_json::{Value, json};
 
+use super::host::{Host, site};
 use super::user::{Element, Point, field, named};
 use super::webdriver::{Browser, Device, wait_for};
 use crate::Desk;
 use crate::serve::Server;
 
-/// Notes what the page searches for and copies, and whether it waits for the server. It changes nothing that it does.
+/// Notes what the page searches for and copies, and whether it waits for the solver. It changes nothing that it does.
 const SPY: &str = r#"() => {
-  const spy = { pending: 0, searches: [], copied: null };
+  const spy = { pending: 0, searches: [], searchers: new Set(), copied: null };
   const counted = (promise) => {
     spy.pending++;
     return promise.finally(() => spy.pending--);
@@ -23,6 +24,24 @@ const SPY: &str = r#"() => {
   };
   Response.prototype.json = function () {
     return counted(json.call(this));
+  };
+  // A worker has one call at a time. Unless that is a search, it ends with the next message, or with the worker.
+  const [{ postMessage, terminate }, ends] = [Worker.prototype, new Map()];
+  Worker.prototype.postMessage = function (message) {
+    if (message.call.path === "/page/solve") {
+      spy.searches.push(JSON.parse(message.call.request));
+      spy.searchers.add(this);
+    } else {
+      counted(new Promise((end) => {
+        ends.set(this, end);
+        this.addEventListener("message", end, { once: true });
+      }));
+    }
+    postMessage.call(this, message);
+  };
+  Worker.prototype.terminate = function () {
+    ends.get(this)?.();
+    terminate.call(this);
   };
   Clipboard.prototype.writeText = function (text) {
     spy.copied = text;
@@ -43,6 +62,8 @@ pub type Cell = (u8, u8);
 pub struct Page {
     browser: Browser,
     pub server: Server,
+    /// The host of the static page, if that is the one under test.
+    pub host: Option<Host>,
 }
 
 impl Deref for Page {
@@ -56,7 +77,9 @@ impl Deref for Page {
 /// Runs a test on each of these devices whose browser is there.
 pub fn on(devices: &[Device], test: impl Fn(&mut Page)) {
     for browser in devices.iter().filter_map(|&device| Browser::open(device)) {
-        test(&mut Page { browser, server: Server::start(SERVER_OPTIONS) });
+        let mut page = Page { browser, server: Server::start(SERVER_OPTIONS), host: site().map(Host::start) };
+        test(&mut page);
+        assert_eq!(page.host.as_ref().map(Host::strays).unwrap_or_default(), [""; 0]);
     }
 }
 
@@ -74,15 +97,20 @@ pub fn source() -> Element {
 }
 
 impl Page {
+    /// The page's address, with the `/` at its end.
+    pub fn address(&self) -> String {
+        format!("{}/", self.host.as_ref().map_or(&self.server.address, |host| &host.address))
+    }
+
     /// Follows a link to a puzzle's name or text.
     pub fn open(&self, puzzle: &str) {
         let fields = self.value(&format!("new URLSearchParams({{puzzle: {}}}).toString()", json!(puzzle)));
-        self.follow(&format!("{}/#{}", self.server.address, fields.as_str().unwrap()));
+        self.follow(&format!("{}#{}", self.address(), fields.as_str().unwrap()));
     }
 
     /// Loads the page afresh, with nothing but the link to go by.
     pub fn follow(&self, link: &str) {
-        self.visit(&format!("{}/page/style.css", self.server.address));
+        self.visit(&format!("{}page/style.css", self.address()));
         self.value("sessionStorage.clear()");
         self.visit(link);
         self.watch();

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::page::{Page, on};
 use super::user::{DOWN, END, HOME, RIGHT, button, field, named};
-use super::webdriver::Device::Desktop;
+use super::webdriver::Device::{Desktop, Firefox};
 
 /// The solution that the player holds.
 fn solution(page: &Page) -> String {
@@ -91,5 +91,23 @@ fn the_catalog_has_pictures_descriptions_and_sizes() {
         page.click("Open pancake");
         page.becomes("document.querySelectorAll('#play .stage .piece').length", 5);
         page.scores("0 moves");
+    });
+}
+
+#[test]
+fn a_game_and_its_hints_go_on_beside_a_search() {
+    on(&[Desktop, Firefox], |page| {
+        let start = page.ask("scramble", json!({"puzzle": "tiles:6x6", "seed": 1}))["position"].take();
+        page.open(start.as_str().unwrap());
+        page.click("Solve");
+        page.click("Quick");
+        page.find(&button("Stop"));
+        page.click("Play");
+        page.click("Hint");
+        page.click("Play it");
+        page.scores("1 move");
+        page.click("Solve");
+        page.click("Stop");
+        page.shows("Stopped.");
     });
 }

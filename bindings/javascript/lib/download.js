@@ -1,0 +1,9 @@
+/**
+ * A module is compiled from its bytes, since `compileStreaming` would refuse one whose host does not know its media type.
+ * @type {(url: URL) => Promise<Uint8Array<ArrayBuffer>>}
+ */
+export async function download(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} cannot be loaded: the status is ${response.status}.`);
+  return new Uint8Array(await response.arrayBuffer());
+}
