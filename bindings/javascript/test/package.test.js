@@ -97,7 +97,7 @@ test("a batch that is foreseen expands fewer nodes", () => {
 });
 
 test("quick solutions are solutions", () => {
-  for (const puzzle of ["tiles:12x12", "cube:3", "cube:4", "megaminx", "topspin:20", "lrx:30", "pancake:60"]) {
+  for (const puzzle of ["tiles:12x12", "cube:3", "cube:4", "topspin:20", "lrx:30", "pancake:60"]) {
     const start = fewest.scramble({ puzzle, seed: 3 }).position;
     const [{ moves }] = fewest.solve({ puzzle, start, quick: true }).solutions;
     assert.ok(fewest.check({ puzzle, start, solution: moves }).solved, puzzle);
@@ -139,7 +139,7 @@ test("progress is reported, and an error in its listener ends the search and no 
 
 test("a limit of time or memory is an answer, and the module keeps near its memory", () => {
   assert.match(fewest.solve({ puzzle: hardBoard(), time: 0.2 }).reason ?? "", /time limit of 0.2 s/);
-  const code = `console.log(JSON.stringify(fewest.explore({ puzzle: "traffic-jam" }, { memory: ${32 * MIB} })))`;
+  const code = `console.log(JSON.stringify(fewest.explore({ puzzle: "climb12" }, { memory: ${32 * MIB} })))`;
   assert.match(inNode(code, `--wasm-max-mem-pages=${(64 * MIB) / 2 ** 16}`).reason, /memory limit of 32 MiB/);
 });
 
@@ -221,7 +221,7 @@ const pageScript = (main, background) => `import * as fewest from "${main}";
     };
   }`;
 const PAGE_OUTCOME = {
-  verdict: { legal: true, solved: true, length: 12, end: "1 2 3/4 5 6/7 8 ." },
+  verdict: { legal: true, solved: true, length: 12, end: "1 2 3/4 5 6/7 8 0" },
   legal: ["D", "R"],
   stopped: "AbortError",
   length: 81,

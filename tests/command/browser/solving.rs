@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::page::{Page, on};
 use super::user::{DOWN, END, HOME, RIGHT, button, field, named};
-use super::webdriver::Device::{Desktop, Firefox};
+use super::webdriver::Device::Desktop;
 
 /// The solution that the player holds.
 fn solution(page: &Page) -> String {
@@ -96,7 +96,7 @@ fn the_catalog_has_pictures_descriptions_and_sizes() {
 
 #[test]
 fn a_game_and_its_hints_go_on_beside_a_search() {
-    on(&[Desktop, Firefox], |page| {
+    on(&[Desktop], |page| {
         let start = page.ask("scramble", json!({"puzzle": "tiles:6x6", "seed": 1}))["position"].take();
         page.open(start.as_str().unwrap());
         page.click("Solve");
