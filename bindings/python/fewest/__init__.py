@@ -9,6 +9,8 @@
 Begin with `Puzzle`. `catalog` lists the puzzles that have names.
 """
 
+import atexit
+
 from . import _native
 from ._errors import Error, IncompleteError, InputError, PuzzleWarning
 from ._puzzle import Puzzle
@@ -32,6 +34,8 @@ __all__ = [
     "release_memory",
 ]
 __version__: str = _native.VERSION
+
+atexit.register(_native.prepare_exit)
 
 
 def catalog() -> dict[str, str]:

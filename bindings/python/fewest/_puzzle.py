@@ -6,8 +6,9 @@ import os
 
 from . import _native
 from ._errors import IncompleteError, InputError
-from ._results import Heuristic, Scramble, Verdict, answer_of, census_of
-from ._text import distance_text, moves_text, permutation_texts, plain, position_text
+from ._permutations import move_texts
+from ._results import Heuristic, Scramble, Verdict, answer_of, census_of, solution_of
+from ._text import distance_text, moves_text, plain, position_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from . import _types as types
+    from . import typing as types
     from ._results import Answer, Census, Solution
 
 POSITION_KEYWORDS = ("start", "goal")
@@ -42,9 +43,23 @@ def written(changes: Mapping[str, Any]) -> dict[str, Any]:
 def plain_keys(value: Any) -> Any:
     """The value of a puzzle file's key, with lists in place of arrays, and without the keys that are None."""
     value = plain(value)
-    if hasattr(value, "items"):
+    if isinstance(value, dict):
         return {str(key): plain_keys(own) for key, own in value.items() if own is not None}
     return [plain_keys(own) for own in value] if isinstance(value, (list, tuple, range)) else value
+
+
+def file_of(keys: dict[str, Any]) -> dict[str, Any] | str:
+    """A dictionary as the native module takes it: the keys of a puzzle file, or else the text of a KPuzzle."""
+    if "orbits" in keys:
+        import json
+
+        return json.dumps(keys)
+    for name in POSITION_KEYWORDS:
+        value = keys.get(name)
+        # A list of strings under `goal` is a list of goals, as in a file.
+        if isinstance(value, list) and not (name == "goal" and all(isinstance(goal, str) for goal in value)):
+            keys[name] = position_text(value)
+    return keys
 
 
 class Puzzle:
@@ -80,20 +95,18 @@ class Puzzle:
     __slots__ = ("_changes", "_puzzle")
 
     def __init__(self, source: types.Source, **changes: Unpack[types.Changes]) -> None:
-        own: str | os.PathLike[str] | dict[str, Any]
-        if isinstance(source, (str, os.PathLike)):
-            own = source
-        elif hasattr(source, "items") and not hasattr(source, "tolist"):
-            own = plain_keys(source)
-            for name in POSITION_KEYWORDS:
-                value = own.get(name)
-                # A list of strings under `goal` is a list of goals, as in a file.
-                if isinstance(value, list) and not (name == "goal" and all(isinstance(goal, str) for goal in value)):
-                    own[name] = position_text(value)
-        else:
-            own = position_text(source)
         self._changes = written(changes)
-        self._puzzle = _native.Puzzle(own, self._changes)
+        if isinstance(source, (str, os.PathLike)):
+            self._puzzle = _native.Puzzle(source, self._changes)
+        elif isinstance(source, dict):
+            self._puzzle = _native.Puzzle(file_of(plain_keys(source)), self._changes)
+        else:
+            board = position_text(source)
+            self._puzzle = _native.Puzzle(board, self._changes)
+            # Text may have a size or an index beside its board, which the reader skips. A list has only cells.
+            cells = len(board.replace("/", " ").split())
+            if " " in board and self._puzzle.cells != cells:
+                raise InputError(f"these {cells} cells are not a board: give rows of one length, with each tile once")
 
     @classmethod
     def permutation(
@@ -122,7 +135,7 @@ class Puzzle:
         """
         row = position_text(goal)
         places = len(row.rstrip("/").split()) if " " in row.strip() else len(row.strip())
-        keys = {"kind": "permutation", "goal": row, "moves": permutation_texts(moves, places, base)}
+        keys = {"kind": "permutation", "goal": row, "moves": move_texts(moves, places, base)}
         return cls(keys, start=start, metric=metric)
 
     @property
@@ -190,7 +203,8 @@ class Puzzle:
         """Iterate over all the shortest solutions, or with `slack` over longer ones too, as they are found.
 
         There may be any number of them, as they are not kept. The search ends when the iterator is closed or dropped.
-        It takes the arguments of `solve`, and yields nothing if there is no solution.
+        It takes the arguments of `solve`, and yields nothing if there is no solution. The limit `time` runs on while
+        the caller works.
 
         >>> next(Puzzle("foxhole:H9").solutions()).length
         28
@@ -198,10 +212,9 @@ class Puzzle:
         Raises:
             IncompleteError: The time or the memory ran out before the last solution.
         """
-        from . import _stream
-
         own = self._start(start, options)
-        return _stream.solutions(own, {**options, "limit": "all"} if options.get("limit") is None else {**options})
+        found = own.solutions({**options, "limit": "all"} if options.get("limit") is None else options)
+        return (solution_of(fields) for fields in iter(found.take, None))
 
     def solve_batch(
         self, starts: types.Path | IO[str] | Iterable[types.Position], **options: Unpack[types.SolveOptions]
@@ -212,9 +225,12 @@ class Puzzle:
         A bad start gets the status "invalid", and the rest are still solved.
 
         Args:
-            starts: Positions or scrambles, or an array with a position in each row. Or the path or the text of any file
-                that the command's `--batch` reads, or such a file that is open.
+            starts: Positions or scrambles, or an array or a data frame with one in each row. Or the path or the text of
+                any file that the command's `--batch` reads, or such a file that is open.
             **options: As for `solve`. The limits are for each start.
+
+        Raises:
+            IncompleteError: The event `cancel` was set before the last start.
         """
         from operator import length_hint
 
@@ -227,13 +243,13 @@ class Puzzle:
         elif hasattr(starts, "read"):
             own = puzzle.starts_of_text(starts.read())
         else:
-            own = (puzzle.start_in_batch(position_text(start), line) for line, start in enumerate(starts, 1))
-        count = length_hint(own) or length_hint(starts)
-        return (solved(start, options, max(count - done, 0)) for done, start in enumerate(own))
+            rows = starts.to_numpy() if hasattr(starts, "to_numpy") else starts
+            own = (start_in_batch(puzzle, start, line) for line, start in enumerate(rows, 1))
+        return each_solved(own, length_hint(own) or length_hint(starts), options)
 
     def check(
         self,
-        solution: types.Moves | Solution,
+        solution: types.Moves | Solution | Answer,
         start: types.Position | None = None,
         **changes: Unpack[types.ChangesButStart],
     ) -> Verdict:
@@ -414,3 +430,19 @@ def solved(start: _native.Start, options: Mapping[str, object], starts_left: int
         return answer
     exception.answer = answer  # type: ignore[attr-defined]
     raise exception
+
+
+def start_in_batch(puzzle: _native.Puzzle, start: Any, line: int) -> _native.Start:
+    try:
+        text = position_text(start)
+    except (InputError, TypeError) as error:
+        return puzzle.invalid_start(str(error), line)
+    return puzzle.start_in_batch(text, line, may_be_moves=isinstance(start, str) or plain(start) == [text])
+
+
+def each_solved(starts: Iterable[_native.Start], count: int, options: Mapping[str, Any]) -> Iterator[Answer]:
+    cancel = options.get("cancel")
+    for done, start in enumerate(starts):
+        if cancel is not None and cancel.is_set():
+            raise IncompleteError("the batch was cancelled")
+        yield solved(start, options, max(count - done, 0))

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from . import _native
-    from ._types import Status
+    from .typing import Status
 
     # To a type checker, a SimpleNamespace would have every attribute, misspelt or not.
     class Record:
@@ -98,7 +98,9 @@ class Drawable(Record):
 
 
 class Answer(Drawable):
-    """What `Puzzle.solve` found. It prints as the command's text, and a notebook shows it as a player.
+    """What `Puzzle.solve` found. It is true if a solution was found, whether or not that is listed.
+
+    It prints as the command's text, and a notebook shows it as a player.
 
     Attributes:
         status: "optimal"; "feasible" (solved, but not proved shortest); "impossible"; "unknown" (a limit came first);
@@ -132,6 +134,9 @@ class Answer(Drawable):
     start: str | None = None
     exit: str | None = None
     tolerance: int | None = None
+
+    def __bool__(self) -> bool:
+        return self.length is not None
 
     @property
     def moves(self) -> list[str] | None:

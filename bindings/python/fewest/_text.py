@@ -1,22 +1,22 @@
-"""Writes Python's lists, arrays and cycles as the text that the library reads, so that they get the same checks."""
+"""Writes Python's lists and arrays as the text that the library reads, so that they get the same checks."""
 
 from __future__ import annotations
 
 import os
 
 from ._errors import InputError
-from ._results import Scramble, Solution
+from ._results import Answer, Scramble, Solution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
     from typing import Any
 
-    from ._types import Moves, Permutation, Position
+    from .typing import Moves, Position
 
 
 def plain(value: Any) -> Any:
-    """The same value with lists in place of arrays, and Python's numbers in place of NumPy's."""
+    """The same value with lists in place of arrays and data frames, and Python's numbers in place of NumPy's."""
+    value = value.to_numpy() if hasattr(value, "to_numpy") else value
     return value.tolist() if hasattr(value, "tolist") else value
 
 
@@ -54,6 +54,9 @@ def position_text(position: Position | os.PathLike[str]) -> str:
     rows = plain(position)
     if not isinstance(rows, (list, tuple, range)):
         raise TypeError(f"a position must be a string, a list or an array, not {type(position).__name__}")
+    # A data frame with one column gives such rows.
+    if len(rows) == 1 and isinstance(rows[0], str):
+        return rows[0]
     if not rows or not is_row(rows[0]):
         return row_text(rows)
     if not all(map(is_row, rows)):
@@ -62,7 +65,11 @@ def position_text(position: Position | os.PathLike[str]) -> str:
     return "/".join(map(row_text, rows)) + ("/" if len(rows) == 1 else "")
 
 
-def moves_text(moves: Moves | Solution) -> str:
+def moves_text(moves: Moves | Solution | Answer) -> str:
+    if isinstance(moves, Answer):
+        if not moves.solutions:
+            raise InputError("this answer lists no solution")
+        moves = moves.solutions[0]
     if isinstance(moves, Solution):
         moves = moves.before + moves.moves + moves.after
     return moves if isinstance(moves, str) else " ".join(map(str, moves))
@@ -74,41 +81,3 @@ def distance_text(distance: int | range | tuple[int, int] | str) -> str:
             raise InputError("distance: a range must have a step of 1, and must not be empty", field="distance")
         return f"{distance[0]}-{distance[-1]}"
     return "-".join(map(str, distance)) if isinstance(distance, (tuple, list)) else str(distance)
-
-
-def permutation_texts(moves: Mapping[str, Permutation], places: int, base: int | None) -> dict[str, str]:
-    """Moves as a puzzle file writes them. A move of text is in that form already."""
-    given = {name: plain(move) for name, move in moves.items()}
-    listed = {name: [plain(part) for part in move] for name, move in given.items() if not isinstance(move, str)}
-    cycles = {name: move for name, move in listed.items() if any(map(is_row, move))}
-    orders = {name: move for name, move in listed.items() if name not in cycles}
-    numbers = [
-        place for move in (*orders.values(), *(cycle for move in cycles.values() for cycle in move)) for place in move
-    ]
-    if not all(type(place) is int for place in numbers):
-        raise TypeError("a move must be a list of places, a list of cycles of places, or a string")
-    shift = 1 - (first_place(numbers, places) if base is None else base)
-
-    def shifted(part: list[int]) -> str:
-        return " ".join(str(place + shift) for place in part)
-
-    for name, order in orders.items():
-        if len(order) != places or order == sorted(order):
-            fault = "moves nothing" if len(order) == places else f"does not list all {places} places"
-            raise InputError(f"the move {name} {fault}; if it is a cycle, write it as [{tuple(order)}]", field="moves")
-        given[name] = shifted(order)
-    for name, move in cycles.items():
-        given[name] = "".join(f"({shifted(cycle)})" for cycle in move)
-    return given
-
-
-def first_place(numbers: list[int], places: int) -> int:
-    """Whether the places are counted from 0 or from 1, which the first or the last place shows."""
-    if 0 in numbers or not numbers:
-        return 0
-    if max(numbers) >= places:
-        return 1
-    raise InputError(
-        f"no move names place 0 or place {places}, so it is not clear how they are counted; give `base=0` or `base=1`",
-        field="moves",
-    )

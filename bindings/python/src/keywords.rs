@@ -55,7 +55,10 @@ impl<'py> Keyword<'_, 'py> {
     fn bytes(&self) -> PyResult<u64> {
         match self.is_text() {
             true => args::bytes(&self.text()?).map_err(|message| self.fault(message)),
-            false => self.get("a whole number of bytes, or a size such as \"2GiB\""),
+            false => {
+                let bytes: f64 = self.get("a number of bytes, or a size such as \"2GiB\"")?;
+                (bytes >= 0.0).then_some(bytes as u64).ok_or_else(|| self.fault("a size cannot be negative"))
+            }
         }
     }
 
@@ -129,7 +132,7 @@ impl Limits {
                 "steps" => options.steps = keyword.value.is_truthy()?,
                 "explain" => options.explain = keyword.value.is_truthy()?,
                 "engine" => options.engine = read_engine(keyword)?,
-                "heuristic" => options.heuristic = Some(keyword.text()?),
+                "heuristic" => options.heuristic = Some(read_heuristic(keyword)?),
                 "work_dir" => options.work_dir = Some(keyword.get("a path")?),
                 _ => return Ok(false),
             }
@@ -164,6 +167,7 @@ impl Limits {
             .map_err(|message| input_error(Error::new(message).with_origin(args::CACHE_SIZE_VARIABLE)))?;
         for_each(keywords, |keyword| {
             match keyword.name {
+                "time" if keyword.value.eq(f64::INFINITY)? => {}
                 "time" => {
                     let time = Duration::try_from_secs_f64(keyword.get("a number of seconds")?);
                     options.time = Some(time.map_err(|_| keyword.fault("give a number of seconds, such as 0.5"))?);
@@ -195,4 +199,9 @@ fn read_engine(keyword: &Keyword<'_, '_>) -> PyResult<fewest::Engine> {
     let engine = args::ENGINES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
     let names = || args::ENGINES.iter().map(|(name, _)| name).join(", ");
     engine.map(|&(_, engine)| engine).ok_or_else(|| keyword.fault(format!("the engines are {}", names())))
+}
+
+/// A name, or a `Heuristic`, which has one.
+fn read_heuristic(keyword: &Keyword<'_, '_>) -> PyResult<String> {
+    keyword.value.getattr_opt("name")?.map_or_else(|| keyword.text(), |name| name.extract())
 }

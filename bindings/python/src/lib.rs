@@ -8,10 +8,12 @@
 #[path = "../../../src/bin/fewest/main.rs"]
 mod command;
 mod errors;
+mod exit;
 mod keywords;
 mod puzzle;
 mod results;
 mod search;
+mod solutions;
 mod start;
 
 use pyo3::prelude::*;
@@ -24,9 +26,11 @@ mod _native {
 
     #[pymodule_export]
     use super::{
+        exit::prepare_exit,
         puzzle::Puzzle,
         results::{Answer, Census},
         search::release_memory,
+        solutions::Solutions,
         start::Start,
     };
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fewest::{BatchReader, Distances, Error, ExploreOptions, Notation, PuzzleKind, ScrambleError, Setup, Source};
+use itertools::Itertools;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pythonize::{depythonize, pythonize};
@@ -121,6 +122,12 @@ impl Puzzle {
         self.puzzle.start().map(ToString::to_string)
     }
 
+    /// How many cells its own start has.
+    #[getter]
+    fn cells(&self) -> Option<usize> {
+        self.puzzle.start().map(|start| start.cells().len())
+    }
+
     fn to_toml(&self) -> String {
         self.puzzle.to_toml()
     }
@@ -142,19 +149,19 @@ impl Puzzle {
         Ok(Start::new(self.puzzle.clone(), self.notation, position.map_err(input_error)?))
     }
 
-    /// The start that `text` would be as this `line` of a batch, where it may also be a scramble.
-    fn start_in_batch(&self, text: &str, line: usize) -> Start {
-        let mut batch = self.puzzle.batch(text);
-        match (batch.len(), batch.next()) {
-            (1, Some(mut entry)) => {
-                entry.line = line;
-                Start::of_entry(&self.puzzle, self.notation, entry)
-            }
-            _ => {
-                let fault = self.puzzle.position(text).err().unwrap_or_else(|| Error::new("this is not one start"));
-                Start::invalid(self.puzzle.clone(), line, fault)
-            }
-        }
+    /// The start that `text` is, as this `line` of a batch. If it `may_be_moves`, it may also be a scramble.
+    fn start_in_batch(&self, text: &str, line: usize, may_be_moves: bool) -> Start {
+        let position = self.puzzle.position(text).or_else(|error| {
+            // The reader of batches tells moves from a position, and so knows which of the two was mistyped.
+            let is_read_again = may_be_moves && self.puzzle.kind() == PuzzleKind::Permutation;
+            let entry = is_read_again.then(|| self.puzzle.batch(text).exactly_one().ok()).flatten();
+            entry.map_or(Err(error), |entry| entry.start.map(|(_, position)| position))
+        });
+        Start::on_line(self.puzzle.clone(), self.notation, position, line)
+    }
+
+    fn invalid_start(&self, message: &str, line: usize) -> Start {
+        Start::on_line(self.puzzle.clone(), self.notation, Err(Error::new(message)), line)
     }
 
     fn starts_of_file(&self, py: Python<'_>, path: PathBuf) -> PyResult<Vec<Start>> {

@@ -36,11 +36,6 @@ impl Answer {
         Ok(pythonize(py, &self.report())?)
     }
 
-    /// Whether a limit has left it incomplete. A length that the user has ruled out is no such limit.
-    fn is_cut_short(&self) -> bool {
-        self.answer.as_ref().is_ok_and(|answer| answer.stopped.is_some_and(|stop| stop != fewest::Stop::Length))
-    }
-
     fn text(&self) -> PyResult<String> {
         written(|text| self.report().write_text(text))
     }

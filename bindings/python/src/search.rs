@@ -3,27 +3,28 @@
 //! The search runs on the calling thread, since starting another would take longer than solving an easy puzzle. Python
 //! handles signals only when its main thread asks it to, so the search asks now and then, as it checks its limits.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use fewest::report::ProgressLine;
 use fewest::wording::counted;
-use fewest::{Control, Progress, Solver};
+use fewest::{Control, Options, Progress, Solver};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::errors::warn;
+use crate::exit::call_unless_exiting;
 use crate::keywords::Limits;
 
 /// How often a search takes the GIL. That may cost Python's switch interval of 5 ms, if other threads are busy.
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The solver of the last call, whose tables the next call may use. One that each `Puzzle` kept would hold a copy of
 /// the tables for each board of a list.
 static IDLE_SOLVER: Mutex<Option<Solver>> = Mutex::new(None);
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -34,7 +35,8 @@ pub fn release_memory() {
 
 /// What a search and Python tell each other. No lock is held while Python runs, as it may start another search.
 pub struct Link {
-    caller: ThreadId,
+    /// The thread that runs the search, which may have others work for it.
+    searcher: OnceLock<ThreadId>,
     progress: Option<Py<PyAny>>,
     cancel: Option<Py<PyAny>>,
     control: Control,
@@ -60,31 +62,70 @@ struct Status {
 }
 
 impl Link {
-    /// Calls Python. An exception stops the search, and is raised when that has ended.
-    pub fn call<T>(&self, call: impl FnOnce(Python<'_>) -> PyResult<T>) -> Option<T> {
-        if lock(&self.state).exception.is_some() {
-            return None;
+    /// A link to the callbacks of `limits`, and the options that remain.
+    pub fn new(Limits { options, progress, cancel }: Limits) -> (Arc<Self>, Options) {
+        let status = Status { line: ProgressLine::searching(), ..Status::default() };
+        let state = Mutex::new(State { last_poll: Instant::now(), status, warnings: Vec::new(), exception: None });
+        (Arc::new(Self { searcher: OnceLock::new(), progress, cancel, control: Control::new(), state }), options)
+    }
+
+    /// Does `work` on this thread, which must not hold the GIL.
+    pub fn search<T>(self: &Arc<Self>, mut options: Options, work: impl FnOnce(&mut Solver) -> T) -> T {
+        let (follower, poller, searcher) = (self.clone(), self.clone(), thread::current().id());
+        self.searcher.get_or_init(|| searcher);
+        options.control = self.control.clone().on_progress(move |progress| follower.follow(&progress));
+        options.control =
+            options.control.cancel_when(move || thread::current().id() == searcher && poller.should_stop());
+
+        let idle = lock(&IDLE_SOLVER).take();
+        let mut solver = idle.unwrap_or_else(|| Solver::new(Options::default()));
+        *solver.options_mut() = options;
+        let result = work(&mut solver);
+        // The idle solver must not keep the callbacks alive.
+        solver.options_mut().control = self.control.clone();
+        *lock(&IDLE_SOLVER) = Some(solver);
+        result
+    }
+
+    /// Issues the warnings of a search that has ended, and returns the exception that cut it short, if one did.
+    pub fn finish(&self, py: Python<'_>) -> Option<PyErr> {
+        let (warnings, exception) = {
+            let state = &mut *lock(&self.state);
+            (std::mem::take(&mut state.warnings), state.exception.take())
+        };
+        exception.or_else(|| warnings.iter().find_map(|message| warn(py, message).err()))
+    }
+
+    pub fn cancel(&self) {
+        self.control.cancel();
+    }
+
+    /// Lets Python handle its signals, and cancels the search if the user's event has been set.
+    pub fn poll(&self, py: Python<'_>) -> PyResult<()> {
+        py.check_signals()?;
+        if self.cancel.as_ref().map_or(Ok(false), |is_set| is_set.bind(py).call0()?.is_truthy())? {
+            self.cancel();
         }
-        match Python::try_attach(call) {
-            Some(Ok(result)) => return Some(result),
-            Some(Err(exception)) => lock(&self.state).exception = Some(exception),
-            // The interpreter is shutting down.
+        Ok(())
+    }
+
+    /// Calls Python from the search. An exception stops the search, and is raised when that has ended.
+    fn call(&self, call: impl FnOnce(Python<'_>) -> PyResult<()>) {
+        let Some(&searcher) = self.searcher.get().filter(|_| !self.control.is_cancelled()) else { return };
+        match call_unless_exiting(searcher, call) {
+            Some(Ok(())) => return,
+            Some(Err(exception)) => _ = lock(&self.state).exception.get_or_insert(exception),
             None => {}
         }
-        self.control.cancel();
-        None
+        self.cancel();
     }
 
     fn should_stop(&self) -> bool {
-        if thread::current().id() != self.caller || lock(&self.state).last_poll.elapsed() < POLL_INTERVAL {
-            return false;
+        if lock(&self.state).last_poll.elapsed() >= POLL_INTERVAL {
+            self.call(|py| self.poll(py));
+            lock(&self.state).last_poll = Instant::now();
         }
-        let should_stop = self.call(|py| {
-            py.check_signals()?;
-            self.cancel.as_ref().map_or(Ok(false), |is_set| is_set.bind(py).call0()?.is_truthy())
-        });
-        lock(&self.state).last_poll = Instant::now();
-        should_stop.unwrap_or(true)
+        self.control.is_cancelled()
     }
 
     fn follow(&self, progress: &Progress<'_>) {
@@ -148,29 +189,7 @@ impl<T> Outcome<T> {
 
 /// Does `work` within the `limits`, and then issues its warnings.
 pub fn run<T: Send>(py: Python<'_>, limits: Limits, work: impl FnOnce(&mut Solver, &Link) -> T + Send) -> Outcome<T> {
-    let Limits { mut options, progress, cancel } = limits;
-    let status = Status { line: ProgressLine::searching(), ..Status::default() };
-    let state = Mutex::new(State { last_poll: Instant::now(), status, warnings: Vec::new(), exception: None });
-    let link = Arc::new(Link { caller: thread::current().id(), progress, cancel, control: Control::new(), state });
-    let (follower, poller) = (link.clone(), link.clone());
-    options.control = link
-        .control
-        .clone()
-        .on_progress(move |progress| follower.follow(&progress))
-        .cancel_when(move || poller.should_stop());
-
-    let idle = lock(&IDLE_SOLVER).take();
-    let mut solver = idle.unwrap_or_else(|| Solver::new(Default::default()));
-    *solver.options_mut() = options;
-    let result = py.detach(|| work(&mut solver, &link));
-    // The idle solver must not keep the callbacks alive.
-    solver.options_mut().control = link.control.clone();
-    *lock(&IDLE_SOLVER) = Some(solver);
-
-    let (warnings, exception) = {
-        let state = &mut *lock(&link.state);
-        (std::mem::take(&mut state.warnings), state.exception.take())
-    };
-    let exception = exception.or_else(|| warnings.iter().find_map(|message| warn(py, message).err()));
-    Outcome { result, exception }
+    let (link, options) = Link::new(limits);
+    let result = py.detach(|| link.search(options, |solver| work(solver, &link)));
+    Outcome { result, exception: link.finish(py) }
 }

@@ -1,20 +1,19 @@
 //! One start of a puzzle, and what can be done from it.
 
 use std::borrow::Cow;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fewest::report::Report;
-use fewest::{Entry, Error, Game, Notation, Position, Solution};
+use fewest::{Entry, Error, Game, Notation, Position};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pythonize::pythonize;
-use serde_json::{Value, json};
 
 use crate::errors::{input_error, spell_hint};
 use crate::keywords::Limits;
 use crate::results::Answer;
 use crate::search;
+use crate::solutions::Solutions;
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Start {
@@ -40,9 +39,13 @@ impl Start {
         Self { puzzle, notation, position: Ok(position), in_batch: InBatch::default() }
     }
 
-    pub fn invalid(puzzle: Arc<fewest::Puzzle>, line: usize, error: Error) -> Self {
-        let in_batch = InBatch { line: Some(line), ..InBatch::default() };
-        Self { puzzle, notation: Notation::default(), position: Err(error), in_batch }
+    pub fn on_line(
+        puzzle: Arc<fewest::Puzzle>,
+        notation: Notation,
+        position: Result<Position, Error>,
+        line: usize,
+    ) -> Self {
+        Self { puzzle, notation, position, in_batch: InBatch { line: Some(line), ..InBatch::default() } }
     }
 
     pub fn of_entry(puzzle: &Arc<fewest::Puzzle>, notation: Notation, entry: Entry<'_>) -> Self {
@@ -60,6 +63,12 @@ impl Start {
         self.position.as_ref().map_err(|error| input_error(error.clone()))
     }
 
+    fn limits(&self, keywords: &Bound<'_, PyDict>) -> PyResult<Limits> {
+        let mut limits = Limits::read_to_solve(keywords, self.in_batch.slack, self.in_batch.max_length)?;
+        limits.options.notation = self.notation;
+        Ok(limits)
+    }
+
     pub fn report<'a>(&'a self, answer: &'a Result<fewest::Answer, Error>) -> Report<'a> {
         let mut report = match (&self.position, answer) {
             (Ok(position), Ok(answer)) => Report::new(&self.puzzle, position, answer),
@@ -74,33 +83,25 @@ impl Start {
 
 #[pymethods]
 impl Start {
-    /// Solves it as one of so many `starts` that are left. With `receive`, that gets each solution, and the answer none.
-    /// It also returns the exception that cut the search short, so that the answer so far can be attached to it.
-    #[pyo3(signature = (keywords, starts = 0, receive = None))]
-    fn solve(
-        own: &Bound<'_, Self>,
-        keywords: &Bound<'_, PyDict>,
-        starts: u64,
-        receive: Option<Py<PyAny>>,
-    ) -> PyResult<(Answer, Option<PyErr>)> {
-        let Self { puzzle, notation, position, in_batch } = own.get();
-        let mut limits = Limits::read_to_solve(keywords, in_batch.slack, in_batch.max_length)?;
-        limits.options.notation = *notation;
-        // Whoever receives the solutions one by one does not wait for their count.
-        limits.options.count &= receive.is_none();
-        let outcome = search::run(own.py(), limits, |solver, link| {
-            let position = position.as_ref().map_err(Error::clone)?;
+    /// Solves it as one of so many `starts` that are left. It also returns the exception that cut the search short, so
+    /// that the answer so far can be attached to it.
+    fn solve(own: &Bound<'_, Self>, keywords: &Bound<'_, PyDict>, starts: u64) -> PyResult<(Answer, Option<PyErr>)> {
+        let Self { puzzle, position, .. } = own.get();
+        let outcome = search::run(own.py(), own.get().limits(keywords)?, |solver, _| {
             solver.foresee(starts);
-            let Some(receive) = &receive else { return solver.solve(puzzle, position) };
-            solver.solve_each(puzzle, position, |solution| {
-                let received = link.call(|py| receive.call1(py, (pythonize(py, &fields(&solution))?,)).map(drop));
-                received.map_or(ControlFlow::Break(()), ControlFlow::Continue)
-            })
+            solver.solve(puzzle, position.as_ref().map_err(Error::clone)?)
         });
         match outcome.result {
             Err(error) if position.is_ok() => Err(input_error(error)),
             answer => Ok((Answer { start: own.clone().unbind(), answer }, outcome.exception)),
         }
+    }
+
+    fn solutions(&self, keywords: &Bound<'_, PyDict>) -> PyResult<Solutions> {
+        let mut limits = self.limits(keywords)?;
+        // Whoever takes the solutions one by one does not wait for their count.
+        limits.options.count = false;
+        Solutions::begin(self.puzzle.clone(), self.position()?.clone(), limits)
     }
 
     fn check<'py>(&self, py: Python<'py>, solution: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -128,11 +129,4 @@ impl Start {
         });
         Ok(position.row_lengths().iter().map(|&length| cells.by_ref().take(length).collect()).collect())
     }
-}
-
-fn fields(solution: &Solution) -> Value {
-    let Solution { moves, before, after, end, positions, .. } = solution;
-    let positions: Option<Vec<_>> =
-        (!positions.is_empty()).then(|| positions.iter().map(ToString::to_string).collect());
-    json!({"moves": moves, "before": before, "after": after, "end": end.to_string(), "positions": positions})
 }

@@ -1,9 +1,11 @@
-"""Following and stopping a search. None of these searches would end by itself."""
+"""Following and stopping a search."""
 
+import itertools
 import signal
 import subprocess
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -61,19 +63,50 @@ def test_an_iterator_that_is_cut_short_says_so(endless):
         list(endless.solutions(time=0.1))
 
 
-def test_closing_an_iterator_ends_its_thread():
-    before, solutions = set(threading.enumerate()), Puzzle("foxhole:H9").solutions()
-    next(solutions)
-    (thread,) = set(threading.enumerate()) - before
-    solutions.close()
-    thread.join(HANG_SECONDS)
-    assert not thread.is_alive()
+def test_cancel_ends_a_batch_of_easy_starts_and_an_iterator():
+    cancel = threading.Event()
+    answers = Puzzle("tiles:2x2").solve_batch(itertools.repeat("1 2/0 3"), cancel=cancel)
+    solutions = Puzzle("foxhole:H9").solutions(cancel=cancel)
+    assert (next(answers).length, next(solutions).length) == (1, 28)
+    cancel.set()
+    for iterator in [answers, solutions]:
+        with pytest.raises(IncompleteError):
+            list(iterator)
 
 
-def test_an_unfinished_iterator_lets_the_program_end():
-    script = "import fewest; solutions = fewest.Puzzle('foxhole:H9').solutions(); print(next(solutions).length)"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=HANG_SECONDS, check=True)
-    assert (done.stdout.strip(), done.stderr) == (b"28", b"")
+def test_dropping_an_iterator_ends_its_search(endless):
+    class Callback:
+        def __call__(self, progress):
+            begun.set()
+
+    begun, ended, callback = threading.Event(), threading.Event(), Callback()
+    weakref.finalize(callback, ended.set)
+    solutions = endless.solutions(progress=callback)
+    assert begun.wait(HANG_SECONDS)
+    del callback, solutions
+    # The search lets go of its callback when it ends, and the package's next call frees that.
+    assert any(Puzzle("1 2/0 3").solve() and ended.wait(0.1) for _ in range(10 * HANG_SECONDS))
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "solutions = puzzle.solutions(); next(solutions)",
+        "next(puzzle.solutions(progress=lambda _: time.sleep(0.001)))",
+        "threading.Thread(target=search_for_ever, daemon=True).start()",
+    ],
+)
+def test_a_search_that_is_under_way_lets_the_program_end(script):
+    before = """
+import fewest, threading, time
+puzzle = fewest.Puzzle("foxhole:H9")
+def search_for_ever():
+    while True: fewest.Puzzle("floyd").solve(progress=lambda _: time.sleep(0.01), heuristic="manhattan")
+"""
+    for _ in range(3):
+        whole = before + script + "\ntime.sleep(0.2)"
+        done = subprocess.run([sys.executable, "-c", whole], capture_output=True, timeout=HANG_SECONDS, check=False)
+        assert (done.returncode, done.stderr) == (0, b"")
 
 
 INTERRUPTED = """

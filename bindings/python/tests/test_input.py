@@ -7,6 +7,7 @@ from pathlib import Path
 
 import fewest
 import numpy as np
+import pandas as pd
 import pytest
 from fewest import InputError, Puzzle
 
@@ -26,6 +27,7 @@ SIDING = "kind = 'tiles'\nstart = '#.##/ABC.'\ngoal = '#?##/BA??'\n"
         np.array(ROWS, dtype=np.uint8).ravel(),
         np.array(ROWS, dtype=float),
         np.asfortranarray(ROWS),
+        pd.DataFrame(ROWS),
         [np.array(row) for row in ROWS],
         list(np.array(ROWS).ravel()),
     ],
@@ -47,6 +49,8 @@ def test_a_single_row_or_column_keeps_its_shape():
     [
         ([[1, 2], [3]], InputError),
         ([], InputError),
+        ([[1, 2, 3], [4, 5, 6], [7, 0, 8], [9]], InputError),
+        ([[2, 2], [1, 2], [0, 3]], InputError),
         (["1 2", "3 0"], InputError),
         ([[1, 2], 3], TypeError),
         ([[1.5, 2], [3, 0]], TypeError),
@@ -158,6 +162,22 @@ def test_moves_that_could_mean_two_things_are_refused():
     for cycle in [(1, 2, 3, 4), (0, 1)]:
         with pytest.raises(InputError, match="if it is a cycle"):
             Puzzle.permutation("ABCD", {"a": cycle})
+
+
+@pytest.mark.parametrize(
+    ("moves", "keywords", "message"),
+    [
+        ({"a": {0: 1, 1: 0, 2: 2, 3: 3}}, {}, "not dict"),
+        ({"a": [{0, 1}]}, {}, "not set"),
+        ([[1, 0, 2, 3]], {}, "dictionary"),
+        ({"a": "(1 2)"}, {"base": 0}, "counts places from 1"),
+        ({"a": [(0, 5)]}, {}, "has 5, but the places are counted from 0 to 3"),
+        ({"a": [1, 1, 2, 3]}, {}, "place 1 twice"),
+    ],
+)
+def test_a_bad_move_is_explained_in_the_users_numbers(moves, keywords, message):
+    with pytest.raises((InputError, TypeError), match=message):
+        Puzzle.permutation("ABCD", moves, **keywords)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import fewest
 import numpy as np
+import pandas as pd
 import pytest
 from fewest import IncompleteError, Puzzle
 
@@ -102,6 +103,13 @@ def test_a_batch_of_lists_arrays_or_without_end():
     assert [own.length for own in small.solve_batch(np.array([[[1, 2], [0, 3]], [[0, 2], [1, 3]]]))] == [1, 2]
     assert next(small.solve_batch(itertools.repeat([1, 2, 0, 3]), notation="piece")).moves == ["3"]
     assert [own.moves for own in Puzzle("cube:3").solve_batch(["R", "F2"])] == [["R'"], ["F2"]]
+
+
+def test_each_row_of_a_data_frame_is_one_start_and_nothing_in_it_is_guessed():
+    small = Puzzle("tiles:2x2")
+    assert [own.length for own in small.solve_batch(pd.DataFrame([[1, 2, 0, 3], [1, 2, None, 3]]))] == [1, None]
+    assert [own.length for own in small.solve_batch([[7, 1, 2, 0, 3], None, [1, 2, 0, 3]])] == [None, None, 1]
+    assert [own.length for own in Puzzle("cube:3").solve_batch(pd.DataFrame({"R": ["U F", "U"]}))] == [2, 1]
 
 
 @pytest.mark.parametrize(

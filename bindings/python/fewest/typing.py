@@ -1,14 +1,14 @@
-"""The types of arguments, for type checkers alone.
+"""The types of arguments, for annotating programs that use Fewest.
 
-Importing `typing` takes longer than solving a hundred 8-puzzles. So no module imports it, or this one, at run time, and
-each sets its own `TYPE_CHECKING`, which type checkers take to be true.
+Importing the standard `typing` takes longer than solving a hundred 8-puzzles. So no other module of the package imports
+it, or this one, at run time. Each sets its own `TYPE_CHECKING`, which type checkers take to be true.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
-from ._results import Progress, Scramble
+from ._results import Heuristic, Progress, Scramble
 
 
 class Array(Protocol):
@@ -24,12 +24,12 @@ class Event(Protocol):
 
 
 Path: TypeAlias = str | PathLike[str]
-Cell: TypeAlias = int | float | str | None
-Position: TypeAlias = str | Sequence[Cell] | Sequence[Sequence[Cell]] | Array | Scramble
+# The items of a list are cells or rows of cells. A checker would refuse rows that mix numbers with "?" or None.
+Position: TypeAlias = str | Sequence[Any] | Array | Scramble
 Moves: TypeAlias = str | Iterable[str | int]
 Permutation: TypeAlias = str | Sequence[int] | Sequence[Sequence[int]] | Array
 Distance: TypeAlias = int | range | tuple[int, int] | str
-Source: TypeAlias = Position | PathLike[str] | Mapping[str, Any]
+Source: TypeAlias = Position | PathLike[str] | dict[str, Any]
 Status: TypeAlias = Literal["optimal", "feasible", "impossible", "unknown", "invalid"]
 
 
@@ -51,10 +51,10 @@ class Changes(ChangesButStart, total=False):
 
 class Limits(TypedDict, total=False):
     time: float | None
-    memory: int | str | None
+    memory: float | str | None
     threads: int | None
     cache: Path | bool | None
-    cache_size: int | str | None
+    cache_size: float | str | None
     progress: Callable[[Progress], object] | None
     cancel: Event | None
 
@@ -73,7 +73,7 @@ class SolutionOptions(ChangesButStart, Limits, total=False):
     max_length: int | None
     steps: bool
     engine: Literal["auto", "bfs", "bidirectional", "ida", "astar"] | None
-    heuristic: str | None
+    heuristic: str | Heuristic | None
     work_dir: Path | None
 
 
