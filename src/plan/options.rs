@@ -91,6 +91,13 @@ impl Options {
         };
     }
 
+    /// Takes the `slack` and the `max_length` that a batch's [`Entry`](crate::Entry) asks for, where these options have
+    /// none of their own. A quick search takes no slack. Call it before [`set_listing`](Self::set_listing).
+    pub fn fill_in(&mut self, slack: Option<u64>, max_length: Option<u64>) {
+        self.slack = self.slack.or(slack.filter(|_| !self.quick));
+        self.max_length = self.max_length.or(max_length);
+    }
+
     /// The bytes that a search would be allowed now: [`memory`](Self::memory) or its default, within what the system
     /// allows. A program that runs several solvers at once can divide it among them.
     pub fn memory_limit(&self) -> u64 {
@@ -132,7 +139,8 @@ impl Options {
     /// Fails if the options contradict each other.
     pub(super) fn check(&self) -> Result<()> {
         if self.quick && (self.count || self.limit > 1 || self.slack.is_some()) {
-            return Err(Error::new("a quick search gives one solution, and cannot count or list the shortest ones"));
+            return Err(Error::new("a quick search gives one solution, and cannot count or list the shortest ones")
+                .with_origin("quick"));
         }
         if self.work_dir.is_some() && (self.quick || self.heuristic.is_some() || self.engine == Engine::Ida) {
             let fault =

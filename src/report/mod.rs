@@ -37,6 +37,7 @@ use itertools::Itertools;
 pub use picture::check_drawable;
 pub use picture::portrait::puzzle_svg;
 pub use progress::ProgressLine;
+use serde::Serialize;
 pub use steps::Terminal;
 pub use stream::{Form, Stream};
 
@@ -44,7 +45,7 @@ use crate::control::Limits;
 use crate::error::{Error, Hint, Result};
 use crate::format::moves::{Observer, Player};
 use crate::format::notation::Notation;
-use crate::plan::Answer;
+use crate::plan::{Answer, Solution};
 use crate::puzzle::{Position, Puzzle};
 use crate::wording::sentence;
 
@@ -122,6 +123,11 @@ impl<'a> Report<'a> {
     /// Writes one line of JSON.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         json::write_line(out, self)
+    }
+
+    /// One of the JSON's `solutions`, for a solution that [`Solver::solve_each`](crate::Solver::solve_each) has handed over.
+    pub fn solution<'s>(&self, solution: &'s Solution) -> impl Serialize + use<'s> {
+        json::Listed::new(self, solution)
     }
 
     /// A sheet to print, with the steps of the first solution. It fails for an invalid start, and as [`check_drawable`] does.

@@ -10,18 +10,31 @@ use crate::wording::{counted, thousands};
 pub struct ProgressLine {
     /// The second half of the line.
     pub work: String,
-    /// The fewest moves not yet ruled out, and those of the best solution.
-    bounds: (u64, Option<u64>),
+    lower_bound: u64,
+    length: Option<u64>,
+    /// Whether the length is proved, so that the work names it.
+    is_gathering: bool,
 }
 
 impl ProgressLine {
     /// The line of a search that has just begun.
     pub fn searching() -> Self {
-        Self { work: "searching".into(), bounds: (0, None) }
+        Self { work: "searching".into(), ..Self::default() }
+    }
+
+    /// The fewest moves not yet ruled out.
+    pub fn lower_bound(&self) -> u64 {
+        self.lower_bound
+    }
+
+    /// The moves in the best solution so far.
+    pub fn length(&self) -> Option<u64> {
+        self.length
     }
 
     pub(crate) fn bounds(&self) -> Option<String> {
-        match self.bounds {
+        match (self.lower_bound, self.length) {
+            _ if self.is_gathering => None,
             (least, Some(most)) => Some(format!("between {} and {}", thousands(least), counted(most, "move"))),
             (0, None) => None,
             (least, None) => Some(format!("at least {}", counted(least, "move"))),
@@ -32,11 +45,15 @@ impl ProgressLine {
     pub fn follow(&mut self, progress: &Progress<'_>) {
         match *progress {
             Progress::Building { table, pass } => self.work = format!("building the {table}, pass {pass}"),
-            Progress::Searching { lower_bound, .. } => (self.bounds.0, self.work) = (lower_bound, "searching".into()),
-            Progress::Found { length, .. } => (self.bounds.1, self.work) = (Some(length), "searching".into()),
+            Progress::Searching { lower_bound, .. } => {
+                *self = Self { lower_bound, length: self.length, ..Self::searching() }
+            }
+            Progress::Found { length, .. } => {
+                *self = Self { lower_bound: self.lower_bound, length: Some(length), ..Self::searching() }
+            }
             Progress::Gathering { length } => {
-                *self =
-                    Self { work: format!("gathering the solutions of {}", counted(length, "move")), bounds: (0, None) }
+                let work = format!("gathering the solutions of {}", counted(length, "move"));
+                *self = Self { work, lower_bound: length, length: Some(length), is_gathering: true };
             }
             Progress::OutOfReach { .. } | Progress::Warning { .. } => {}
         }

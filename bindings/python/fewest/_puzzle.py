@@ -236,7 +236,7 @@ class Puzzle:
 
         puzzle = self._take_changes(options, is_for_batch=True)._puzzle
         own: Iterable[_native.Start]
-        if isinstance(starts, os.PathLike):
+        if isinstance(starts, os.PathLike) or (isinstance(starts, str) and _native.names_file(starts)):
             own = puzzle.starts_of_file(starts)
         elif isinstance(starts, str):
             own = puzzle.starts_of_text(starts)

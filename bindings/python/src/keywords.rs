@@ -138,10 +138,8 @@ impl Limits {
             }
             Ok(true)
         })?;
-        let options = &mut limits.options;
-        options.slack = options.slack.or(slack.filter(|_| !options.quick));
-        options.max_length = options.max_length.or(max_length);
-        options.set_listing(all, count, limit);
+        limits.options.fill_in(slack, max_length);
+        limits.options.set_listing(all, count, limit);
         Ok(limits)
     }
 

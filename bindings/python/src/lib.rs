@@ -43,6 +43,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn names_file(text: &str) -> PyResult<bool> {
+        fewest::Setup::names_file(text).map_err(super::errors::input_error)
+    }
+
+    #[pyfunction]
     fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
         py.detach(|| super::command::run(arguments))
     }

@@ -168,12 +168,8 @@ impl Puzzle {
         self.starts_of(py, Source::open(path).map_err(input_error)?)
     }
 
-    /// The starts in `text`, or in the file that it names.
     fn starts_of_text(&self, py: Python<'_>, text: &str) -> PyResult<Vec<Start>> {
-        match Setup::names_file(text).map_err(input_error)? {
-            true => self.starts_of_file(py, text.into()),
-            false => self.starts_of(py, Source::new("the batch", text.as_bytes())),
-        }
+        self.starts_of(py, Source::new("the batch", text.as_bytes()))
     }
 
     fn explore(

@@ -55,8 +55,6 @@ struct State {
 #[derive(Clone, Default)]
 struct Status {
     line: ProgressLine,
-    lower_bound: u64,
-    length: Option<u64>,
     expanded: u64,
     layers: Option<Vec<u64>>,
 }
@@ -80,6 +78,8 @@ impl Link {
         let idle = lock(&IDLE_SOLVER).take();
         let mut solver = idle.unwrap_or_else(|| Solver::new(Options::default()));
         *solver.options_mut() = options;
+        // The last batch may have been left unfinished.
+        solver.foresee(0);
         let result = work(&mut solver);
         // The idle solver must not keep the callbacks alive.
         solver.options_mut().control = self.control.clone();
@@ -134,13 +134,8 @@ impl Link {
         }
         self.tell(|status| {
             status.line.follow(progress);
-            match *progress {
-                Progress::Searching { lower_bound, expanded, .. } => {
-                    (status.lower_bound, status.expanded) = (lower_bound, expanded);
-                }
-                Progress::Found { length, .. } => status.length = Some(length),
-                Progress::Gathering { length, .. } => (status.lower_bound, status.length) = (length, Some(length)),
-                _ => {}
+            if let Progress::Searching { expanded, .. } = *progress {
+                status.expanded = expanded;
             }
         });
     }
@@ -165,8 +160,8 @@ impl Link {
         self.call(|py| {
             let fields = PyDict::new(py);
             fields.set_item("text", status.line.to_string())?;
-            fields.set_item("lower_bound", status.lower_bound)?;
-            fields.set_item("length", status.length)?;
+            fields.set_item("lower_bound", status.line.lower_bound())?;
+            fields.set_item("length", status.line.length())?;
             fields.set_item("expanded", status.expanded)?;
             fields.set_item("layers", status.layers)?;
             let progress = py.import("fewest._results")?.call_method("Progress", (), Some(&fields))?;

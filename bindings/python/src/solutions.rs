@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 
-use fewest::{Answer, Error, Position, Puzzle, Solution, Stop};
+use fewest::report::Report;
+use fewest::{Answer, Error, Position, Puzzle, Stop};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pythonize::pythonize;
@@ -18,7 +19,7 @@ use crate::search::{Link, POLL_INTERVAL, lock};
 const MOST_WAITING: usize = 256;
 
 enum Item {
-    Solution(Solution),
+    Solution(Value),
     End(Box<Result<Answer, Error>>),
 }
 
@@ -36,8 +37,12 @@ impl Solutions {
         let ((link, options), (sender, items)) = (Link::new(limits), mpsc::sync_channel(MOST_WAITING));
         let own = link.clone();
         std::thread::Builder::new().spawn(move || {
-            let send =
-                |solution| sender.send(Item::Solution(solution)).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+            let pending = Answer::pending(&options);
+            let report = Report::new(&puzzle, &start, &pending);
+            let send = |solution| {
+                let sent = sender.send(Item::Solution(json!(report.solution(&solution))));
+                sent.map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            };
             let answer = own.search(options, |solver| solver.solve_each(&puzzle, &start, send));
             // It fails if the iterator has been dropped, and then nobody wants the answer.
             let _ = sender.send(Item::End(Box::new(answer)));
@@ -54,9 +59,10 @@ impl Solutions {
             return Err(PyRuntimeError::new_err("these solutions belong to the process that asked for them"));
         }
         let answer = loop {
-            self.link.poll(py)?;
+            // A traceback may keep this iterator alive, so an exception must end the search itself.
+            self.link.poll(py).inspect_err(|_| self.link.cancel())?;
             match py.detach(|| lock(&self.items).recv_timeout(POLL_INTERVAL)) {
-                Ok(Item::Solution(solution)) => return Ok(Some(pythonize(py, &fields(&solution))?)),
+                Ok(Item::Solution(solution)) => return Ok(Some(pythonize(py, &solution)?)),
                 Ok(Item::End(answer)) => break *answer,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err("the search has failed")),
@@ -76,11 +82,4 @@ impl Drop for Solutions {
     fn drop(&mut self) {
         self.link.cancel();
     }
-}
-
-fn fields(solution: &Solution) -> Value {
-    let Solution { moves, before, after, end, positions, .. } = solution;
-    let positions: Option<Vec<_>> =
-        (!positions.is_empty()).then(|| positions.iter().map(ToString::to_string).collect());
-    json!({"moves": moves, "before": before, "after": after, "end": end.to_string(), "positions": positions})
 }

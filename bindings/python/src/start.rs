@@ -91,8 +91,11 @@ impl Start {
             solver.foresee(starts);
             solver.solve(puzzle, position.as_ref().map_err(Error::clone)?)
         });
+        // A fault of a keyword would only repeat for every later start of a batch.
+        let blames_keyword = |error: &Error| error.origin().is_some_and(|name| keywords.contains(name).unwrap_or(true));
+        let is_for_line = |error: &Error| own.get().in_batch.line.is_some() && !blames_keyword(error);
         match outcome.result {
-            Err(error) if position.is_ok() => Err(input_error(error)),
+            Err(error) if !is_for_line(&error) => Err(input_error(error)),
             answer => Ok((Answer { start: own.clone().unbind(), answer }, outcome.exception)),
         }
     }

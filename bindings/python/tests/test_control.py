@@ -5,8 +5,10 @@ import signal
 import subprocess
 import sys
 import threading
-import weakref
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from fewest import IncompleteError, Puzzle
@@ -74,18 +76,26 @@ def test_cancel_ends_a_batch_of_easy_starts_and_an_iterator():
             list(iterator)
 
 
-def test_dropping_an_iterator_ends_its_search(endless):
-    class Callback:
-        def __call__(self, progress):
-            begun.set()
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists native threads as files")
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_an_iterators_search_ends_when_it_is_dropped_or_interrupted(endless, is_interrupted):
+    def interrupt():
+        raise KeyboardInterrupt
 
-    begun, ended, callback = threading.Event(), threading.Event(), Callback()
-    weakref.finalize(callback, ended.set)
-    solutions = endless.solutions(progress=callback)
+    def note(progress):
+        searcher.append(threading.get_native_id())
+        begun.set()
+
+    begun, searcher = threading.Event(), []
+    solutions = endless.solutions(progress=note, cancel=SimpleNamespace(is_set=interrupt), threads=1)
     assert begun.wait(HANG_SECONDS)
-    del callback, solutions
-    # The search lets go of its callback when it ends, and the package's next call frees that.
-    assert any(Puzzle("1 2/0 3").solve() and ended.wait(0.1) for _ in range(10 * HANG_SECONDS))
+    if is_interrupted:
+        # The exception is kept, as a notebook keeps its last one.
+        with pytest.raises(KeyboardInterrupt) as _kept:
+            next(solutions)
+    del solutions
+    thread = Path(f"/proc/self/task/{searcher[0]}")
+    assert any(time.sleep(0.1) or not thread.exists() for _ in range(10 * HANG_SECONDS))
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,12 @@ def test_a_batch_file_in_every_form(command):
             assert_same(answer, own)
 
 
+def test_a_fault_of_the_keywords_ends_a_batch():
+    for keywords in [{"heuristic": "linear"}, {"quick": True, "count": True}]:
+        with pytest.raises(fewest.InputError):
+            next(Puzzle("tiles:2x2").solve_batch(["1 2/0 3"], **keywords))
+
+
 def test_a_file_of_scrambles(command, repository):
     stored = repository / "tests/stored/puzzles-1"
     puzzle, starts = stored / "permutation.toml", stored / "starts.scr"

@@ -24,10 +24,9 @@ pub fn solve(
         for (done, Entry { line, name, start, slack, max_length, is_random, .. }) in batch.enumerate() {
             console.place("start", tally.starts(), all);
             solver.foresee((count - done + if more == More::Likely { count } else { 0 }) as u64);
-            // What the command says goes before what the file says.
             let (options, args) = (solver.options_mut(), printer.args);
-            (options.slack, options.max_length) =
-                (args.slack.or(slack.filter(|_| !args.quick)), args.max_length.or(max_length));
+            (options.slack, options.max_length) = (args.slack, args.max_length);
+            options.fill_in(slack, max_length);
             options.set_listing(args.all, args.count, args.limit);
             let (place, own) =
                 (Place { line: Some(line), name, is_random }, start.as_ref().map_or(puzzle, |(own, _)| own));
