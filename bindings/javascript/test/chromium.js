@@ -56,8 +56,12 @@ export async function inChromium(folder, script, input = null) {
   const { port } = /** @type {AddressInfo} */ (server.address());
   const profile = mkdtempSync(join(tmpdir(), "fewest-chromium-"));
   const address = `http://127.0.0.1:${port}/`;
-  const browser = spawn("chromium", [...FLAGS, `--user-data-dir=${profile}`, address], { stdio: "ignore" });
-  const ended = once(browser, "exit");
+  const browser = spawn("chromium", [...FLAGS, `--user-data-dir=${profile}`, address], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  // Its other processes write to the profile for a while after it has ended. The pipe closes with the last of them.
+  browser.stderr.resume();
+  const ended = once(browser, "close");
   try {
     const [outcome] = await Promise.race([once(server, "outcome", { signal: AbortSignal.timeout(PATIENCE) }), ended]);
     if (typeof outcome !== "object" || !outcome) throw new Error("Chromium ended before the page had its outcome.");
@@ -67,6 +71,6 @@ export async function inChromium(folder, script, input = null) {
     browser.kill();
     await ended.catch(() => {});
     server.close().closeAllConnections();
-    rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
+    rmSync(profile, { recursive: true });
   }
 }
