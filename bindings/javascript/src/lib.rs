@@ -79,19 +79,14 @@ fn tell(news: &str, control: &Control) {
     }
 }
 
-/// Reports a search as the `Progress` of `lib/types.d.ts`.
+/// Reports a search as the `Progress` of `types/index.d.ts`.
 fn observer(control: Control) -> impl Fn(Progress<'_>) + Send + Sync {
-    let known = Mutex::new((ProgressLine::searching(), 0, None));
+    let line = Mutex::new(ProgressLine::searching());
     move |progress| {
-        let (line, lower_bound, length) = &mut *known.lock().expect("a panic ends the instance");
+        let line = &mut *line.lock().expect("a panic ends the instance");
         line.follow(&progress);
-        match progress {
-            Progress::Searching { lower_bound: least, .. } => *lower_bound = least,
-            Progress::Found { length: found, .. } => *length = Some(found),
-            Progress::Gathering { length: shortest, .. } => (*lower_bound, *length) = (shortest, Some(shortest)),
-            _ => {}
-        }
-        tell(&json!({"text": line.to_string(), "lower_bound": lower_bound, "length": length}).to_string(), &control);
+        let news = json!({"text": line.to_string(), "lower_bound": line.lower_bound(), "length": line.length()});
+        tell(&news.to_string(), &control);
     }
 }
 
