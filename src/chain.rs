@@ -182,6 +182,19 @@ impl Chain {
         self.levels.iter().all(|level| level.sift(&mut element))
     }
 
+    /// The one element that stands for all products of `element` and then a member of the group, which are a coset.
+    /// At each level, the first point that `element` takes into the orbit is taken on to the base point.
+    ///
+    /// Equal results always mean the same coset. Different ones mean different cosets if the chain is complete.
+    pub fn coset_representative(&self, mut element: Vec<Point>) -> Vec<Point> {
+        for level in self.levels.iter().filter(|level| level.orbit.len() > 1) {
+            let place = element.iter().find_map(|&image| level.places[image as usize]);
+            let to_base = &level.orbit[place.expect("each point is an image") as usize].1;
+            element.iter_mut().for_each(|point| *point = to_base[*point as usize]);
+        }
+        element
+    }
+
     /// A uniformly random element: the product of a random transversal element from each level.
     pub fn random(&self, points: usize, random: &mut Xoshiro256PlusPlus) -> Vec<Point> {
         let times = |element: Vec<Point>, level: &Level| {
@@ -200,5 +213,26 @@ impl Chain {
     ) -> impl Iterator<Item = Vec<T>> + 'a {
         let orbit = self.levels[level].orbit.iter();
         orbit.filter(move |(point, _)| suits(stickers[*point as usize])).map(|(_, to_base)| permuted(stickers, to_base))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    /// The symmetries of a square are no normal subgroup of the permutations of six points, so the side matters.
+    #[test]
+    fn each_coset_has_one_representative() {
+        let generators = vec![vec![1, 2, 3, 0, 4, 5], vec![0, 3, 2, 1, 4, 5]];
+        let chain = Chain::new(generators.clone(), (6, 3), &[4, 1, 0, 2, 3, 5], || Ok::<(), ()>(())).unwrap();
+        let representative = |element: &Element| chain.coset_representative(element.clone());
+        let all = (0..6).permutations(6).collect_vec();
+        for (element, generator) in all.iter().cartesian_product(&generators) {
+            let product = element.iter().map(|&point| generator[point as usize]).collect();
+            assert_eq!(representative(&product), representative(element));
+        }
+        assert_eq!(all.iter().map(representative).unique().count(), 720 / 8);
     }
 }

@@ -76,7 +76,7 @@ impl Sample {
 }
 
 /// `usual` samples, each from a seed of its own.
-fn samples(usual: u64, make: fn(&mut Random) -> Sample) -> impl Iterator<Item = Sample> {
+fn samples<T>(usual: u64, make: fn(&mut Random) -> T) -> impl Iterator<Item = T> {
     let times = std::env::var("FEWEST_TRIALS").map_or(1, |times| times.parse().expect("FEWEST_TRIALS is a number"));
     (0..usual * times).map(move |seed| make(&mut Random::seed_from_u64(seed)))
 }

@@ -2,10 +2,10 @@
 
 use hashbrown::HashSet;
 use itertools::Itertools;
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 
-use super::{Cells, LABELS, Moves, Random, Sample, pick, plain, wander};
+use super::{Cells, LABELS, Moves, Random, Sample, pick, plain, samples, wander};
 use crate::{Options, Solver};
 
 /// A cell is a label's number times this, plus a twist.
@@ -78,7 +78,7 @@ fn sample(random: &mut Random) -> Option<Sample> {
 #[test]
 fn a_subgroup_is_reached_as_its_listed_positions_are() {
     let (mut merged, mut impossible) = (0, 0);
-    for sample in (0..600).filter_map(|seed| sample(&mut Random::seed_from_u64(seed))) {
+    for sample in samples(600, sample).flatten() {
         let (Ok(truth), puzzle) = (plain::solve(&sample, 30_000), sample.puzzle()) else { continue };
         let options = Options { limit: plain::LIMIT, count: true, ..Options::default() };
         let answer = Solver::new(options).solve(&puzzle, puzzle.start().unwrap()).unwrap();

@@ -15,7 +15,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use num_integer::Integer;
@@ -298,13 +298,14 @@ fn chain(generators: &[Permutation], orientations: &[u32]) -> Chain {
 fn cosets(orbits: &[Orbit], [subgroup, whole]: [&Chain; 2], orientations: &[u32]) -> Option<Vec<Permutation>> {
     let generators = orbits.iter().flat_map(|orbit| orbit.rearrangements(orientations)).collect_vec();
     let identity = Permutation::identity(orientations.len());
-    let (mut found, mut inverses, mut done) = (vec![identity.clone()], vec![identity], 0);
+    let mut known = HashSet::<_>::from([subgroup.coset_representative(identity.on_points(orientations))]);
+    let (mut found, mut done) = (vec![identity], 0);
     while done < found.len() {
         for generator in &generators {
             let next = found[done].then(generator, orientations);
-            if !inverses.iter().any(|inverse| subgroup.has(next.then(inverse, orientations).on_points(orientations))) {
-                (found.len() < MOST_COSETS && !whole.has(next.on_points(orientations))).then_some(())?;
-                inverses.push(next.power(-1, orientations));
+            let points = next.on_points(orientations);
+            if known.insert(subgroup.coset_representative(points.clone())) {
+                (found.len() < MOST_COSETS && !whole.has(points)).then_some(())?;
                 found.push(next);
             }
         }
