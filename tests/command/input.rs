@@ -89,3 +89,12 @@ fn common_slips_get_a_hint() {
     Desk::new().pipe("1 2/3 0\n1 2/0 3\n0 2/1 3", "solve -").refuses(&["--batch"]);
     Desk::new().write("in", "C 6").run("foxhole in ./in").refuses(&["this run reads that file"]);
 }
+
+#[test]
+fn characters_that_only_look_like_tomls_are_named() {
+    let desk = Desk::new();
+    desk.write("p.toml", "kind = 'tiles'\nstart\u{a0}= 'A.'")
+        .run("solve p.toml")
+        .refuses(&["line 2", "no-break space"]);
+    desk.write("p.toml", "kind = 'tiles'\nstart = “A.”").run("solve p.toml").refuses(&["line 2", "straight"]);
+}

@@ -102,6 +102,11 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
     let span = error.span().unwrap_or(0..0);
     let line = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |end| end + 1);
     let hint = match text[line..].lines().next().unwrap_or_default() {
+        // Web pages and word processors put these in, and they look like the right characters.
+        line if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
+            "; the line has a no-break space or the like, so type its spaces again"
+        }
+        line if line.contains(['“', '”', '‘', '’']) => "; quotes must be straight ones, \" or '",
         line if line.contains('=') && !line.contains(['"', '\'', '[']) => "; text must stand in quotes",
         line if line.contains(['=', '[']) => "",
         _ => "; a title or remark must start with #",
