@@ -8,7 +8,7 @@ use fewest::{Options, Puzzle, Solver};
 use rand::{RngExt, SeedableRng};
 
 use crate::process::{Timing, cold, command, fewest, peer, time, usual};
-use crate::{Bench, row};
+use crate::{Bench, row, row_alone};
 
 pub fn one_thread() -> Options {
     let mut options = Options::default();
@@ -18,14 +18,14 @@ pub fn one_thread() -> Options {
 
 pub fn klotski(_: &Bench) {
     let puzzle = Puzzle::named("klotski").unwrap();
-    let of = |seconds: f64| Timing { seconds, peak_bytes: 0, output: String::new(), is_cut_off: false };
     let ours = usual(1001, || {
         let began = Instant::now();
         assert_eq!(Solver::new(one_thread()).solve(&puzzle, puzzle.start().unwrap()).unwrap().length, Some(81));
-        of(began.elapsed().as_secs_f64())
+        Timing::of(began.elapsed().as_secs_f64())
     });
     let theirs = cold(|cache| peer("klotski-fastcal 1001", "", cache));
-    let theirs = theirs.map(|theirs| of(theirs.output.trim().strip_prefix("81 ").expect("81 moves").parse().unwrap()));
+    let theirs =
+        theirs.map(|theirs| Timing::of(theirs.output.trim().strip_prefix("81 ").expect("81 moves").parse().unwrap()));
     row("Klotski, in process", &ours.unwrap(), "klotski-fastcal", theirs.as_ref());
 }
 
@@ -91,6 +91,25 @@ pub fn large(_: &Bench) {
         let each = ours.peak_bytes.saturating_sub(least) as f64 / positions as f64;
         row(&format!("{name}, {positions} positions of {each:.1} bytes"), &ours, "js2", theirs.as_ref());
     }
+}
+
+/// Solves a puzzle's file, from an empty cache and on one thread.
+pub fn solve_file(text: &str, options: &str) -> Timing {
+    cold(|cache| {
+        let path = cache.join("puzzle.toml");
+        std::fs::write(&path, text).unwrap();
+        fewest(&format!("solve '{}' {options} --threads 1 --json", path.display()), "", cache)
+    })
+}
+
+/// The start Spring of Minoru Abe's Climb 15, whose shortest solution is published. The project does not include it.
+pub fn hard(bench: &Bench) {
+    let Some(text) = bench.needed_set("climb15-spring.toml") else { return };
+    let ours = solve_file(&text, "--count --memory 2GiB");
+    let answer = ours.answers().next().unwrap();
+    assert_eq!((answer["status"].as_str(), answer["length"].as_u64()), (Some("optimal"), Some(104)), "{answer}");
+    let work = format!("climb15-spring: {} solutions, {} nodes", answer["count"].as_str().unwrap(), ours.expanded());
+    row_alone(&work, &ours);
 }
 
 /// Crowded lots that can be solved, one a line.

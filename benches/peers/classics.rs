@@ -6,16 +6,17 @@ use std::time::Duration;
 
 use pathfinding::prelude::bfs;
 
-use crate::process::{cold, fewest, peer, time, usual};
+use crate::process::{cold, command, fewest, time, usual};
 use crate::{Bench, row};
 
+/// The plain search is cut off at ten times our time. The orders that it has answered by then are compared.
 pub fn foxhole(_: &Bench) {
     let squads = || (3..=24).step_by(3);
     let orders: String =
         squads().flat_map(|squad| ('A'..).take(squad).map(move |soldier| format!("{soldier} {squad}\n"))).collect();
     let ours = usual(3, || cold(|cache| fewest("foxhole - - --threads 1 --memory 1GB", &orders, cache))).unwrap();
     let sizes: Vec<String> = squads().map(|squad| squad.to_string()).collect();
-    let theirs = cold(|cache| peer(&format!("foxhole-baseline {}", sizes.join(" ")), "", cache));
+    let theirs = time(command("foxhole-baseline").args(sizes), "", ours.times(10.0));
     for line in theirs.iter().flat_map(|theirs| theirs.output.lines()) {
         let [soldier, squad, moves] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("no answer: {line}") };
         let reply = ours.output.split_once(&format!("Moving {soldier} to A in a squad of {squad} soldiers...\n"));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::process::{cold, command, fewest, time, usual};
 use crate::twisty::{LIMITS, QUARTERS, Work, definition, scramble_file, sequences};
-use crate::{Bench, row};
+use crate::{Bench, row, row_alone};
 
 const T_PERM: &str = "R U R' U' R' F R2 U' R' U' R U R' F'";
 const U_PERM: &str = "R U' R U R U R U' R' U' R2";
@@ -44,7 +44,7 @@ pub fn last_layer(_: &Bench) {
     for (adjust, sum) in [("", 3353), ("--adjust U", 3228)] {
         let ours = cold(|cache| fewest(&format!("solve cube:3 --batch - --json {LIMITS} {adjust}"), &batch, cache));
         assert_eq!(ours.lengths().iter().sum::<u64>(), sum);
-        println!("  the last layer {adjust:<12}{:>9.4} s{:>6} MiB   {sum} moves", ours.seconds, ours.peak_bytes >> 20);
+        row_alone(&format!("the last layer in {sum} moves {adjust}"), &ours);
     }
 }
 
@@ -59,7 +59,7 @@ pub fn steps(_: &Bench) {
             usual(5, solve).unwrap()
         });
         let Some(step) = step else {
-            println!("  {:<48}{:>9.4} s{:>6} MiB", format!("1,000 of {goal}"), ours.seconds, ours.peak_bytes >> 20);
+            row_alone(&format!("1,000 of {goal}"), &ours);
             continue;
         };
         let commands: String = scrambles.iter().map(|scramble| format!("solve {step} -t 1 {scramble}\n")).collect();

@@ -15,7 +15,9 @@ fn scrambles(bench: &Bench) -> Vec<String> {
     let first_column = |line: &str| line.split('\t').next().unwrap().to_owned();
     let seeded =
         || crate::twisty::sequences(&["U", "R", "F", "D", "L", "B"], bench.boards, 60, crate::twisty::QUARTERS);
-    bench.set("random.tsv").map_or_else(seeded, |set| set.lines().skip(1).map(first_column).collect())
+    bench
+        .set("random.tsv")
+        .map_or_else(seeded, |set| set.lines().skip(1).take(bench.boards).map(first_column).collect())
 }
 
 fn solve(scrambles: &[&str], threads: usize, cache: &Path) -> Timing {
@@ -106,7 +108,11 @@ fn of_one_length(cubes: &[&str], length: u64, cache: &Path) {
 /// The puzzle's file with these goals.
 fn with_goals(name: &str, goals: &[String], folder: &Path) -> String {
     let mut file: toml::Table = fewest(&format!("show {name}"), "", folder).output.parse().unwrap();
-    file.insert("goal".into(), goals.to_vec().into());
+    let solved = file.insert("goal".into(), goals.to_vec().into()).unwrap();
+    // A net is declared on the solved puzzle, which a partial goal does not give.
+    if file.contains_key("faces") {
+        file.insert("solved".into(), solved);
+    }
     std::fs::write(folder.join("goals.toml"), file.to_string()).unwrap();
     format!("'{}'", folder.join("goals.toml").display())
 }

@@ -13,7 +13,7 @@ fn in_process(work: impl Fn(&mut Solver)) -> Timing {
     let once = || {
         let began = Instant::now();
         work(&mut Solver::new(one_thread()));
-        Timing { seconds: began.elapsed().as_secs_f64(), peak_bytes: 0, output: String::new(), is_cut_off: false }
+        Timing::of(began.elapsed().as_secs_f64())
     };
     usual(101, once).unwrap()
 }

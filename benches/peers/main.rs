@@ -21,6 +21,8 @@ mod twisty;
 mod wide;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
 
 use clap::Parser;
 use process::Timing;
@@ -34,6 +36,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("classics", classics::beside_plain_search),
     ("klotski", blocks::klotski),
     ("blocks", blocks::large),
+    ("hard-blocks", blocks::hard),
     ("rush-hour", blocks::rush_hour),
     ("push", tiles::push),
     ("oblong", tiles::oblong),
@@ -70,7 +73,7 @@ struct Bench {
     /// A folder with published sets, to use in place of seeded ones; may be given again
     #[arg(long, value_name = "DIR")]
     sets: Vec<PathBuf>,
-    /// How many of the published 24-puzzles, and of random cubes, to solve
+    /// The most starts to take where each is slow: 24-puzzles, random cubes, and boards that get 10 s
     #[arg(long, value_name = "N", default_value_t = 10)]
     boards: usize,
     /// Be the plain search of this puzzle, as a process of its own
@@ -86,19 +89,40 @@ impl Bench {
     fn set(&self, name: &str) -> Option<String> {
         self.sets.iter().find_map(|folder| std::fs::read_to_string(folder.join(name)).ok())
     }
+
+    /// The text of a set that nothing seeded can stand in for. If it was not given, this says so.
+    fn needed_set(&self, name: &str) -> Option<String> {
+        let text = self.set(name);
+        if text.is_none() {
+            println!("  {name} is in none of the --sets");
+        }
+        text
+    }
 }
 
-fn main() {
+fn main() -> ExitCode {
     let bench = Bench::parse();
     if let Some(puzzle) = &bench.plain {
-        return classics::plain_search(puzzle);
+        classics::plain_search(puzzle);
+        return ExitCode::SUCCESS;
     }
+    let mut failed = Vec::new();
     for (name, group) in GROUPS {
         if bench.groups.is_empty() || bench.groups.iter().any(|wanted| wanted == name) {
             println!("\n{name}");
-            group(&bench);
+            let began = Instant::now();
+            // A group panics when an answer is wrong. The later groups are still worth their figures.
+            if std::panic::catch_unwind(|| group(&bench)).is_err() {
+                failed.push(*name);
+            }
+            println!("  (the group took {:.0} s)", began.elapsed().as_secs_f64());
         }
     }
+    if failed.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    println!("\nThese groups failed: {}", failed.join(", "));
+    ExitCode::FAILURE
 }
 
 /// Prints one comparison. `theirs` is none where the peer is not on PATH.
@@ -108,4 +132,9 @@ fn row(work: &str, ours: &Timing, peer: &str, theirs: Option<&Timing>) {
         format!("{peer} {more}{:.4} s: {more}{ratio:.2} times as fast", theirs.seconds)
     });
     println!("  {work:<48}{:>9.4} s{:>6} MiB   {beside}", ours.seconds, ours.peak_bytes >> 20);
+}
+
+/// Prints the time of some work that no peer does.
+fn row_alone(work: &str, ours: &Timing) {
+    println!("  {work:<48}{:>9.4} s{:>6} MiB", ours.seconds, ours.peak_bytes >> 20);
 }

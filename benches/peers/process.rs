@@ -18,13 +18,27 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// A time that was not taken of a whole process.
+    pub fn of(seconds: f64) -> Self {
+        Self { seconds, peak_bytes: 0, output: String::new(), is_cut_off: false }
+    }
+
+    /// So many times as long as this run, which is how a slow peer's limit is given.
+    pub fn times(&self, factor: f64) -> Duration {
+        Duration::from_secs_f64(factor * self.seconds)
+    }
+
     /// The answers that Fewest printed.
     pub fn answers(&self) -> impl Iterator<Item = Value> {
+        // Otherwise a refused puzzle would agree with anything, and look fast.
+        assert!(self.is_cut_off || !self.output.is_empty(), "there is no answer");
         self.output.lines().map(|line| serde_json::from_str(line).expect("a JSON answer"))
     }
 
     pub fn lengths(&self) -> Vec<u64> {
-        self.answers().map(|answer| answer["length"].as_u64().expect("a solution")).collect()
+        self.answers()
+            .map(|answer| answer["length"].as_u64().unwrap_or_else(|| panic!("no solution: {answer}")))
+            .collect()
     }
 
     pub fn expanded(&self) -> u64 {
@@ -48,7 +62,8 @@ pub fn time(command: &mut Command, input: &str, most: Duration) -> Option<Timing
     let (seconds, mut output) = (began.elapsed().as_secs_f64(), String::new());
     drop(ended);
     printed.rewind().and_then(|()| printed.read_to_string(&mut output)).unwrap();
-    Some(Timing { seconds, peak_bytes, output, is_cut_off: guard.join().unwrap() })
+    // The time that a program takes to end once it is told to is no part of its search.
+    Some(Timing { seconds: seconds.min(most.as_secs_f64()), peak_bytes, output, is_cut_off: guard.join().unwrap() })
 }
 
 /// Returns the peak of the memory in use.

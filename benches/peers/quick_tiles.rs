@@ -13,10 +13,26 @@ pub fn tiles(bench: &Bench) {
         for (side, count) in [(50, 3), (100, 3)] {
             solve(&format!("{side}×{side}"), &format!("tiles:{side}x{side}"), &random_boards(side, side, count), cache);
         }
-        for (side, seconds, count) in [(6, 10, 5), (7, 10, 5), (10, 10, 5), (30, 10, 5), (50, 30, 1), (100, 60, 1)] {
+        for side in [6, 7] {
+            let published = bench.set(&format!("deepcubea{side}x{side}.txt"));
+            let (name, boards) =
+                published.map_or_else(|| ("random", random_boards(side, side, 10)), |set| ("DeepCubeA's", set));
+            solve(
+                &format!("{name} {side}×{side}, 10 s"),
+                &format!("tiles:{side}x{side} --time 10"),
+                &first(10, &boards),
+                cache,
+            );
+        }
+        let few = bench.boards.min(5);
+        for (side, seconds, count) in [(10, 10, few), (30, 10, few), (50, 30, 1), (100, 60, 1)] {
             let arguments = format!("tiles:{side}x{side} --time {seconds}");
             solve(&format!("{side}×{side}, {seconds} s"), &arguments, &random_boards(side, side, count), cache);
         }
-        solve("5×5, 10 s", &format!("tiles:5x5 --goal {goal} --time 10"), &boards, cache);
+        solve("5×5, 10 s", &format!("tiles:5x5 --goal {goal} --time 10"), &first(bench.boards, &boards), cache);
     });
+}
+
+fn first(count: usize, boards: &str) -> String {
+    boards.split_inclusive('\n').take(count).collect()
 }

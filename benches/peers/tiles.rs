@@ -1,7 +1,5 @@
 //! Numbered boards, beside slidy.
 
-use std::time::Duration;
-
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
@@ -96,7 +94,7 @@ pub fn push(bench: &Bench) {
         let slidy = |boards: &str| peer("slidy solve -m mtm", boards, cache);
         row("building the tables", &build, "slidy", slidy(boards.lines().next().unwrap()).as_ref());
         let ours = usual(9, || fewest(&format!("{SOLVE} 1 --metric push"), &boards, cache)).unwrap();
-        let theirs = usual(3, || slidy(&boards));
+        let theirs = slidy(&boards);
         if let Some(theirs) = &theirs {
             let pushes = theirs.output.lines().map(|line| line.matches(char::is_alphabetic).count() as u64);
             assert_eq!(pushes.collect::<Vec<_>>(), ours.lengths());
@@ -114,7 +112,7 @@ pub fn oblong(_: &Bench) {
         );
         let ours = usual(5, || cold(|cache| fewest(&solve, &boards, cache))).unwrap();
         let slidy = |(board, length): (&str, u64)| {
-            let most = Duration::from_secs_f64(3.0 * ours.seconds);
+            let most = ours.times(3.0);
             let theirs = cold(|cache| time(command("slidy solve").env("XDG_CACHE_HOME", cache), board, most))?;
             assert!(theirs.is_cut_off || steps(&theirs) == [length]);
             Some(theirs)

@@ -98,7 +98,7 @@ impl Work {
     }
 
     /// Both begin with no tables. The peer is cut off after `most` seconds. Returns the ratio.
-    fn compare(&self, name: &str, metric: &str, peer_options: &str, runs: usize, most: u64) -> Option<f64> {
+    fn compare(&self, name: &str, metric: &str, peer_options: &str, runs: usize, most: u64) -> Option<Ratio> {
         let ours = usual(runs, || cold(|cache| self.ours(&format!("{LIMITS} --metric {metric}"), cache))).unwrap();
         let quarter = if metric == "inverses" { "-q" } else { "" };
         let theirs = usual(if runs > 3 { runs } else { 1 }, || {
@@ -116,7 +116,7 @@ impl Work {
             );
         }
         row(name, &ours, "twsearch", theirs.as_ref());
-        theirs.map(|theirs| theirs.seconds / ours.seconds)
+        theirs.map(|theirs| Ratio::of(&theirs, &ours))
     }
 }
 
@@ -153,16 +153,14 @@ pub fn samples(bench: &Bench) {
         ("4x4x4", 9, QUARTERS),
     ];
     let compare = |(name, length, powers): (&str, usize, &[&str])| {
-        let definition = bench.set(&format!("{name}.tws")).or_else(|| {
-            println!("  {name}.tws is in none of the --sets");
-            None
-        })?;
+        let definition = bench.needed_set(&format!("{name}.tws"))?;
         Work { scrambles: scrambles(&definition, 5, length, powers), definition }.compare(name, "powers", "", 1, 60)
     };
     print_mean(puzzles.into_iter().filter_map(compare).collect());
 }
 
-/// Puzzles and metrics other than the cube's usual one, on scrambles that take release 0.1.0 about a minute.
+/// Puzzles and metrics other than the cube's usual one, on scrambles that take release 0.1.0 about a minute. It is cut
+/// off at three times our time, and the solutions that it has proved by then are compared.
 pub fn beside_first_release(bench: &Bench) {
     let cube = |names: &[&str], count: usize, length: usize, powers: &[&str]| {
         Some(Work {
@@ -171,7 +169,7 @@ pub fn beside_first_release(bench: &Bench) {
         })
     };
     let sample = |name: &str, count: usize, length: usize, powers: &[&str]| {
-        let definition = bench.set(&format!("{name}.tws"))?;
+        let definition = bench.needed_set(&format!("{name}.tws"))?;
         Some(Work { scrambles: scrambles(&definition, count, length, powers), definition })
     };
     let compare = |(name, options, work): (&str, &str, Option<Work>)| {
@@ -180,14 +178,22 @@ pub fn beside_first_release(bench: &Bench) {
         let theirs = cold(|cache| {
             std::fs::write(cache.join("puzzle.tws"), &work.definition).unwrap();
             let mut release = command(&format!("fewest-0.1.0 solve puzzle.tws --batch - --json {options}"));
-            time(release.env("FEWEST_CACHE", cache).current_dir(cache), &work.scrambles, Duration::MAX)
+            time(release.env("FEWEST_CACHE", cache).current_dir(cache), &work.scrambles, ours.times(3.0))
         });
         let solutions = |timing: &Timing| {
-            timing.answers().map(|answer| answer["solutions"][0]["moves"].clone()).collect::<Vec<_>>()
+            let proved = timing.answers().take_while(|answer| answer["status"] == "optimal");
+            proved.map(|answer| answer["solutions"][0]["moves"].clone()).collect::<Vec<_>>()
         };
-        theirs.iter().for_each(|theirs| assert_eq!(solutions(theirs), solutions(&ours)));
+        let (own, count) = (solutions(&ours), work.scrambles.matches("ScrambleAlg").count());
+        assert_eq!(own.len(), count);
         row(name, &ours, "0.1.0", theirs.as_ref());
-        theirs.map(|theirs| theirs.seconds / ours.seconds)
+        let theirs = theirs?;
+        let proved = solutions(&theirs);
+        assert_eq!(proved, own[..if theirs.is_cut_off { proved.len() } else { count }]);
+        if theirs.is_cut_off {
+            println!("    by then it had proved {} of {count}", proved.len());
+        }
+        Some(Ratio::of(&theirs, &ours))
     };
     let works = [
         ("the cube in quarter turns", "--metric inverses", cube(&["U", "R", "F", "D", "L", "B"], 8, 18, &["", "'"])),
@@ -199,9 +205,22 @@ pub fn beside_first_release(bench: &Bench) {
     print_mean(works.into_iter().filter_map(compare).collect());
 }
 
-fn print_mean(ratios: Vec<f64>) {
+/// A peer's time divided by ours. If the peer was cut off, the true ratio is greater.
+struct Ratio {
+    value: f64,
+    is_cut_off: bool,
+}
+
+impl Ratio {
+    fn of(theirs: &Timing, ours: &Timing) -> Self {
+        Self { value: theirs.seconds / ours.seconds, is_cut_off: theirs.is_cut_off }
+    }
+}
+
+fn print_mean(ratios: Vec<Ratio>) {
     if !ratios.is_empty() {
-        let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-        println!("  geometric mean of {}: {mean:.2} times as fast", ratios.len());
+        let mean = ratios.iter().map(|ratio| ratio.value).product::<f64>().powf(1.0 / ratios.len() as f64);
+        let more = if ratios.iter().any(|ratio| ratio.is_cut_off) { "over " } else { "" };
+        println!("  geometric mean of {}: {more}{mean:.2} times as fast", ratios.len());
     }
 }
