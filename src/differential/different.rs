@@ -157,6 +157,20 @@ fn listed(puzzle: &Puzzle, slack: Option<usize>, heuristic: Option<String>) -> (
     (answer.length, answer.solutions)
 }
 
+/// Whether `moves` pass the positions of `solution`, after its free moves. A piece's route between two cells is spelt
+/// differently from a start in which another piece is in the way, but it is the same move, and is listed once.
+fn is_same_by_other_routes(puzzle: &Puzzle, solution: &Solution, moves: &str) -> bool {
+    let positions = |moves: &str| {
+        let (mut played, start) = (solution.before.clone(), puzzle.start().unwrap());
+        let after = |name: &str| {
+            played = format!("{played} {name}");
+            puzzle.check(start, &played, Notation::Tile).ok().map(|verdict| verdict.end)
+        };
+        moves.split_whitespace().map(after).collect_vec()
+    };
+    positions(moves) == positions(&solution.moves)
+}
+
 /// Says whether the sample was small enough, and has solutions.
 fn agrees(sample: &Sample, puzzle: &Puzzle, is_free: &dyn Fn(&str) -> bool, slack: Option<usize>) -> bool {
     let is_board = puzzle.kind() != PuzzleKind::Permutation;
@@ -168,6 +182,8 @@ fn agrees(sample: &Sample, puzzle: &Puzzle, is_free: &dyn Fn(&str) -> bool, slac
     if puzzle.has_free_moves() {
         assert!(solutions.is_sorted_by_key(|solution| solution.length));
         (_, _) = (moves.sort(), expected.sort());
+        let is_listed = |own: &String| solutions.iter().any(|solution| is_same_by_other_routes(puzzle, solution, own));
+        expected.retain(|own| moves.contains(own) || !(is_board && is_listed(own)));
     }
     assert_eq!((length, moves), (Some(shortest), expected), "slack {slack:?} in\n{}", sample.file);
     true
