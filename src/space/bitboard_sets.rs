@@ -15,20 +15,20 @@ mod portable {
 
     /// Gives [`Sets`] an operator that works on each lane, with another's lane or with one number.
     macro_rules! lanewise {
-    ($($operator:ident $method:ident $other:ty, $lane:expr;)*) => {$(
-        impl $operator<$other> for Sets {
-            type Output = Self;
+        ($($operator:ident $method:ident $other:ty, $lane:expr;)*) => {$(
+            impl $operator<$other> for Sets {
+                type Output = Self;
 
-            #[inline(always)]
-            fn $method(mut self, other: $other) -> Self {
-                for lane in 0..LANES {
-                    self.0[lane] = self.0[lane].$method($lane(&other, lane));
+                #[inline(always)]
+                fn $method(mut self, other: $other) -> Self {
+                    for lane in 0..LANES {
+                        self.0[lane] = self.0[lane].$method($lane(&other, lane));
+                    }
+                    self
                 }
-                self
             }
-        }
-    )*};
-}
+        )*};
+    }
 
     lanewise! {
         BitAnd bitand Sets, |other: &Sets, lane: usize| other.0[lane];

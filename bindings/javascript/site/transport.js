@@ -3,6 +3,7 @@
 import { MIB } from "../lib/calls.js";
 import { WorkerQueue } from "../lib/queue.js";
 
+/** @import { Call } from "../lib/calls.js" */
 /** @import { Exchange, Progress } from "../../../src/routes/web/requests.js" */
 
 /** @typedef {{queue: WorkerQueue, memory: number, seconds: number}} Lane */
@@ -10,7 +11,8 @@ import { WorkerQueue } from "../lib/queue.js";
 /** @type {(mebibytes: number, seconds: number) => Lane} */
 const lane = (mebibytes, seconds) => ({ queue: new WorkerQueue(), memory: mebibytes * MIB, seconds });
 
-// Each lane is a worker, which starts when it is first needed. Together they stay within what a phone can spare.
+// Each lane is a worker, which starts when it is first needed. A module's memory never shrinks, so two of them are
+// ended when they fall idle. The others keep their tables, and together stay within what a phone can spare.
 /** Searches have Stop, and so need no limit of time. */
 const SEARCH = lane(192, Infinity);
 /** A hint may be asked for while the Solve view searches, or the other way round. */
@@ -32,9 +34,23 @@ function laneFor(route) {
 
 /** @type {Exchange} */
 export async function exchange(path, fields, signal, onProgress) {
-  const { queue, memory, seconds } = laneFor(path);
+  const own = laneFor(path);
+  const { queue, memory, seconds } = own;
   const call = { path, request: JSON.stringify(fields ?? {}), memory, seconds };
-  if (!onProgress) return queue.answer(call, signal);
+  try {
+    return await (onProgress ? followed(queue, call, signal, onProgress) : queue.answer(call, signal));
+  } finally {
+    if (queue.isIdle && (own === SECOND_SEARCH || own === SLOW)) queue.reset();
+  }
+}
+
+/**
+ * @param {WorkerQueue} queue
+ * @param {Call} call
+ * @param {AbortSignal | undefined} signal
+ * @param {(progress: Progress) => void} onProgress
+ */
+async function followed(queue, call, signal, onProgress) {
   // A search may have no news for minutes, or many solutions in a moment, but the page expects a steady report.
   /** @type {Progress} */
   let latest = { progress: "Searching.", bounds: null, isOutOfReach: false };
