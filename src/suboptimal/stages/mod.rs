@@ -184,7 +184,10 @@ impl Stages {
             1 + usize::from(is_uneven) * *width / WIDTH_PER_LAST_SOLUTION
         };
         let (mut next, mut total, mut end, mut expansions) = (Vec::new(), 0, *bound, [0_u64; 2]);
-        let found = AtomicUsize::new(0);
+        let (found, asked) = (AtomicUsize::new(0), round.enough.map(|_| *bound));
+        let is_in_reach = |candidate: &Candidate, total: u64| {
+            total - candidate.cost < stage.too_many_letters(asked.map(|bound| bound.saturating_sub(candidate.cost)))
+        };
         while found.load(Relaxed) < wanted && total < end {
             let forecast = expansions[1].saturating_pow(2).checked_div(expansions[0]).unwrap_or(0);
             let heuristic = heuristics.get(&stage.model, forecast, &round.limits)?;
@@ -198,7 +201,7 @@ impl Stages {
             };
             beam.retain_mut(|candidate| {
                 candidate.value.get_or_insert_with(|| heuristic.evaluate(&stage.state(&candidate.pull)));
-                least(candidate) < end && total.max(least(candidate)) < candidate.cost + MOST_LENGTH as u64
+                least(candidate) < end && is_in_reach(candidate, total.max(least(candidate)))
             });
             let mut finishers = last.zip(last_heuristic.as_ref()).map(|(stage, heuristic)| {
                 later_walkers[0].with(heuristic, threads).map(move |walker| Finisher { stage, heuristic, walker })
@@ -209,8 +212,7 @@ impl Stages {
             total = total.max(first);
 
             let limits = round.limits;
-            let is_due =
-                |candidate: &&Candidate| least(candidate) <= total && total < candidate.cost + MOST_LENGTH as u64;
+            let is_due = |candidate: &&Candidate| least(candidate) <= total && is_in_reach(candidate, total);
             let due = beam.iter().filter(is_due).take_while(|_| found.load(Relaxed) < wanted);
             share(&mut workers, due, |(walker, finisher, longer), candidate| {
                 let (root, snapshot) =
@@ -276,7 +278,7 @@ impl Finisher<'_> {
     ) -> Result<Option<Candidate>, Stop> {
         let (stage, root) = (self.stage, self.stage.state(&candidate.pull));
         let (snapshot, value) = self.heuristic.evaluate(&root);
-        let lengths = value..bound.saturating_sub(candidate.cost).min(MOST_LENGTH as u64) as u32;
+        let lengths = value..stage.too_many_letters(Some(bound.saturating_sub(candidate.cost))) as u32;
         for length in lengths {
             let mut solved = None;
             stage.each_solution(self.walker, (&root, &snapshot), length, limits, &mut |steps| {

@@ -15,12 +15,16 @@ use crate::suboptimal::words::alphabet::{Alphabet, Letter};
 pub type StageState = [u64; 8];
 /// The most moves in a stage's solution.
 pub const MOST_LENGTH: usize = 48;
+/// Where some letters cost more than one move, a cheap solution has this share of the extra cost of an average one.
+const CHEAP_SHARE: f64 = 0.75;
 
 pub struct Stage {
     pub model: Arc<Model>,
     space: Turns<StageState>,
     /// The letter of each of its moves.
     pub letters: Vec<Letter>,
+    /// What a letter of a cheap solution costs on average.
+    letter_cost: f64,
     /// For each of its slots, the whole puzzle's first point there; and for each point, the value of the piece that shows it.
     points: Vec<Point>,
     values: Vec<u8>,
@@ -62,7 +66,15 @@ impl Stage {
             }
         }
         let (model, points) = (Arc::new(own), places.iter().map(|&place| firsts[place] as Point).collect());
-        Self { space: Turns::new(&model), model, letters, points, values, next }
+        let extra_cost = (alphabet.cost(&letters) as f64 / letters.len() as f64 - 1.0).max(0.0);
+        let letter_cost = 1.0 + CHEAP_SHARE * extra_cost;
+        Self { space: Turns::new(&model), model, letters, letter_cost, points, values, next }
+    }
+
+    /// The least number of letters that is not worth searching, if a solution must cost less than `bound`. The longer
+    /// solutions are countless, and where letters cost several moves, nearly all of them would cost too much.
+    pub fn too_many_letters(&self, bound: Option<u64>) -> u64 {
+        bound.map_or(u64::MAX, |bound| (bound as f64 / self.letter_cost).ceil() as u64).min(MOST_LENGTH as u64)
     }
 
     /// Hands `visit` each canonical sequence of so many moves that meets the goal first at its end, for as long as that
