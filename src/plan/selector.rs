@@ -27,6 +27,9 @@ const ITERATION_SHARE: f64 = 0.7;
 /// Some starts are a thousand times harder than others, so the first few say little about the rest of a batch. The
 /// average so far is taken as if there had been so many more starts that needed no search.
 const PRIOR_STARTS: u64 = 3;
+/// A program that has asked for several starts, one call at a time, is likely to be in a loop. So the price of tables that
+/// need only be loaded is divided by the number of those calls, up to so many. A wrong guess costs no more than loading.
+const MOST_READY_DISCOUNT: u64 = 8;
 /// A table that has met a limit is tried again only with so many times the memory or the time.
 const RETRY_RATIO: f64 = 2.0;
 
@@ -49,6 +52,8 @@ pub struct Selector<T> {
     /// The seconds that the search so far would have taken with the current heuristic, and its starts.
     spent: f64,
     starts: u64,
+    /// How many starts in a row have come with no later ones foreseen.
+    lone_starts: u64,
     has_warned: bool,
 }
 
@@ -101,6 +106,7 @@ impl<T> Selector<T> {
             set_aside: Vec::new(),
             spent: 0.0,
             starts: 0,
+            lone_starts: 0,
             has_warned: false,
         }
     }
@@ -118,8 +124,9 @@ impl<T> Selector<T> {
     }
 
     /// The candidates that were set aside get another chance if this start has much larger `limits`.
-    pub fn new_start(&mut self, limits: &Limits<'_>) {
+    pub fn new_start(&mut self, later_starts: u64, limits: &Limits<'_>) {
         self.starts += 1;
+        self.lone_starts = if later_starts == 0 { self.lone_starts + 1 } else { 0 };
         let has_more = |(_, bytes, seconds): &mut (Candidate<T>, u64, f64)| {
             limits.memory as f64 > RETRY_RATIO * *bytes as f64 || limits.seconds_left() > RETRY_RATIO * *seconds
         };
@@ -143,8 +150,9 @@ impl<T> Selector<T> {
     }
 
     fn price(&self, index: usize) -> f64 {
-        let candidate = &self.upgrades[index];
-        self.needs[index].seconds * if candidate.is_exact { EXACT_DISCOUNT } else { 1.0 / self.saving(candidate) }
+        let (candidate, need) = (&self.upgrades[index], &self.needs[index]);
+        let discount = if need.is_ready { self.lone_starts.clamp(1, MOST_READY_DISCOUNT) } else { 1 };
+        need.seconds / discount as f64 * if candidate.is_exact { EXACT_DISCOUNT } else { 1.0 / self.saving(candidate) }
     }
 
     /// Runs the generators that so many seconds of `demand` pay for, and finds out what each candidate needs.
@@ -340,7 +348,7 @@ mod tests {
         let Advice::Upgrade(mut upgrade) = selector.advise(&outlook, None, &memory(1500)) else { panic!("it fits") };
         assert!(matches!(selector.step(&mut upgrade, None, &memory(900)), Err(Failure::Limit(Stop::Memory))));
         for (bytes, is_tried) in [(1500, false), (3000, true)] {
-            selector.new_start(&memory(bytes));
+            selector.new_start(0, &memory(bytes));
             assert_eq!(matches!(selector.advise(&outlook, None, &memory(bytes)), Advice::Upgrade(_)), is_tried);
         }
     }

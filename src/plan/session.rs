@@ -188,7 +188,7 @@ impl<T: State> Session<T> {
         });
         let ida = uses_ida.then(|| {
             let selector = self.selector.get_or_insert_with(|| Selector::new((self.candidates)()));
-            selector.new_start(&task.limits);
+            selector.new_start(task.later_starts, &task.limits);
             self.transpositions.resize_with(task.limits.threads, TranspositionTable::default);
             (Ida::new(space, selector.heuristic.clone(), start, &mut self.transpositions), selector)
         });

@@ -32,7 +32,7 @@ impl StageSelectors {
         self.cache.clone_from(&options.cache);
         (self.later_starts, self.builds_no_tables, self.table_seconds) =
             (later_starts, options.heuristic.is_some(), 0.0);
-        self.selectors.iter_mut().for_each(|(_, selector)| selector.new_start(limits));
+        self.selectors.iter_mut().for_each(|(_, selector)| selector.new_start(later_starts, limits));
     }
 
     fn place(&mut self, model: &Arc<Model>) -> usize {
