@@ -17,6 +17,8 @@ use crate::wording::counted;
 
 /// The most entries of [`Misses`] that are made. A puzzle that needs more is searched as stickers under a tolerance.
 const MOST_MISSES: usize = 1 << 22;
+/// The blocks of a twisty puzzle are found in fewer rounds than this, and so without the powers of its many moves.
+const ROUNDS_BEFORE_POWERS: usize = 4;
 
 /// A puzzle of stickers, written again with pieces.
 pub struct Assembled {
@@ -49,6 +51,7 @@ fn blocks(moves: &[&Permutation], places: usize) -> Vec<usize> {
     let is_still = |place: usize| moves.iter().all(|step| !step.touches(place));
     let (mut blocks, mut count) =
         numbered(&mut (0..places).map(|place| (usize::from(is_still(place)) * (1 + place), 0)));
+    let (mut rounds, mut powers) = (0, Vec::new());
     loop {
         let before = count;
         for step in moves {
@@ -60,6 +63,15 @@ fn blocks(moves: &[&Permutation], places: usize) -> Vec<usize> {
         }
         if count == before {
             return blocks;
+        }
+        // A move carries a split only one place along a ring. Its powers keep blocks together too, and carry it further.
+        rounds += 1;
+        if rounds == ROUNDS_BEFORE_POWERS {
+            powers = moves.iter().map(|step| step.pull.clone()).collect();
+        }
+        for power in &mut powers {
+            *power = power.iter().map(|&from| power[from]).collect();
+            (blocks, count) = numbered(&mut (0..places).map(|place| (blocks[place], blocks[power[place]])));
         }
     }
 }
