@@ -207,7 +207,9 @@ pub fn coset_search(search: &CosetSearch<'_>) -> (f64, f64) {
     let sequences = |length: usize| search.sequences[length.min(search.sequences.len() - 1)];
     let key = KEY_SLOT * search.touched_slots;
     let (mut nodes, mut seconds, mut share) = (0.0, 0.0, 1.0_f64);
-    let mut within: f64 = (0..=top + 1).map(sequences).sum();
+    // Each sum is made upwards. The counts span so many digits that subtracting from the greatest would leave noise.
+    let at_most: Vec<f64> =
+        (0..=top + 1).scan(0.0, |sum, length| Some(*sum + sequences(length)).inspect(|next| *sum = *next)).collect();
     for left in (1..=top + 1).rev() {
         let (passes, child_passes) = (search.chance_within(left), search.chance_within(left - 1));
         let is_loose = child_passes / passes;
@@ -224,13 +226,31 @@ pub fn coset_search(search: &CosetSearch<'_>) -> (f64, f64) {
             .max(is_near.powi(lookups).min(share))
             .min(passes.powi(lookups) * has_ends);
 
-        let shorter = within - sequences(left);
-        let expanded = share * (1.0 / shorter - if left > top { 0.0 } else { 1.0 / within });
+        let expanded = share * (1.0 / at_most[left - 1] - if left > top { 0.0 } else { 1.0 / at_most[left] });
         let children = next * sequences(left) / sequences(left - 1);
         let reads = first_lookups + (1..lookups).map(|earlier| child_passes.powi(earlier)).sum::<f64>();
         let node = COSET_NODE + search.move_seconds + key * f64::from(lookups);
         (nodes, seconds) = (nodes + expanded, seconds + expanded * (node + children * reads * (COSET_LOOKUP + key)));
-        (share, within) = (share * next, shorter);
+        share *= next;
     }
     (-nodes.ln(), seconds / nodes)
+}
+
+#[test]
+fn a_table_of_a_great_radius_has_a_positive_cost_and_gain() {
+    let sequences: Vec<f64> = (0..100).map(|length| 2.1_f64.powi(length)).collect();
+    let within: Vec<f64> = (1..=80).map(|radius| f64::from(radius).powi(3)).collect();
+    for radius in 3..within.len() {
+        let (ln_pruning, seconds) = coset_search(&CosetSearch {
+            rules: &CosetRules { views: 1, inverts: false, first_lookups: 1.0, move_classes: vec![(0, 3)] },
+            sequences: &sequences,
+            within: &within[..=radius],
+            positions: 1e12,
+            radii: [radius, radius - 1, radius - 2],
+            entries_per_position: 8.0,
+            touched_slots: 8.0,
+            move_seconds: 4e-9,
+        });
+        assert!(ln_pruning > 0.0 && ln_pruning.is_finite() && seconds > 0.0, "{radius}: {ln_pruning}, {seconds}");
+    }
 }

@@ -19,6 +19,7 @@ pub fn candidate<T: State>(node_seconds: f64) -> Candidate<T> {
         is_exact: false,
         node_seconds,
         ln_pruning: 0.0,
+        sequences: None,
         assemble: Arc::new(|_| staged(Blind)),
     }
 }

@@ -20,6 +20,8 @@ pub struct Candidate<T> {
     pub node_seconds: f64,
     /// ln(nodes of a search with the space's first heuristic / nodes with this one), estimated.
     pub ln_pruning: f64,
+    /// If its pruning depends much on the start: the sequences of moves of each length, by which a search can check it.
+    pub sequences: Option<Arc<[f64]>>,
     /// Makes the heuristic from the tables of `specs`.
     pub assemble: Arc<dyn Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send + Sync>,
 }
@@ -41,7 +43,8 @@ impl Outline {
         assemble: impl Fn(Vec<Table>) -> Arc<dyn AnyHeuristic<T>> + Send + Sync + 'static,
     ) -> Candidate<T> {
         let Self { name, description, specs, is_exact, node_seconds, ln_pruning } = self;
-        Candidate { name, description, specs, is_exact, node_seconds, ln_pruning, assemble: Arc::new(assemble) }
+        let assemble = Arc::new(assemble);
+        Candidate { name, description, specs, is_exact, node_seconds, ln_pruning, sequences: None, assemble }
     }
 }
 
@@ -61,8 +64,19 @@ impl<T> Candidate<T> {
         self.ln_pruning - self.node_seconds.ln()
     }
 
+    pub fn depends_on_start(&self) -> bool {
+        self.sequences.is_some()
+    }
+
+    /// What an iteration of IDA* with this `threshold` should take, if that depends on the start.
+    pub fn expected_expansions(&self, threshold: u32) -> Option<f64> {
+        let unpruned: f64 = self.sequences.as_ref()?.iter().take(threshold as usize).sum();
+        Some(unpruned / self.ln_pruning.exp())
+    }
+
     /// Puts it into a list that has the slowest candidate first.
     pub fn insert_by_speed(self, list: &mut Vec<Self>) {
+        debug_assert!(self.node_seconds > 0.0 && self.node_seconds.is_finite() && !self.ln_pruning.is_nan());
         list.insert(list.partition_point(|other| other.ln_speed() <= self.ln_speed()), self);
     }
 }

@@ -29,6 +29,7 @@ mod scheduler;
 mod scramble;
 mod selector;
 mod session;
+mod shortfall;
 mod slack;
 mod solver;
 mod solver_cache;

@@ -171,14 +171,15 @@ impl<T: State> Scheduler<'_, '_, T> {
     fn choose(&mut self, limits: &Limits<'_>) -> Result<Work, Stop> {
         let (Task { options, later_starts, .. }, ledger) = (self.task, &mut self.ledger);
         let step = |which: Which, seconds: f64, node_seconds: f64| {
-            Work::Search(which, Quota { allowed: (seconds / node_seconds).ceil() as u64, used: 0 })
+            // A step of no expansions could be chosen again and again.
+            Work::Search(which, Quota { allowed: ((seconds / node_seconds).ceil() as u64).max(1), used: 0 })
         };
         let bfs_step = |seconds: f64| step(Which::Bfs, seconds, ledger.bfs_node_seconds);
         let Some((ida, selector)) = &mut self.ida else { return Ok(bfs_step(f64::INFINITY)) };
         let node_seconds = selector.current.node_seconds;
         if std::mem::take(&mut ledger.has_new_tables) {
             // The tables may hold the very answer, which a step of no expansions finds.
-            return Ok(step(Which::Ida, 0.0, node_seconds));
+            return Ok(Work::Search(Which::Ida, Quota { allowed: 0, used: 0 }));
         }
         let head_start = HEAD_START / (1 + later_starts) as f64 - ledger.bfs_seconds;
         match (&self.bfs, self.plan) {
@@ -253,6 +254,7 @@ impl<T: State> Scheduler<'_, '_, T> {
         let (engine, other) = if which == Which::Ida { (ida, bfs) } else { (bfs, ida) };
         let engine = engine.expect("only an engine that is there gets a step");
         let (limits, before) = (task.limits.beside(tables + other.map_or(0, |other| other.bytes())), engine.expanded());
+        let threshold = engine.lower_bound();
         if quota.used == 0 {
             let lower_bound = answer.lower_bound.unwrap_or(0);
             limits.report(Progress::Searching { lower_bound, expanded: answer.stats.expanded });
@@ -277,7 +279,7 @@ impl<T: State> Scheduler<'_, '_, T> {
         self.note_lower_bound();
         // A step is charged only when it is over, so that the sums do not depend on where the clock has paused it.
         if !matches!(next, Ok(Next::Resume(_))) {
-            self.charge(which, quota.used);
+            self.charge(which, threshold, quota.used);
         }
         if !matches!(next, Ok(Next::Answered)) {
             limits.check()?;
@@ -285,12 +287,11 @@ impl<T: State> Scheduler<'_, '_, T> {
         next
     }
 
-    fn charge(&mut self, which: Which, expansions: u64) {
+    fn charge(&mut self, which: Which, threshold: u32, expansions: u64) {
         let Some((_, selector)) = &mut self.ida else { return };
         if which == Which::Ida {
-            let seconds = expansions as f64 * selector.current.node_seconds;
-            self.ledger.ida_seconds += seconds;
-            selector.spend(seconds);
+            self.ledger.ida_seconds += expansions as f64 * selector.current.node_seconds;
+            selector.count(threshold, expansions);
         } else {
             // Every step counts for something, even the one that only stores the start.
             let seconds = expansions.max(1) as f64 * self.ledger.bfs_node_seconds;

@@ -7,11 +7,15 @@
 //! the demand reaches some price, the selector upgrades to the candidate that would gain most if the demand grew a few
 //! times more. So an easy start builds nothing, and a hard one loses only a constant factor against knowing the future.
 //!
+//! A table may prune far less than was expected of it. The selector measures that [`Shortfall`], and may then change to
+//! a heuristic that had seemed slower.
+//!
 //! All seconds come from [`cost`](crate::cost), so on one thread it upgrades at the same node in every run.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::shortfall::Shortfall;
 use super::tables::{Need, Source, Tables, file_names};
 use crate::control::{Limits, Stop};
 use crate::heuristic::cache::Keeper;
@@ -30,6 +34,10 @@ const PRIOR_STARTS: u64 = 3;
 /// A program that has asked for several starts, one call at a time, is likely to be in a loop. So the price of tables that
 /// need only be loaded is divided by the number of those calls, up to so many. A wrong guess costs no more than loading.
 const MOST_READY_DISCOUNT: u64 = 8;
+/// The cost model cannot tell a smaller saving from none, so no table is built for one.
+const LEAST_SAVING: f64 = 1.0 / 3.0;
+/// A search is not interrupted to look for a shortfall before so many seconds.
+const LEAST_STEP: f64 = 0.01;
 /// A table that has met a limit is tried again only with so many times the memory or the time.
 const RETRY_RATIO: f64 = 2.0;
 
@@ -52,6 +60,7 @@ pub struct Selector<T> {
     /// The seconds that the search so far would have taken with the current heuristic, and its starts.
     spent: f64,
     starts: u64,
+    shortfall: Shortfall,
     /// How many starts in a row have come with no later ones foreseen.
     lone_starts: u64,
     has_warned: bool,
@@ -106,6 +115,7 @@ impl<T> Selector<T> {
             set_aside: Vec::new(),
             spent: 0.0,
             starts: 0,
+            shortfall: Shortfall::default(),
             lone_starts: 0,
             has_warned: false,
         }
@@ -126,6 +136,7 @@ impl<T> Selector<T> {
     /// The candidates that were set aside get another chance if this start has much larger `limits`.
     pub fn new_start(&mut self, later_starts: u64, limits: &Limits<'_>) {
         self.starts += 1;
+        self.shortfall.end_iteration();
         self.lone_starts = if later_starts == 0 { self.lone_starts + 1 } else { 0 };
         let has_more = |(_, bytes, seconds): &mut (Candidate<T>, u64, f64)| {
             limits.memory as f64 > RETRY_RATIO * *bytes as f64 || limits.seconds_left() > RETRY_RATIO * *seconds
@@ -139,6 +150,12 @@ impl<T> Selector<T> {
         self.spent += seconds;
     }
 
+    /// Spends the time of so many `expansions` of a depth-first search within this `threshold`.
+    pub fn count(&mut self, threshold: u32, expansions: u64) {
+        self.spend(expansions as f64 * self.current.node_seconds);
+        self.shortfall.count(&self.current, threshold, expansions);
+    }
+
     /// Whether there is a table that would end the search, and the memory is too small for it.
     pub fn lacks_exact(&self, limits: &Limits<'_>) -> bool {
         let mut upgrades = self.upgrades.iter().zip(&self.needs);
@@ -146,7 +163,7 @@ impl<T> Selector<T> {
     }
 
     fn saving(&self, candidate: &Candidate<T>) -> f64 {
-        (1.0 - (self.current.ln_speed() - candidate.ln_speed()).exp()).max(0.0)
+        (1.0 - (self.shortfall.ln_speed(&self.current) - self.shortfall.ln_speed(candidate)).exp()).max(0.0)
     }
 
     fn price(&self, index: usize) -> f64 {
@@ -190,18 +207,21 @@ impl<T> Selector<T> {
 
         let most_seconds = limits.seconds_left().min(limits.most_table_seconds);
         let possible = (0..self.upgrades.len()).filter(|&index| {
-            let Need { seconds, peak_bytes, .. } = self.needs[index];
-            let is_useful = self.price(index).is_finite() && (self.upgrades[index].is_exact || !outlook.exact_only);
+            let (candidate, Need { seconds, peak_bytes, is_ready }) = (&self.upgrades[index], self.needs[index]);
+            let saves = self.saving(candidate) > if is_ready { 0.0 } else { LEAST_SAVING };
+            let is_useful = candidate.is_exact || saves && !outlook.exact_only;
             is_useful && peak_bytes <= limits.memory && seconds <= most_seconds
         });
         let prices = possible.clone().map(|index| self.price(index));
         let lowest =
             prices.chain(self.generators.iter().map(|generator| generator.seconds)).fold(f64::INFINITY, f64::min);
         let gain = |&index: &usize| (EXPECTED_GROWTH * demand - self.price(index)) * self.saving(&self.upgrades[index]);
+        // The prices hold only for as long as no shortfall shows, so they are looked at again when the search has doubled.
+        let most = if self.current.depends_on_start() { self.spent.max(LEAST_STEP) } else { f64::INFINITY };
         match possible.max_by(|one, other| gain(one).total_cmp(&gain(other))) {
             Some(best) if lowest <= demand => upgrade(best),
             // An upgrade begins the iteration again, so one that has just been judged worth searching may finish.
-            _ => Advice::Search((lowest - demand) / batch + next_iteration),
+            _ => Advice::Search(((lowest - demand) / batch).min(most) + next_iteration),
         }
     }
 
@@ -273,12 +293,23 @@ impl<T> Selector<T> {
         Ok(true)
     }
 
-    /// Takes the heuristic of an `upgrade` that has all its tables, and forgets the slower candidates.
+    /// Takes the heuristic of an `upgrade` that has all its tables, and forgets the candidates that cannot overtake it.
     pub fn finish(&mut self, upgrade: Upgrade) {
-        let next = self.upgrades.drain(..=upgrade.index).next_back().expect("an upgrade is to a candidate");
+        let next = self.upgrades.remove(upgrade.index);
         self.heuristic = (next.assemble)(upgrade.tables.to_vec());
         self.spent *= 1.0 - upgrade.saving;
-        self.first.get_or_insert(std::mem::replace(&mut self.current, next));
+        if next.depends_on_start() {
+            self.shortfall.forget();
+        }
+        let last = std::mem::replace(&mut self.current, next);
+        match self.first {
+            Some(_) => last.insert_by_speed(&mut self.upgrades),
+            None => self.first = Some(last),
+        }
+        let current = &self.current;
+        self.upgrades.retain(|other| {
+            other.ln_speed() > current.ln_speed() || current.depends_on_start() && !other.depends_on_start()
+        });
         self.tables = upgrade.tables;
         if self.pinned.is_some() {
             self.upgrades.clear();
@@ -351,6 +382,31 @@ mod tests {
             selector.new_start(0, &memory(bytes));
             assert_eq!(matches!(selector.advise(&outlook, None, &memory(bytes)), Advice::Upgrade(_)), is_tried);
         }
+    }
+
+    #[test]
+    fn a_heuristic_that_falls_short_gives_way_to_a_steady_one_for_a_while() {
+        let named = |name: &str, ln_pruning: f64, sequences| Candidate::<[u64; 1]> {
+            name: name.into(),
+            ln_pruning,
+            sequences,
+            ..blind::candidate(1e-6)
+        };
+        let both = vec![named("steady", 5.0, None), named("unsteady", 10.0, Some([10_f64.exp() * 1e4].into()))];
+        let generators = vec![CandidateGenerator { seconds: 0.0, generate: Box::new(|| both) }];
+        let mut selector = Selector::new(Candidates { first: blind::candidate(1e-6), generators });
+        let (outlook, limits) =
+            (Outlook { next_iteration: 0, later_starts: 0, exact_only: false }, Limits::unlimited());
+        let mut after = |expansions: u64| {
+            selector.new_start(0, &limits);
+            selector.count(1, expansions);
+            if let Advice::Upgrade(upgrade) = selector.advise(&outlook, None, &limits) {
+                assert_eq!(selector.upgrade(upgrade, None, &limits), Ok(true));
+            }
+            selector.current.name.clone()
+        };
+        let names = [1, 10_000, 100_000, 10_000_000, 10_000_000, 100_000_000].map(&mut after);
+        assert_eq!(names, ["unsteady", "unsteady", "unsteady", "steady", "steady", "unsteady"]);
     }
 
     #[test]

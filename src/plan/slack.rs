@@ -125,7 +125,7 @@ impl<T: State> Lister<'_, T> {
                 let before = walker.expanded;
                 let is_over = walker.run(space, expansions, (admits, visit), &limits);
                 self.stats.expanded += walker.expanded - before;
-                self.selector.spend((walker.expanded - before) as f64 * self.selector.current.node_seconds);
+                self.selector.count(wanted.length, walker.expanded - before);
                 if is_over? {
                     return Ok(());
                 }

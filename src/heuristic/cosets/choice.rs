@@ -206,6 +206,7 @@ fn offers(structure: &Arc<GroupStructure>, rater: &Rater<'_>, natural: &Plan<'_>
         views: rated.views.clone(),
         inverts: rated.rules.inverts,
         estimates,
+        sequences: rater.growth.sequences.clone(),
         numbering: OnceLock::new(),
     });
     let positions = rated.within[radius] / estimates.reduction;

@@ -42,6 +42,8 @@ pub struct Shape {
     /// Whether each view has a dual lookup too.
     pub inverts: bool,
     pub estimates: ShapeEstimates,
+    /// The puzzle's canonical sequences of each length.
+    pub sequences: Arc<[f64]>,
     pub numbering: OnceLock<Numbering>,
 }
 

@@ -4,6 +4,8 @@
 //! sequences do, less what the last counted layer has lost against those. Part of that loss is the colouring's own: its
 //! subgroup swallows first moves, but ever fewer later ones. So that part fades.
 
+use std::sync::Arc;
+
 use hashbrown::HashSet;
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -22,7 +24,7 @@ const FADING: f64 = 0.6;
 
 pub struct Growth {
     /// The canonical sequences of each length.
-    pub sequences: Vec<f64>,
+    pub sequences: Arc<[f64]>,
     /// For each distance, its real positions one after another, with a sticker for each slot.
     layers: Vec<Vec<Sticker>>,
     /// Random odd numbers, for a hash that tells abstract positions apart well enough for an estimate.
@@ -35,7 +37,7 @@ impl Growth {
         let model = stickers.model();
         let move_pruning = MovePruning::new(model);
         let sequences = move_pruning.sequences().take(MOST_RADIUS);
-        let sequences = sequences.take_while(|&count| count > 0.0 && count.is_finite()).collect_vec();
+        let sequences: Arc<[f64]> = sequences.take_while(|&count| count > 0.0 && count.is_finite()).collect();
         let mut found = IndexSet::<Vec<Value>, hashbrown::DefaultHashBuilder>::default();
         found.insert(stickers.structure.goals[0].clone());
         let (mut layers, mut first) = (Vec::new(), 0);

@@ -51,8 +51,9 @@ use crate::wording::{counted, thousands};
 /// The candidates whose radius is above `to_beat`. The sizes of one table share a name. The puzzle must
 /// [suit](crate::group::Symmetries::suit) the search for symmetries.
 pub fn candidates<T: State>(structure: &Arc<GroupStructure>, to_beat: f64) -> Vec<Candidate<T>> {
-    let candidate = |(outline, design): (Outline, Design)| {
-        outline.with(move |tables| match design.shape.estimates.words {
+    let candidate = |(outline, design): (Outline, Design)| Candidate {
+        sequences: Some(design.shape.sequences.clone()),
+        ..outline.with(move |tables| match design.shape.estimates.words {
             1 => Arc::new(Cosets(Arc::new(Lookups::<1>::new(&design, &tables[0])))),
             _ => Arc::new(Cosets(Arc::new(Lookups::<2>::new(&design, &tables[0])))),
         })

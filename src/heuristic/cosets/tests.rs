@@ -79,6 +79,7 @@ fn check_tables(puzzle: &Puzzle) -> (Vec<usize>, u32) {
             views: vec![0],
             inverts: false,
             estimates: ShapeEstimates { reduction: 1.0, classes: 1.0, numbers, words },
+            sequences: Arc::new([]),
             numbering: OnceLock::new(),
         });
         let radii = [radius, radius - 1, radius.saturating_sub(3)];

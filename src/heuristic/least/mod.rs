@@ -142,6 +142,7 @@ fn combined<T: State>(parts: &Arc<[Part<T>]>, chosen: Vec<Candidate<T>>, leader:
         is_exact: false,
         node_seconds: parts.iter().map(|part| chosen[part.source].node_seconds).sum(),
         ln_pruning: chosen.iter().map(|candidate| candidate.ln_pruning).fold(f64::INFINITY, f64::min),
+        sequences: None,
         assemble: Arc::new(move |tables: Vec<Table>| {
             let assemble = |(candidate, places): (&Candidate<T>, &Vec<usize>)| {
                 (candidate.assemble)(places.iter().map(|&place| tables[place].clone()).collect())
