@@ -1,7 +1,8 @@
 // The package's entry `fewest/background`: the routes that may take long, in a browser's worker.
 
-import { callOf, unlessRefused } from "./calls.js";
+import { unlessRefused } from "./calls.js";
 import { WorkerQueue } from "./queue.js";
+import { callOf } from "./request.js";
 
 /** @import * as Types from "../types/background.js" */
 
@@ -10,8 +11,11 @@ export { Refusal } from "./calls.js";
 const queue = new WorkerQueue();
 
 /** @type {(route: string, request: unknown, options?: Types.BackgroundOptions) => Promise<any>} */
-const ask = async (route, request, { signal, onProgress, ...options } = {}) =>
-  unlessRefused(await queue.answer(callOf(route, request, options), signal, onProgress));
+async function ask(route, request, { signal, onProgress, ...options } = {}) {
+  if (!globalThis.Worker)
+    throw new Error("`fewest/background` needs a browser. In Node, import `fewest` in a thread of your own.");
+  return unlessRefused(await queue.answer(callOf(route, request, options), signal, onProgress));
+}
 
 /** @type {typeof Types.solve} */
 export const solve = (request, options) => ask("solve", request, options);

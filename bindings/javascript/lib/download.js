@@ -5,5 +5,8 @@
 export async function download(url) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} cannot be loaded: the status is ${response.status}.`);
+  // A development server answers a request for a missing file with its page.
+  if (response.headers.get("content-type")?.startsWith("text/html"))
+    throw new Error(`${url} is missing: a page came in its place. In Vite, add "fewest" to optimizeDeps.exclude.`);
   return new Uint8Array(await response.arrayBuffer());
 }

@@ -1,8 +1,9 @@
 // The package's main entry: the routes as functions, which work on the caller's thread. `types/` documents them.
 
-import { callOf, unlessRefused } from "./calls.js";
+import { unlessRefused } from "./calls.js";
 import { compile } from "./compile.js";
 import { Engine } from "./engine.js";
+import { callOf } from "./request.js";
 
 /** @import * as Types from "../types/index.js" */
 

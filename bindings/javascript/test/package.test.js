@@ -114,6 +114,38 @@ test("a refusal names its field and line", () => {
   assert.throws(() => ask("solve", { puzzle: "floyd" }, { memory: "1GB" }), { name: "TypeError", message: /bytes/ });
 });
 
+test("arrays and objects give what their text gives", () => {
+  const text = "1 2 3/4 0 6/7 5 8";
+  const expected = timeless(fewest.solve({ puzzle: text }));
+  const rows = text.split("/").map((row) => row.split(" ").map(Number));
+  for (const board of [rows, rows.flat(), Uint8Array.from(rows.flat()), rows.flat().map((tile) => tile || null)]) {
+    assert.deepEqual(timeless(fewest.solve({ puzzle: board })), expected);
+    assert.deepEqual(timeless(fewest.solve({ puzzle: "tiles:3x3", start: board })), expected);
+  }
+  assert.equal(fewest.solve({ puzzle: [["A", "B", null]], goal: [[null, "A", "B"]] }).length, 2);
+  assert.equal(fewest.solve({ puzzle: { kind: "tiles", start: "A.", goal: ".A", name: null } }).length, 1);
+  assert.ok(fewest.check({ puzzle: "cube:2", scramble: ["R", "U"], solution: ["U'", "R'"] }).solved);
+
+  const orientation = [0, 0, 0];
+  const puzzle = {
+    orbits: [{ orbitName: "P", numPieces: 3, numOrientations: 1 }],
+    defaultPattern: { P: { pieces: [0, 1, 2], orientation } },
+    moves: { R: { P: { permutation: [1, 2, 0], orientationDelta: orientation } } },
+  };
+  assert.equal(fewest.solve({ puzzle, start: { P: { pieces: [1, 2, 0], orientation } } }).length, 1);
+});
+
+test("a value of the wrong kind is refused by its field", () => {
+  for (const [field, value] of Object.entries({
+    seed: 0.5,
+    time: "5",
+    start: ["1 2", "0 3"],
+    puzzle: Buffer.from("1"),
+  }))
+    assert.throws(() => ask("scramble", { puzzle: "tiles:2x2", [field]: value }), { name: "Refusal", field });
+  assert.throws(() => ask("check", { puzzle: "floyd", moves: "D R" }), { name: "Refusal", field: "solution" });
+});
+
 test("a scramble without a seed differs from one process to the next", () => {
   const draw = () =>
     inNode(`const puzzle = "tiles:5x5";
@@ -197,7 +229,7 @@ test("the types refuse a wrong program", () => {
     'fewest.solve({ puzzle: "floyd", quik: true });',
     'fewest.solve({ start: "1 2/0 3" });',
     'const count: number | undefined = fewest.solve({ puzzle: "floyd" }).count;',
-    'fewest.check({ puzzle: "floyd" }).status;',
+    'fewest.check({ puzzle: "floyd", solution: "" }).status;',
   ];
   assert.deepEqual(typeErrors(lines.join("\n")).match(/(?<=^user\.ts\()\d+/gm), ["2", "3", "4", "5"]);
 });

@@ -1,17 +1,24 @@
+/** A tile's number or a piece's label. `null` is an empty cell. */
+export type Cell = number | string | null;
+/** Text such as `1 2/0 3`, the cells in reading order, the rows, or a KPuzzle's pattern. */
+export type Position = string | ArrayLike<Cell> | readonly ArrayLike<Cell>[] | object;
+/** Names of moves, with spaces between them or as an array. */
+export type Moves = string | readonly string[];
+
 /** A puzzle, and what to change in it. Each field means what the command's option of that name does. */
 export interface PuzzleRequest {
-  /** A name of the catalog such as `klotski`, a board such as `1 2/0 3`, a file's text, or a puzzle file's keys. */
-  puzzle: string | Record<string, unknown>;
+  /** A name of the catalog such as `klotski`, a board, a file's text, a puzzle file's keys, or a KPuzzle. */
+  puzzle: string | Position;
   /** A position, in the place of the puzzle's own start. */
-  start?: string;
+  start?: Position;
   /** Moves, which are made on the solved puzzle to give the start. */
-  scramble?: string;
+  scramble?: Moves;
   /** The text of a file of starts. */
   batch?: string;
   /** Which start of the `batch` to take, counted from 0. */
   entry?: number;
   /** A position, the name of a goal, or a subgroup such as `<U,D,R2>`. */
-  goal?: string;
+  goal?: Position;
   /** `english`, or the text of a word list. Any of its words is a goal. */
   words?: string;
   /** The block that must reach the right edge. */
@@ -20,7 +27,7 @@ export interface PuzzleRequest {
   tolerance?: number;
   /** What counts as one move. */
   metric?: string;
-  /** The only moves that may be used, such as `R,U`. */
+  /** The only moves that may be used, such as `R,U`. The moves to make are the `solution`. */
   moves?: string;
   /** The moves that are free before and after a solution. */
   adjust?: string;
@@ -53,7 +60,7 @@ export interface SolveRequest extends PuzzleRequest {
 
 export interface MovesRequest extends PuzzleRequest {
   /** The moves to make from the start. By default there are none. */
-  solution?: string;
+  solution?: Moves;
 }
 
 export interface ScrambleRequest extends PuzzleRequest {
@@ -195,7 +202,7 @@ export interface SolveOptions extends Options {
   laterStarts?: number;
 }
 
-/** The request is at fault. The `message` is a sentence for a person. */
+/** The request is at fault, or no scramble was found within its limits. The `message` is a sentence for a person. */
 export class Refusal extends Error {
   private constructor();
   /** The field of the request that is at fault, if one is known. */
@@ -207,7 +214,7 @@ export class Refusal extends Error {
 /** Finds the shortest solutions, or the reason why there are none. A search that meets a limit is an answer too. */
 export function solve(request: SolveRequest, options?: SolveOptions): Answer;
 /** Says whether the moves of `solution` solve the puzzle. */
-export function check(request: MovesRequest): Verdict;
+export function check(request: MovesRequest & { solution: Moves }): Verdict;
 /** Makes the moves of `solution`, and lists the legal moves from there. */
 export function moves(request: MovesRequest): Turn;
 /** Draws a random position that can be solved. */
