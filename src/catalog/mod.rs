@@ -15,6 +15,7 @@ mod rows;
 mod sized;
 mod twisty;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -78,7 +79,7 @@ pub const ENTRIES: &[Entry] = &[
     Entry { example: "store:4x4", summary: "one item out of a full store of any width and height", make: sized::store },
     Entry {
         example: "tiles:4x4",
-        summary: "a numbered board of any width and height, without a start",
+        summary: "the 15-puzzle, or a board of any other size; give a start",
         make: sized::tiles,
     },
     Entry { example: "topspin:12", summary: "turn a ring of any size, or reverse its first four", make: rows::topspin },
@@ -99,7 +100,12 @@ pub fn entry(name: &str) -> Option<&'static Entry> {
 }
 
 fn nearest(name: &str) -> String {
-    suggestion(name, ENTRIES.iter().map(|entry| entry.example))
+    // People know a puzzle by a name that only its summary has, such as `15-puzzle` or `Rubik`.
+    let words = |text: &str| format!(" {} ", text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "));
+    match ENTRIES.iter().filter(|entry| words(entry.summary).contains(&words(name))).exactly_one() {
+        Ok(entry) => format!("; did you mean `{}`?", entry.example),
+        Err(_) => suggestion(name, ENTRIES.iter().map(|entry| entry.example)),
+    }
 }
 
 /// Reads a puzzle that is given on one line: a name from the catalog, or a board.

@@ -28,7 +28,7 @@ use question::Question;
 
 use crate::catalog;
 use crate::control::Limits;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::plan::{Options, Solver};
 
 /// Something that a [`Service`] can be asked. The routes of the page change with the page, from release to release.
@@ -142,8 +142,7 @@ impl Service {
         options: Options,
         feed: Option<&ProgressFeed>,
     ) -> Result<String> {
-        let question: Question = serde_json::from_slice(request)
-            .map_err(|error| Error::new(format!("the request is not understood: {error}")))?;
+        let question = Question::read(request)?;
         *self.solver.options_mut() = question.options(options.clone())?;
         let limits = Limits::new(&options.control, options.time, u64::MAX, 1);
         let (.., job) = ROUTES.into_iter().find(|&(own, ..)| own == route).expect("every route has a job");

@@ -64,6 +64,15 @@ pub struct Question {
 }
 
 impl Question {
+    pub fn read(json: &[u8]) -> Result<Self> {
+        let not_understood = |error: &serde_json::Error| Error::new(format!("the request is not understood: {error}"));
+        let fields: Value = serde_json::from_slice(json).map_err(|error| not_understood(&error))?;
+        serde_path_to_error::deserialize(fields).map_err(|error| match error.path().iter().next() {
+            Some(field) => not_understood(error.inner()).with_origin(field),
+            None => not_understood(error.inner()),
+        })
+    }
+
     pub fn notation(&self) -> Result<Notation> {
         self.notation.as_deref().map_or(Ok(Notation::default()), str::parse)
     }

@@ -34,6 +34,7 @@ fn a_wrong_board_gets_its_cause() {
     refuses("1 2 3\n4 q 6\n7 8 0", &["line 2", "`q`"]);
     refuses("", &["no cells"]);
     fewest("solve flod").refuses(&["did you mean `floyd`"]);
+    fewest("solve 15-Puzzle").refuses(&["did you mean `tiles:4x4`"]);
     fewest("solve absent.toml").refuses(&["no file"]);
     fewest("solve tiles:100000x100000").refuses(&["limit"]);
     fewest("solve tiles:3x3").refuses(&["no start"]);

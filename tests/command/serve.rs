@@ -170,6 +170,7 @@ fn requests_have_limits() {
         let (status, answer) = server.post(route, &fields);
         assert!(status == 400 && answer["error"].as_str().unwrap().contains(words), "{answer}");
     }
+    assert_eq!(server.post("solve", &json!({"puzzle": "floyd", "time": "5"})).1["field"], "time");
     let (_, answer) = server.post("solve", &json!({"puzzle": crate::limits::HARD.trim_matches('\''), "time": 1000}));
     assert!(answer["reason"].as_str().unwrap().contains("time limit of 0.2 s"), "{answer}");
     let mut status = [0; 12];

@@ -15,7 +15,7 @@ const appStore = new Store();
 const appEditor = new Editor(appStore);
 const appPainter = new Painter(appStore, () => {
   appStore.show("solve");
-  puzzleViews?.solving.solveSoon();
+  void puzzleViews?.solving.solveSoon();
 });
 const sourceField = find("source", HTMLTextAreaElement);
 

@@ -78,7 +78,7 @@ async function copyLink(store) {
     () => "Copy the link from the address bar.",
   );
   return store.puzzle().then(
-    () => `${copied} It holds the whole puzzle, and opens wherever fewest serve runs.`,
+    () => `${copied} It holds the whole puzzle.`,
     () => `${copied} ${store.problem}`,
   );
 }

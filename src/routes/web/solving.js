@@ -14,6 +14,10 @@ const UNLIMITED_SECONDS = 1e6;
 /** A search's first solutions are long, and must not be followed on a real puzzle if it ends in so many milliseconds. */
 const SOON = 4000;
 
+/** @type {(film: Film) => number} the moves that count in its first solution */
+const lengthOf = ({ solutions: [moves], free: [[before, after] = [0, 0]] }) =>
+  moves ? moves.length - before - after : Infinity;
+
 export class Solving {
   /** The named goal that was chosen last. It stays chosen for another start, as long as the puzzle has that name. */
   static #lastGoal = "";
@@ -88,8 +92,10 @@ export class Solving {
   }
 
   /** Finds a good solution, and then leaves it alone, so that the user can follow it. */
-  solveSoon() {
-    void this.#solve({ quick: true }, SOON);
+  async solveSoon() {
+    await this.#solve({ quick: true }, SOON);
+    // On a small screen, the player's controls would cover part of the picture.
+    this.player.element.querySelector(".card")?.scrollIntoView({ block: "nearest" });
   }
 
   close() {
@@ -142,6 +148,15 @@ export class Solving {
   }
 
   /**
+   * Whether an earlier search has found a solution that `film` cannot match.
+   * @param {Film} film
+   */
+  #isOutdone(film) {
+    const best = lengthOf(this.#waiting ?? this.player.film);
+    return !film.isProved && best < lengthOf(film);
+  }
+
+  /**
    * A solution that is being watched is not taken away.
    * @param {Film} film
    * @param {boolean} isFirst
@@ -171,7 +186,7 @@ export class Solving {
     /** @type {Film | undefined} */
     let held;
     const release = () => {
-      if (held) this.#offer(held, films++ === 0);
+      if (held && !this.#isOutdone(held)) this.#offer(held, films++ === 0);
       held = undefined;
     };
     this.#status.textContent = "Searching.";
@@ -187,11 +202,10 @@ export class Solving {
       this.#status.textContent = `${Math.round((performance.now() - began) / 1000)} s. ${progress}${advice}`;
     };
     try {
-      this.#offer(
-        await search({ ...(await this.#fieldsFor(this.#origin)), ...options }, own.signal, follow),
-        films === 0,
-      );
-      this.#status.textContent = "";
+      const film = await search({ ...(await this.#fieldsFor(this.#origin)), ...options }, own.signal, follow);
+      const isOutdone = this.#isOutdone(film);
+      if (!isOutdone) this.#offer(film, films === 0);
+      this.#status.textContent = isOutdone ? "This search has ended with nothing shorter." : "";
     } catch (error) {
       if (own !== this.#search) return;
       release();

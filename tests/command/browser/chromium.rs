@@ -9,12 +9,14 @@ use serde_json::{Value, json};
 use super::webdriver::{Command, Driver};
 use crate::serve::{agent, reply};
 
-const FLAGS: [&str; 11] = [
+const FLAGS: [&str; 12] = [
     "headless",
     "disable-gpu",
     "disable-dev-shm-usage",
     "no-first-run",
     "window-size=1200,1000",
+    // Loading the address bar's pages would take two thirds of the browser's time to start.
+    "disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     // The rest keep the browser from reaching anything but the test's server.
     "disable-quic",
     "disable-background-networking",

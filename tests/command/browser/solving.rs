@@ -38,6 +38,13 @@ fn quick_shows_its_best_solution_while_it_searches_and_stop_keeps_it() {
             let moves = solution(page);
             assert_eq!(Some(&moves.split(' ').count()), lengths.last());
             assert_eq!(page.ask("check", json!({"puzzle": puzzle, "solution": moves}))["solved"], true);
+
+            // The first solutions of another search are longer, and must not take the place of this one.
+            page.click("Find the shortest");
+            page.shows("Between");
+            page.click("Stop");
+            page.shows("Stopped.");
+            assert!(solution(page).split(' ').count() <= moves.split(' ').count());
         }
     });
 }
