@@ -46,6 +46,8 @@ const TIMED_UNSOLVED_EXACT_SHARE: f64 = 3.0;
 /// round in a row that has gained nothing, up to so many times.
 const QUICK_EXACT_SHARE: f64 = 0.25;
 const MOST_DOUBLINGS: i32 = 3;
+/// It begins with this share instead, in a race that it has lost for the last start.
+const LOSING_EXACT_SHARE: f64 = 0.03;
 /// A quick answer with a time limit builds no table that takes more than this share of what is left.
 const QUICK_TABLE_SHARE: f64 = 0.25;
 /// Under a time limit, a table is feared to take so many times its estimate, since it must not crowd out every round.
@@ -243,7 +245,8 @@ impl<'a> Anytime<'a> {
             // Neither search is sure to find anything, so they share alike.
             true if is_on_last_resort => 1.0,
             true if self.max_length.is_some() || (is_timed && has_good_solution) => {
-                QUICK_EXACT_SHARE * 2_f64.powi(self.idle_rounds.min(MOST_DOUBLINGS))
+                let share = if self.has_head_start { QUICK_EXACT_SHARE } else { LOSING_EXACT_SHARE };
+                share * 2_f64.powi(self.idle_rounds.min(MOST_DOUBLINGS))
             }
             true => 0.0,
             false if is_timed && is_unsolved => TIMED_UNSOLVED_EXACT_SHARE,

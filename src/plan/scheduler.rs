@@ -176,7 +176,7 @@ impl<T: State> Scheduler<'_, '_, T> {
         };
         let bfs_step = |seconds: f64| step(Which::Bfs, seconds, ledger.bfs_node_seconds);
         let Some((ida, selector)) = &mut self.ida else { return Ok(bfs_step(f64::INFINITY)) };
-        let node_seconds = selector.current.node_seconds;
+        let node_seconds = selector.node_seconds();
         if std::mem::take(&mut ledger.has_new_tables) {
             // The tables may hold the very answer, which a step of no expansions finds.
             return Ok(Work::Search(Which::Ida, Quota { allowed: 0, used: 0 }));
@@ -290,7 +290,7 @@ impl<T: State> Scheduler<'_, '_, T> {
     fn charge(&mut self, which: Which, threshold: u32, expansions: u64) {
         let Some((_, selector)) = &mut self.ida else { return };
         if which == Which::Ida {
-            self.ledger.ida_seconds += expansions as f64 * selector.current.node_seconds;
+            self.ledger.ida_seconds += expansions as f64 * selector.node_seconds();
             selector.count(threshold, expansions);
         } else {
             // Every step counts for something, even the one that only stores the start.

@@ -15,6 +15,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::shortfall::Shortfall;
 use super::tables::{Need, Source, Tables, file_names};
 use crate::control::{Limits, Stop};
@@ -36,6 +38,8 @@ const PRIOR_STARTS: u64 = 3;
 const MOST_READY_DISCOUNT: u64 = 8;
 /// The cost model cannot tell a smaller saving from none, so no table is built for one.
 const LEAST_SAVING: f64 = 1.0 / 3.0;
+/// A heuristic that prunes alike from every start is worth so many times as long to build as one that may fall short.
+const STEADY_WORTH: f64 = 3.0;
 /// A search is not interrupted to look for a shortfall before so many seconds.
 const LEAST_STEP: f64 = 0.01;
 /// A table that has met a limit is tried again only with so many times the memory or the time.
@@ -146,13 +150,18 @@ impl<T> Selector<T> {
         }
     }
 
+    /// About how long an expansion takes with the current heuristic.
+    pub fn node_seconds(&self) -> f64 {
+        self.shortfall.node_seconds(&self.current)
+    }
+
     pub fn spend(&mut self, seconds: f64) {
         self.spent += seconds;
     }
 
     /// Spends the time of so many `expansions` of a depth-first search within this `threshold`.
     pub fn count(&mut self, threshold: u32, expansions: u64) {
-        self.spend(expansions as f64 * self.current.node_seconds);
+        self.spend(expansions as f64 * self.node_seconds());
         self.shortfall.count(&self.current, threshold, expansions);
     }
 
@@ -175,7 +184,9 @@ impl<T> Selector<T> {
     /// Runs the generators that so many seconds of `demand` pay for, and finds out what each candidate needs.
     fn find_upgrades(&mut self, demand: f64, cache: Option<&Path>) {
         for generator in self.generators.extract_if(.., |generator| generator.seconds <= demand) {
-            for candidate in (generator.generate)() {
+            let generated = (generator.generate)();
+            let outdone = generated.iter().map(|own| generated.iter().any(|other| outdoes(other, own))).collect_vec();
+            for (candidate, _) in generated.into_iter().zip(outdone).filter(|(_, is_outdone)| !is_outdone) {
                 candidate.insert_by_speed(&mut self.upgrades);
             }
         }
@@ -187,7 +198,7 @@ impl<T> Selector<T> {
     /// Applies the rule.
     pub fn advise(&mut self, outlook: &Outlook, cache: Option<&Path>, limits: &Limits<'_>) -> Advice {
         let batch = 1.0 + outlook.later_starts as f64 / (self.starts + PRIOR_STARTS) as f64;
-        let next_iteration = outlook.next_iteration as f64 * self.current.node_seconds;
+        let next_iteration = outlook.next_iteration as f64 * self.node_seconds();
         let demand = (self.spent + ITERATION_SHARE * next_iteration) * batch;
         self.find_upgrades(demand, cache);
         let upgrade = |index: usize| {
@@ -318,6 +329,16 @@ impl<T> Selector<T> {
     }
 }
 
+/// Whether `steady` prunes alike from every start, is the faster, and gives nearly as much speed for its time to build.
+/// Where a subgroup hides nothing of the puzzle, its table is only a perimeter that takes several times the memory.
+fn outdoes<T>(steady: &Candidate<T>, other: &Candidate<T>) -> bool {
+    let gain = (steady.ln_speed() - other.ln_speed()).exp();
+    other.depends_on_start()
+        && !steady.depends_on_start()
+        && gain >= 1.0
+        && steady.build_seconds() < STEADY_WORTH * gain * other.build_seconds()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -405,7 +426,7 @@ mod tests {
             }
             selector.current.name.clone()
         };
-        let names = [1, 10_000, 100_000, 10_000_000, 10_000_000, 100_000_000].map(&mut after);
+        let names = [1, 10_000, 100_000, 10_000_000, 10_000_000, 1_000_000_000].map(&mut after);
         assert_eq!(names, ["unsteady", "unsteady", "unsteady", "steady", "steady", "unsteady"]);
     }
 

@@ -10,6 +10,8 @@ use crate::heuristic::Candidate;
 const UNMEASURED_EXPANSIONS: u64 = 1000;
 /// The model is often wrong by a small factor, and then about the perimeters too. So a smaller ratio is no shortfall.
 const LEAST_RATIO: f64 = 8.0;
+/// Where a table falls short, it prunes few of a node's children, which makes an expansion so many times as dear.
+const UNPRUNED_COST: f64 = 3.0;
 /// Later starts may be of another kind. So what was measured is forgotten when all search has taken so many times as
 /// long as it had at the last measurement, and the tables get another chance.
 const LIFETIME: f64 = 8.0;
@@ -38,7 +40,7 @@ impl Shortfall {
 
     /// Notes so many `expansions` within this `threshold`, with the heuristic of `candidate`.
     pub fn count<T>(&mut self, candidate: &Candidate<T>, threshold: u32, expansions: u64) {
-        self.seconds += expansions as f64 * candidate.node_seconds;
+        self.seconds += expansions as f64 * self.node_seconds(candidate);
         if let Some(expected) = candidate.expected_expansions(threshold) {
             let before = self.iteration.filter(|&(own, _)| own == threshold).map(|(_, so_far)| so_far);
             self.expected += if before.is_none() { expected } else { 0.0 };
@@ -50,9 +52,18 @@ impl Shortfall {
         }
     }
 
+    /// How many times the expected expansions `candidate` takes, if it falls short.
+    fn ratio<T>(&self, candidate: &Candidate<T>) -> Option<f64> {
+        Some(self.expanded as f64 / self.expected).filter(|&ratio| candidate.depends_on_start() && ratio > LEAST_RATIO)
+    }
+
+    /// [`Candidate::node_seconds`], with what a shortfall adds.
+    pub fn node_seconds<T>(&self, candidate: &Candidate<T>) -> f64 {
+        candidate.node_seconds * if self.ratio(candidate).is_some() { UNPRUNED_COST } else { 1.0 }
+    }
+
     /// [`Candidate::ln_speed`], less what has been measured to be missing.
     pub fn ln_speed<T>(&self, candidate: &Candidate<T>) -> f64 {
-        let ratio = self.expanded as f64 / self.expected;
-        candidate.ln_speed() - if candidate.depends_on_start() && ratio > LEAST_RATIO { ratio.ln() } else { 0.0 }
+        candidate.ln_speed() - self.ratio(candidate).map_or(0.0, |ratio| (UNPRUNED_COST * ratio).ln())
     }
 }

@@ -178,7 +178,7 @@ impl<T: State> Lister<'_, T> {
             (Outlook { next_iteration: forecast, later_starts, exact_only: false }, options.cache.as_deref());
         match self.selector.advise(&outlook, cache, &limits) {
             Advice::Search(seconds) => {
-                Ok(Some(((seconds / self.selector.current.node_seconds) as u64).max(FIRST_TURN).min(most)))
+                Ok(Some(((seconds / self.selector.node_seconds()) as u64).max(FIRST_TURN).min(most)))
             }
             Advice::Upgrade(upgrade) => {
                 let (began, is_pinned) = (Instant::now(), self.selector.pinned.is_some());

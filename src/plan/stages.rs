@@ -47,7 +47,7 @@ impl StageHeuristics for StageSelectors {
     fn spend(&mut self, model: &Arc<Model>, expanded: u64) {
         let place = self.place(model);
         let (_, selector) = &mut self.selectors[place];
-        selector.spend(expanded as f64 * selector.current.node_seconds);
+        selector.spend(expanded as f64 * selector.node_seconds());
     }
 
     fn get(&mut self, model: &Arc<Model>, forecast: u64, limits: &Limits<'_>) -> Result<StageHeuristic, Stop> {

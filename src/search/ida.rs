@@ -20,6 +20,9 @@ use crate::wording::thousands;
 
 /// The symmetries of the start are looked for after so many expansions, which take longer than that does.
 const EXPANSIONS_BEFORE_SYMMETRIES: u64 = if cfg!(test) { 1 } else { 1 << 18 };
+/// An iteration may be thousands of times the one before, if that ended at the start. A forecast takes the growth to be
+/// at most so many times that of a search without a heuristic.
+const MOST_GROWTH: f64 = 4.0;
 
 pub struct Ida<'a, T> {
     space: &'a dyn Space<State = T>,
@@ -101,7 +104,10 @@ impl<'a, T: State> Ida<'a, T> {
     /// About how many expansions the next iteration will take, if the last two tell and it has not begun. Otherwise 0.
     pub fn forecast(&self) -> u64 {
         match self.history[..] {
-            [.., (_, before), (threshold, last)] if threshold < self.threshold => last.saturating_mul(last) / before,
+            [.., (_, before), (threshold, last)] if threshold < self.threshold => {
+                let most = MOST_GROWTH * self.space.branching().powf(f64::from(self.threshold - threshold));
+                (last as f64 * (last as f64 / before as f64).min(most)) as u64
+            }
             _ => 0,
         }
     }
