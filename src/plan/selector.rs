@@ -40,7 +40,9 @@ const MOST_READY_DISCOUNT: u64 = 8;
 const LEAST_SAVING: f64 = 1.0 / 3.0;
 /// A heuristic that prunes alike from every start is worth so many times as long to build as one that may fall short.
 const STEADY_WORTH: f64 = 3.0;
-/// A search is not interrupted to look for a shortfall before so many seconds.
+/// One that is so many times as fast is a step further up the ladder of sizes, and takes no other's place.
+const MOST_TWIN_GAIN: f64 = 5.0;
+/// A search is not interrupted just to look at the prices again before so many seconds.
 const LEAST_STEP: f64 = 0.01;
 /// A table that has met a limit is tried again only with so many times the memory or the time.
 const RETRY_RATIO: f64 = 2.0;
@@ -108,6 +110,7 @@ impl<T> Selector<T> {
     pub fn new(Candidates { first, generators }: Candidates<T>) -> Self {
         Self {
             heuristic: (first.assemble)(Vec::new()),
+            shortfall: Shortfall::new(first.node_seconds),
             current: first,
             first: None,
             pinned: None,
@@ -119,7 +122,6 @@ impl<T> Selector<T> {
             set_aside: Vec::new(),
             spent: 0.0,
             starts: 0,
-            shortfall: Shortfall::default(),
             lone_starts: 0,
             has_warned: false,
         }
@@ -227,8 +229,8 @@ impl<T> Selector<T> {
         let lowest =
             prices.chain(self.generators.iter().map(|generator| generator.seconds)).fold(f64::INFINITY, f64::min);
         let gain = |&index: &usize| (EXPECTED_GROWTH * demand - self.price(index)) * self.saving(&self.upgrades[index]);
-        // The prices hold only for as long as no shortfall shows, so they are looked at again when the search has doubled.
-        let most = if self.current.depends_on_start() { self.spent.max(LEAST_STEP) } else { f64::INFINITY };
+        // A shortfall may show or be forgotten meanwhile, so the prices are looked at again when the search has doubled.
+        let most = self.spent.max(LEAST_STEP);
         match possible.max_by(|one, other| gain(one).total_cmp(&gain(other))) {
             Some(best) if lowest <= demand => upgrade(best),
             // An upgrade begins the iteration again, so one that has just been judged worth searching may finish.
@@ -329,13 +331,13 @@ impl<T> Selector<T> {
     }
 }
 
-/// Whether `steady` prunes alike from every start, is the faster, and gives nearly as much speed for its time to build.
+/// Whether `steady` prunes alike from every start, is somewhat faster, and is not much dearer for its speed.
 /// Where a subgroup hides nothing of the puzzle, its table is only a perimeter that takes several times the memory.
 fn outdoes<T>(steady: &Candidate<T>, other: &Candidate<T>) -> bool {
     let gain = (steady.ln_speed() - other.ln_speed()).exp();
     other.depends_on_start()
         && !steady.depends_on_start()
-        && gain >= 1.0
+        && (1.0..MOST_TWIN_GAIN).contains(&gain)
         && steady.build_seconds() < STEADY_WORTH * gain * other.build_seconds()
 }
 

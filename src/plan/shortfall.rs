@@ -8,16 +8,17 @@ use crate::heuristic::Candidate;
 
 /// So many expansions of each iteration are not measured, since the model says little about the first few.
 const UNMEASURED_EXPANSIONS: u64 = 1000;
-/// The model is often wrong by a small factor, and then about the perimeters too. So a smaller ratio is no shortfall.
-const LEAST_RATIO: f64 = 8.0;
-/// Where a table falls short, it prunes few of a node's children, which makes an expansion so many times as dear.
-const UNPRUNED_COST: f64 = 3.0;
+/// The model is often wrong by a small factor, and then about the perimeters too. And what a table lacks shrinks as the
+/// search deepens. So only what it takes beyond so many times the expected expansions counts.
+const TOLERATED_RATIO: f64 = 4.0;
 /// Later starts may be of another kind. So what was measured is forgotten when all search has taken so many times as
 /// long as it had at the last measurement, and the tables get another chance.
 const LIFETIME: f64 = 8.0;
 
 #[derive(Default)]
 pub struct Shortfall {
+    /// What an expansion takes with no table.
+    unpruned_seconds: f64,
     /// The expansions that the iterations with the latest such table have taken, and those that the model expects.
     expanded: u64,
     expected: f64,
@@ -29,6 +30,10 @@ pub struct Shortfall {
 }
 
 impl Shortfall {
+    pub fn new(unpruned_seconds: f64) -> Self {
+        Self { unpruned_seconds, ..Self::default() }
+    }
+
     /// Says that the next expansions are those of another iteration, whatever its threshold.
     pub fn end_iteration(&mut self) {
         self.iteration = None;
@@ -52,18 +57,19 @@ impl Shortfall {
         }
     }
 
-    /// How many times the expected expansions `candidate` takes, if it falls short.
+    /// How many times its tolerated expansions `candidate` takes, if it falls short.
     fn ratio<T>(&self, candidate: &Candidate<T>) -> Option<f64> {
-        Some(self.expanded as f64 / self.expected).filter(|&ratio| candidate.depends_on_start() && ratio > LEAST_RATIO)
+        let ratio = self.expanded as f64 / (TOLERATED_RATIO * self.expected);
+        (candidate.depends_on_start() && ratio > 1.0).then_some(ratio)
     }
 
-    /// [`Candidate::node_seconds`], with what a shortfall adds.
+    /// Where a table falls short, it prunes few of a node's children. An expansion is then no cheaper than without it.
     pub fn node_seconds<T>(&self, candidate: &Candidate<T>) -> f64 {
-        candidate.node_seconds * if self.ratio(candidate).is_some() { UNPRUNED_COST } else { 1.0 }
+        candidate.node_seconds.max(self.ratio(candidate).map_or(0.0, |_| self.unpruned_seconds))
     }
 
     /// [`Candidate::ln_speed`], less what has been measured to be missing.
     pub fn ln_speed<T>(&self, candidate: &Candidate<T>) -> f64 {
-        candidate.ln_speed() - self.ratio(candidate).map_or(0.0, |ratio| (UNPRUNED_COST * ratio).ln())
+        candidate.ln_pruning - (self.ratio(candidate).unwrap_or(1.0) * self.node_seconds(candidate)).ln()
     }
 }
