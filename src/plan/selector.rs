@@ -40,8 +40,8 @@ const MOST_READY_DISCOUNT: u64 = 8;
 const LEAST_SAVING: f64 = 1.0 / 3.0;
 /// A heuristic that prunes alike from every start is worth so many times as long to build as one that may fall short.
 const STEADY_WORTH: f64 = 3.0;
-/// One that is so many times as fast is a step further up the ladder of sizes, and takes no other's place.
-const MOST_TWIN_GAIN: f64 = 5.0;
+/// One that is so many times as fast is of a larger size, and takes no other's place.
+const MOST_LIKE_GAIN: f64 = 5.0;
 /// A search is not interrupted just to look at the prices again before so many seconds.
 const LEAST_STEP: f64 = 0.01;
 /// A table that has met a limit is tried again only with so many times the memory or the time.
@@ -221,8 +221,8 @@ impl<T> Selector<T> {
         let most_seconds = limits.seconds_left().min(limits.most_table_seconds);
         let possible = (0..self.upgrades.len()).filter(|&index| {
             let (candidate, Need { seconds, peak_bytes, is_ready }) = (&self.upgrades[index], self.needs[index]);
-            let saves = self.saving(candidate) > if is_ready { 0.0 } else { LEAST_SAVING };
-            let is_useful = candidate.is_exact || saves && !outlook.exact_only;
+            let least_saving = if is_ready { 0.0 } else { LEAST_SAVING };
+            let is_useful = candidate.is_exact || !outlook.exact_only && self.saving(candidate) > least_saving;
             is_useful && peak_bytes <= limits.memory && seconds <= most_seconds
         });
         let prices = possible.clone().map(|index| self.price(index));
@@ -337,7 +337,7 @@ fn outdoes<T>(steady: &Candidate<T>, other: &Candidate<T>) -> bool {
     let gain = (steady.ln_speed() - other.ln_speed()).exp();
     other.depends_on_start()
         && !steady.depends_on_start()
-        && (1.0..MOST_TWIN_GAIN).contains(&gain)
+        && (1.0..MOST_LIKE_GAIN).contains(&gain)
         && steady.build_seconds() < STEADY_WORTH * gain * other.build_seconds()
 }
 
