@@ -428,7 +428,7 @@ mod tests {
             }
             selector.current.name.clone()
         };
-        let names = [1, 10_000, 100_000, 10_000_000, 10_000_000, 1_000_000_000].map(&mut after);
+        let names = [1, 10_000, 100_000, 100_000_000, 100_000_000, 1_000_000_000].map(&mut after);
         assert_eq!(names, ["unsteady", "unsteady", "unsteady", "steady", "steady", "unsteady"]);
     }
 
